@@ -1,0 +1,279 @@
+//! The glitch judge. It is not the solver: it sees only where a box was, meant to go and ended, and what is solid.
+
+use glam::Vec2;
+
+use crate::geom::{Aabb, Shape};
+use crate::physics::settings::{BodyShape, Solver};
+use crate::physics::{Axis, Body, Collider, Keys, Kind, Kinds, Motion, Obstacle, Surroundings};
+
+/// Jitter is this many turns of direction, each within `JITTER_GAP` steps of the last.
+const JITTER_TURNS: u8 = 4;
+const JITTER_GAP: u8 = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum GlitchKind {
+    Embed,
+    Tunnel,
+    Snag,
+    Pop,
+    Jitter,
+}
+
+impl GlitchKind {
+    pub(crate) fn key(self) -> &'static str {
+        ["embed", "tunnel", "snag", "pop", "jitter"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Glitch {
+    pub kind: GlitchKind,
+    pub motion: Motion,
+    pub axis: Option<Axis>,
+    /// What the body is in, went through or caught on.
+    pub obstacle: Option<Obstacle>,
+}
+
+/// One body's recent turns of direction on one axis.
+#[derive(Clone, Copy, Default)]
+struct Turns {
+    direction: f32,
+    count: u8,
+    steps_since: u8,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Memory {
+    keys: Keys,
+    position: Vec2,
+    turns: [Turns; 2],
+}
+
+/// Only jitter needs memory, and only of the last few steps.
+#[derive(Clone, Default)]
+pub(crate) struct Judge(Vec<Memory>);
+
+impl Judge {
+    /// How many earlier frames a new judge must see to agree with one that has seen them all.
+    pub(super) const WARM_UP_FRAMES: usize = (JITTER_TURNS as usize + 2) * (JITTER_GAP as usize + 1);
+
+    /// The glitches in one frame's steps.
+    pub(crate) fn frame(
+        &mut self,
+        motions: &[Motion],
+        bodies: &[Body],
+        keys: Keys,
+        around: Surroundings<'_>,
+    ) -> Vec<Glitch> {
+        self.0.resize(bodies.len(), Memory::default());
+        let mut glitches = Vec::new();
+        for motion in motions {
+            let index = motion.body as usize;
+            let step = Step::new(motion, &bodies[index], around);
+            let mut flag =
+                |kind, axis, obstacle| glitches.push(Glitch { kind, motion: *motion, axis, obstacle });
+            if let Some(solid) = around.first_overlap(&step.end_core, Kinds::WALLS) {
+                flag(GlitchKind::Embed, None, Some(solid));
+            }
+            if let Some(solid) = step.tunnelled() {
+                flag(GlitchKind::Tunnel, None, Some(solid));
+            }
+            for axis in [Axis::X, Axis::Y] {
+                let is_jittering = step.jitters(&mut self.0[index], keys, axis);
+                let found = [
+                    (GlitchKind::Snag, step.snagged(axis)),
+                    (GlitchKind::Pop, step.popped(axis)),
+                    (GlitchKind::Jitter, is_jittering),
+                ];
+                found
+                    .iter()
+                    .filter(|(_, is_found)| *is_found)
+                    .for_each(|(kind, _)| flag(*kind, Some(axis), step.touched(axis)));
+            }
+            self.0[index] = Memory { keys, position: motion.to, ..self.0[index] };
+        }
+        glitches
+    }
+}
+
+struct Step<'a> {
+    motion: &'a Motion,
+    around: Surroundings<'a>,
+    margin: f32,
+    moved: Vec2,
+    start: Aabb,
+    end: Aabb,
+    /// The boxes less the margin. Nothing solid may reach into these.
+    start_core: Aabb,
+    end_core: Aabb,
+    is_box2d: bool,
+    is_round: bool,
+}
+
+impl<'a> Step<'a> {
+    fn new(motion: &'a Motion, body: &Body, around: Surroundings<'a>) -> Self {
+        let (start, end) =
+            (Aabb::from_min_size(motion.from, motion.size), Aabb::from_min_size(motion.to, motion.size));
+        let is_box2d = around.settings.solver == Solver::Box2d;
+        let is_round = is_box2d
+            && (around.settings.body_shape == BodyShape::Capsule
+                || matches!(body.collider, Collider::Circle(_)));
+        let margin = around.glitch_margin(&start.union(&end));
+        // A round body is judged by the box that fits inside it.
+        let inset = margin
+            + if is_round {
+                motion.size.min_element() / 2.0 * (1.0 - std::f32::consts::FRAC_1_SQRT_2)
+            } else {
+                0.0
+            };
+        let (start_core, end_core) = (start.shrunk(inset), end.shrunk(inset));
+        Self {
+            motion,
+            around,
+            margin,
+            moved: motion.to - motion.from,
+            start,
+            end,
+            start_core,
+            end_core,
+            is_box2d,
+            is_round,
+        }
+    }
+
+    /// The straight path and both L-shaped ones must each cross a solid that neither end is in.
+    fn tunnelled(&self) -> Option<Obstacle> {
+        // Getting past anything takes a move of at least the body's own size.
+        if self.moved.abs().cmplt(self.start_core.size()).all() {
+            return None;
+        }
+        let crossed = |from: Aabb, by: Vec2| {
+            let mut found = None;
+            self.around.for_each_near(&from.union(&from.translated(by)), Kinds::WALLS, |solid, shape| {
+                let is_swept =
+                    |&(a, b): &(Vec2, Vec2)| Shape::Polygon(vec![a, b, b - by, a - by]).overlaps(&from);
+                if found.is_none()
+                    && !shape.overlaps(&self.start_core)
+                    && !shape.overlaps(&self.end_core)
+                    && shape.edges().iter().any(is_swept)
+                {
+                    found = Some(solid);
+                }
+            });
+            found
+        };
+        let by_way_of = |first: Vec2| {
+            crossed(self.start_core, first)
+                .or_else(|| crossed(self.start_core.translated(first), self.moved - first))
+        };
+        let solid = crossed(self.start_core, self.moved)?;
+        by_way_of(self.moved * Vec2::X)?;
+        by_way_of(self.moved * Vec2::Y)?;
+        // A fast walk over a hill follows none of the three paths.
+        let is_walk = self.motion.intended.y.abs() < self.motion.intended.x.abs() && self.is_near_slant();
+        (!is_walk).then_some(solid)
+    }
+
+    fn snagged(&self, axis: Axis) -> bool {
+        let intended = self.motion.intended[axis.along()];
+        let progress = self.moved[axis.along()] * intended.signum();
+        // Box2D also cuts a move short when the body hits something on the other axis, so there only a dead stop counts.
+        let is_stopped = progress < intended.abs() - self.margin
+            && (!self.is_box2d || progress < self.margin.min(intended.abs() / 4.0));
+        let other = if axis == Axis::X { Axis::Y } else { Axis::X };
+        let is_cut_by_impact = || {
+            self.is_box2d
+                && self.moved[other.along()].abs() < self.motion.intended[other.along()].abs() / 2.0
+                && self.is_fast(other)
+        };
+        intended != 0.0
+            && is_stopped
+            && !self.has_face_ahead(axis)
+            && !self.is_explained()
+            && !is_cut_by_impact()
+    }
+
+    /// Box2D looks for a time of impact only when a step moves a body a quarter of its smaller side.
+    fn is_fast(&self, axis: Axis) -> bool {
+        self.motion.intended[axis.along()].abs() > self.motion.size.min_element() / 8.0
+    }
+
+    fn popped(&self, axis: Axis) -> bool {
+        let (intended, moved) = (self.motion.intended[axis.along()], self.moved[axis.along()]);
+        (moved < intended.min(0.0) - self.margin || moved > intended.max(0.0) + self.margin)
+            && !self.is_explained()
+    }
+
+    fn jitters(&self, memory: &mut Memory, keys: Keys, axis: Axis) -> bool {
+        let turns = &mut memory.turns[axis.along()];
+        if memory.keys != keys || memory.position != self.motion.from || turns.steps_since >= JITTER_GAP {
+            *turns = Turns::default();
+        }
+        turns.steps_since += 1;
+        let moved = self.moved[axis.along()];
+        if moved.abs() <= self.margin {
+            return false;
+        }
+        let is_turn = std::mem::replace(&mut turns.direction, moved.signum()) == -moved.signum()
+            && !self.is_explained();
+        if is_turn || turns.count == 0 {
+            turns.steps_since = 0;
+        }
+        turns.count = turns.count.saturating_add(is_turn.into());
+        is_turn && turns.count >= JITTER_TURNS
+    }
+
+    /// A thin slab at the leading face. Solvers differ on which end of the move they take the other axis from, so it covers both.
+    fn slab_ahead(&self, axis: Axis) -> Aabb {
+        let (along, across) = (axis.along(), axis.across());
+        let face = if self.motion.intended[along] > 0.0 { self.end.max[along] } else { self.end.min[along] };
+        // Box2D rests a body up to its slop inside the floor, and makes contacts four slops early.
+        let (inset, depth) =
+            if self.is_box2d { (self.margin, 5.0 * self.margin) } else { (0.0, self.margin) };
+        let both = self.start.union(&self.end);
+        Aabb::new(
+            axis.pair(face - self.margin.max(depth), both.min[across] + inset),
+            axis.pair(face + depth, both.max[across] - inset),
+        )
+    }
+
+    fn has_face_ahead(&self, axis: Axis) -> bool {
+        let is_falling = axis == Axis::Y && self.motion.intended.y > 0.0;
+        let kinds = if is_falling || self.is_box2d { Kinds::GROUND.with(Kind::Ladder) } else { Kinds::WALLS };
+        // Under Box2D a floor that is only just level with the feet still holds them.
+        let slab = self.slab_ahead(axis);
+        let slab = if self.is_box2d && axis == Axis::Y { slab.grown(5.0 * self.margin) } else { slab };
+        self.around.first_overlap(&slab, kinds).is_some()
+    }
+
+    fn is_explained(&self) -> bool {
+        self.motion.was_pushed || self.is_near_slant()
+    }
+
+    /// Whether anything that the body brushed could have turned it aside.
+    fn is_near_slant(&self) -> bool {
+        let reach =
+            self.start.union(&self.end).grown(if self.is_box2d { 5.0 * self.margin } else { self.margin });
+        let mut is_near = false;
+        self.around.for_each_near(&reach, Kinds::GROUND, |obstacle, shape| {
+            let is_slanted = |&(a, b): &(Vec2, Vec2)| a.x != b.x && a.y != b.y && reach.is_crossed_by(a, b);
+            let is_ramp = obstacle.kinds.has(Kind::Slope) && obstacle.bounds.touches(&reach);
+            is_near |=
+                is_ramp || (self.is_round && shape.overlaps(&reach)) || shape.edges().iter().any(is_slanted);
+        });
+        is_near
+    }
+
+    /// The solid to blame for a snag or a pop: one that the body started in, or else one at its leading corners.
+    fn touched(&self, axis: Axis) -> Option<Obstacle> {
+        let slab = self.slab_ahead(axis);
+        let ahead = Vec2::from(axis.pair::<f32, [f32; 2]>(
+            self.motion.intended[axis.along()].signum() * slab.size()[axis.along()],
+            0.0,
+        ));
+        let started_in = self.around.first_overlap(&self.start_core, Kinds::WALLS);
+        started_in.or_else(|| {
+            self.around.first_overlap(&slab.translated(ahead * 2.0).grown(self.margin * 1.25), Kinds::WALLS)
+        })
+    }
+}

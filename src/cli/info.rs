@@ -1,0 +1,276 @@
+//! `tileprobe info`: one description, printed as JSON or as text.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Write};
+use std::path::Path;
+
+use glam::Vec2;
+use serde::Serialize;
+
+use super::args::MapOptions;
+use super::{diagnostics_of, print, report, start_of};
+use crate::diagnostic::{Diagnostic, Result, Severity, counted, quoted, short, short_pair};
+use crate::files::versioned;
+use crate::level::rules::{Origin, Rule};
+use crate::level::{Level, MapFile, place_of};
+use crate::physics::settings::{Choice, Overrides, SETTINGS};
+use crate::physics::{Kind, Kinds};
+use crate::scene::Artwork;
+use crate::session::{self, Opened};
+
+#[derive(Default, Serialize)]
+struct Info {
+    orientation: &'static str,
+    tile_size: [i32; 2],
+    /// In cells.
+    size: [i32; 2],
+    infinite: bool,
+    cells: BTreeMap<Kind, usize>,
+    shapes: BTreeMap<Kind, usize>,
+    spawn: Option<Vec2>,
+    spawn_from: Option<String>,
+    body_size: Option<Vec2>,
+    solver: Option<&'static str>,
+    scale: Option<f32>,
+    settings_file: Option<String>,
+    settings: Overrides,
+    layers: Vec<LayerInfo>,
+    tilesets: Vec<TilesetInfo>,
+    rules: Vec<RuleInfo>,
+    warnings: Vec<String>,
+    notes: Vec<String>,
+    diagnostics: Vec<Finding>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    colliders: Option<Vec<ColliderInfo>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    triggers: Option<Vec<ColliderInfo>>,
+}
+
+#[derive(Serialize)]
+struct LayerInfo {
+    name: String,
+    #[serde(rename = "type")]
+    layer_type: &'static str,
+    groups: Vec<String>,
+    visible: bool,
+    /// Filled cells, or objects.
+    count: usize,
+    collides: bool,
+}
+
+#[derive(Serialize)]
+struct TilesetInfo {
+    name: String,
+    first_gid: Option<u32>,
+    missing: bool,
+}
+
+#[derive(Serialize)]
+struct RuleInfo {
+    rule: Rule,
+    proposed: bool,
+    why: String,
+    cells: usize,
+    objects: usize,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    code: &'static str,
+    severity: String,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at: Option<Vec2>,
+}
+
+#[derive(Serialize)]
+struct ColliderInfo {
+    kind: Option<Kind>,
+    kinds: Vec<Kind>,
+    layer: String,
+    bounds: [f32; 4],
+    shape: &'static str,
+    source: String,
+}
+
+pub(super) fn describe(path: &Path, as_json: bool, with_colliders: bool, options: &MapOptions) -> Result<()> {
+    let options = options.resolve()?;
+    let (mut info, diagnostics) = match session::open(path, &options) {
+        Ok(opened) => Info::of_level(&opened, with_colliders),
+        Err(error) if error.code == "not-orthogonal" => {
+            let file = session::open_map_file(path, options.project.as_deref())?;
+            let diagnostics =
+                [vec![Diagnostic { severity: Severity::Warning, ..error }], file.diagnostics.clone()]
+                    .concat();
+            (Info { colliders: with_colliders.then(Vec::new), ..Info::of_map(&file) }, diagnostics)
+        }
+        Err(error) => return Err(error),
+    };
+    for diagnostic in &diagnostics {
+        let message = diagnostic.to_string();
+        if diagnostic.severity == Severity::Note { &mut info.notes } else { &mut info.warnings }
+            .push(message.clone());
+        info.diagnostics.push(Finding {
+            code: diagnostic.code,
+            severity: diagnostic.severity.to_string(),
+            message,
+            at: diagnostic.at,
+        });
+    }
+    print(&if as_json { versioned::to_text(&info) } else { format!("{}\n{info}", path.display()) })?;
+    report(&diagnostics);
+    Ok(())
+}
+
+impl Info {
+    fn of_map(file: &MapFile) -> Self {
+        let map = &file.map;
+        let layers = map.layers.iter().zip(&file.censuses).map(|(layer, census)| LayerInfo {
+            name: layer.name.clone(),
+            layer_type: layer.type_name(),
+            groups: layer.groups.clone(),
+            visible: layer.visible,
+            count: census.values().sum::<usize>() + layer.objects().len(),
+            collides: false,
+        });
+        let tilesets = map.tilesets.iter().map(|set| TilesetInfo {
+            name: set.name.clone(),
+            first_gid: set.first_gid,
+            missing: set.is_missing,
+        });
+        Self {
+            orientation: map.orientation.name(),
+            tile_size: map.tile_size.to_array(),
+            size: map.cells.size().to_array(),
+            infinite: map.is_infinite,
+            cells: Kinds::COLLIDERS.iter().map(|kind| (kind, 0)).collect(),
+            layers: layers.collect(),
+            tilesets: tilesets.collect(),
+            ..Self::default()
+        }
+    }
+
+    fn of_level(opened: &Opened, with_colliders: bool) -> (Self, Vec<Diagnostic>) {
+        let (level, start) = (&opened.level, start_of(opened));
+        let settings = start.world.settings;
+        let mut info = Self::of_map(&level.file);
+        info.cells =
+            level.cell_counts().into_iter().filter(|(kind, _)| Kinds::COLLIDERS.has(*kind)).collect();
+        let of_objects = || level.verdicts.iter().flat_map(|verdicts| &verdicts.objects);
+        info.shapes = Kind::ALL
+            .map(|kind| (kind, of_objects().filter(|verdict| verdict.kinds.has(kind)).count()))
+            .into();
+        (info.spawn, info.body_size) = (Some(start.player().position), Some(settings.body_size()));
+        info.spawn_from = opened.take.start.at.map(|_| "--at".to_owned()).or(level.spawn.place.clone());
+        (info.solver, info.scale) = (Some(settings.solver.word()), Some(level.scale));
+        info.settings_file = opened.config_path.as_ref().map(|path| path.display().to_string());
+        SETTINGS.iter().for_each(|setting| info.settings.set(setting, Some(setting.get(&settings))));
+        for (layer, colliders) in info.layers.iter_mut().zip(&level.terrain.layers) {
+            layer.collides = colliders.kinds().meets(Kinds::COLLIDERS);
+        }
+        let rules = level.rules.iter().map(|active| {
+            let proposed = matches!(active.origin, Origin::Proposed(_));
+            RuleInfo {
+                rule: active.rule.clone(),
+                proposed,
+                why: active.why.clone(),
+                cells: active.cells,
+                objects: active.objects,
+            }
+        });
+        info.rules = rules.collect();
+        info.colliders = with_colliders.then(|| list(level, Kinds::COLLIDERS));
+        info.triggers = with_colliders.then(|| list(level, Kinds::TRIGGERS));
+        (info, [Artwork::decode(&level.file.map).diagnostics, diagnostics_of(opened, &settings)].concat())
+    }
+}
+
+fn list(level: &Level, kinds: Kinds) -> Vec<ColliderInfo> {
+    let entries = level.colliders(kinds).map(|entry| {
+        let layer = &level.file.map.layers[entry.layer];
+        ColliderInfo {
+            kind: entry.kinds.iter().next(),
+            kinds: entry.kinds.iter().collect(),
+            layer: layer.name.clone(),
+            bounds: [entry.bounds.min.x, entry.bounds.min.y, entry.bounds.max.x, entry.bounds.max.y],
+            shape: entry.shape,
+            source: place_of(layer, entry.source),
+        }
+    });
+    entries.collect()
+}
+
+impl fmt::Display for Info {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ([columns, rows], [width, height]) = (self.size, self.tile_size);
+        writeln!(
+            f,
+            "  {}, {columns}×{rows} cells of {width}×{height} px{}",
+            self.orientation,
+            if self.infinite { ", infinite" } else { "" }
+        )?;
+        writeln!(f, "\nLayers, back to front")?;
+        for layer in &self.layers {
+            let mut facts = match layer.layer_type {
+                "image" => String::new(),
+                kind => counted(layer.count, if kind == "tile" { "cell" } else { "object" }),
+            };
+            for (holds, word) in [(layer.collides, "collides"), (!layer.visible, "hidden")] {
+                if holds {
+                    write!(facts, "{}{word}", if facts.is_empty() { "" } else { ", " })?;
+                }
+            }
+            let name = quoted(&[&layer.groups[..], std::slice::from_ref(&layer.name)].concat().join(" / "));
+            writeln!(f, "{}", format!("  {:<7}{name:<24} {facts}", layer.layer_type).trim_end())?;
+        }
+        let (Some(spawn), Some(size)) = (self.spawn, self.body_size) else { return Ok(()) };
+
+        writeln!(f, "\nRules, in the order they are tried")?;
+        for RuleInfo { rule, why, cells, objects, .. } in &self.rules {
+            writeln!(
+                f,
+                "  {:<11}{}: {}. {why}",
+                rule.kind.word(),
+                rule.conditions(),
+                crate::level::rules::matched(*cells, *objects)
+            )?;
+        }
+        let counts = |counts: &BTreeMap<Kind, usize>| {
+            let parts: Vec<_> = counts
+                .iter()
+                .filter(|(_, count)| **count > 0)
+                .map(|(kind, count)| format!("{count} {}", kind.word()))
+                .collect();
+            if parts.is_empty() { "none".to_owned() } else { parts.join(", ") }
+        };
+        writeln!(f, "\nCells     {}\nObjects   {}", counts(&self.cells), counts(&self.shapes))?;
+        writeln!(
+            f,
+            "Spawn     {}, from {}",
+            short_pair(spawn),
+            self.spawn_from.as_deref().unwrap_or("a search for free ground")
+        )?;
+        writeln!(
+            f,
+            "Body      {}×{} px\nSolver    {}",
+            short(size.x),
+            short(size.y),
+            self.solver.unwrap_or_default()
+        )?;
+        writeln!(
+            f,
+            "Settings  {}, with unset lengths and speeds ×{}",
+            self.settings_file.as_deref().unwrap_or("no file"),
+            short(self.scale.unwrap_or(1.0))
+        )?;
+        if let Some(colliders) = &self.colliders {
+            writeln!(f, "\nColliders")?;
+            for ColliderInfo { kinds, bounds, shape, source, .. } in colliders {
+                let ([x0, y0, x1, y1], kinds) =
+                    (bounds.map(short), kinds.iter().map(|kind| kind.key()).collect::<Vec<_>>().join("+"));
+                writeln!(f, "  {kinds:<8} {shape:<9} {x0}..{x1}, {y0}..{y1}  {source}")?;
+            }
+        }
+        Ok(())
+    }
+}

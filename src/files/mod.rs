@@ -1,0 +1,155 @@
+//! Reading and writing files. Reads go through [`Files`], so demos and tests load from memory.
+
+mod paths;
+mod text;
+pub(crate) mod versioned;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+pub(crate) use paths::{Found, absolute, find, folder_of, relative_to};
+pub(crate) use text::decode_text;
+
+use crate::diagnostic::{Diagnostic, Result};
+
+/// A 4096×4096 layer written as `<tile>` elements, the wordiest form, takes a third of this.
+pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
+
+pub(crate) trait Files {
+    fn read(&self, path: &Path) -> io::Result<Cow<'static, [u8]>>;
+
+    fn exists(&self, path: &Path) -> bool;
+
+    /// The names in a folder, sorted; none if it cannot be listed.
+    fn list(&self, folder: &Path) -> Vec<String>;
+
+    /// The folder that holds `file`, then each folder above it.
+    fn folders_above(&self, file: &Path) -> Vec<PathBuf>;
+
+    fn read_bytes(&self, path: &Path) -> Result<Cow<'static, [u8]>> {
+        self.read(path).map_err(|error| {
+            let cause = match error.kind() {
+                io::ErrorKind::NotFound => "no such file".to_owned(),
+                _ => format!("cannot read the file: {error}"),
+            };
+            Diagnostic::error("unreadable-file", cause).in_file(path)
+        })
+    }
+
+    /// Reads text in whatever encoding it was saved in. A guess about that is added to `warnings`.
+    fn read_text(&self, path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<String> {
+        let (text, guess) =
+            decode_text(self.read_bytes(path)?.into_owned()).map_err(|error| error.in_file(path))?;
+        warnings.extend(guess.map(|warning| warning.in_file(path)));
+        Ok(text)
+    }
+}
+
+pub(crate) struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> io::Result<Cow<'static, [u8]>> {
+        // Checked first, because opening a pipe or a device can block for ever.
+        let metadata = std::fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(io::Error::other(if metadata.is_dir() {
+                "it is a folder"
+            } else {
+                "it is not a regular file"
+            }));
+        }
+        if metadata.len() > MAX_FILE_BYTES {
+            let size_mib = metadata.len() >> 20;
+            return Err(io::Error::other(format!(
+                "it is {size_mib} MiB, and the limit is {} MiB",
+                MAX_FILE_BYTES >> 20
+            )));
+        }
+        std::fs::read(path).map(Cow::Owned)
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        path.exists()
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+        let mut names: Vec<String> =
+            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.sort();
+        names
+    }
+
+    fn folders_above(&self, file: &Path) -> Vec<PathBuf> {
+        absolute(file).ancestors().skip(1).map(Path::to_owned).collect()
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Memory(BTreeMap<PathBuf, Cow<'static, [u8]>>);
+
+impl Memory {
+    pub(crate) fn with(mut self, path: impl Into<PathBuf>, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
+        self.0.insert(path.into(), bytes.into());
+        self
+    }
+}
+
+impl Files for Memory {
+    fn read(&self, path: &Path) -> io::Result<Cow<'static, [u8]>> {
+        self.0.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        self.0.keys().any(|file| file.starts_with(path))
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        let inside = self.0.keys().filter_map(|file| file.strip_prefix(folder).ok()?.iter().next()?.to_str());
+        let mut names: Vec<String> = inside.map(str::to_owned).collect();
+        names.dedup();
+        names
+    }
+
+    fn folders_above(&self, file: &Path) -> Vec<PathBuf> {
+        file.ancestors().skip(1).map(Path::to_owned).collect()
+    }
+}
+
+/// Replaces the file in one step, so that a crash or a reader never meets half of it.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        // Following a link keeps it a link.
+        let target = std::fs::canonicalize(path).unwrap_or_else(|_| absolute(path));
+        let existing = std::fs::metadata(&target).ok();
+        match &existing {
+            Some(metadata) if !metadata.is_file() => {
+                return Err(io::Error::other("it is not a regular file"));
+            }
+            Some(metadata) if metadata.permissions().readonly() => {
+                return Err(io::Error::other("it is read-only"));
+            }
+            _ => {}
+        }
+        let folder = target.parent().unwrap_or(Path::new("."));
+        // A plain `create_new` gives the usual permissions, where a temporary file is private.
+        let mut draft = tempfile::Builder::new()
+            .prefix(".tileprobe-")
+            .make_in(folder, |path| std::fs::File::create_new(path))?;
+        draft.write_all(bytes)?;
+        if let Some(metadata) = existing {
+            draft.as_file().set_permissions(metadata.permissions())?;
+        }
+        draft.as_file().sync_all()?;
+        draft.persist(&target).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|error| {
+        let cause = match error.kind() {
+            io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
+            _ => error.to_string(),
+        };
+        Diagnostic::error("unwritable-file", format!("cannot write the file: {cause}")).in_file(path)
+    })
+}

@@ -1,0 +1,245 @@
+//! A grid that stores only the rows it was given, so far-apart chunks cost what the chunks cost.
+
+use glam::{IVec2, Vec2};
+
+use super::Aabb;
+
+/// A half-open range of cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct CellRect {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+impl CellRect {
+    /// Larger than any grid, yet far enough from the ends of `i32` to do sums with.
+    pub(crate) const EVERYTHING: Self = Self { min: IVec2::splat(-(1 << 29)), max: IVec2::splat(1 << 29) };
+
+    /// The cells from `a` to `b`, both included, in either order.
+    pub(crate) fn spanning(a: IVec2, b: IVec2) -> Self {
+        Self { min: a.min(b), max: a.max(b).saturating_add(IVec2::ONE) }
+    }
+
+    /// Every cell that `area` touches on a grid that starts at `origin`.
+    pub(crate) fn touching(area: &Aabb, origin: Vec2, cell_size: Vec2) -> Self {
+        let cell = |point: Vec2| ((point - origin) / cell_size).floor().as_ivec2();
+        Self::spanning(cell(area.min), cell(area.max)).intersection(&Self::EVERYTHING)
+    }
+
+    pub(crate) fn intersection(&self, other: &Self) -> Self {
+        let min = self.min.max(other.min);
+        Self { min, max: self.max.min(other.max).max(min) }
+    }
+
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub(crate) fn contains(&self, cell: IVec2) -> bool {
+        self.min.cmple(cell).all() && cell.cmplt(self.max).all()
+    }
+
+    pub(crate) fn size(&self) -> IVec2 {
+        self.max - self.min
+    }
+
+    pub(crate) fn area(&self) -> u64 {
+        self.size().x as u64 * self.size().y as u64
+    }
+
+    pub(crate) fn in_pixels(&self, origin: Vec2, cell_size: Vec2) -> Aabb {
+        Aabb::new(self.min.as_vec2() * cell_size + origin, self.max.as_vec2() * cell_size + origin)
+    }
+}
+
+/// A rectangle of values, row by row: a finite layer, or one chunk of an infinite one.
+pub(crate) struct Patch<T> {
+    pub origin: IVec2,
+    pub width: usize,
+    pub values: Vec<T>,
+}
+
+/// A run of stored cells in one row.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Span {
+    row: i32,
+    first_col: i32,
+    len: usize,
+    start: usize,
+}
+
+impl Span {
+    fn end_col(&self) -> i32 {
+        self.first_col + self.len as i32
+    }
+}
+
+/// Values on cells. A cell that is not stored reads as `T::default()`, which means empty.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Grid<T> {
+    bounds: CellRect,
+    /// Sorted by row, then column; they neither overlap nor touch.
+    spans: Vec<Span>,
+    values: Vec<T>,
+    /// Every cell in `bounds` is stored, so a look-up needs no search.
+    is_dense: bool,
+}
+
+impl<T: Copy + Default + PartialEq> Grid<T> {
+    /// Where patches overlap, the later one wins.
+    pub(crate) fn from_patches(mut patches: Vec<Patch<T>>) -> Self {
+        patches.retain(|patch| patch.width > 0 && !patch.values.is_empty());
+        let spans = merged_spans(&patches);
+        let bounds = spans
+            .iter()
+            .map(|span| {
+                CellRect::spanning(
+                    IVec2::new(span.first_col, span.row),
+                    IVec2::new(span.end_col() - 1, span.row),
+                )
+            })
+            .reduce(|a, b| a.union(&b))
+            .unwrap_or_default();
+        let stored = spans.last().map_or(0, |span| span.start + span.len);
+        let mut grid = Self { bounds, spans, values: Vec::new(), is_dense: stored as u64 == bounds.area() };
+        if let [only] = patches.as_mut_slice() {
+            grid.values = std::mem::take(&mut only.values);
+            return grid;
+        }
+        grid.values = vec![T::default(); stored];
+        for patch in &patches {
+            for (row, values) in (patch.origin.y..).zip(patch.values.chunks(patch.width)) {
+                if let Some(start) = grid.index_of(IVec2::new(patch.origin.x, row)) {
+                    grid.values[start..start + values.len()].copy_from_slice(values);
+                }
+            }
+        }
+        grid
+    }
+
+    pub(crate) fn bounds(&self) -> CellRect {
+        self.bounds
+    }
+
+    pub(crate) fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, cell: IVec2) -> T {
+        self.index_of(cell).map_or_else(T::default, |index| self.values[index])
+    }
+
+    #[inline]
+    fn index_of(&self, cell: IVec2) -> Option<usize> {
+        if !self.bounds.contains(cell) {
+            return None;
+        }
+        if self.is_dense {
+            let local = cell - self.bounds.min;
+            return Some(local.y as usize * self.bounds.size().x as usize + local.x as usize);
+        }
+        let after = self.spans.partition_point(|span| (span.row, span.first_col) <= (cell.y, cell.x));
+        let span = self.spans[..after].last()?;
+        (span.row == cell.y && cell.x < span.end_col())
+            .then(|| span.start + (cell.x - span.first_col) as usize)
+    }
+
+    /// The stored runs inside `area`, in reading order, each with its first cell.
+    #[inline]
+    pub(crate) fn runs_in(&self, area: CellRect) -> impl DoubleEndedIterator<Item = (IVec2, &[T])> {
+        let area = area.intersection(&self.bounds);
+        let first_at = |row: i32| match self.is_dense {
+            true => ((row - self.bounds.min.y) as usize).min(self.spans.len()),
+            false => self.spans.partition_point(|span| span.row < row),
+        };
+        self.spans[first_at(area.min.y)..first_at(area.max.y)].iter().filter_map(move |span| {
+            let (from, to) = (span.first_col.max(area.min.x), span.end_col().min(area.max.x));
+            (from < to).then(|| {
+                let start = span.start + (from - span.first_col) as usize;
+                (IVec2::new(from, span.row), &self.values[start..start + (to - from) as usize])
+            })
+        })
+    }
+
+    /// The cells inside `area` that are not empty, in reading order.
+    #[inline]
+    pub(crate) fn filled_in(&self, area: CellRect) -> impl DoubleEndedIterator<Item = (IVec2, T)> {
+        self.runs_in(area).flat_map(|(first, values)| {
+            let cells = values.iter().enumerate().filter(|(_, value)| **value != T::default());
+            cells.map(move |(step, value)| (first + IVec2::new(step as i32, 0), *value))
+        })
+    }
+
+    pub(crate) fn filled(&self) -> impl DoubleEndedIterator<Item = (IVec2, T)> {
+        self.filled_in(self.bounds)
+    }
+
+    /// How many cells a walk over `area` would visit.
+    pub(crate) fn stored_in(&self, area: CellRect) -> usize {
+        self.runs_in(area).map(|(_, values)| values.len()).sum()
+    }
+
+    pub(crate) fn map<U>(&self, convert: impl FnMut(T) -> U) -> Grid<U> {
+        let values = self.values.iter().copied().map(convert).collect();
+        Grid { bounds: self.bounds, spans: self.spans.clone(), values, is_dense: self.is_dense }
+    }
+}
+
+fn merged_spans<T>(patches: &[Patch<T>]) -> Vec<Span> {
+    let mut rows: Vec<Span> = patches
+        .iter()
+        .flat_map(|patch| {
+            let rows = (patch.origin.y..).take(patch.values.len() / patch.width);
+            rows.map(|row| Span { row, first_col: patch.origin.x, len: patch.width, start: 0 })
+        })
+        .collect();
+    rows.sort_unstable_by_key(|span| (span.row, span.first_col));
+    let mut spans: Vec<Span> = Vec::new();
+    for next in rows {
+        match spans.last_mut() {
+            Some(last) if last.row == next.row && next.first_col <= last.end_col() => {
+                last.len = last.len.max((next.end_col() - last.first_col) as usize);
+            }
+            last => {
+                let start = last.map_or(0, |last| last.start + last.len);
+                spans.push(Span { start, ..next });
+            }
+        }
+    }
+    spans
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::ivec2;
+
+    fn square(origin: IVec2, value: u8) -> Patch<u8> {
+        Patch { origin, width: 2, values: vec![value; 4] }
+    }
+
+    #[test]
+    fn distant_patches_store_only_their_own_cells() {
+        let grid = Grid::from_patches(vec![square(ivec2(-1_000_000, 0), 1), square(ivec2(0, 1_000_000), 2)]);
+        assert_eq!(grid.values().len(), 8);
+        assert_eq!(grid.get(ivec2(-999_999, 1)), 1);
+        assert_eq!(grid.get(ivec2(1, 1_000_001)), 2);
+        assert_eq!(grid.get(ivec2(0, 1)), 0);
+        assert_eq!(grid.filled_in(CellRect::EVERYTHING).count(), 8);
+    }
+
+    #[test]
+    fn the_later_of_two_overlapping_patches_wins() {
+        let grid = Grid::from_patches(vec![square(ivec2(0, 0), 1), square(ivec2(1, 0), 2)]);
+        assert_eq!(grid.values(), [1, 2, 2, 1, 2, 2]);
+    }
+
+    #[test]
+    fn an_area_outside_the_grid_holds_nothing() {
+        let grid = Grid::from_patches(vec![square(ivec2(0, 0), 1)]);
+        for corner in [ivec2(0, 9), ivec2(0, -9), ivec2(9, 0), ivec2(-9, 0)] {
+            assert_eq!(grid.stored_in(CellRect::spanning(corner, corner + 1)), 0);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! A map and its rules to collision layers, one for each of the map's layers.
+
+mod pieces;
+mod slope;
+
+use std::collections::BTreeMap;
+
+use glam::{Affine2, IVec2, Vec2};
+
+use self::pieces::{Maker, Placement};
+use super::rules::names::{mentions, same};
+use super::rules::{ActiveRule, CRATE_WORDS, Rulebook, Subject, Verdict, judge};
+use super::{Category, MapFile, place_of};
+use crate::diagnostic::{Diagnostic, Result, counted, quoted};
+use crate::geom::{Aabb, Grid, Shape};
+use crate::physics::{CollisionLayer, Kinds, Material, Piece, Source};
+use crate::tiled::{Gid, Layer, Map};
+
+/// Shapes other than whole cells, in one level.
+const MOST_PIECES: usize = 2_000_000;
+
+/// What the rules made of everything on one layer. A verdict's kinds are those of the colliders it led to.
+#[derive(Default)]
+pub(crate) struct Verdicts {
+    pub tiles: BTreeMap<Gid, Verdict>,
+    pub objects: Vec<Verdict>,
+}
+
+#[derive(Default)]
+pub(super) struct Built {
+    pub layers: Vec<CollisionLayer>,
+    pub verdicts: Vec<Verdicts>,
+    pub diagnostics: Vec<Diagnostic>,
+    piece_count: usize,
+}
+
+/// Also counts, on each rule, what it matched.
+pub(super) fn build(file: &MapFile, rulebook: &Rulebook, rules: &mut [ActiveRule]) -> Result<Built> {
+    let mut built = Built::default();
+    for (layer, census) in file.map.layers.iter().zip(&file.censuses) {
+        let layer_material = built.layer_material(layer, rulebook);
+        let mut maker = Maker { rules, layer_material, faults: Vec::new() };
+        let mut verdicts = Verdicts::default();
+        let (cells, pieces) = match layer.tiles() {
+            Some(grid) => built.tile_layer(&file.map, layer, grid, census, &mut maker, &mut verdicts)?,
+            None => (Grid::default(), built.object_layer(&file.map, layer, &mut maker, &mut verdicts)?),
+        };
+        for (verdict, count) in verdicts.tiles.iter().map(|(gid, verdict)| (verdict, census[gid])) {
+            verdict.applied.iter().for_each(|rule| rules[*rule].cells += count);
+        }
+        verdicts
+            .objects
+            .iter()
+            .flat_map(|verdict| &verdict.applied)
+            .for_each(|rule| rules[*rule].objects += 1);
+        built.layers.push(CollisionLayer::new(
+            &layer.name,
+            layer.offset,
+            file.map.cell_size(),
+            cells,
+            pieces,
+            layer_material,
+        ));
+        built.verdicts.push(verdicts);
+    }
+    Ok(built)
+}
+
+fn classify(maker: &mut Maker<'_>, subject: &Subject<'_>, place: &Placement) -> (Verdict, Vec<Piece>) {
+    let mut verdict = judge(maker.rules, subject, false);
+    let pieces = maker.pieces(subject, &mut verdict, place);
+    verdict.kinds = pieces.iter().fold(Kinds::NONE, |kinds, piece| kinds.union(piece.kinds));
+    verdict.applied.sort_unstable();
+    verdict.applied.dedup();
+    (verdict, pieces)
+}
+
+impl Built {
+    fn layer_material(&mut self, layer: &Layer, rulebook: &Rulebook) -> Material {
+        // Bit 0 is the bodies'. Each layer that has colliders takes the next, and the last is shared.
+        let taken = self.layers.iter().filter(|layer| layer.kinds() != Kinds::NONE).count();
+        let dynamic = layer.tiles().is_none() && mentions(&layer.name, CRATE_WORDS);
+        let default = Material { category_bits: 1 << (taken + 1).min(31), dynamic, ..Material::default() };
+        let mut faults = Vec::new();
+        let from_map = Category::from_properties(&layer.properties, &mut faults).over(default);
+        let warning = |fault| {
+            Diagnostic::warning("bad-property", fault).in_place(format!("layer {}", quoted(&layer.name)))
+        };
+        self.diagnostics.extend(faults.into_iter().map(warning));
+        rulebook
+            .categories
+            .iter()
+            .find(|(name, _)| same(name, &layer.name))
+            .map_or(from_map, |(_, own)| own.over(from_map))
+    }
+
+    fn count_pieces(&mut self, more: usize) -> Result<()> {
+        self.piece_count = self.piece_count.saturating_add(more);
+        match self.piece_count > MOST_PIECES {
+            true => Err(Diagnostic::error(
+                "over-limit",
+                format!("the level has more than {MOST_PIECES} slopes, shapes and triggers"),
+            )),
+            false => Ok(()),
+        }
+    }
+
+    fn tile_layer(
+        &mut self,
+        map: &Map,
+        layer: &Layer,
+        grid: &Grid<Gid>,
+        census: &BTreeMap<Gid, usize>,
+        maker: &mut Maker<'_>,
+        verdicts: &mut Verdicts,
+    ) -> Result<(Grid<Kinds>, Vec<Piece>)> {
+        let cell = Aabb::new(Vec2::ZERO, map.cell_size());
+        let (mut whole, mut shaped) = (BTreeMap::new(), BTreeMap::new());
+        let mut faults: BTreeMap<String, (Diagnostic, Gid, usize)> = BTreeMap::new();
+        for (gid, tile) in census.keys().filter_map(|gid| Some((*gid, map.resolve(*gid)?))) {
+            let place = Placement {
+                from_tile: map.cell_from_tile(tile),
+                outline: Shape::Rect(cell),
+                source: Source::Cell(IVec2::ZERO),
+            };
+            let (verdict, pieces) = classify(maker, &Subject::tile(map, Some(layer), tile), &place);
+            for fault in maker.faults.drain(..) {
+                faults.entry(fault.message.clone()).or_insert((fault, gid, 0)).2 += census[&gid];
+            }
+            let is_plain = |piece: &Piece| {
+                piece.material == maker.layer_material
+                    && !piece.kinds.meets(Kinds::TRIGGERS)
+                    && !piece.kinds.has(crate::physics::Kind::Slope)
+            };
+            match &pieces[..] {
+                [] => {}
+                [piece] if piece.shape.as_rect() == Some(cell) && is_plain(piece) => {
+                    drop(whole.insert(gid, piece.kinds))
+                }
+                _ => {
+                    self.count_pieces(
+                        pieces
+                            .iter()
+                            .map(|piece| piece.shape.outline().len().div_ceil(16))
+                            .sum::<usize>()
+                            .saturating_mul(census[&gid]),
+                    )?;
+                    shaped.insert(gid, pieces);
+                }
+            }
+            verdicts.tiles.insert(gid, verdict);
+        }
+        for (fault, gid, count) in faults.into_values() {
+            let first = grid.filled().find(|(_, found)| *found == gid).map_or(IVec2::ZERO, |(cell, _)| cell);
+            let message = format!("{} ({})", fault.message, counted(count, "cell"));
+            let center = map.cell_origin(layer, first) + cell.center();
+            self.diagnostics.push(
+                Diagnostic { message, ..fault }.in_place(place_of(layer, Source::Cell(first))).at(center),
+            );
+        }
+
+        let mut pieces = Vec::new();
+        for (at, gid) in grid.filled().take_while(|_| !shaped.is_empty()) {
+            let made = shaped.get(&gid).into_iter().flatten();
+            pieces
+                .extend(made.map(|piece| pieces::moved(piece, map.cell_origin(layer, at), Source::Cell(at))));
+        }
+        Ok((if whole.is_empty() { Grid::default() } else { kinds_by_gid(grid, &whole) }, pieces))
+    }
+
+    fn object_layer(
+        &mut self,
+        map: &Map,
+        layer: &Layer,
+        maker: &mut Maker<'_>,
+        verdicts: &mut Verdicts,
+    ) -> Result<Vec<Piece>> {
+        let mut all = Vec::new();
+        for (index, object) in layer.objects().iter().enumerate() {
+            let from_tile = object
+                .tile()
+                .map_or(Affine2::IDENTITY, |tile| map.world_from_tile_object(layer, object, tile));
+            let place = Placement {
+                from_tile,
+                outline: map.object_outline(layer, object),
+                source: Source::Object(index),
+            };
+            let (verdict, pieces) = classify(maker, &Subject::object(map, layer, object), &place);
+            let located = |fault: Diagnostic| {
+                fault.in_place(place_of(layer, place.source)).at(object.position + layer.offset)
+            };
+            self.diagnostics.extend(maker.faults.drain(..).map(located));
+            self.count_pieces(pieces.len())?;
+            all.extend(pieces);
+            verdicts.objects.push(verdict);
+        }
+        Ok(all)
+    }
+}
+
+pub(super) fn kinds_by_gid(grid: &Grid<Gid>, kinds: &BTreeMap<Gid, Kinds>) -> Grid<Kinds> {
+    let look_up = |gid: Gid| kinds.get(&gid).copied().unwrap_or_default();
+    // Nearly every cell holds a small unflipped id, and an array finds those far faster than the tree.
+    let plain: Vec<Kinds> = (0..grid.values().len().min(1 << 14) as u32).map(Gid).map(look_up).collect();
+    grid.map(|gid| plain.get(gid.0 as usize).copied().unwrap_or_else(|| look_up(gid)))
+}

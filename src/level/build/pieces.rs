@@ -1,0 +1,188 @@
+//! The colliders of one tile or object.
+
+use glam::{Affine2, Vec2};
+
+use super::slope;
+use crate::diagnostic::Diagnostic;
+use crate::geom::{Aabb, Shape, polygon};
+use crate::level::Category;
+use crate::level::rules::{ActiveRule, Rule, Subject, Verdict, judge};
+use crate::physics::{Kind, Kinds, Material, Piece, Ramp, Source, TileForm};
+
+/// Where a subject is.
+pub(super) struct Placement {
+    /// From its tile's own space, which its collision shapes are drawn in.
+    pub from_tile: Affine2,
+    /// What it covers when it has no collision shapes: its cell, its picture, or the object's own shape.
+    pub outline: Shape,
+    pub source: Source,
+}
+
+pub(super) struct Maker<'a> {
+    pub rules: &'a [ActiveRule],
+    pub layer_material: Material,
+    /// What is wrong with the subject. The caller says where that is.
+    pub faults: Vec<Diagnostic>,
+}
+
+impl Maker<'_> {
+    /// Adds to the verdict any rules that the tile's shapes match by their own marks.
+    pub(super) fn pieces(
+        &mut self,
+        subject: &Subject<'_>,
+        verdict: &mut Verdict,
+        place: &Placement,
+    ) -> Vec<Piece> {
+        let rule = verdict.deciding.map(|index| &self.rules[index].rule);
+        if rule.is_some_and(|rule| rule.kind.kind().is_none()) {
+            return Vec::new();
+        }
+        let material = if verdict.kinds == Kinds::NONE {
+            self.layer_material
+        } else {
+            self.material(subject, self.layer_material)
+        };
+        let mut kinds = verdict.kinds;
+        if kinds.has(Kind::Slope) {
+            if let Some(ramp) = self.marked_ramp(subject, rule, kinds, material, place) {
+                return vec![ramp];
+            }
+            if subject.tile.is_some() && subject.shapes().is_empty() {
+                let message = "is marked as a slope but gives no heights (`slope = \"0_1\"`, `LeftTop` and `RightTop`, or a polygon), so it is solid";
+                self.faults.push(Diagnostic::warning("bad-slope", message));
+            }
+            kinds = kinds.without(Kind::Slope.into()).with(Kind::Solid);
+        }
+
+        let mut pieces = Vec::new();
+        for drawn in subject.shapes() {
+            let own = judge(self.rules, &subject.shape(drawn), true);
+            let is_marked = own.kinds.meets(Kinds::COLLIDERS) && !own.kinds.has(Kind::Slope);
+            let kinds = if is_marked { own.kinds } else { kinds };
+            let shape = drawn.shape().transformed(&place.from_tile);
+            if kinds != Kinds::NONE && !matches!(shape, Shape::Point(_)) && self.has_extent(&shape) {
+                verdict.applied.extend(own.applied.iter().filter(|_| is_marked));
+                let material = self.material(&subject.shape(drawn), material);
+                let piece = Piece::new(shape, kinds, rule.and_then(|rule| rule.side), material, place.source);
+                pieces.push(with_tile_form(
+                    piece,
+                    place,
+                    rule.is_some_and(|rule| !rule.has_shapes) && !is_marked,
+                ));
+            }
+        }
+        if !pieces.is_empty() || kinds == Kinds::NONE {
+            return pieces;
+        }
+        if matches!(place.outline, Shape::Point(_)) && kinds.meets(Kinds::COLLIDERS) {
+            self.faults.push(Diagnostic::note(
+                "point-collider",
+                "is a point, which is a position and makes no collider",
+            ));
+        } else if self.has_extent(&place.outline) {
+            pieces.push(Piece::new(
+                place.outline.clone(),
+                kinds,
+                rule.and_then(|rule| rule.side),
+                material,
+                place.source,
+            ));
+        }
+        pieces
+    }
+
+    fn marked_ramp(
+        &self,
+        subject: &Subject<'_>,
+        rule: Option<&Rule>,
+        kinds: Kinds,
+        material: Material,
+        place: &Placement,
+    ) -> Option<Piece> {
+        let tile_size = subject.tile.map(|tile| subject.map.tilesets[tile.tileset].size_of(tile.id));
+        let bounds = place.outline.bounds();
+        let heights = rule
+            .and_then(|rule| rule.heights)
+            .or_else(|| slope::marked_heights(subject, tile_size.unwrap_or(bounds.size()).y));
+        let heights = heights.filter(|heights| *heights != [0.0; 2])?;
+        let (from_unit, flips) = match (place.source, subject.tile) {
+            // A tile object's placement already holds its flips and its rotation.
+            (Source::Object(_), Some(_)) => {
+                (place.from_tile * Affine2::from_scale(tile_size?), Default::default())
+            }
+            (_, tile) => {
+                let cell = place.outline.as_rect()?;
+                (
+                    Affine2::from_translation(cell.min) * Affine2::from_scale(cell.size()),
+                    tile.map(|tile| tile.flips).unwrap_or_default(),
+                )
+            }
+        };
+        let shape = slope::unit_outline(heights, flips).transformed(&from_unit);
+        Some(match slope::as_ramp(&shape, bounds, false) {
+            Some(ramp) => Piece::ramp(ramp, kinds, material, place.source),
+            None => {
+                let kinds = kinds.without(Kind::Slope.into()).with(Kind::Solid);
+                with_tile_form(Piece::new(shape, kinds, None, material, place.source), place, true)
+            }
+        })
+    }
+
+    fn material(&mut self, subject: &Subject<'_>, base: Material) -> Material {
+        let mut faults = Vec::new();
+        let material = Category::from_properties(subject.properties, &mut faults).over(base);
+        self.faults.extend(faults.into_iter().map(|fault| Diagnostic::warning("bad-property", fault)));
+        material
+    }
+
+    fn has_extent(&mut self, shape: &Shape) -> bool {
+        let size = shape.bounds().size();
+        let has_extent = size.is_finite()
+            && match shape {
+                Shape::Point(_) => true,
+                Shape::Line { .. } => size != Vec2::ZERO,
+                Shape::Polygon(points) => {
+                    polygon::edges(points).any(|(a, b)| polygon::turn(points[0], a, b) != 0.0)
+                }
+                _ => size.min_element() > 0.0,
+            };
+        if !has_extent {
+            let measure = if shape.is_filled() { "area" } else { "length" };
+            let message =
+                format!("this {} is degenerate: it has no {measure}, so it makes no collider", shape.noun());
+            self.faults.push(Diagnostic::warning("degenerate-shape", message));
+        }
+        has_extent
+    }
+}
+
+/// Finds a form that the tile solver can take for one of a cell's shapes: a ramp, or failing that the whole
+/// cell, where the tile collides for some reason other than its shapes.
+fn with_tile_form(mut piece: Piece, place: &Placement, collides_anyway: bool) -> Piece {
+    let (Source::Cell(_), Some(cell), true) =
+        (place.source, place.outline.as_rect(), piece.is_ignored_by_tiles())
+    else {
+        return piece;
+    };
+    match slope::as_ramp(&piece.shape, cell, true).filter(|_| piece.kinds.has(Kind::Solid)) {
+        Some(ramp) => {
+            piece.kinds = piece.kinds.without(Kind::Solid.into()).with(Kind::Slope);
+            piece.tile_form = TileForm::Ramp(ramp);
+        }
+        None if collides_anyway => piece.tile_form = TileForm::WholeCell(cell),
+        None => {}
+    }
+    piece
+}
+
+/// A copy of a piece that was made at the origin, for a cell elsewhere.
+pub(super) fn moved(piece: &Piece, by: Vec2, source: Source) -> Piece {
+    let shifted = |rect: Aabb| rect.translated(by);
+    let tile_form = match piece.tile_form {
+        TileForm::Rect(rect) => TileForm::Rect(shifted(rect)),
+        TileForm::WholeCell(cell) => TileForm::WholeCell(shifted(cell)),
+        TileForm::Ramp(ramp) => TileForm::Ramp(Ramp { cell: shifted(ramp.cell), ..ramp }),
+        TileForm::Ignored => TileForm::Ignored,
+    };
+    Piece { shape: piece.shape.transformed(&Affine2::from_translation(by)), tile_form, source, ..*piece }
+}

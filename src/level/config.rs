@@ -1,0 +1,69 @@
+//! `tileprobe.json`: the settings and rules that the window and the command line share.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Category;
+use super::rules::{Change, Rule, Rulebook};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::{self, Disk, Files, versioned};
+use crate::physics::settings::Overrides;
+
+pub(crate) const FILE_NAME: &str = "tileprobe.json";
+const FORMAT: versioned::Format =
+    versioned::Format { noun: "settings file", code: "bad-settings-file", version: 1 };
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Config {
+    pub overrides: Overrides,
+    pub rulebook: Rulebook,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default, expecting = "an object of settings and rules")]
+struct Saved {
+    version: u32,
+    settings: Overrides,
+    rules: Vec<Rule>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    changed_proposals: Vec<Change>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    categories: BTreeMap<String, Category>,
+}
+
+impl Config {
+    /// The nearest settings file beside or above the map.
+    pub(crate) fn find(map: &Path) -> Option<PathBuf> {
+        Disk.folders_above(map).into_iter().map(|folder| folder.join(FILE_NAME)).find(|path| path.is_file())
+    }
+
+    pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<Self> {
+        let saved: Saved =
+            FORMAT.parse(&files.read_text(path, &mut Vec::new())?).map_err(|error| error.in_file(path))?;
+        let rulebook =
+            Rulebook { rules: saved.rules, changes: saved.changed_proposals, categories: saved.categories };
+        Ok(Self { overrides: saved.settings, rulebook })
+    }
+
+    /// Refuses to replace a file that it cannot read whole, such as one from a newer version: that would lose what is in it.
+    pub(crate) fn write(&self, path: &Path) -> Result<()> {
+        if path.exists() {
+            let keep = |error: Diagnostic| Diagnostic {
+                message: format!("{}; the file was left as it is", error.message),
+                ..error
+            };
+            Self::read(&Disk, path).map_err(keep)?;
+        }
+        let Rulebook { rules, changes, categories } = self.rulebook.clone();
+        let saved = Saved {
+            version: FORMAT.version,
+            settings: self.overrides.clone(),
+            rules,
+            changed_proposals: changes,
+            categories,
+        };
+        files::write_atomically(path, versioned::to_text(&saved).as_bytes())
+    }
+}

@@ -1,0 +1,232 @@
+//! A map and its rules, made into colliders that each remember their layer and their cell or object.
+
+mod build;
+mod category;
+pub(crate) mod config;
+mod demo;
+mod export;
+mod map_file;
+mod report;
+pub(crate) mod rules;
+mod spawn;
+#[cfg(test)]
+pub(crate) mod tests;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::Vec2;
+
+pub(crate) use build::Verdicts;
+pub(crate) use category::Category;
+pub(crate) use config::Config;
+pub(crate) use demo::{DEMOS, Demo};
+pub(crate) use map_file::MapFile;
+
+use self::rules::{ActiveRule, Origin, Rulebook};
+use self::spawn::Spawn;
+use crate::diagnostic::{Diagnostic, Result, quoted, short, short_pair};
+use crate::files::Disk;
+use crate::physics::box2d::Plan;
+use crate::physics::settings::{Overrides, Solver};
+use crate::physics::{Body, Kinds, Settings, Source, Surroundings, Terrain, TileForm, World};
+use crate::tiled::Layer;
+
+/// A Tiled map made ready to play: its colliders, its spawn and its settings.
+///
+/// ```
+/// use tileprobe::{Keys, Level};
+///
+/// let level = Level::open("assets/demo/meadow.tmj")?;
+/// let mut world = level.world();
+/// let start = world.bodies()[0].position;
+/// world.step(1.0 / 60.0, Keys::RIGHT | Keys::JUMP);
+/// assert!(world.bodies()[0].position.y < start.y);
+/// # Ok::<(), tileprobe::Diagnostic>(())
+/// ```
+pub struct Level {
+    pub(crate) file: Arc<MapFile>,
+    pub(crate) config: Config,
+    pub(crate) rules: Vec<ActiveRule>,
+    /// Its layers have the same indices as the map's.
+    pub(crate) terrain: Arc<Terrain>,
+    pub(crate) verdicts: Vec<Verdicts>,
+    pub(crate) spawn: Spawn,
+    /// What unset lengths and speeds are multiplied by.
+    pub(crate) scale: f32,
+    /// The settings that apply when nobody has set any.
+    pub(crate) defaults: Settings,
+    diagnostics: Vec<Diagnostic>,
+    last_plan: Mutex<Option<Arc<Plan>>>,
+}
+
+impl Level {
+    /// Opens a JSON or TMX map, with the `tileprobe.json` beside or above it if there is one.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        let file = MapFile::load(&Disk, path.as_ref(), None)?;
+        let config = Config::find(&file.path).map(|found| Config::read(&Disk, &found)).transpose()?;
+        Self::new(Arc::new(file), config.unwrap_or_default())
+    }
+
+    /// The defaults scaled to this level, under whatever its settings file sets.
+    pub fn settings(&self) -> Settings {
+        self.settings_with(&self.config.overrides)
+    }
+
+    /// Warnings and notes about the files, the rules and the shapes that the tile solver cannot take.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.all_diagnostics(&Settings { solver: Solver::Tiles, ..self.settings() })
+    }
+
+    /// A world for the tile solver, with the player as body 0 at the spawn.
+    pub fn world(&self) -> World {
+        let settings = Settings { solver: Solver::Tiles, ..self.settings() };
+        let mut world = World::new(self.terrain.clone(), settings);
+        world.add_body(self.player(&settings, None));
+        world
+    }
+
+    pub(crate) fn new(file: Arc<MapFile>, config: Config) -> Result<Self> {
+        file.require_orthogonal()?;
+        let map = &file.map;
+        let mut rules = config.rulebook.in_force(&file.name(), &file.proposal.rules);
+        let built =
+            build::build(&file, &config.rulebook, &mut rules).map_err(|error| error.in_file(&file.path))?;
+        let mut terrain = Terrain::new(built.layers);
+        terrain.bottom = if terrain.bottom.is_finite() {
+            terrain.bottom.max(map.bounds().max.y)
+        } else {
+            map.bounds().max.y
+        };
+        let mut diagnostics = [file.diagnostics.clone(), built.diagnostics].concat();
+        diagnostics.extend(file.proposal.doubt.clone().filter(|_| config.rulebook == Rulebook::default()));
+        let idle = rules
+            .iter()
+            .filter(|active| matches!(active.origin, Origin::User(_)) && active.cells + active.objects == 0);
+        let idle = idle
+            .map(|active| format!("the rule for {} matches nothing in this map", active.rule.conditions()));
+        diagnostics.extend(idle.map(|message| Diagnostic::note("idle-rule", message)));
+
+        let marked = Spawn::marked(map, &built.verdicts, &rules);
+        let size = marked.as_ref().and_then(|spawn| spawn.size);
+        let scale = (map.cell_size().y / 16.0).max(size.map_or(0.0, |size| size.y / 32.0));
+        let mut defaults = Settings::scaled(scale);
+        [defaults.body_width, defaults.body_height] = size.unwrap_or(defaults.body_size()).to_array();
+        if needs_box2d(&terrain) {
+            defaults.solver = Solver::Box2d;
+        }
+        if !terrain.layers.iter().any(|layer| layer.kinds().meets(Kinds::GROUND)) {
+            let message = "nothing in this map is solid, so the body will fall; add a rule that says what the ground is";
+            diagnostics.push(Diagnostic::warning("no-collision", message));
+        }
+        let spawn = marked.unwrap_or_else(|| {
+            let around = Surroundings { terrain: &terrain, layers_off: &[], settings: &defaults };
+            let (feet, place) = match spawn::free_ground(map, defaults.body_size(), around) {
+                Some(feet) => (feet, "on free ground near the left"),
+                None => (map.bounds().min + map.cell_size(), "at the top left"),
+            };
+            let message = format!("the map has no spawn, so the body starts {place}, at {}; an object named `player` chooses the place", short_pair(feet));
+            diagnostics.push(Diagnostic::note("no-spawn", message).at(feet));
+            Spawn::at_feet(feet)
+        });
+        let (terrain, verdicts) = (Arc::new(terrain), built.verdicts);
+        Ok(Self {
+            file,
+            config,
+            rules,
+            terrain,
+            verdicts,
+            spawn,
+            scale,
+            defaults,
+            diagnostics,
+            last_plan: Mutex::default(),
+        })
+    }
+
+    pub(crate) fn settings_with(&self, overrides: &Overrides) -> Settings {
+        overrides.applied_to(self.defaults)
+    }
+
+    /// The player as the settings describe it, at `corner` or else at the spawn.
+    pub(crate) fn player(&self, settings: &Settings, corner: Option<Vec2>) -> Body {
+        let corner = corner.unwrap_or_else(|| self.start(settings).0);
+        Body { mass: settings.mass, anchor: settings.anchor, ..Body::player(corner, settings.body_size()) }
+    }
+
+    /// The player's top-left corner, lifted clear of any ground that the spawn is sunk in.
+    pub(crate) fn start(&self, settings: &Settings) -> (Vec2, Option<Diagnostic>) {
+        let around = Surroundings { terrain: &self.terrain, layers_off: &[], settings };
+        let wanted = self.spawn.corner_for(settings.body_size());
+        let (corner, remark) =
+            match spawn::lifted_clear(wanted, settings.body_size(), self.file.map.cell_size().y, around) {
+                Some(corner) if corner == wanted => return (corner, None),
+                Some(corner) => {
+                    let message = format!(
+                        "the spawn is sunk in the ground, so the body starts {} px higher",
+                        short(wanted.y - corner.y)
+                    );
+                    (corner, Diagnostic::note("spawn-lifted", message))
+                }
+                None => (
+                    wanted,
+                    Diagnostic::warning(
+                        "spawn-in-solid",
+                        "the spawn is inside a solid, with no room just above it",
+                    ),
+                ),
+            };
+        (corner, Some(remark.in_place(self.spawn.place.clone().unwrap_or_default()).at(wanted)))
+    }
+
+    /// The Box2D bodies that the level makes. The same plan is given back for as long as it fits the settings.
+    pub(crate) fn plan(&self, settings: &Settings) -> Result<Arc<Plan>> {
+        let mut last = self.last_plan.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(plan) = last.as_ref().filter(|plan| plan.fits(settings)) {
+            return Ok(plan.clone());
+        }
+        // The plan must not depend on which solver happens to be running.
+        let plan = Plan::new(&self.terrain, &Settings { solver: Solver::Box2d, ..*settings })
+            .map_err(|error| error.in_file(&self.file.path))?;
+        Ok(last.insert(Arc::new(plan)).clone())
+    }
+}
+
+/// ``layer `main`, cell (3, 4)`` or ``layer `things`, object 7 `crate` ``.
+pub(crate) fn place_of(layer: &Layer, source: Source) -> String {
+    match source {
+        Source::Cell(cell) => format!("layer {}, cell ({}, {})", quoted(&layer.name), cell.x, cell.y),
+        Source::Object(index) => format!("layer {}, {}", quoted(&layer.name), layer.objects()[index].label()),
+    }
+}
+
+/// Whether the ground is mostly beyond the tile solver. A level made only of objects was made for a physics
+/// engine, so there one such shape is enough: leaving it out would open a hole.
+fn needs_box2d(terrain: &Terrain) -> bool {
+    let pieces = || {
+        terrain
+            .layers
+            .iter()
+            .flat_map(|layer| layer.pieces())
+            .filter(|piece| piece.kinds.meets(Kinds::GROUND))
+    };
+    let is_beyond = |piece: &&crate::physics::Piece| {
+        piece.material.dynamic || matches!(piece.tile_form, TileForm::Ignored | TileForm::WholeCell(_))
+    };
+    let beyond = pieces().filter(is_beyond);
+    // A long line stands for as much ground as the cells that it would cover.
+    let cells_along = |piece: &crate::physics::Piece| {
+        (piece.shape.bounds().size() / terrain.layers[0].cell_size).max_element().max(1.0)
+    };
+    let (beyond, all): (f32, f32) = (beyond.map(cells_along).sum(), pieces().map(cells_along).sum());
+    if beyond == 0.0 {
+        return false;
+    }
+    let cells = terrain
+        .layers
+        .iter()
+        .map(|layer| layer.cells.values().iter().filter(|kinds| kinds.meets(Kinds::GROUND)).count())
+        .sum::<usize>();
+    let has_tiles = cells > 0 || pieces().any(|piece| matches!(piece.source, Source::Cell(_)));
+    !has_tiles || beyond * 2.0 > all + cells as f32
+}

@@ -1,0 +1,182 @@
+//! What a level holds, and what a solver makes of it.
+
+use std::collections::BTreeMap;
+
+use super::build::kinds_by_gid;
+use super::{Level, place_of};
+use crate::diagnostic::{Diagnostic, counted, quoted, short};
+use crate::geom::{Aabb, Grid};
+use crate::physics::box2d::PlannedBody;
+use crate::physics::settings::Solver;
+use crate::physics::{Kind, Kinds, Pair, Piece, Settings, Source, TileForm};
+
+/// One colliding cell or shape, before any merging or splitting.
+pub(crate) struct ColliderEntry {
+    pub layer: usize,
+    pub source: Source,
+    pub kinds: Kinds,
+    pub bounds: Aabb,
+    pub shape: &'static str,
+}
+
+impl Level {
+    /// How many grid positions are of each kind, once each however many layers cover them.
+    pub(crate) fn cell_counts(&self) -> BTreeMap<Kind, usize> {
+        let mut counts: BTreeMap<Kind, usize> = Kind::ALL.map(|kind| (kind, 0)).into();
+        let mut earlier: Vec<Grid<Kinds>> = Vec::new();
+        for (layer, verdicts) in self.file.map.layers.iter().zip(&self.verdicts) {
+            let kinds: BTreeMap<_, _> =
+                verdicts.tiles.iter().map(|(gid, verdict)| (*gid, verdict.kinds)).collect();
+            let Some(tiles) = layer.tiles().filter(|_| kinds.values().any(|kinds| *kinds != Kinds::NONE))
+            else {
+                continue;
+            };
+            let grid = kinds_by_gid(tiles, &kinds);
+            let mut added = [0; Kind::ALL.len()];
+            for (cell, kinds) in grid.filled() {
+                earlier
+                    .iter()
+                    .fold(kinds, |new, grid| new.without(grid.get(cell)))
+                    .iter()
+                    .for_each(|kind| added[kind as usize] += 1);
+            }
+            counts.values_mut().zip(added).for_each(|(count, added)| *count += added);
+            earlier.push(grid);
+        }
+        counts
+    }
+
+    pub(crate) fn colliders(&self, wanted: Kinds) -> impl Iterator<Item = ColliderEntry> {
+        let entries = self.terrain.layers.iter().enumerate().flat_map(|(layer, contents)| {
+            let cells = contents.cells.filled().map(move |(cell, kinds)| ColliderEntry {
+                layer,
+                source: Source::Cell(cell),
+                kinds,
+                bounds: contents.cell_bounds(cell),
+                shape: "cell",
+            });
+            cells.chain(contents.pieces().iter().map(move |piece| {
+                let (bounds, shape) = match piece.tile_form {
+                    TileForm::Ramp(ramp) if piece.shape == ramp.shape() => (ramp.cell, "ramp"),
+                    _ => (piece.shape.bounds(), piece.shape.noun()),
+                };
+                ColliderEntry { layer, source: piece.source, kinds: piece.kinds, bounds, shape }
+            }))
+        });
+        entries.filter(move |entry| entry.kinds.meets(wanted))
+    }
+
+    /// Everything there is to say about the level under these settings, the most serious first.
+    pub(crate) fn all_diagnostics(&self, settings: &Settings) -> Vec<Diagnostic> {
+        let mut all = self.diagnostics.clone();
+        all.extend(self.start(settings).1);
+        match (settings.solver, (settings.solver == Solver::Box2d).then(|| self.plan(settings))) {
+            (_, Some(Ok(plan))) => all.extend(self.located(
+                plan.remarks.iter().map(|remark| (remark.layer, remark.piece, remark.diagnostic.clone())),
+            )),
+            (_, Some(Err(error))) => all.push(error),
+            (_, None) => {
+                let pieces = self.terrain.layers.iter().enumerate().flat_map(|(layer, contents)| {
+                    contents
+                        .pieces()
+                        .iter()
+                        .enumerate()
+                        .filter_map(move |(at, piece)| Some((layer, at, tile_solver_remark(piece)?)))
+                });
+                all.extend(self.located(pieces));
+            }
+        }
+        all.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity));
+        all.into_iter().map(|diagnostic| diagnostic.in_file(&self.file.path)).collect()
+    }
+
+    /// Points each remark at its object. Cells that share a remark are told once, at the first of them.
+    fn located(&self, remarks: impl Iterator<Item = (usize, usize, Diagnostic)>) -> Vec<Diagnostic> {
+        let mut located: Vec<(Diagnostic, usize)> = Vec::new();
+        let mut told: BTreeMap<(usize, String), usize> = BTreeMap::new();
+        for (layer, piece, remark) in remarks {
+            let piece = &self.terrain.layers[layer].pieces()[piece];
+            let slot = match piece.source {
+                Source::Cell(_) => *told.entry((layer, remark.message.clone())).or_insert(located.len()),
+                Source::Object(_) => located.len(),
+            };
+            match located.get_mut(slot) {
+                Some((_, others)) => *others += 1,
+                None => located.push((
+                    remark
+                        .in_place(place_of(&self.file.map.layers[layer], piece.source))
+                        .at(piece.shape.bounds().center()),
+                    0,
+                )),
+            }
+        }
+        let with_count = |(remark, others): (Diagnostic, usize)| match others {
+            0 => remark,
+            _ => Diagnostic {
+                message: format!("{} (and {} like it)", remark.message, counted(others, "other shape")),
+                ..remark
+            },
+        };
+        located.into_iter().map(with_count).collect()
+    }
+
+    /// What `body` overlaps in this pair, if it is in the pair.
+    pub(crate) fn other_in(&self, pair: Pair, body: usize) -> Option<String> {
+        match pair {
+            Pair::Bodies(a, b) if a == body || b == body => {
+                Some(if a + b == body { "the player".to_owned() } else { format!("body {}", a + b - body) })
+            }
+            Pair::Trigger { body: toucher, layer, shape } if toucher == body => {
+                let piece = &self.terrain.layers[layer].pieces()[shape];
+                Some(format!(
+                    "the {} at {}",
+                    piece.kinds.words(),
+                    place_of(&self.file.map.layers[layer], piece.source)
+                ))
+            }
+            _ => None,
+        }
+    }
+
+    /// The object or the layer of cells that a Box2D body was made from.
+    pub(crate) fn name_of(&self, body: &PlannedBody) -> String {
+        let layer = &self.file.map.layers[body.layer];
+        body.object.map_or_else(
+            || format!("the cells of layer {}", quoted(&layer.name)),
+            |index| place_of(layer, Source::Object(index)),
+        )
+    }
+
+    /// Why unset lengths and speeds are not the plain defaults, if they are not.
+    pub(crate) fn scale_note(&self) -> Option<String> {
+        let cause = match self.spawn.size {
+            Some(size) if size.y / 32.0 == self.scale => format!("{} px tall player", short(size.y)),
+            _ => format!("{} px tiles", self.file.map.tile_size.y),
+        };
+        (self.scale != 1.0).then(|| {
+            format!("Unset lengths and speeds are scaled ×{} for this level's {cause}.", short(self.scale))
+        })
+    }
+}
+
+fn tile_solver_remark(piece: &Piece) -> Option<Diagnostic> {
+    let noun = piece.shape.noun();
+    if piece.is_ignored_by_tiles() {
+        Some(Diagnostic::warning(
+            "ignored-shape",
+            format!("this {noun} is ignored by the tile solver; solver=box2d takes it"),
+        ))
+    } else if matches!(piece.tile_form, TileForm::WholeCell(_)) {
+        let message = format!(
+            "this tile's {noun} is ignored by the tile solver, which takes its whole cell instead; solver=box2d takes the shape"
+        );
+        Some(Diagnostic::warning("ignored-shape", message))
+    } else {
+        (piece.material.dynamic && piece.kinds.meets(Kinds::GROUND)).then(|| {
+            Diagnostic::note(
+                "ignored-dynamic",
+                "is dynamic, but the tile solver holds it still; solver=box2d lets it move",
+            )
+        })
+    }
+}

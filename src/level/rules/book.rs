@@ -1,0 +1,99 @@
+//! The user's own rules, and how they combine with the proposed ones.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Rule;
+use crate::diagnostic::counted;
+use crate::level::Category;
+
+/// Proposals are never stored, so one settings file can serve maps whose layers differ.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Rulebook {
+    /// These come before every proposal.
+    pub rules: Vec<Rule>,
+    pub changes: Vec<Change>,
+    /// By layer name.
+    pub categories: BTreeMap<String, Category>,
+}
+
+/// A proposal that the user has changed or, with no `now`, removed. A changed one keeps its place in the order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Change {
+    pub proposed: Rule,
+    pub now: Option<Rule>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Origin {
+    /// An index into the rulebook's own rules.
+    User(usize),
+    /// The rule as it was proposed.
+    Proposed(Box<Rule>),
+}
+
+/// A rule in force on one map.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ActiveRule {
+    pub rule: Rule,
+    pub why: String,
+    pub origin: Origin,
+    pub cells: usize,
+    pub objects: usize,
+}
+
+impl Rulebook {
+    pub(crate) fn in_force(&self, map_name: &str, proposals: &[(Rule, String)]) -> Vec<ActiveRule> {
+        let active = |rule: &Rule, why: &str, origin| ActiveRule {
+            rule: rule.clone(),
+            why: why.to_owned(),
+            origin,
+            cells: 0,
+            objects: 0,
+        };
+        let own =
+            self.rules.iter().enumerate().map(|(at, rule)| active(rule, "Your own rule.", Origin::User(at)));
+        let proposed = proposals.iter().filter_map(|(rule, why)| {
+            let origin = Origin::Proposed(Box::new(rule.clone()));
+            match self.changes.iter().find(|change| change.proposed == *rule) {
+                Some(change) => Some(active(change.now.as_ref()?, "A proposal that you changed.", origin)),
+                None => Some(active(rule, why, origin)),
+            }
+        });
+        own.chain(proposed)
+            .filter(|active| active.rule.map.as_ref().is_none_or(|name| name == map_name))
+            .collect()
+    }
+
+    /// Puts a rule first, in place of any that picks out the same things.
+    pub(crate) fn add(&mut self, rule: Rule) {
+        self.rules.retain(|old| !old.has_same_conditions(&rule));
+        self.rules.insert(0, rule);
+    }
+
+    /// `None` removes it.
+    pub(crate) fn replace(&mut self, origin: &Origin, now: Option<Rule>) {
+        match origin {
+            Origin::User(index) if *index < self.rules.len() => drop(self.rules.splice(*index..=*index, now)),
+            Origin::User(_) => {}
+            Origin::Proposed(proposed) => {
+                self.changes.retain(|change| change.proposed != **proposed);
+                if now.as_ref() != Some(proposed) {
+                    self.changes.push(Change { proposed: (**proposed).clone(), now });
+                }
+            }
+        }
+    }
+}
+
+/// `341 cells and 2 objects`.
+pub(crate) fn matched(cells: usize, objects: usize) -> String {
+    match (cells, objects) {
+        (0, 0) => "no match".to_owned(),
+        (_, 0) => counted(cells, "cell"),
+        (0, _) => counted(objects, "object"),
+        _ => format!("{} and {}", counted(cells, "cell"), counted(objects, "object")),
+    }
+}

@@ -1,0 +1,17 @@
+//! Rules: data that says which tiles, layers or objects are which kind.
+
+mod book;
+mod ids;
+mod marks;
+pub(super) mod names;
+mod propose;
+mod rule;
+mod subject;
+mod verdict;
+
+pub(crate) use book::{ActiveRule, Change, Origin, Rulebook, matched};
+pub(crate) use ids::IdRanges;
+pub(super) use propose::{CRATE_WORDS, Proposal, propose};
+pub(crate) use rule::{Role, Rule, Target};
+pub(crate) use subject::Subject;
+pub(crate) use verdict::{Verdict, judge};

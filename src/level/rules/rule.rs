@@ -1,0 +1,216 @@
+use serde::{Deserialize, Serialize};
+
+use super::names::{property, same};
+use super::{IdRanges, Subject};
+use crate::diagnostic::quoted;
+use crate::physics::{Kind, Side};
+use crate::tiled::Value;
+
+/// What a rule makes of the things that it matches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Role {
+    #[default]
+    Solid,
+    #[serde(alias = "one-way", alias = "oneway")]
+    OneWay,
+    Slope,
+    Ladder,
+    Hazard,
+    Pickup,
+    Exit,
+    Trigger,
+    Spawn,
+    /// No later rule may make it solid, though one may make it anything else.
+    NotSolid,
+    Decoration,
+}
+
+impl Role {
+    pub(crate) const ALL: [Self; 11] = [
+        Self::Solid,
+        Self::OneWay,
+        Self::Slope,
+        Self::Ladder,
+        Self::Hazard,
+        Self::Pickup,
+        Self::Exit,
+        Self::Trigger,
+        Self::Spawn,
+        Self::NotSolid,
+        Self::Decoration,
+    ];
+
+    pub(crate) fn kind(self) -> Option<Kind> {
+        Kind::ALL.get(self as usize).copied()
+    }
+
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Spawn => "spawn",
+            Self::NotSolid => "not solid",
+            _ => self.kind().map_or("decoration", Kind::word),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Target {
+    /// Cells of tile layers.
+    Tiles,
+    Objects,
+    /// Objects that are not tile objects.
+    Shapes,
+}
+
+/// It matches whatever meets every condition that it has.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Rule {
+    pub kind: Role,
+    /// The map's file name, for a rule that must not reach the other maps that share the settings file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub map: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on: Option<Target>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layer: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub except_layers: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tileset: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ids: Option<IdRanges>,
+    /// With no `value`, the property must be there and not false.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub property: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "scalar_as_text")]
+    pub value: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// An object's id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub object: Option<u32>,
+    /// Only tiles that have collision shapes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_shapes: bool,
+    /// Only objects that have a name, a class or a tile.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub named: bool,
+
+    /// For lines: the side that they block from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<Side>,
+    /// For slopes: the left and right heights as fractions of the tile.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "fractions")]
+    pub heights: Option<[f32; 2]>,
+}
+
+fn scalar_as_text<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let value = serde_json::Value::deserialize(deserializer)?;
+    Ok(Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
+}
+
+fn fractions<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<[f32; 2]>, D::Error> {
+    let heights = <[f32; 2]>::deserialize(deserializer)?;
+    match heights.iter().all(|height| (0.0..=1.0).contains(height)) {
+        true => Ok(Some(heights)),
+        false => Err(serde::de::Error::custom("`heights` are fractions of the tile, from 0 to 1")),
+    }
+}
+
+impl Rule {
+    pub(crate) fn new(kind: Role) -> Self {
+        Self { kind, ..Self::default() }
+    }
+
+    /// Whether it picks out particular tiles or objects, and not a layer wholesale.
+    pub(super) fn is_specific(&self) -> bool {
+        self.ids.is_some()
+            || self.property.is_some()
+            || self.class.is_some()
+            || self.name.is_some()
+            || self.object.is_some()
+    }
+
+    /// Whether the two pick out the same things.
+    pub(crate) fn has_same_conditions(&self, other: &Self) -> bool {
+        *self == Self { kind: self.kind, side: self.side, heights: self.heights, ..other.clone() }
+    }
+
+    pub(crate) fn matches(&self, subject: &Subject<'_>) -> bool {
+        let is_on_target = match self.on {
+            None => true,
+            Some(Target::Tiles) => subject.object.is_none(),
+            Some(Target::Objects) => subject.object.is_some(),
+            Some(Target::Shapes) => subject.object.is_some() && !subject.is_tile_object(),
+        };
+        let is_on = |name: &String| subject.layer.is_some_and(|layer| same(&layer.name, name));
+        let tileset = subject.tile.map(|tile| subject.map.tilesets[tile.tileset].name.as_str());
+        is_on_target
+            && self.layer.as_ref().is_none_or(is_on)
+            && !self.except_layers.iter().any(is_on)
+            && self.tileset.as_ref().is_none_or(|name| tileset.is_some_and(|tileset| same(tileset, name)))
+            && self.ids.as_ref().is_none_or(|ids| subject.tile.is_some_and(|tile| ids.contains(tile.id)))
+            && self
+                .object
+                .map_or(!subject.is_text(), |id| subject.object.is_some_and(|object| object.id == id))
+            && self.name.as_ref().is_none_or(|name| same(subject.name, name))
+            && self.class.as_ref().is_none_or(|name| subject.classes().any(|class| same(class, name)))
+            && self.property.as_ref().is_none_or(|name| {
+                property(subject.properties, name).is_some_and(|value| self.accepts(value))
+            })
+            && (!self.has_shapes || !subject.shapes().is_empty())
+            && (!self.named
+                || subject.is_tile_object()
+                || !subject.name.is_empty()
+                || subject.classes().next().is_some())
+    }
+
+    fn accepts(&self, value: &Value) -> bool {
+        match self.value.as_deref() {
+            // A height of 0 is still a height.
+            None => {
+                value.as_flag() != Some(false) || (self.kind == Role::Slope && value.as_number().is_some())
+            }
+            Some(flag @ ("true" | "false")) => value.as_flag() == Some(flag == "true"),
+            Some(wanted) => same(&value.to_string(), wanted),
+        }
+    }
+
+    /// What it matches, as a phrase: ``tiles with `solid` on `main` ``.
+    pub(crate) fn conditions(&self) -> String {
+        let noun = match self.on {
+            Some(Target::Tiles) => "tiles",
+            Some(Target::Shapes) => "shapes",
+            Some(Target::Objects) => "objects",
+            None if self.tileset.is_some() || self.has_shapes => "tiles",
+            None if self.name.is_some() => "objects",
+            None => "anything",
+        };
+        let subject = match (&self.ids, self.object) {
+            (_, Some(id)) => format!("object {id}"),
+            (Some(ids), _) => format!("{} {ids}", if ids.is_single() { "tile" } else { "tiles" }),
+            _ if self.named => "other named and tile objects".to_owned(),
+            _ => noun.to_owned(),
+        };
+        let with_value = |name: &String| {
+            self.value.as_ref().map_or_else(|| name.clone(), |value| format!("{name} = {value}"))
+        };
+        let excepted: Vec<_> = self.except_layers.iter().map(|name| quoted(name)).collect();
+        let parts = [
+            Some(subject),
+            self.tileset.as_ref().map(|name| format!("of {}", quoted(name))),
+            self.name.as_ref().map(|name| format!("named {}", quoted(name))),
+            self.class.as_ref().map(|name| format!("of class {}", quoted(name))),
+            self.property.as_ref().map(|name| format!("with {}", quoted(&with_value(name)))),
+            self.has_shapes.then(|| "with collision shapes".to_owned()),
+            self.layer.as_ref().map(|name| format!("on {}", quoted(name))),
+            (!excepted.is_empty()).then(|| format!("not on {}", excepted.join(", "))),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+}

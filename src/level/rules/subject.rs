@@ -1,0 +1,59 @@
+use crate::tiled::{Geometry, Layer, Map, Object, Properties, TileRef};
+
+static NO_PROPERTIES: Properties = Properties::new();
+
+/// A thing that rules are asked about: a tile on a layer, an object, or one of a tile's shapes.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub map: &'a Map,
+    /// `None` for a tile seen in its tileset.
+    pub layer: Option<&'a Layer>,
+    pub tile: Option<TileRef>,
+    pub object: Option<&'a Object>,
+    pub name: &'a str,
+    pub class: &'a str,
+    pub properties: &'a Properties,
+}
+
+impl<'a> Subject<'a> {
+    pub(crate) fn tile(map: &'a Map, layer: Option<&'a Layer>, tile: TileRef) -> Self {
+        let data = map.tile_data(tile);
+        let (class, properties) = data.map_or(("", &NO_PROPERTIES), |data| (&data.class, &data.properties));
+        Self { map, layer, tile: Some(tile), object: None, name: "", class, properties }
+    }
+
+    pub(crate) fn object(map: &'a Map, layer: &'a Layer, object: &'a Object) -> Self {
+        let Object { name, class, properties, .. } = object;
+        Self { map, layer: Some(layer), tile: object.tile(), object: Some(object), name, class, properties }
+    }
+
+    /// One of this subject's collision shapes, which may have marks of its own.
+    pub(crate) fn shape(self, shape: &'a Object) -> Self {
+        Self { tile: None, name: &shape.name, class: &shape.class, properties: &shape.properties, ..self }
+    }
+
+    pub(crate) fn shapes(&self) -> &'a [Object] {
+        self.tile.and_then(|tile| self.map.tile_data(tile)).map_or(&[], |data| &data.shapes)
+    }
+
+    /// Games that predate classes put the same word in a `type` or `tag` property.
+    pub(crate) fn classes(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let properties = self.properties;
+        let from_properties =
+            ["type", "tag"].into_iter().filter_map(move |key| {
+                match super::names::property(properties, key)? {
+                    crate::tiled::Value::Text(text) => Some(text.as_str()),
+                    _ => None,
+                }
+            });
+        [self.class].into_iter().chain(from_properties).filter(|class| !class.is_empty())
+    }
+
+    pub(crate) fn is_tile_object(&self) -> bool {
+        self.object.is_some_and(|object| matches!(object.geometry, Geometry::Tile(_)))
+    }
+
+    pub(crate) fn is_text(&self) -> bool {
+        self.object.is_some_and(|object| matches!(object.geometry, Geometry::Text(_)))
+    }
+}

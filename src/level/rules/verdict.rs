@@ -1,0 +1,45 @@
+//! What the rules, taken in order, make of one subject.
+
+use super::{ActiveRule, Role, Subject};
+use crate::physics::{Kind, Kinds};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Verdict {
+    pub kinds: Kinds,
+    /// The rule that settled it.
+    pub deciding: Option<usize>,
+    /// Every rule that had an effect.
+    pub applied: Vec<usize>,
+}
+
+/// The first match decides, with two exceptions that let the search go on: `hazard` adds to whatever else a
+/// thing is, and `not_solid` only bars later rules from making it solid. With `specific_only`, layer-wide rules are passed over.
+pub(crate) fn judge(rules: &[ActiveRule], subject: &Subject<'_>, specific_only: bool) -> Verdict {
+    let mut verdict = Verdict::default();
+    let mut may_be_solid = true;
+    for (index, ActiveRule { rule, .. }) in rules.iter().enumerate() {
+        let is_hazard = verdict.kinds.has(Kind::Hazard);
+        let is_open = match (rule.kind, verdict.deciding) {
+            (Role::Hazard, _) => {
+                !is_hazard && verdict.deciding.is_none_or(|_| verdict.kinds.meets(Kinds::COLLIDERS))
+            }
+            (_, Some(_)) => false,
+            (Role::NotSolid, None) => may_be_solid,
+            // The most specific evidence wins: spikes on a solid layer are spikes, unless they are marked solid too.
+            (Role::Solid, None) => may_be_solid && (!is_hazard || rule.is_specific()),
+            (Role::OneWay | Role::Slope | Role::Ladder, None) => !is_hazard || rule.is_specific(),
+            (_, None) => !is_hazard,
+        };
+        if !is_open || (specific_only && !rule.is_specific()) || !rule.matches(subject) {
+            continue;
+        }
+        verdict.applied.push(index);
+        verdict.kinds = rule.kind.kind().map_or(verdict.kinds, |kind| verdict.kinds.with(kind));
+        match rule.kind {
+            Role::Hazard => {}
+            Role::NotSolid => may_be_solid = false,
+            _ => verdict.deciding = Some(index),
+        }
+    }
+    verdict
+}

@@ -1,0 +1,60 @@
+//! The engine core of tileprobe, a debugger for 2D platformer collision on Tiled maps.
+//!
+//! Build with `default-features = false` to leave the window out. [`Level`] opens a Tiled map and
+//! [`World`] steps bodies through it with the tile solver. Lengths are pixels, times are seconds, and y points down.
+//!
+//! ```
+//! use tileprobe::{Keys, Level};
+//!
+//! let mut world = Level::open("assets/demo/meadow.tmj")?.world();
+//! world.settings.apply_preset("robust")?;
+//! for _ in 0..30 {
+//!     world.step(1.0 / 60.0, Keys::RIGHT);
+//! }
+//! assert_eq!(world.bodies()[0].velocity.x, 100.0);
+//! # Ok::<(), tileprobe::Diagnostic>(())
+//! ```
+
+#![cfg_attr(
+    not(feature = "gui"),
+    allow(dead_code, unused_imports, reason = "only the window uses some of the core")
+)]
+
+mod analysis;
+mod cli;
+mod diagnostic;
+mod files;
+mod geom;
+mod level;
+mod physics;
+mod scene;
+mod session;
+mod sim;
+mod tiled;
+#[cfg(feature = "gui")]
+mod ui;
+
+pub use diagnostic::{Diagnostic, Severity};
+pub use geom::Aabb;
+pub use glam::Vec2;
+pub use level::Level;
+pub use physics::settings::{
+    AxisOrder, BodyShape, Controller, DtPolicy, EdgeProbes, FarEdge, Solver, SpeedLimit,
+};
+pub use physics::{
+    Anchor, Body, Collider, CollisionLayer, Happening, Keys, Kind, Pair, Settings, Terrain, World,
+};
+
+/// The `tileprobe` program. It is here for the binary alone, and is no part of the library's interface.
+#[doc(hidden)]
+pub fn program() -> std::process::ExitCode {
+    #[cfg(feature = "gui")]
+    return cli::run(ui::open_window);
+    #[cfg(not(feature = "gui"))]
+    cli::run(|_, _| {
+        Err(Diagnostic::error(
+            "no-window",
+            "this build has no window; use a command such as `info` or `run`, or build with the `gui` feature",
+        ))
+    })
+}

@@ -1,0 +1,5 @@
+//! The `tileprobe` program.
+
+fn main() -> std::process::ExitCode {
+    tileprobe::program()
+}

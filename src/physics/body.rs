@@ -1,0 +1,187 @@
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::settings::choices;
+use crate::geom::Aabb;
+
+choices! {
+    /// The point of a body's box that sits at its sprite's position.
+    Anchor {
+        TopLeft = "top-left", Top = "top", TopRight = "top-right",
+        Left = "left", Center = "center", Right = "right",
+        BottomLeft = "bottom-left", Bottom = "bottom", BottomRight = "bottom-right",
+    }
+}
+
+impl Anchor {
+    pub(crate) fn fraction(self) -> Vec2 {
+        Vec2::new(f32::from(self as u8 % 3), f32::from(self as u8 / 3)) / 2.0
+    }
+}
+
+/// A body's shape. The tile solver moves a circle as the box around it; pairs and Box2D use the circle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Collider {
+    /// A box of this width and height, in pixels.
+    Box(Vec2),
+    /// A circle of this radius, in pixels.
+    Circle(f32),
+}
+
+impl Collider {
+    /// The size of the box around it.
+    pub fn size(self) -> Vec2 {
+        match self {
+            Self::Box(size) => size,
+            Self::Circle(radius) => Vec2::splat(radius * 2.0),
+        }
+    }
+}
+
+/// Something that happened to a body during a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Happening {
+    /// It jumped.
+    Jumped,
+    /// It was in the air and is now supported.
+    Landed,
+    /// It was stopped sideways.
+    HitWall,
+    /// It was stopped going up.
+    HitCeiling,
+    /// Its speed was cut to the limit.
+    SpeedLimited,
+    /// It touched a hazard.
+    TouchedHazard,
+    /// It is below the map.
+    FellOut,
+    /// It was sent back to its start.
+    Respawned,
+    /// The frame was longer than the cap, and nothing moved.
+    Skipped,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Happenings(u16);
+
+impl Happenings {
+    pub(crate) fn add(&mut self, happening: Happening) {
+        self.0 |= 1 << happening as u16;
+    }
+
+    pub(crate) fn has(self, happening: Happening) -> bool {
+        self.0 & 1 << happening as u16 != 0
+    }
+}
+
+/// What is under a body. Solid ground beats one-way ground at the same height.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Support {
+    #[default]
+    None,
+    OneWay,
+    Solid,
+}
+
+/// Something that moves through a [`World`](crate::World). Lengths are pixels, and y points down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Body {
+    /// The top-left corner of its box.
+    pub position: Vec2,
+    /// In pixels a second.
+    pub velocity: Vec2,
+    /// Acts for one frame, and is then cleared.
+    pub force: Vec2,
+    /// Must be above zero.
+    pub mass: f32,
+    /// Its shape and size.
+    pub collider: Collider,
+    /// Where its sprite's position is on its box.
+    pub anchor: Anchor,
+    /// Whether gravity pulls it.
+    pub uses_gravity: bool,
+    /// A disabled body is left alone and overlaps nothing.
+    pub is_enabled: bool,
+    /// A trigger is reported in pairs, never blocks, and is not moved.
+    pub is_trigger: bool,
+    /// Whether the keys move it.
+    pub is_controlled: bool,
+    /// The position that it respawns at.
+    pub start: Vec2,
+
+    pub(crate) support: Support,
+    /// How far the ground under it drops for each pixel to the right. Only Box2D needs it.
+    pub(crate) ground_slope: f32,
+    pub(crate) is_climbing: bool,
+    /// While it drops through a one-way platform, the height its feet started from.
+    pub(crate) dropping_from: Option<f32>,
+    pub(crate) was_jump_held: bool,
+    pub(crate) happenings: Happenings,
+}
+
+impl Body {
+    /// A body of mass 1 at rest, which falls and ignores the keys.
+    pub fn new(position: Vec2, collider: Collider) -> Self {
+        Self {
+            position,
+            velocity: Vec2::ZERO,
+            force: Vec2::ZERO,
+            mass: 1.0,
+            collider,
+            anchor: Anchor::Center,
+            uses_gravity: true,
+            is_enabled: true,
+            is_trigger: false,
+            is_controlled: false,
+            start: position,
+            support: Support::None,
+            ground_slope: 0.0,
+            is_climbing: false,
+            dropping_from: None,
+            was_jump_held: false,
+            happenings: Happenings::default(),
+        }
+    }
+
+    /// A box that the keys move.
+    pub fn player(position: Vec2, size: Vec2) -> Self {
+        Self { is_controlled: true, ..Self::new(position, Collider::Box(size)) }
+    }
+
+    /// The box around it.
+    pub fn bounds(&self) -> Aabb {
+        Aabb::from_min_size(self.position, self.collider.size())
+    }
+
+    /// Where its sprite is: the anchor's point on its box.
+    pub fn anchor_position(&self) -> Vec2 {
+        self.position + self.collider.size() * self.anchor.fraction()
+    }
+
+    /// Whether the last step ended with it supported from below.
+    pub fn is_grounded(&self) -> bool {
+        self.support != Support::None
+    }
+
+    /// Whether it holds on to a ladder.
+    pub fn is_climbing(&self) -> bool {
+        self.is_climbing
+    }
+
+    /// Whether this happened to it during the last frame.
+    pub fn happened(&self, happening: Happening) -> bool {
+        self.happenings.has(happening)
+    }
+
+    pub(crate) fn is_moved(&self) -> bool {
+        self.is_enabled && !self.is_trigger
+    }
+
+    pub(crate) fn feels_gravity(&self) -> bool {
+        self.uses_gravity && !self.is_climbing
+    }
+}

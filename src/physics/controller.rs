@@ -1,0 +1,96 @@
+//! Keys to velocity. The same code drives both solvers.
+
+use glam::Vec2;
+
+use super::settings::Controller;
+use super::{Body, Happening, Keys, Settings, Support, Surroundings};
+use crate::geom::Aabb;
+
+/// Below this many pixels a second, braking ends in a stop and not in ever smaller numbers.
+const STANDSTILL: f32 = 1e-3;
+
+/// What the vertical keys did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Action {
+    None,
+    Jump,
+    DropThrough,
+    Climb,
+}
+
+#[inline]
+pub(super) fn control(body: &mut Body, keys: Keys, dt: f32, around: Surroundings<'_>) -> Action {
+    let settings = around.settings;
+    body.velocity.x = run(body.velocity.x, keys, dt, settings);
+
+    let is_new_jump = keys.holds(Keys::JUMP) && !body.was_jump_held;
+    body.was_jump_held = keys.holds(Keys::JUMP);
+    let may_jump = body.is_grounded() || body.is_climbing || settings.controller == Controller::Classic;
+    if is_new_jump && keys.holds(Keys::DOWN) && body.support == Support::OneWay {
+        body.dropping_from = Some(body.bounds().max.y);
+        Action::DropThrough
+    } else if is_new_jump && may_jump {
+        body.velocity.y = -settings.jump_speed;
+        body.is_climbing = false;
+        body.happenings.add(Happening::Jumped);
+        Action::Jump
+    } else if climb(body, keys, dt, around) {
+        Action::Climb
+    } else {
+        Action::None
+    }
+}
+
+#[inline]
+fn run(vx: f32, keys: Keys, dt: f32, settings: &Settings) -> f32 {
+    let (left, right) = (keys.holds(Keys::LEFT), keys.holds(Keys::RIGHT));
+    if settings.controller == Controller::Classic {
+        // The second rule undoes part of the first, so left is slower than right. That is the classic fault.
+        let vx = if left { -settings.run_speed } else { vx * settings.friction };
+        return if right { settings.run_speed } else { vx * settings.friction };
+    }
+    match (left, right) {
+        (true, false) => -settings.run_speed,
+        (false, true) => settings.run_speed,
+        _ if vx.abs() < STANDSTILL => 0.0,
+        _ => vx * libm::powf(settings.friction, dt * 60.0),
+    }
+}
+
+/// Takes hold of a ladder, moves along it or lets go. Returns whether the body is on one.
+#[inline]
+fn climb(body: &mut Body, keys: Keys, dt: f32, around: Surroundings<'_>) -> bool {
+    let (up, down) = (keys.holds(Keys::UP), keys.holds(Keys::DOWN));
+    if !body.is_climbing && up == down {
+        return false;
+    }
+    let speed = around.settings.climb_speed;
+    let bounds = body.bounds();
+    let margin = around.contact_margin(&bounds);
+    let inner = bounds.shrunk(margin);
+    let is_descending = down && !up;
+    // Reaching just below the feet finds the ladder whose top the body stands on.
+    let reach = Aabb::new(inner.min, inner.max + Vec2::Y * if is_descending { 3.0 * margin } else { 0.0 });
+    let is_at_ladder = around.ladder_top_in(&reach).is_some();
+    let is_at_foot = body.support == Support::Solid && (down || !up);
+    // Without this, a jump from a ladder with up still held would end at once.
+    let is_leaping = !body.is_climbing && body.velocity.y < -speed;
+
+    let was_climbing = std::mem::replace(&mut body.is_climbing, is_at_ladder && !is_at_foot && !is_leaping);
+    if !body.is_climbing {
+        if was_climbing {
+            body.velocity.y = body.velocity.y.max(0.0);
+        }
+        return false;
+    }
+    body.velocity.y = if is_descending {
+        speed
+    } else if up && !down {
+        // Slowing for the last step leaves the feet on the ladder's top, with no hop.
+        let ahead = Aabb::new(inner.min - Vec2::Y * speed * dt, inner.max);
+        -around.ladder_top_in(&ahead).map_or(speed, |top| speed.min((bounds.max.y - top) / dt))
+    } else {
+        0.0
+    };
+    true
+}

@@ -1,0 +1,52 @@
+/// The keys held during a frame.
+///
+/// ```
+/// use tileprobe::Keys;
+/// assert!((Keys::RIGHT | Keys::JUMP).holds(Keys::JUMP));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Keys(u8);
+
+impl Keys {
+    /// No key.
+    pub const NONE: Self = Self(0);
+    /// Run left.
+    pub const LEFT: Self = Self(1);
+    /// Run right.
+    pub const RIGHT: Self = Self(2);
+    /// Climb up.
+    pub const UP: Self = Self(4);
+    /// Climb down, or with jump, drop through a one-way platform.
+    pub const DOWN: Self = Self(8);
+    /// Jump.
+    pub const JUMP: Self = Self(16);
+
+    pub(crate) const NAMED: [(&str, Self); 5] = [
+        ("left", Self::LEFT),
+        ("right", Self::RIGHT),
+        ("up", Self::UP),
+        ("down", Self::DOWN),
+        ("jump", Self::JUMP),
+    ];
+
+    /// Whether all of `keys` are held.
+    pub fn holds(self, keys: Self) -> bool {
+        self.0 & keys.0 == keys.0
+    }
+
+    pub(crate) fn set(self, keys: Self, held: bool) -> Self {
+        Self(if held { self.0 | keys.0 } else { self.0 & !keys.0 })
+    }
+
+    pub(crate) fn names(self) -> impl Iterator<Item = &'static str> {
+        Self::NAMED.into_iter().filter(move |(_, key)| self.holds(*key)).map(|(name, _)| name)
+    }
+}
+
+impl std::ops::BitOr for Keys {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        self.set(other, true)
+    }
+}

@@ -1,0 +1,97 @@
+use serde::{Deserialize, Serialize};
+
+/// What a cell or a shape is to a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// Blocks from every side.
+    Solid,
+    /// Stops only a falling body whose feet were at or above it.
+    OneWay,
+    /// A ramp.
+    Slope,
+    /// Can be climbed. Its top is one-way.
+    Ladder,
+    /// Sends the body back to its start.
+    Hazard,
+    /// A trigger to collect.
+    Pickup,
+    /// A trigger that ends the level.
+    Exit,
+    /// Any other area that is reported and never blocks.
+    Trigger,
+}
+
+impl Kind {
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Solid,
+        Self::OneWay,
+        Self::Slope,
+        Self::Ladder,
+        Self::Hazard,
+        Self::Pickup,
+        Self::Exit,
+        Self::Trigger,
+    ];
+
+    /// Its name in files and output.
+    pub(crate) fn key(self) -> &'static str {
+        ["solid", "one_way", "slope", "ladder", "hazard", "pickup", "exit", "trigger"][self as usize]
+    }
+
+    /// Its name in a sentence.
+    pub(crate) fn word(self) -> &'static str {
+        if self == Self::OneWay { "one-way" } else { self.key() }
+    }
+}
+
+/// A set of kinds, since a tile can be solid and a hazard at once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Kinds(u8);
+
+impl Kinds {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const ANY: Self = Self(u8::MAX);
+    /// What a body cannot be inside.
+    pub(crate) const WALLS: Self = Self::NONE.with(Kind::Solid).with(Kind::Slope);
+    /// What a body can stand on, ladder tops aside.
+    pub(crate) const GROUND: Self = Self::WALLS.with(Kind::OneWay);
+    pub(crate) const COLLIDERS: Self = Self::GROUND.with(Kind::Ladder).with(Kind::Hazard);
+    pub(crate) const TRIGGERS: Self = Self(!Self::COLLIDERS.0);
+
+    pub(crate) const fn with(self, kind: Kind) -> Self {
+        Self(self.0 | 1 << kind as u8)
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub(crate) fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    pub(crate) fn has(self, kind: Kind) -> bool {
+        self.meets(kind.into())
+    }
+
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = Kind> {
+        Kind::ALL.into_iter().filter(move |kind| self.has(*kind))
+    }
+
+    /// `solid and hazard`.
+    pub(crate) fn words(self) -> String {
+        self.iter().map(Kind::word).collect::<Vec<_>>().join(" and ")
+    }
+}
+
+impl From<Kind> for Kinds {
+    fn from(kind: Kind) -> Self {
+        Self::NONE.with(kind)
+    }
+}

@@ -1,0 +1,193 @@
+//! The fixed things that bodies collide with.
+
+use std::ops::ControlFlow;
+
+use glam::{IVec2, Vec2};
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+
+use super::{Kind, Kinds, Material, Piece, Ramp, Source, TileForm};
+use crate::geom::{Aabb, CellRect, Grid, Patch, Shape};
+
+/// A grid of cells and a set of shapes, which are switched on and off together.
+#[derive(Clone, Debug)]
+pub struct CollisionLayer {
+    pub(crate) name: String,
+    pub(crate) offset: Vec2,
+    pub(crate) cell_size: Vec2,
+    /// Whole cells only. A cell that has a shape of its own is among the pieces.
+    pub(crate) cells: Grid<Kinds>,
+    pub(crate) material: Material,
+    pieces: Vec<Piece>,
+    index: RTree<GeomWithData<Rectangle<[f32; 2]>, usize>>,
+    /// What occurs at all, so that most look-ups end at once.
+    cell_kinds: Kinds,
+    piece_kinds: Kinds,
+}
+
+impl CollisionLayer {
+    /// A layer drawn in text, a character a cell: `#` solid, `-` one-way, `H` ladder, `^` hazard, and
+    /// `/` and `\` for 45° slopes. Anything else is empty.
+    pub fn from_rows(name: &str, cell_size: Vec2, rows: &[&str]) -> Self {
+        let mut pieces = Vec::new();
+        let mut patches = Vec::new();
+        for (row, text) in (0..).zip(rows) {
+            let kinds_of = |(col, mark)| match mark {
+                '#' => Kind::Solid.into(),
+                '-' => Kind::OneWay.into(),
+                'H' => Kind::Ladder.into(),
+                '^' => Kind::Hazard.into(),
+                '/' | '\\' => {
+                    let at = IVec2::new(col, row);
+                    let (left, right) = if mark == '/' { (0.0, cell_size.y) } else { (cell_size.y, 0.0) };
+                    let ramp = Ramp {
+                        cell: CellRect::spanning(at, at).in_pixels(Vec2::ZERO, cell_size),
+                        left,
+                        right,
+                    };
+                    pieces.push(Piece::ramp(ramp, Kind::Slope.into(), Material::default(), Source::Cell(at)));
+                    Kinds::NONE
+                }
+                _ => Kinds::NONE,
+            };
+            let values: Vec<Kinds> = (0..).zip(text.chars()).map(kinds_of).collect();
+            patches.push(Patch { origin: IVec2::new(0, row), width: values.len(), values });
+        }
+        Self::new(name, Vec2::ZERO, cell_size, Grid::from_patches(patches), pieces, Material::default())
+    }
+
+    /// A layer of axis-aligned rectangles. Those that are not finite are left out.
+    pub fn from_rects(name: &str, rects: impl IntoIterator<Item = (Aabb, Kind)>) -> Self {
+        let piece = |(at, (rect, kind)): (usize, (Aabb, Kind))| {
+            Piece::new(Shape::Rect(rect), kind.into(), None, Material::default(), Source::Object(at))
+        };
+        let pieces = rects
+            .into_iter()
+            .enumerate()
+            .filter(|(_, (rect, _))| rect.size().is_finite())
+            .map(piece)
+            .collect();
+        Self::new(name, Vec2::ZERO, Vec2::ONE, Grid::default(), pieces, Material::default())
+    }
+
+    /// The name it was given.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn new(
+        name: &str,
+        offset: Vec2,
+        cell_size: Vec2,
+        cells: Grid<Kinds>,
+        pieces: Vec<Piece>,
+        material: Material,
+    ) -> Self {
+        let entry = |(at, piece): (usize, &Piece)| {
+            let reach = piece.reach();
+            GeomWithData::new(Rectangle::from_corners(reach.min.to_array(), reach.max.to_array()), at)
+        };
+        Self {
+            name: name.to_owned(),
+            offset,
+            cell_size,
+            cell_kinds: cells.values().iter().fold(Kinds::NONE, |all, kinds| all.union(*kinds)),
+            piece_kinds: pieces.iter().fold(Kinds::NONE, |all, piece| all.union(piece.kinds)),
+            index: RTree::bulk_load(pieces.iter().enumerate().map(entry).collect()),
+            cells,
+            pieces,
+            material,
+        }
+    }
+
+    pub(crate) fn kinds(&self) -> Kinds {
+        self.cell_kinds.union(self.piece_kinds)
+    }
+
+    pub(crate) fn has_cells_of(&self, kinds: Kinds) -> bool {
+        self.cell_kinds.meets(kinds)
+    }
+
+    pub(crate) fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    #[inline]
+    pub(crate) fn cell_bounds(&self, cell: IVec2) -> Aabb {
+        CellRect::spanning(cell, cell).in_pixels(self.offset, self.cell_size)
+    }
+
+    pub(crate) fn cells_touching(&self, area: &Aabb) -> CellRect {
+        CellRect::touching(area, self.offset, self.cell_size)
+    }
+
+    /// Visits the pieces of these kinds that may touch `area`, in an order that depends only on the layer.
+    #[inline]
+    pub(crate) fn pieces_near<'a>(
+        &'a self,
+        area: &Aabb,
+        kinds: Kinds,
+        mut visit: impl FnMut(usize, &'a Piece),
+    ) {
+        if !self.piece_kinds.meets(kinds) {
+            return;
+        }
+        let envelope = AABB::from_corners(area.min.to_array(), area.max.to_array());
+        let _: ControlFlow<()> = self.index.locate_in_envelope_intersecting_int(envelope, |entry| {
+            let piece = &self.pieces[entry.data];
+            if piece.kinds.meets(kinds) {
+                visit(entry.data, piece);
+            }
+            ControlFlow::Continue(())
+        });
+    }
+
+    pub(crate) fn ramps_near(&self, area: &Aabb, mut visit: impl FnMut(usize, Ramp)) {
+        self.pieces_near(area, Kind::Slope.into(), |index, piece| {
+            if let TileForm::Ramp(ramp) = piece.tile_form {
+                visit(index, ramp);
+            }
+        });
+    }
+
+    /// The box around everything of these kinds.
+    pub(crate) fn extent_of(&self, kinds: Kinds) -> Option<Aabb> {
+        let rows = self.cells.runs_in(self.cells.bounds()).filter(|_| self.has_cells_of(kinds)).filter_map(
+            |(first, run)| {
+                let ends = [
+                    run.iter().position(|cell| cell.meets(kinds))?,
+                    run.iter().rposition(|cell| cell.meets(kinds))?,
+                ];
+                let [from, to] = ends.map(|step| first + IVec2::X * step as i32);
+                Some(CellRect::spanning(from, to).in_pixels(self.offset, self.cell_size))
+            },
+        );
+        let pieces =
+            self.pieces.iter().filter(|piece| piece.kinds.meets(kinds)).map(|piece| piece.shape.bounds());
+        rows.chain(pieces).reduce(|a, b| a.union(&b))
+    }
+}
+
+/// The collision layers of a level, in the order they are probed.
+#[derive(Clone, Debug)]
+pub struct Terrain {
+    pub(crate) layers: Vec<CollisionLayer>,
+    /// A body whose top is below this has fallen out of the level.
+    pub(crate) bottom: f32,
+}
+
+impl Terrain {
+    /// A terrain that ends below its lowest row or shape.
+    pub fn new(layers: Vec<CollisionLayer>) -> Self {
+        let rows = layers.iter().filter(|layer| layer.cells.bounds().area() > 0);
+        let rows = rows.map(|layer| layer.cells.bounds().in_pixels(layer.offset, layer.cell_size));
+        let shapes = layers.iter().filter_map(|layer| layer.extent_of(Kinds::COLLIDERS));
+        let bottom = rows.chain(shapes).map(|extent| extent.max.y).reduce(f32::max).unwrap_or(f32::INFINITY);
+        Self { layers, bottom }
+    }
+
+    /// Its layers. A layer's index here is what switches it on and off.
+    pub fn layers(&self) -> &[CollisionLayer] {
+        &self.layers
+    }
+}

@@ -1,0 +1,191 @@
+//! Colliders that are not whole cells.
+
+use glam::{IVec2, Vec2};
+use serde::{Deserialize, Serialize};
+
+use super::settings::choices;
+use super::{Kind, Kinds};
+use crate::geom::{Aabb, Shape};
+
+/// tan 60°. A steeper edge is a wall, not ground.
+pub(super) const STEEPEST_GROUND: f32 = 1.7321;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Piece {
+    /// The true shape, which Box2D and overlap tests use.
+    pub shape: Shape,
+    pub kinds: Kinds,
+    pub tile_form: TileForm,
+    /// The side from which a one-way piece blocks.
+    pub side: Side,
+    pub material: Material,
+    pub source: Source,
+}
+
+/// What the tile solver takes a piece to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum TileForm {
+    /// A box, or with no height, a level line.
+    Rect(Aabb),
+    Ramp(Ramp),
+    /// The shape is beyond it, but the tile collides for another reason, so its whole cell stands in.
+    WholeCell(Aabb),
+    Ignored,
+}
+
+/// Where on its layer a piece came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    Cell(IVec2),
+    /// An index into the layer's objects.
+    Object(usize),
+}
+
+choices! {
+    /// The side of a line that a body cannot come through.
+    Side { Top = "top", Bottom = "bottom", Left = "left", Right = "right", Both = "both" }
+}
+
+/// A cell with a left and a right height, in pixels up from its bottom.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Ramp {
+    pub cell: Aabb,
+    pub left: f32,
+    pub right: f32,
+}
+
+/// How Box2D treats a piece.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Material {
+    pub friction: f32,
+    pub restitution: f32,
+    /// In kilograms a square metre.
+    pub density: f32,
+    pub category_bits: u32,
+    pub mask_bits: u32,
+    pub sensor: bool,
+    pub dynamic: bool,
+}
+
+impl Material {
+    /// The category of the player and of every other added body.
+    pub(crate) const BODY_BIT: u32 = 1;
+}
+
+impl Default for Material {
+    /// Box2D's own friction, restitution and density.
+    fn default() -> Self {
+        let category_bits = Self::BODY_BIT << 1;
+        Self {
+            friction: 0.6,
+            restitution: 0.0,
+            density: 1.0,
+            category_bits,
+            mask_bits: u32::MAX,
+            sensor: false,
+            dynamic: false,
+        }
+    }
+}
+
+impl Piece {
+    /// Works out what the tile solver can make of the shape. A shallow open line is one-way unless `side` says otherwise.
+    pub(crate) fn new(
+        shape: Shape,
+        mut kinds: Kinds,
+        side: Option<Side>,
+        material: Material,
+        source: Source,
+    ) -> Self {
+        let is_shallow =
+            || shape.edges().iter().all(|(a, b)| (b.y - a.y).abs() <= (b.x - a.x).abs() * STEEPEST_GROUND);
+        if material.sensor && kinds.meets(Kinds::GROUND) {
+            kinds = Some(kinds.without(Kinds::GROUND))
+                .filter(|rest| *rest != Kinds::NONE)
+                .unwrap_or(Kind::Trigger.into());
+        } else if matches!(shape, Shape::Line { .. }) && kinds.meets(Kinds::GROUND) {
+            let by_nature = || kinds.has(Kind::OneWay) || (shape.is_open_line() && is_shallow());
+            let is_one_way = side.map_or_else(by_nature, |side| side != Side::Both);
+            kinds = kinds.without(Kinds::GROUND).with(if is_one_way { Kind::OneWay } else { Kind::Solid });
+        }
+        let side = side.filter(|side| *side != Side::Both).unwrap_or(Side::Top);
+        let bounds = shape.bounds();
+        let is_level_line = shape.is_open_line() && bounds.size().y == 0.0 && kinds.has(Kind::OneWay);
+        let faces_up = side == Side::Top || !kinds.has(Kind::OneWay);
+        let rect = shape.as_rect().or(is_level_line.then_some(bounds)).filter(|_| faces_up);
+        Self {
+            shape,
+            kinds,
+            tile_form: rect.map_or(TileForm::Ignored, TileForm::Rect),
+            side,
+            material,
+            source,
+        }
+    }
+
+    pub(crate) fn ramp(ramp: Ramp, kinds: Kinds, material: Material, source: Source) -> Self {
+        Self {
+            shape: ramp.shape(),
+            kinds,
+            tile_form: TileForm::Ramp(ramp),
+            side: Side::Top,
+            material,
+            source,
+        }
+    }
+
+    /// Whether it would block, if the tile solver could take it.
+    pub(crate) fn is_ignored_by_tiles(&self) -> bool {
+        self.tile_form == TileForm::Ignored && self.kinds.meets(Kinds::GROUND)
+    }
+
+    pub(crate) fn tile_shape(&self) -> Option<Shape> {
+        match self.tile_form {
+            TileForm::Rect(rect) | TileForm::WholeCell(rect) => Some(Shape::Rect(rect)),
+            TileForm::Ramp(ramp) => Some(ramp.shape()),
+            TileForm::Ignored => None,
+        }
+    }
+
+    /// Covers both the true shape and its tile form.
+    pub(super) fn reach(&self) -> Aabb {
+        match self.tile_form {
+            TileForm::WholeCell(cell) | TileForm::Ramp(Ramp { cell, .. }) => cell.union(&self.shape.bounds()),
+            TileForm::Rect(_) | TileForm::Ignored => self.shape.bounds(),
+        }
+    }
+}
+
+impl Ramp {
+    /// The y of its surface, with `x` held within the cell.
+    pub(crate) fn surface_at(&self, x: f32) -> f32 {
+        let along = ((x - self.cell.min.x) / self.cell.size().x).clamp(0.0, 1.0);
+        self.cell.max.y - (self.left * (1.0 - along) + self.right * along)
+    }
+
+    pub(crate) fn highest_between(&self, a: f32, b: f32) -> f32 {
+        self.surface_at(a).min(self.surface_at(b))
+    }
+
+    /// How far the surface drops for each pixel to the right.
+    pub(crate) fn slope(&self) -> f32 {
+        (self.left - self.right) / self.cell.size().x
+    }
+
+    /// The step that a body takes in its stride, since hand-made ramps often miss each other by a pixel.
+    pub(crate) fn lip(&self) -> f32 {
+        self.cell.size().y / 16.0
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        let [_, _, bottom_right, bottom_left] = self.cell.corners();
+        let mut corners = vec![
+            bottom_left,
+            bottom_left - Vec2::Y * self.left,
+            bottom_right - Vec2::Y * self.right,
+            bottom_right,
+        ];
+        corners.dedup();
+        Shape::Polygon(corners)
+    }
+}

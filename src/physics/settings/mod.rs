@@ -1,0 +1,147 @@
+//! Every setting, declared once. Sliders, `--set`, the settings file and the reference page all come from here.
+
+mod declare;
+mod overrides;
+
+pub(crate) use declare::{Choice, Domain, Group, Setting, Unit, Value, choices};
+pub(crate) use overrides::{Overrides, Preset};
+
+use super::Anchor;
+use declare::settings;
+
+choices! {
+    /// What moves the bodies.
+    Solver { Tiles = "tiles", Box2d = "box2d" }
+}
+choices! {
+    /// How keys become velocity.
+    Controller { Platformer = "platformer", Classic = "classic" }
+}
+choices! {
+    /// Whether the second axis is probed from the start of the frame or from the first one's result.
+    AxisOrder { Independent = "independent", YThenX = "y-then-x", XThenY = "x-then-y" }
+}
+choices! {
+    /// Which cells along the leading edge are probed.
+    EdgeProbes { Corners = "corners", EveryCell = "every-cell" }
+}
+choices! {
+    /// When the speed is cut to its limit.
+    SpeedLimit { AfterMove = "after-move", BeforeMove = "before-move" }
+}
+choices! {
+    /// What becomes of a frame that is longer than the cap.
+    DtPolicy { Skip = "skip", Clamp = "clamp", Substep = "substep" }
+}
+choices! {
+    /// How the last cell that a box covers is found.
+    FarEdge { Tolerance = "tolerance", Exact = "exact" }
+}
+choices! {
+    /// The shape that Box2D gives a box collider.
+    BodyShape { Box = "box", Capsule = "capsule" }
+}
+
+settings! {
+    /// How fast falling speeds up. More makes jumps lower and snappier; less makes them float.
+    gravity: f32 = 980.0, "Gravity", World, number(Unit::Acceleration, -1e9, 1e9).slider(0.0, 3000.0);
+    /// The limit on each axis. If it times the longest frame is more than a wall is thick, the body can pass through the wall. Below the jump speed it cuts jumps short.
+    max_speed: f32 = 500.0, "Max speed", World, number(Unit::Speed, 0.0, f32::MAX).slider(0.0, 2000.0);
+    /// How far inside the box the right and bottom probes sit. At 0 the body catches on the floor it stands on; too much lets it sink into corners.
+    tolerance: f32 = 0.001, "Tolerance", World, number(Unit::Pixels, 0.0, 1e4).log_slider(0.0, 2.0).only(Solver::Tiles);
+    /// The longest frame that is run as it is. Too small freezes the game on a slow machine; too large lets one long frame carry the body through a floor.
+    dt_cap: f32 = 0.05, "Delta-time cap", World, number(Unit::Seconds, 1e-6, 1e9).log_slider(0.005, 2.0);
+
+    /// The sideways speed while left or right is held.
+    run_speed: f32 = 100.0, "Run speed", Movement, number(Unit::Speed, 0.0, f32::MAX).slider(0.0, 500.0);
+    /// The upward speed at the start of a jump. The height is about its square over twice the gravity.
+    jump_speed: f32 = 400.0, "Jump speed", Movement, number(Unit::Speed, 0.0, f32::MAX).slider(0.0, 1000.0);
+    /// The share of sideways speed that is kept each 1/60 s with no key held: 0 stops dead and 1 slides for ever. The classic controller applies it up to twice a frame, whatever the rate.
+    friction: f32 = 0.9, "Friction", Movement, number(Unit::Ratio, 0.0, 1.0);
+    /// The width of the player's box. By default it comes from the level's spawn object.
+    body_width: f32 = 12.0, "Body width", Movement, number(Unit::Length, 0.01, 1e5).slider(1.0, 64.0);
+    /// The height of the player's box. A tile fits between the corner probes of a body that is taller than it.
+    body_height: f32 = 14.0, "Body height", Movement, number(Unit::Length, 0.01, 1e5).slider(1.0, 64.0);
+
+    /// `platformer` runs equally fast both ways and jumps only from the ground. `classic` is slower to the left and jumps in mid-air.
+    controller: Controller = Controller::Platformer, "Controller", Player, choice();
+    /// The speed up or down a ladder.
+    climb_speed: f32 = 100.0, "Climb speed", Player, number(Unit::Speed, 0.0, f32::MAX).slider(0.0, 400.0);
+    /// The player's mass. It does not change a fall, only what forces and crates do.
+    mass: f32 = 1.0, "Mass", Player, number(Unit::Kilograms, 1e-6, 1e9).log_slider(0.1, 100.0);
+    /// The point of the player's box that sits at its sprite's position.
+    anchor: Anchor = Anchor::Center, "Anchor", Player, choice();
+    /// Whether touching a hazard or falling below the map sends a body back to its start.
+    respawn: bool = true, "Respawn", Player, choice();
+
+    /// `tiles` is the corner-probe solver and `box2d` is real Box2D. By default the level decides.
+    solver: Solver = Solver::Tiles, "Solver", Solver, choice();
+    /// Frames a second. It does not depend on how fast the window draws.
+    rate: f32 = 60.0, "Frame rate", Solver, number(Unit::Hertz, 0.01, 1e5).slider(10.0, 240.0);
+    /// With `independent`, a diagonal move can enter a corner that neither axis meets alone. The others probe the second axis from the first one's result.
+    axis_order: AxisOrder = AxisOrder::Independent, "Axis order", Switches, choice().only(Solver::Tiles);
+    /// With `corners`, a tile fits between the two probes of a body that is larger than a tile.
+    edge_probes: EdgeProbes = EdgeProbes::Corners, "Edge probes", Switches, choice().only(Solver::Tiles);
+    /// When off, only the destination is probed, so a long move jumps a thin wall. When on, every cell on the way is.
+    sweep: bool = false, "Sweep", Switches, choice().only(Solver::Tiles);
+    /// With `after-move`, one long frame moves the body at a speed above the limit.
+    speed_limit: SpeedLimit = SpeedLimit::AfterMove, "Speed limit", Switches, choice().only(Solver::Tiles);
+    /// A frame longer than the cap is dropped by `skip`, shortened by `clamp` and split by `substep`.
+    dt_policy: DtPolicy = DtPolicy::Skip, "Long frames", Switches, choice();
+    /// Past 32,768 px a tolerance of 0.001 is lost to rounding, and the body catches on seams. `exact` needs no tolerance.
+    far_edge: FarEdge = FarEdge::Tolerance, "Far edge", Switches, choice().only(Solver::Tiles);
+    /// Makes the classic mistake of writing the box's corner back as the anchor's position, so the body drifts up and left.
+    anchor_drift: bool = false, "Anchor drift", Switches, choice().only(Solver::Tiles);
+
+    /// Box2D is tuned for moving things of 0.1 to 10 m. Too many pixels a metre make its 5 mm slop visible.
+    pixels_per_metre: f32 = 16.0, "Pixels per metre", Box2d, number(Unit::Length, 0.1, 1e5).log_slider(4.0, 256.0).only(Solver::Box2d);
+    /// A capsule glides over seams, but rolls off ledges.
+    body_shape: BodyShape = BodyShape::Box, "Body shape", Box2d, choice().only(Solver::Box2d);
+    /// Whether solid cells become outlines with no seams, or one box each.
+    merge_cells: bool = true, "Merge cells", Box2d, choice().only(Solver::Box2d);
+    /// The friction of the body's own fixture. Above 0 it slows running and clings to walls.
+    body_friction: f32 = 0.0, "Body friction", Box2d, number(Unit::Ratio, 0.0, 100.0).slider(0.0, 1.0).only(Solver::Box2d);
+    /// Box2D's substeps in each step. Fewer make contacts softer.
+    box2d_substeps: f32 = 4.0, "Substeps", Box2d, number(Unit::Count, 1.0, 64.0).slider(1.0, 16.0).only(Solver::Box2d);
+}
+
+impl Settings {
+    /// The defaults, with each length, speed and acceleration multiplied by `scale`.
+    pub(crate) fn scaled(scale: f32) -> Self {
+        let mut settings = Self::default();
+        for setting in SETTINGS.iter().filter(|setting| setting.scales()) {
+            if let Value::Number(default) = setting.get(&settings) {
+                setting.set(&mut settings, Value::Number(default * scale));
+            }
+        }
+        settings
+    }
+
+    /// Sets one setting as `--set KEY=VALUE` does, checking its range.
+    ///
+    /// ```
+    /// let mut settings = tileprobe::Settings::default();
+    /// settings.set("axis_order", "x-then-y")?;
+    /// assert!(settings.set("mass", "0").is_err());
+    /// # Ok::<(), tileprobe::Diagnostic>(())
+    /// ```
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), crate::Diagnostic> {
+        let setting = Setting::named(key)?;
+        setting.set(self, setting.parse(value)?);
+        Ok(())
+    }
+
+    /// Applies a preset as `--preset NAME` does: `classic` or `robust`.
+    pub fn apply_preset(&mut self, name: &str) -> Result<(), crate::Diagnostic> {
+        *self = Preset::named(name)?.overrides().applied_to(*self);
+        Ok(())
+    }
+
+    pub(crate) fn body_size(&self) -> glam::Vec2 {
+        glam::Vec2::new(self.body_width, self.body_height)
+    }
+
+    pub(crate) fn frame_time(&self) -> f32 {
+        1.0 / self.rate
+    }
+}

@@ -1,0 +1,130 @@
+//! The settings that somebody has set, as opposed to the defaults that a level scales.
+
+use serde::de::{Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{SETTINGS, Setting, Settings, Value};
+use crate::diagnostic::{Diagnostic, Result, unknown_word};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Overrides(std::collections::BTreeMap<&'static str, Value>);
+
+impl Overrides {
+    pub(crate) fn get(&self, setting: &Setting) -> Option<Value> {
+        self.0.get(setting.key).copied()
+    }
+
+    /// `None` goes back to the default.
+    pub(crate) fn set(&mut self, setting: &Setting, value: Option<Value>) {
+        match value {
+            Some(value) => self.0.insert(setting.key, value),
+            None => self.0.remove(setting.key),
+        };
+    }
+
+    pub(crate) fn parse(&mut self, key: &str, value: &str) -> Result<()> {
+        let setting = Setting::named(key.trim())?;
+        self.set(setting, Some(setting.parse(value)?));
+        Ok(())
+    }
+
+    /// In the order of declaration.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'static Setting, Value)> {
+        SETTINGS.iter().filter_map(|setting| Some((setting, self.get(setting)?)))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn extend(&mut self, stronger: &Self) {
+        self.0.extend(&stronger.0);
+    }
+
+    pub(crate) fn applied_to(&self, mut settings: Settings) -> Settings {
+        self.iter().for_each(|(setting, value)| setting.set(&mut settings, value));
+        settings
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Preset {
+    Classic,
+    Robust,
+}
+
+impl Preset {
+    pub(crate) const NAMED: [(&str, Self); 2] = [("classic", Self::Classic), ("robust", Self::Robust)];
+    /// The first value of each is the classic rule, and the last mends its fault.
+    pub(crate) const SWITCHES: [&str; 6] =
+        ["axis_order", "edge_probes", "sweep", "speed_limit", "dt_policy", "far_edge"];
+
+    pub(crate) fn named(name: &str) -> Result<Self> {
+        let unknown = || {
+            Diagnostic::error("bad-setting", unknown_word("preset", name, Self::NAMED.map(|(name, _)| name)))
+        };
+        Self::NAMED
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|(_, preset)| *preset)
+            .ok_or_else(unknown)
+    }
+
+    pub(crate) fn overrides(self) -> Overrides {
+        const CLASSIC_VALUES: [&str; 11] = [
+            "gravity",
+            "max_speed",
+            "tolerance",
+            "dt_cap",
+            "run_speed",
+            "jump_speed",
+            "friction",
+            "mass",
+            "controller",
+            "respawn",
+            "solver",
+        ];
+        let classic =
+            Settings { controller: super::Controller::Classic, respawn: false, ..Settings::default() };
+        let value_of = |setting: &Setting| match (self, setting.domain) {
+            (Self::Classic, _) => (Self::SWITCHES.contains(&setting.key)
+                || CLASSIC_VALUES.contains(&setting.key))
+            .then(|| setting.get(&classic)),
+            (Self::Robust, _) if !Self::SWITCHES.contains(&setting.key) => None,
+            (Self::Robust, super::Domain::Words(words)) => words.last().map(|word| Value::Word(word)),
+            (Self::Robust, _) => Some(Value::Flag(true)),
+        };
+        Overrides(SETTINGS.iter().filter_map(|setting| Some((setting.key, value_of(setting)?))).collect())
+    }
+}
+
+impl Serialize for Overrides {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter().map(|(setting, value)| (setting.key, value)))
+    }
+}
+
+/// Each entry is checked as it is read, so that an error carries its own line.
+impl<'de> Deserialize<'de> for Overrides {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Overrides {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("an object of settings")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            let setting = Setting::named(&key).map_err(A::Error::custom)?;
+            let value: serde_json::Value = map.next_value()?;
+            let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            self.set(setting, Some(setting.parse(&text).map_err(A::Error::custom)?));
+        }
+        Ok(self)
+    }
+}

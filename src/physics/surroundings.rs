@@ -1,0 +1,175 @@
+//! Questions about the terrain that both solvers, the controller and the judge ask.
+
+use std::borrow::Cow;
+
+use glam::{IVec2, Vec2};
+
+use super::settings::Solver;
+use super::{CollisionLayer, Kind, Kinds, Settings, Source, Terrain};
+use crate::diagnostic::quoted;
+use crate::geom::{Aabb, Shape, ulp};
+
+/// The terrain as it is for one step: which layers are on, and under which settings.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings<'a> {
+    pub terrain: &'a Terrain,
+    pub layers_off: &'a [usize],
+    pub settings: &'a Settings,
+}
+
+/// One cell or piece.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Obstacle {
+    pub layer: usize,
+    pub site: Site,
+    pub kinds: Kinds,
+    pub bounds: Aabb,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Site {
+    Cell(IVec2),
+    Piece(usize),
+}
+
+impl Obstacle {
+    /// ``cell (8, 15), solid on layer `main` ``.
+    pub(crate) fn describe(&self, terrain: &Terrain) -> String {
+        let layer = &terrain.layers[self.layer];
+        let cell = |cell: IVec2| format!("cell ({}, {})", cell.x, cell.y);
+        let place = match self.site {
+            Site::Cell(at) => cell(at),
+            Site::Piece(index) => match &layer.pieces()[index] {
+                super::Piece { source: Source::Cell(at), .. } => cell(*at),
+                piece => format!(
+                    "the {} at {}",
+                    piece.shape.noun(),
+                    crate::diagnostic::short_pair(self.bounds.min)
+                ),
+            },
+        };
+        format!("{place}, {} on layer {}", self.kinds.words(), quoted(&layer.name))
+    }
+}
+
+/// How far apart two edges may be and still count as one, given that `y − h + h` need not be `y`.
+pub(super) fn rounding_slack(area: &Aabb) -> f32 {
+    2.0 * ulp(area.magnitude())
+}
+
+impl<'a> Surroundings<'a> {
+    #[inline]
+    pub(crate) fn layers(self) -> impl Iterator<Item = (usize, &'a CollisionLayer)> {
+        self.terrain.layers.iter().enumerate().filter(move |(index, _)| !self.layers_off.contains(index))
+    }
+
+    /// The gap or overlap within which a body counts as just touching.
+    pub(crate) fn contact_margin(self, area: &Aabb) -> f32 {
+        let slop = match self.settings.solver {
+            Solver::Tiles => 0.0,
+            Solver::Box2d => super::box2d::LINEAR_SLOP_M * self.settings.pixels_per_metre,
+        };
+        slop.max(0.01) + rounding_slack(area)
+    }
+
+    /// How wrong a step may be before it is a glitch. The tile solver is allowed its tolerance.
+    pub(crate) fn glitch_margin(self, area: &Aabb) -> f32 {
+        let tolerance = if self.settings.solver == Solver::Tiles { self.settings.tolerance } else { 0.0 };
+        self.contact_margin(area).max(tolerance + rounding_slack(area))
+    }
+
+    /// Visits everything of these kinds that may touch `area`, in the shape that the solver in use gives it.
+    /// Under Box2D, dynamic pieces are left out: they are wherever they have been pushed.
+    #[inline]
+    pub(crate) fn for_each_near(self, area: &Aabb, kinds: Kinds, mut visit: impl FnMut(Obstacle, &Shape)) {
+        for (index, layer) in self.layers() {
+            if layer.has_cells_of(kinds) {
+                let cells =
+                    layer.cells.filled_in(layer.cells_touching(area)).filter(|(_, found)| found.meets(kinds));
+                cells.for_each(|(cell, kinds)| {
+                    let bounds = layer.cell_bounds(cell);
+                    visit(
+                        Obstacle { layer: index, site: Site::Cell(cell), kinds, bounds },
+                        &Shape::Rect(bounds),
+                    );
+                });
+            }
+            layer.pieces_near(area, kinds, |at, piece| {
+                let blocks = piece.kinds.meets(Kinds::GROUND);
+                let is_filtered_out = blocks && piece.material.mask_bits & super::Material::BODY_BIT == 0;
+                let shape = match self.settings.solver {
+                    Solver::Box2d if piece.material.dynamic || is_filtered_out => None,
+                    Solver::Tiles if kinds.meets(Kinds::GROUND) && blocks => {
+                        piece.tile_shape().map(Cow::Owned)
+                    }
+                    Solver::Tiles if blocks => {
+                        Some(piece.tile_shape().map_or(Cow::Borrowed(&piece.shape), Cow::Owned))
+                    }
+                    _ => Some(Cow::Borrowed(&piece.shape)),
+                };
+                if let Some(shape) = shape {
+                    visit(
+                        Obstacle {
+                            layer: index,
+                            site: Site::Piece(at),
+                            kinds: piece.kinds,
+                            bounds: shape.bounds(),
+                        },
+                        &shape,
+                    );
+                }
+            });
+        }
+    }
+
+    pub(crate) fn first_overlap(self, area: &Aabb, kinds: Kinds) -> Option<Obstacle> {
+        let mut found = None;
+        self.for_each_near(area, kinds, |obstacle, shape| {
+            if found.is_none() && shape.overlaps(area) {
+                found = Some(obstacle);
+            }
+        });
+        found
+    }
+
+    /// The highest ground within `area`, and what it is.
+    pub(crate) fn ground_within(self, area: &Aabb) -> Option<(f32, Obstacle)> {
+        let mut highest: Option<(f32, Obstacle)> = None;
+        self.for_each_near(area, Kinds::GROUND, |obstacle, shape| {
+            if let Some(top) =
+                shape.top_within(area).filter(|top| highest.is_none_or(|(best, _)| *top < best))
+            {
+                highest = Some((top, obstacle));
+            }
+        });
+        highest
+    }
+
+    /// A hazard that blocks can never be overlapped, so for those touching is enough.
+    pub(crate) fn touches_hazard(self, area: &Aabb) -> bool {
+        let margin = self.contact_margin(area);
+        let (inner, outer) = (area.shrunk(margin), area.grown(margin));
+        let mut touches = false;
+        self.for_each_near(&outer, Kind::Hazard.into(), |obstacle, shape| {
+            touches |= shape.overlaps(if obstacle.kinds.meets(Kinds::GROUND) { &outer } else { &inner });
+        });
+        touches
+    }
+
+    /// The top of the highest ladder part that reaches into `area`.
+    pub(super) fn ladder_top_in(self, area: &Aabb) -> Option<f32> {
+        let mut top: Option<f32> = None;
+        self.for_each_near(area, Kind::Ladder.into(), |obstacle, shape| {
+            if shape.overlaps(area) {
+                top = Some(top.map_or(obstacle.bounds.min.y, |top| top.min(obstacle.bounds.min.y)));
+            }
+        });
+        top
+    }
+
+    /// Whether no more ladder follows above this part. A gap of under two pixels is sloppy drawing, not an end.
+    pub(super) fn is_ladder_top(self, part: &Aabb) -> bool {
+        let above = Aabb::new(part.min - Vec2::Y * 2.0, Vec2::new(part.max.x, part.min.y));
+        self.ladder_top_in(&above.shrunk(self.contact_margin(part))).is_none()
+    }
+}

@@ -1,0 +1,121 @@
+//! What a step did, told by the solver itself as it runs.
+
+use glam::Vec2;
+
+use super::{Action, Keys, Obstacle};
+use crate::geom::Aabb;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Axis {
+    X,
+    Y,
+}
+
+impl Axis {
+    pub(crate) fn along(self) -> usize {
+        self as usize
+    }
+
+    pub(crate) fn across(self) -> usize {
+        1 - self as usize
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        ["x", "y"][self as usize]
+    }
+
+    /// The vector with these parts along and across this axis.
+    pub(crate) fn pair<T, V: From<[T; 2]>>(self, along: T, across: T) -> V {
+        V::from(if self == Self::X { [along, across] } else { [across, along] })
+    }
+}
+
+/// One step or substep of one body, as the glitch judge sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Motion {
+    pub body: u32,
+    pub from: Vec2,
+    pub size: Vec2,
+    pub intended: Vec2,
+    pub to: Vec2,
+    /// Another body, a bouncy one or a one-sided edge touched it, which may explain where it went.
+    pub was_pushed: bool,
+}
+
+/// The two corners of a leading edge, tested against one layer.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Probe {
+    pub axis: Axis,
+    /// Right or down.
+    pub is_forward: bool,
+    pub layer: usize,
+    pub points: [Vec2; 2],
+    pub hits: [bool; 2],
+    /// The cells that were looked at, as blocks.
+    pub looked_at: Vec<Aabb>,
+    pub obstacle: Option<Obstacle>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Trace {
+    Controlled {
+        keys: Keys,
+        action: Action,
+        before: Vec2,
+        after: Vec2,
+    },
+    Accelerated {
+        acceleration: Vec2,
+        dt: f32,
+        before: Vec2,
+        after: Vec2,
+    },
+    Intended {
+        from: Aabb,
+        velocity: Vec2,
+        dt: f32,
+        by: Vec2,
+    },
+    /// Where the box would be if nothing stopped it on this axis.
+    Trial {
+        axis: Axis,
+        bounds: Aabb,
+    },
+    Probed(Probe),
+    Stopped {
+        axis: Axis,
+        is_forward: bool,
+        face: f32,
+        bounds: Aabb,
+        speed: f32,
+        obstacle: Obstacle,
+    },
+    /// A ramp raised the body, or kept it on the ground going down.
+    Followed {
+        by: f32,
+        bounds: Aabb,
+    },
+    Limited {
+        before: Vec2,
+        after: Vec2,
+    },
+    Drifted {
+        by: Vec2,
+    },
+}
+
+/// Receives a step's trace. With `()` the closures are never run, and tracing compiles away.
+pub(crate) trait Sink {
+    fn note(&mut self, body: usize, trace: impl FnOnce() -> Trace);
+}
+
+impl Sink for () {
+    #[inline(always)]
+    fn note(&mut self, _: usize, _: impl FnOnce() -> Trace) {}
+}
+
+impl Sink for Vec<(usize, Trace)> {
+    fn note(&mut self, body: usize, trace: impl FnOnce() -> Trace) {
+        self.push((body, trace()));
+    }
+}

@@ -1,0 +1,243 @@
+//! One frame, from the delta-time cap to the pairs. The solver only moves the bodies.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::settings::{DtPolicy, Solver as SolverChoice};
+use super::{
+    Body, Happening, Happenings, Keys, Motion, Pair, Settings, Sink, Support, Surroundings, Terrain, Trace,
+};
+use super::{TileSolver, controller, pairs, tiles};
+use crate::geom::Aabb;
+
+/// Beyond this a frame's substeps grow longer than the cap, so that no frame time can hang a step.
+const MOST_SUBSTEPS: f32 = 1000.0;
+
+/// Moves the bodies through one step or substep, adding a [`Motion`] for each.
+pub(crate) trait Solver {
+    type Error;
+
+    fn advance(
+        &mut self,
+        bodies: &mut [Body],
+        around: Surroundings<'_>,
+        dt: f32,
+        motions: &mut Vec<Motion>,
+        sink: &mut impl Sink,
+    ) -> Result<(), Self::Error>;
+}
+
+/// Bodies in a terrain, moved by the tile solver. A step is a pure function of this value, the keys and `dt`.
+///
+/// ```
+/// use tileprobe::{Body, CollisionLayer, Keys, Settings, Terrain, Vec2, World};
+///
+/// let room = CollisionLayer::from_rows("room", Vec2::splat(16.0), &["....", "....", "####"]);
+/// let mut world = World::new(Terrain::new(vec![room]), Settings::default());
+/// let player = world.add_body(Body::player(Vec2::ZERO, Vec2::new(12.0, 14.0)));
+/// for _ in 0..30 {
+///     world.step(1.0 / 60.0, Keys::RIGHT);
+/// }
+/// assert!(world.bodies()[player].is_grounded());
+/// assert_eq!(world.bodies()[player].position.y, 18.0);
+/// ```
+#[derive(Clone, Debug)]
+pub struct World {
+    /// These may be changed between steps. `solver` must stay on tiles.
+    pub settings: Settings,
+    pub(crate) terrain: Arc<Terrain>,
+    /// Sorted.
+    pub(crate) layers_off: Vec<usize>,
+    pub(crate) bodies: Vec<Body>,
+    pub(crate) motions: Vec<Motion>,
+    pairs: Vec<Pair>,
+}
+
+impl World {
+    /// A world with no bodies and every layer on.
+    pub fn new(terrain: impl Into<Arc<Terrain>>, settings: Settings) -> Self {
+        Self {
+            settings,
+            terrain: terrain.into(),
+            layers_off: Vec::new(),
+            bodies: Vec::new(),
+            motions: Vec::new(),
+            pairs: Vec::new(),
+        }
+    }
+
+    /// The terrain that it was made with.
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrain
+    }
+
+    /// Its bodies, in the order they were added.
+    pub fn bodies(&self) -> &[Body] {
+        &self.bodies
+    }
+
+    /// Its bodies, to push or change.
+    pub fn bodies_mut(&mut self) -> &mut [Body] {
+        &mut self.bodies
+    }
+
+    /// Adds a body and returns its index. One that starts flush on a floor is grounded.
+    pub fn add_body(&mut self, body: Body) -> usize {
+        self.bodies.push(body);
+        let index = self.bodies.len() - 1;
+        self.teleport(index, body.position, body.velocity);
+        index
+    }
+
+    /// Removes a body, if there is one at this index. Later bodies move down by one.
+    pub fn remove_body(&mut self, index: usize) -> Option<Body> {
+        let body = (index < self.bodies.len()).then(|| self.bodies.remove(index));
+        self.find_pairs();
+        body
+    }
+
+    /// Puts a body somewhere else without travelling there.
+    pub fn teleport(&mut self, index: usize, position: Vec2, velocity: Vec2) {
+        let around =
+            Surroundings { terrain: &self.terrain, layers_off: &self.layers_off, settings: &self.settings };
+        if let Some(body) = self.bodies.get_mut(index) {
+            teleport(body, position, velocity, around);
+        }
+    }
+
+    /// Switches a collision layer on or off.
+    pub fn set_layer_enabled(&mut self, layer: usize, is_enabled: bool) {
+        match (self.layers_off.binary_search(&layer), is_enabled) {
+            (Ok(at), true) => drop(self.layers_off.remove(at)),
+            (Err(at), false) => self.layers_off.insert(at, layer),
+            _ => {}
+        }
+    }
+
+    /// Whether a collision layer is on.
+    pub fn is_layer_enabled(&self, layer: usize) -> bool {
+        !self.layers_off.contains(&layer)
+    }
+
+    /// What overlapped at the end of the last frame, in sorted order.
+    pub fn pairs(&self) -> &[Pair] {
+        &self.pairs
+    }
+
+    /// Runs one frame of `dt` seconds. A `dt` that is not above zero does nothing.
+    pub fn step(&mut self, dt: f32, keys: Keys) {
+        let Ok(()) = self.step_with(&mut TileSolver, dt, keys, &mut ());
+    }
+
+    pub(crate) fn surroundings(&self) -> Surroundings<'_> {
+        Surroundings { terrain: &self.terrain, layers_off: &self.layers_off, settings: &self.settings }
+    }
+
+    pub(crate) fn find_pairs(&mut self) {
+        let around =
+            Surroundings { terrain: &self.terrain, layers_off: &self.layers_off, settings: &self.settings };
+        pairs::find(&self.bodies, around, &mut self.pairs);
+    }
+
+    pub(crate) fn step_with<S: Solver>(
+        &mut self,
+        solver: &mut S,
+        dt: f32,
+        keys: Keys,
+        sink: &mut impl Sink,
+    ) -> Result<(), S::Error> {
+        let around =
+            Surroundings { terrain: &self.terrain, layers_off: &self.layers_off, settings: &self.settings };
+        let (substeps, dt) = substeps(dt, around.settings);
+        self.motions.clear();
+        for body in &mut self.bodies {
+            body.happenings = Happenings::default();
+            if substeps == 0 {
+                body.happenings.add(Happening::Skipped);
+            }
+        }
+        for substep in 0..substeps {
+            for (index, body) in
+                self.bodies.iter_mut().enumerate().filter(|(_, body)| body.is_moved() && body.is_controlled)
+            {
+                let before = body.velocity;
+                let action = controller::control(body, keys, dt, around);
+                sink.note(index, || Trace::Controlled { keys, action, before, after: body.velocity });
+            }
+            solver.advance(&mut self.bodies, around, dt, &mut self.motions, sink)?;
+            for body in self.bodies.iter_mut().filter(|body| body.is_moved()) {
+                meet_dangers(body, around);
+                if substep + 1 == substeps {
+                    body.force = Vec2::ZERO;
+                }
+            }
+        }
+        self.find_pairs();
+        Ok(())
+    }
+}
+
+/// How many steps a frame of this length becomes, and how long each is.
+pub(crate) fn substeps(dt: f32, settings: &Settings) -> (u32, f32) {
+    match settings.dt_policy {
+        _ if dt <= 0.0 || !dt.is_finite() => (0, 0.0),
+        _ if dt <= settings.dt_cap => (1, dt),
+        DtPolicy::Skip => (0, 0.0),
+        DtPolicy::Clamp => (1, settings.dt_cap),
+        DtPolicy::Substep => {
+            let count = (dt / settings.dt_cap).ceil().clamp(2.0, MOST_SUBSTEPS);
+            (count as u32, dt / count)
+        }
+    }
+}
+
+#[inline]
+pub(super) fn limit_speed(index: usize, body: &mut Body, settings: &Settings, sink: &mut impl Sink) {
+    let (before, limit) = (body.velocity, Vec2::splat(settings.max_speed));
+    body.velocity = before.max(-limit).min(limit);
+    if body.velocity != before {
+        body.happenings.add(Happening::SpeedLimited);
+        sink.note(index, || Trace::Limited { before, after: body.velocity });
+    }
+}
+
+#[inline]
+pub(super) fn set_support(body: &mut Body, support: Support) {
+    if support != Support::None && !body.is_grounded() {
+        body.happenings.add(Happening::Landed);
+    }
+    body.support = support;
+}
+
+#[inline]
+fn meet_dangers(body: &mut Body, around: Surroundings<'_>) {
+    let danger = if body.position.y > around.terrain.bottom {
+        Happening::FellOut
+    } else if around.touches_hazard(&body.bounds()) {
+        Happening::TouchedHazard
+    } else {
+        return;
+    };
+    body.happenings.add(danger);
+    if around.settings.respawn {
+        body.happenings.add(Happening::Respawned);
+        teleport(body, body.start, Vec2::ZERO, around);
+    }
+}
+
+fn teleport(body: &mut Body, position: Vec2, velocity: Vec2, around: Surroundings<'_>) {
+    *body = Body { position, velocity, ground_slope: 0.0, is_climbing: false, dropping_from: None, ..*body };
+    body.support = match around.settings.solver {
+        _ if velocity.y < 0.0 => Support::None,
+        SolverChoice::Tiles => tiles::support_under(body, around),
+        SolverChoice::Box2d => {
+            let (bounds, margin) = (body.bounds(), around.contact_margin(&body.bounds()));
+            let soles = Aabb::new(
+                Vec2::new(bounds.min.x + margin, bounds.max.y - margin),
+                bounds.max + Vec2::new(-margin, margin),
+            );
+            around.ground_within(&soles).map_or(Support::None, |(_, ground)| tiles::support_from(&ground))
+        }
+    };
+}

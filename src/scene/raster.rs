@@ -1,0 +1,165 @@
+//! The whole map drawn into an image, with no display or GPU. Blending rounds as Qt does, so that tile
+//! layers come out exactly as Tiled draws them.
+
+use glam::{Affine2, UVec2, Vec2};
+use image::{Rgba, RgbaImage};
+
+use super::{Artwork, Sprite, View, for_each_sprite, kind_color, pattern_pixel};
+use crate::diagnostic::{Diagnostic, Result, unknown_word};
+use crate::geom::{Aabb, Shape, polygon};
+use crate::level::Level;
+use crate::physics::{Kind, Kinds};
+use crate::tiled::{Color, Layer};
+
+/// 1 GiB of pixels.
+const MOST_PIXELS: f64 = (1 << 28) as f64;
+
+pub(crate) struct RenderOptions {
+    pub scale: f32,
+    /// These layers or groups, even if hidden. With none, the visible layers.
+    pub layers: Vec<String>,
+    pub has_collision_overlay: bool,
+    pub has_background: bool,
+}
+
+pub(crate) fn render(level: &Level, artwork: &Artwork, options: &RenderOptions) -> Result<RgbaImage> {
+    let map = &level.file.map;
+    let names = |layer: &'_ Layer| layer.groups.iter().chain([&layer.name]).cloned().collect::<Vec<_>>();
+    let known: Vec<String> = map.layers.iter().flat_map(names).collect();
+    if let Some(unknown) = options.layers.iter().find(|name| !known.contains(name)) {
+        return Err(Diagnostic::error(
+            "bad-option",
+            unknown_word("layer", unknown, known.iter().map(String::as_str)),
+        )
+        .in_file(&level.file.path));
+    }
+    let is_named = |layer: &Layer| names(layer).iter().any(|name| options.layers.contains(name));
+
+    let area = map.bounds();
+    let size = (area.size().as_dvec2() * f64::from(options.scale)).round().max(glam::DVec2::ONE);
+    if size.element_product() > MOST_PIXELS {
+        let message = format!(
+            "the picture would be {}×{}, and the limit is {MOST_PIXELS} pixels; give a smaller --scale",
+            size.x, size.y
+        );
+        return Err(Diagnostic::error("over-limit", message).in_file(&level.file.path));
+    }
+    let background = map.background.filter(|_| options.has_background).map_or([0; 4], |color| color.0);
+    let mut canvas = Canvas {
+        image: RgbaImage::from_pixel(size.x as u32, size.y as u32, Rgba(background)),
+        image_from_world: Affine2::from_scale(Vec2::splat(options.scale))
+            * Affine2::from_translation(-area.min),
+    };
+    let view = View { area, has_parallax: false, time_ms: None };
+    for (layer, census) in map.layers.iter().zip(&level.file.censuses) {
+        if is_named(layer) || (options.layers.is_empty() && layer.visible) {
+            for_each_sprite(map, layer, census, &view, |sprite| canvas.sprite(&sprite, artwork));
+        }
+    }
+    for layer in level.terrain.layers.iter().filter(|_| options.has_collision_overlay) {
+        layer
+            .cells
+            .filled()
+            .for_each(|(cell, kinds)| canvas.collider(&Shape::Rect(layer.cell_bounds(cell)), kinds));
+        layer.pieces().iter().for_each(|piece| canvas.collider(&piece.shape, piece.kinds));
+    }
+    Ok(canvas.image)
+}
+
+struct Canvas {
+    image: RgbaImage,
+    image_from_world: Affine2,
+}
+
+impl Canvas {
+    /// The pixels whose centres may be in `area`, which is in the image's own space.
+    fn pixels_in(&self, area: Aabb) -> impl Iterator<Item = (UVec2, Vec2)> + use<> {
+        let size = UVec2::from(self.image.dimensions());
+        let (first, end) =
+            ((area.min - 0.5).floor().as_uvec2().min(size), (area.max + 0.5).ceil().as_uvec2().min(size));
+        (first.y..end.y).flat_map(move |y| {
+            (first.x..end.x).map(move |x| (UVec2::new(x, y), UVec2::new(x, y).as_vec2() + 0.5))
+        })
+    }
+
+    fn sprite(&mut self, sprite: &Sprite, artwork: &Artwork) {
+        let image_from_sprite = self.image_from_world * sprite.world_from_sprite;
+        if image_from_sprite.matrix2.determinant() == 0.0 {
+            return;
+        }
+        let source = sprite.art.and_then(|art| Some((art, artwork.image(art.image)?)));
+        let texels = source.map_or(sprite.size, |(art, _)| art.size.as_vec2());
+        let texel_from_offset =
+            glam::Mat2::from_diagonal(texels / sprite.size) * image_from_sprite.matrix2.inverse();
+        let coverage = (((sprite.opacity * 256.0) as u32 * 255) >> 8) as u8;
+        for (pixel, center) in
+            self.pixels_in(Aabb::new(Vec2::ZERO, sprite.size).transformed(&image_from_sprite))
+        {
+            // A centre exactly on a boundary goes to the texel before it, so a half-pixel offset rounds up.
+            let at = texel_from_offset * (center - image_from_sprite.translation - 1.0 / 1024.0);
+            if !Aabb::new(Vec2::ZERO, texels).contains(at) {
+                continue;
+            }
+            let color = match source {
+                Some((art, image)) => {
+                    image.get_pixel_checked(art.origin.x + at.x as u32, art.origin.y + at.y as u32).copied()
+                }
+                None => Some(Artwork::placeholder(at.x / texels.x, at.y / texels.y)),
+            };
+            if let Some(color) = color {
+                self.blend(pixel, Color(color.0).times(sprite.tint), coverage);
+            }
+        }
+    }
+
+    fn collider(&mut self, shape: &Shape, kinds: Kinds) {
+        let shape = shape.transformed(&self.image_from_world);
+        let Some(edge_color) = kinds.iter().last().map(kind_color) else { return };
+        if shape.is_filled() {
+            let outline = shape.outline();
+            for (pixel, center) in
+                self.pixels_in(shape.bounds()).filter(|(_, center)| polygon::contains(&outline, *center))
+            {
+                kinds
+                    .iter()
+                    .for_each(|kind: Kind| self.blend(pixel, pattern_pixel(kind, pixel.x, pixel.y), 255));
+                if polygon::edges(&outline).any(|(a, b)| polygon::distance_to_segment(center, a, b) < 1.0) {
+                    self.blend(pixel, edge_color, 200);
+                }
+            }
+            return;
+        }
+        for (a, b) in shape.edges() {
+            let near = self.pixels_in(Aabb::new(a.min(b), a.max(b)).grown(1.0));
+            near.filter(|(_, center)| polygon::distance_to_segment(*center, a, b) < 1.0)
+                .for_each(|(pixel, _)| self.blend(pixel, edge_color, 255));
+        }
+    }
+
+    fn blend(&mut self, pixel: UVec2, Color(source): Color, coverage: u8) {
+        let under = self.image.get_pixel_mut(pixel.x, pixel.y);
+        match (source[3], coverage) {
+            (0, _) | (_, 0) => {}
+            (255, 255) => under.0 = source,
+            _ => {
+                let over = premultiplied(source).map(|part| scaled(part, coverage));
+                let below = premultiplied(under.0).map(|part| scaled(part, 255 - over[3]));
+                under.0 = unpremultiplied(std::array::from_fn(|at| over[at].saturating_add(below[at])));
+            }
+        }
+    }
+}
+
+fn scaled(value: u8, by: u8) -> u8 {
+    let product = u32::from(value) * u32::from(by);
+    ((product + (product >> 8) + 0x80) >> 8) as u8
+}
+
+fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    [scaled(r, a), scaled(g, a), scaled(b, a), a]
+}
+
+fn unpremultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    let restored = |part: u8| (f32::from(part) * (255.0 / f32::from(a.max(1)))).round_ties_even() as u8;
+    [restored(r), restored(g), restored(b), a]
+}

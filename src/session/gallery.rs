@@ -1,0 +1,26 @@
+//! The glitch gallery: a built-in level and recording for each classic fault.
+
+pub(crate) struct Exhibit {
+    /// `gallery:NAME` opens it.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub(super) recording: &'static str,
+}
+
+macro_rules! exhibits {
+    ($($name:literal: $title:literal),+ $(,)?) => {
+        &[$(Exhibit { name: $name, title: $title, recording: include_str!(concat!("../../assets/gallery/", $name, ".tileprobe")) }),+]
+    };
+}
+
+pub(crate) static GALLERY: &[Exhibit] = exhibits![
+    "corner": "A diagonal move enters a corner",
+    "ledge": "A ledge fits between the probes",
+    "thin-floor": "A fast fall misses a thin floor",
+    "over-limit": "One move above the speed limit",
+    "long-first-frame": "The long first frame",
+    "frozen": "Frozen below 20 frames a second",
+    "no-tolerance": "No tolerance: stuck to the floor",
+    "far-away": "Tolerance lost past 32,768 px",
+    "anchor-drift": "Anchor drift",
+];

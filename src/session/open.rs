@@ -1,0 +1,137 @@
+//! Opening a map, a recording or something built in, with the options that the window and every command share.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::GALLERY;
+use crate::diagnostic::{Diagnostic, Result, Severity, unknown_word};
+use crate::files::{self, Disk, Files};
+use crate::level::{Config, Demo, Level, MapFile};
+use crate::physics::settings::Overrides;
+use crate::sim::{Recording, Start, Take};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    /// In place of the one found beside or above the map.
+    pub settings_file: Option<PathBuf>,
+    pub project: Option<PathBuf>,
+    /// These win over the settings file, or over a recording's own.
+    pub overrides: Overrides,
+    pub at: Option<Vec2>,
+    pub velocity: Option<Vec2>,
+    /// Open with the defaults when a settings file that was merely found is broken, and say so.
+    pub forgives_settings_file: bool,
+}
+
+pub(crate) struct Opened {
+    pub level: Arc<Level>,
+    pub take: Take,
+    pub recording: Option<Recording>,
+    /// The settings file that applies to the map, if there is one.
+    pub config_path: Option<PathBuf>,
+    /// What was wrong with that file, where it was forgiven.
+    pub config_fault: Option<Diagnostic>,
+}
+
+pub(crate) fn open(path: &Path, options: &Options) -> Result<Opened> {
+    if let Some(name) = path.to_str().and_then(|path| path.strip_prefix("gallery:")) {
+        let unknown = || {
+            Diagnostic::error(
+                "unreadable-file",
+                unknown_word("exhibit", name, GALLERY.iter().map(|exhibit| exhibit.name)),
+            )
+        };
+        let exhibit = GALLERY.iter().find(|exhibit| exhibit.name == name).ok_or_else(unknown)?;
+        let recording = Recording::parse(exhibit.recording)?;
+        return Opened::with_recording(
+            Demo::named(recording.map.trim_end_matches(".tmj"))?.load()?,
+            recording,
+            options,
+        );
+    }
+    if Recording::is_at(&Disk, path) {
+        return Opened::from_recording_text(&Disk.read_text(path, &mut Vec::new())?, path, options);
+    }
+    let file = open_map_file(path, options.project.as_deref())?;
+    let config_path = config_path(&file, options);
+    let (config, config_fault) = match config_path.as_ref().map(|path| Config::read(&Disk, path)).transpose()
+    {
+        Err(fault) if options.forgives_settings_file && options.settings_file.is_none() => {
+            let message =
+                format!("{}; the defaults are used, and the file will not be overwritten", fault.message);
+            (None, Some(Diagnostic { message, severity: Severity::Error, ..fault }))
+        }
+        config => (config?, None),
+    };
+    let config = config.unwrap_or_default();
+    let take = options.applied_to(Take { overrides: config.overrides.clone(), ..Take::default() });
+    Ok(Opened {
+        level: Arc::new(Level::new(Arc::new(file), config)?),
+        take,
+        recording: None,
+        config_path,
+        config_fault,
+    })
+}
+
+/// A map on disk, or `demo:NAME`.
+pub(crate) fn open_map_file(path: &Path, project: Option<&Path>) -> Result<MapFile> {
+    match Demo::at(path)? {
+        Some(demo) => demo.load(),
+        None => MapFile::load(&Disk, path, project),
+    }
+}
+
+fn config_path(file: &MapFile, options: &Options) -> Option<PathBuf> {
+    options.settings_file.clone().or_else(|| Config::find(&file.path).filter(|_| file.demo.is_none()))
+}
+
+impl Options {
+    fn applied_to(&self, take: Take) -> Take {
+        let start =
+            Start { at: self.at.or(take.start.at), velocity: self.velocity.unwrap_or(take.start.velocity) };
+        Take { start, ..take.with(&self.overrides) }
+    }
+}
+
+impl Opened {
+    /// `path` is where the text came from, which the map is found from.
+    pub(crate) fn from_recording_text(text: &str, path: &Path, options: &Options) -> Result<Self> {
+        let recording = Recording::parse(text).map_err(|error| error.in_file(path))?;
+        let resolve = |written: &String| files::find(&Disk, path, written);
+        let project =
+            options.project.clone().or(recording.project.as_ref().map(|written| resolve(written).path));
+        let file = match (Demo::at(Path::new(&recording.map))?, resolve(&recording.map)) {
+            (Some(demo), _) => demo.load()?,
+            (None, found) if found.exists => MapFile::load(&Disk, &found.path, project.as_deref())?,
+            (None, found) => {
+                let message = format!("the map that this was recorded on is not at {}", found.path.display());
+                return Err(Diagnostic::error("unreadable-file", message).in_file(path).in_place("map"));
+            }
+        };
+        Self::with_recording(file, recording, options)
+    }
+
+    /// A recording carries its own settings and rules, so a settings file counts only when it is asked for.
+    fn with_recording(file: MapFile, recording: Recording, options: &Options) -> Result<Self> {
+        let asked_for = options.settings_file.as_ref().map(|path| Config::read(&Disk, path)).transpose()?;
+        let config =
+            asked_for.unwrap_or_else(|| Config { rulebook: recording.rulebook(), ..Config::default() });
+        let take = options.applied_to(recording.take()?.with(&config.overrides));
+        let config_path = config_path(&file, options);
+        Ok(Self {
+            level: Arc::new(Level::new(Arc::new(file), config)?),
+            take,
+            recording: Some(recording),
+            config_path,
+            config_fault: None,
+        })
+    }
+
+    /// For a recording, what is not as it was recorded, and the first frame that differs.
+    pub(crate) fn verify(&self) -> Result<Option<(Diagnostic, Option<usize>)>> {
+        self.recording.as_ref().map_or(Ok(None), |recording| recording.verify(&self.level, &self.take))
+    }
+}

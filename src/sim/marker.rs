@@ -1,0 +1,58 @@
+//! The moments worth jumping to on a timeline.
+
+use crate::physics::{Body, Happening, Pair, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MarkerKind {
+    Landing,
+    Wall,
+    Ceiling,
+    Trigger,
+    Hazard,
+    Skipped,
+    SpeedLimit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Marker {
+    pub frame: u32,
+    pub body: u16,
+    pub kind: MarkerKind,
+}
+
+/// Marks what began in this frame. Something that goes on, such as leaning on a wall, is marked once.
+pub(super) fn add_new(
+    markers: &mut Vec<Marker>,
+    frame: usize,
+    before: &[Body],
+    pairs_before: &[Pair],
+    world: &World,
+) {
+    const LASTING: [(Happening, MarkerKind); 6] = [
+        (Happening::Landed, MarkerKind::Landing),
+        (Happening::HitWall, MarkerKind::Wall),
+        (Happening::HitCeiling, MarkerKind::Ceiling),
+        (Happening::TouchedHazard, MarkerKind::Hazard),
+        (Happening::FellOut, MarkerKind::Hazard),
+        (Happening::SpeedLimited, MarkerKind::SpeedLimit),
+    ];
+    let mut mark = |body: usize, kind| markers.push(Marker { frame: frame as u32, body: body as u16, kind });
+    for (index, body) in world.bodies().iter().enumerate() {
+        let began = |happening| {
+            body.happened(happening) && !before.get(index).is_some_and(|body| body.happened(happening))
+        };
+        LASTING.iter().filter(|(happening, _)| began(*happening)).for_each(|(_, kind)| mark(index, *kind));
+        if body.happened(Happening::Skipped) {
+            mark(index, MarkerKind::Skipped);
+        }
+    }
+    for pair in world.pairs().iter().filter(|pair| pairs_before.binary_search(pair).is_err()) {
+        match *pair {
+            Pair::Trigger { body, .. } => mark(body, MarkerKind::Trigger),
+            Pair::Bodies(a, b) if world.bodies()[a].is_trigger != world.bodies()[b].is_trigger => {
+                mark(if world.bodies()[a].is_trigger { b } else { a }, MarkerKind::Trigger);
+            }
+            Pair::Bodies(..) => {}
+        }
+    }
+}

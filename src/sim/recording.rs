@@ -1,0 +1,237 @@
+//! A run saved as a small JSON file, with enough of its result to tell where a replay first differs.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use flate2::Crc;
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::{Event, Script, Simulation, Start, Take};
+use crate::diagnostic::{Diagnostic, Result, short_pair};
+use crate::files::{self, Files, versioned};
+use crate::level::rules::{Change, Rule, Rulebook};
+use crate::level::{Category, Level};
+use crate::physics::settings::Overrides;
+
+pub(crate) const EXTENSION: &str = "tileprobe";
+const FORMAT_NAME: &str = "tileprobe-recording";
+const FORMAT: versioned::Format = versioned::Format { noun: "recording", code: "bad-recording", version: 1 };
+const CHECK_DIGITS: &[u8; 32] = b"0123456789abcdefghijklmnopqrstuv";
+/// Fifteen bits a frame. The checksum runs on, so a difference that one frame misses shows in the next.
+const DIGITS_PER_FRAME: usize = 3;
+const FRAMES_PER_LINE: usize = 30;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Recording {
+    format: String,
+    version: u32,
+    /// What the run shows. The window displays it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub note: String,
+    /// Relative to the recording, or `demo:NAME`.
+    pub map: String,
+    map_hash: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub project: Option<String>,
+    settings: Overrides,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rules: Vec<Rule>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    changed_proposals: Vec<Change>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    categories: BTreeMap<String, Category>,
+    start: Start,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    events: Vec<TimedEvent>,
+    /// The frame time of every step that gives none.
+    dt: f32,
+    inputs: Vec<String>,
+    expected: Expected,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TimedEvent {
+    after_frame: usize,
+    event: Event,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Expected {
+    frames: usize,
+    /// The player's, at the end.
+    position: Vec2,
+    velocity: Vec2,
+    checks: Vec<String>,
+}
+
+impl Expected {
+    fn of(level: &Arc<Level>, take: &Take) -> Result<Self> {
+        let (mut checksum, mut digits) = (Crc::new(), Vec::new());
+        let end = take.play(level, |simulation: &Simulation, _| {
+            let numbers = simulation
+                .world
+                .bodies()
+                .iter()
+                .flat_map(|body| [body.position, body.velocity])
+                .flat_map(|vector| vector.to_array());
+            numbers.for_each(|number| checksum.update(&number.to_le_bytes()));
+            digits.extend(
+                (0..DIGITS_PER_FRAME)
+                    .map(|at| char::from(CHECK_DIGITS[(checksum.sum() >> (5 * at)) as usize % 32])),
+            );
+            Ok(true)
+        })?;
+        let checks =
+            digits.chunks(DIGITS_PER_FRAME * FRAMES_PER_LINE).map(|line| line.iter().collect()).collect();
+        Ok(Self {
+            frames: end.frame,
+            position: end.player().position,
+            velocity: end.player().velocity,
+            checks,
+        })
+    }
+}
+
+impl Recording {
+    /// Plays the take to learn its result. Paths are written relative to `folder`, or in full without one.
+    pub(crate) fn new(level: &Arc<Level>, take: &Take, folder: Option<&Path>) -> Result<Self> {
+        let written = |path: &Path| match folder {
+            Some(folder) => files::relative_to(path, folder),
+            None => files::absolute(path).to_string_lossy().into_owned(),
+        };
+        let Rulebook { rules, changes, categories } = level.config.rulebook.clone();
+        let dt = level.settings_with(&take.overrides).frame_time();
+        Ok(Self {
+            format: FORMAT_NAME.to_owned(),
+            version: FORMAT.version,
+            note: String::new(),
+            map: level.file.demo.map_or_else(|| written(&level.file.path), |demo| demo.address()),
+            map_hash: hash_text(level),
+            project: level.file.project.as_deref().map(written),
+            settings: take.overrides.clone(),
+            rules,
+            changed_proposals: changes,
+            categories,
+            start: take.start,
+            events: take
+                .events
+                .iter()
+                .map(|(after_frame, event)| TimedEvent { after_frame: *after_frame, event: event.clone() })
+                .collect(),
+            dt,
+            inputs: take.script.steps(dt).map(|step| step.to_string()).collect(),
+            expected: Expected::of(level, take)?,
+        })
+    }
+
+    /// Whether the file is meant as a recording, even a broken one. A recording may have any name.
+    pub(crate) fn is_at(files: &dyn Files, path: &Path) -> bool {
+        match path.extension().and_then(|extension| extension.to_str()) {
+            Some(EXTENSION) => true,
+            Some("tmx" | "tmj") => false,
+            _ => files
+                .read_text(path, &mut Vec::new())
+                .is_ok_and(|text| text.contains(&format!("\"{FORMAT_NAME}"))),
+        }
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        let is_cut_short = text.trim_start().starts_with('{') && !text.trim_end().ends_with('}');
+        if !text.contains(&format!("\"{FORMAT_NAME}\"")) && !is_cut_short {
+            return Err(Diagnostic::error(
+                FORMAT.code,
+                format!("this is not a tileprobe recording: it has no `\"format\": \"{FORMAT_NAME}\"`"),
+            ));
+        }
+        let recording: Self = FORMAT.parse(text)?;
+        recording.take()?;
+        Ok(recording)
+    }
+
+    pub(crate) fn to_text(&self) -> String {
+        versioned::to_text(self)
+    }
+
+    /// Never over a recording from a newer version, which may hold what this one cannot.
+    pub(crate) fn write(&self, level: &Level, path: &Path) -> Result<()> {
+        match files::Disk
+            .read_text(path, &mut Vec::new())
+            .and_then(|text| FORMAT.parse::<serde_json::Value>(&text))
+        {
+            Err(error) if error.code == "newer-version" => Err(error.in_file(path)),
+            _ => level.file.write_output(path, self.to_text().as_bytes()),
+        }
+    }
+
+    pub(crate) fn rulebook(&self) -> Rulebook {
+        Rulebook {
+            rules: self.rules.clone(),
+            changes: self.changed_proposals.clone(),
+            categories: self.categories.clone(),
+        }
+    }
+
+    pub(crate) fn take(&self) -> Result<Take> {
+        let fault = |place: &str, message: &str| Err(Diagnostic::error(FORMAT.code, message).in_place(place));
+        if !(self.dt > 0.0 && self.dt.is_finite()) {
+            return fault("dt", "the frame time must be above 0");
+        }
+        if !self.start.at.is_none_or(Start::is_in_reach) || !self.start.velocity.is_finite() {
+            return fault("start", "a number is out of range");
+        }
+        for (index, timed) in self.events.iter().enumerate() {
+            let is_early = index > 0 && timed.after_frame < self.events[index - 1].after_frame;
+            if let Some(message) =
+                timed.event.fault().or(is_early.then_some("events must be in order of frame"))
+            {
+                return fault(&format!("events[{index}]"), message);
+            }
+        }
+        let in_inputs = |error: Diagnostic| {
+            let place = format!("inputs, {}", error.place.as_deref().unwrap_or_default());
+            error.in_place(place)
+        };
+        Ok(Take {
+            overrides: self.settings.clone(),
+            start: self.start,
+            script: Script::parse(&self.inputs.join(";"), self.dt).map_err(in_inputs)?,
+            events: self.events.iter().map(|timed| (timed.after_frame, timed.event.clone())).collect(),
+        })
+    }
+
+    /// Replays `take` and says what is not as it was recorded, with the first frame that differs if one does.
+    pub(crate) fn verify(
+        &self,
+        level: &Arc<Level>,
+        take: &Take,
+    ) -> Result<Option<(Diagnostic, Option<usize>)>> {
+        let (expected, actual) = (&self.expected, Expected::of(level, take)?);
+        let (old, new) = (expected.checks.concat(), actual.checks.concat());
+        let same_frames = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count() / DIGITS_PER_FRAME;
+        let has_map_changed = self.map_hash != hash_text(level);
+        if old == new
+            && (expected.frames, expected.position, expected.velocity)
+                == (actual.frames, actual.position, actual.velocity)
+        {
+            let message = "the map has changed since this was recorded, but the run is the same";
+            return Ok(has_map_changed.then(|| (Diagnostic::warning("map-changed", message), None)));
+        }
+        let frame = (same_frames + 1).min(expected.frames.max(actual.frames));
+        let message = format!(
+            "{}the run first differs at frame {frame}; it ends at {}, and was recorded ending at {}",
+            if has_map_changed { "the map has changed since this was recorded, and " } else { "" },
+            short_pair(actual.position),
+            short_pair(expected.position),
+        );
+        Ok(Some((Diagnostic::error("replay-differs", message), Some(frame))))
+    }
+}
+
+fn hash_text(level: &Level) -> String {
+    format!("crc32:{:08x}", level.file.fingerprint)
+}

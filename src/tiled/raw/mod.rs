@@ -1,0 +1,61 @@
+//! The raw form that both formats fill: a tree in the JSON format's vocabulary.
+//!
+//! XML has no types, so scalars convert on demand. That also forgives `"16"` for 16 in JSON.
+
+mod field;
+mod json;
+mod xml;
+
+pub(super) use field::Field;
+
+use crate::diagnostic::{Diagnostic, Result};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Node {
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    List(Vec<Node>),
+    Table(Table),
+    /// Tile data, kept at four bytes a cell.
+    Gids(Vec<u32>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Table {
+    pub entries: Vec<(String, Node)>,
+    /// Where an XML element starts; 0 in JSON, whose places are field paths.
+    pub line: u32,
+}
+
+impl Table {
+    fn set(&mut self, key: &str, value: Node) {
+        self.entries.push((key.to_owned(), value));
+    }
+
+    fn take(&mut self, key: &str) -> Option<Node> {
+        let at = self.entries.iter().position(|(name, _)| name == key)?;
+        Some(self.entries.remove(at).1)
+    }
+
+    fn push(&mut self, key: &str, item: Node) {
+        match self.entries.iter_mut().find(|(name, value)| name == key && matches!(value, Node::List(_))) {
+            Some((_, Node::List(items))) => items.push(item),
+            _ => self.set(key, Node::List(vec![item])),
+        }
+    }
+}
+
+/// Picks the parser by what the text looks like, since extensions are often wrong or `.json` or `.xml`.
+pub(super) fn parse(text: &str) -> Result<Node> {
+    match text.trim_start().chars().next() {
+        Some('<') => xml::parse(text),
+        Some('{' | '[') => json::parse(text),
+        None => Err(Diagnostic::error("bad-syntax", "the file is empty")),
+        Some(_) => {
+            Err(Diagnostic::error("bad-syntax", "this is neither JSON nor XML, so it is not a Tiled file")
+                .in_place("line 1"))
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! One table gives each action its label, shortcut and tooltip.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+macro_rules! actions {
+    ($($name:ident: $label:literal, $shortcut:expr, $help:literal;)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) enum Action {
+            $($name),+
+        }
+
+        impl Action {
+            pub(super) const ALL: &[Self] = &[$(Self::$name),+];
+
+            pub(super) fn label(self) -> &'static str {
+                match self { $(Self::$name => $label),+ }
+            }
+
+            pub(super) fn shortcut(self) -> Option<KeyboardShortcut> {
+                match self { $(Self::$name => $shortcut),+ }
+            }
+
+            pub(super) fn help(self) -> &'static str {
+                match self { $(Self::$name => $help),+ }
+            }
+        }
+    };
+}
+
+const fn plain(key: Key) -> Option<KeyboardShortcut> {
+    Some(KeyboardShortcut::new(Modifiers::NONE, key))
+}
+
+const fn shift(key: Key) -> Option<KeyboardShortcut> {
+    Some(KeyboardShortcut::new(Modifiers::SHIFT, key))
+}
+
+const fn command(key: Key) -> Option<KeyboardShortcut> {
+    Some(KeyboardShortcut::new(Modifiers::COMMAND, key))
+}
+
+const fn command_shift(key: Key) -> Option<KeyboardShortcut> {
+    Some(KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key))
+}
+
+actions! {
+    Open: "Open…", command(Key::O), "Open a Tiled map or a recording";
+    OpenPath: "Open by path…", command(Key::L), "Type or paste the path of a map or a recording";
+    SaveSettings: "Save settings and rules", command(Key::S), "Write tileprobe.json, which the command line reads too";
+    SaveRecording: "Save recording…", command_shift(Key::S), "Save this run, to replay here or with `tileprobe run`";
+    ExportFrames: "Export frames as CSV…", None, "The same rows as `tileprobe run` prints";
+    ExportBodies: "Export Box2D bodies…", None, "JSON in metres with y up, as `tileprobe export` prints";
+    Quit: "Quit", None, "Unsaved work is kept for the next start";
+    Undo: "Undo", command(Key::Z), "Take back a change, a restart or a new future";
+    Redo: "Redo", command_shift(Key::Z), "Do it again";
+    PlayPause: "Play or pause", plain(Key::P), "In the past this plays the recording, and any movement key takes control";
+    PlayBackwards: "Play backwards", shift(Key::P), "Rewind through the recorded frames";
+    Step: "Step", plain(Key::Period), "One frame on. Keys that are held apply";
+    StepBack: "Step back", plain(Key::Comma), "One frame back";
+    NextMarker: "Next marker", plain(Key::CloseBracket), "Go to the next landing, hit, trigger or glitch";
+    PreviousMarker: "Previous marker", plain(Key::OpenBracket), "Go to the previous landing, hit, trigger or glitch";
+    NextGlitch: "Next glitch", plain(Key::G), "Go to the next glitch and explain it";
+    NextPhase: "Next phase", plain(Key::N), "Step inside the frame";
+    PreviousPhase: "Previous phase", shift(Key::N), "Step back inside the frame";
+    GoToEnd: "Go to the last frame", plain(Key::End), "Back to the present";
+    Restart: "Restart", plain(Key::R), "Begin a new run, with each body where it was last placed";
+    RestartAtSpawn: "Restart at the spawn", shift(Key::R), "Begin a new run from the level's own spawn";
+    Hitch: "Inject hitch", plain(Key::H), "Run one frame of 0.25 s, to exercise the delta-time cap";
+    Follow: "Follow the body", plain(Key::F), "Keep the selected body in view";
+    Fit: "Fit the map", plain(Key::Home), "Show the whole map";
+    TogglePanels: "Hide or show the panels", plain(Key::Tab), "Give the map the whole window";
+    ShowKeys: "Keys and mouse", plain(Key::F1), "List the controls";
+}

@@ -1,0 +1,264 @@
+//! The window's frame: take input, step, lay out the panels, then apply what they asked for.
+
+use std::path::PathBuf;
+
+use egui::{CentralPanel, Context, Panel, Ui, ViewportCommand};
+
+use super::actions::Action;
+use super::dialogs::{self, Answer, PathDialog, Purpose};
+use super::document::Document;
+use super::file_flow::{FIRST_DEMO, Loading};
+use super::notices::{Notices, Topic};
+use super::preferences::Preferences;
+use super::state::{Pass, Request, RightTab, View};
+use super::watcher::Watcher;
+use super::{keyboard, map, menu, panels, theme, timeline};
+use crate::physics::Keys;
+use crate::session::{Command, Direction, Options};
+
+pub(super) struct App {
+    /// `None` only until the first level has loaded.
+    pub document: Option<Document>,
+    pub view: View,
+    pub preferences: Preferences,
+    pub notices: Notices,
+    pub loading: Option<Loading>,
+    pub watcher: Option<Watcher>,
+    pub path_dialog: Option<PathDialog>,
+    pub uses_system_dialogs: bool,
+    shows_keys: bool,
+    title: String,
+}
+
+impl App {
+    pub(super) fn new(
+        context: &Context,
+        storage: Option<&dyn eframe::Storage>,
+        file: Option<PathBuf>,
+        options: Options,
+    ) -> Self {
+        theme::install(context);
+        let mut app = Self {
+            document: None,
+            view: View::default(),
+            preferences: Preferences::load(storage),
+            notices: Notices::default(),
+            loading: None,
+            watcher: None,
+            path_dialog: None,
+            uses_system_dialogs: true,
+            shows_keys: false,
+            title: String::new(),
+        };
+        app.open(context, file.unwrap_or_else(|| FIRST_DEMO.into()), options);
+        app
+    }
+
+    pub(super) fn apply(&mut self, command: Command) {
+        let Some(document) = &mut self.document else { return };
+        if !matches!(command, Command::Tick { .. } | Command::EndEdit | Command::Pause) {
+            self.notices.dismiss(Topic::Run);
+        }
+        if matches!(command, Command::Play(_) | Command::Restart { .. }) {
+            self.view.phase = None;
+        }
+        if let Err(error) = document.session.apply(command) {
+            self.notices.report(Topic::Run, &error);
+        }
+    }
+
+    fn take_input(&mut self, context: &Context, requests: &mut Vec<Request>) -> Keys {
+        let is_dialog_open = self.path_dialog.is_some() || self.shows_keys || self.view.rule_draft.is_some();
+        let (keys, actions) = keyboard::read(context, is_dialog_open);
+        requests.extend(actions.into_iter().map(Request::Action));
+        let (wall_s, dropped) = context.input(|input| {
+            (input.stable_dt, input.raw.dropped_files.first().map(|file| file.path().to_owned()))
+        });
+        requests.extend(dropped.map(Request::Open));
+        if context.current_pass_index() == 0 {
+            self.poll_files(context);
+            // Time stands still while a body is held by the mouse.
+            if !std::mem::take(&mut self.view.is_holding_body) {
+                self.apply(Command::Tick { wall_s, keys });
+            }
+        }
+        keys
+    }
+
+    fn lay_out(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
+        let loading = self.loading.as_ref().map(|loading| loading.name.as_str());
+        let Some(document) = &mut self.document else {
+            let waiting = CentralPanel::default_margins().show(ui, |ui| {
+                ui.centered_and_justified(|ui| loading.map(|name| ui.weak(format!("Opening {name}…"))))
+            });
+            return self.notices.show(ui, waiting.response.rect, requests);
+        };
+        document.refresh();
+        self.view.highlight = None;
+        let mut pass = Pass { document, view: &mut self.view, preferences: &mut self.preferences, requests };
+        Panel::top("menu").show(ui, |ui| menu::show(ui, &mut pass, loading));
+        if !pass.view.hides_panels {
+            let extra_plots =
+                usize::from(pass.preferences.plots_position) + usize::from(pass.preferences.plots_frame_time);
+            let height = 196.0 + 56.0 * extra_plots as f32;
+            Panel::bottom("timeline")
+                .resizable(true)
+                .default_size(height)
+                .size_range(height - 16.0..=520.0)
+                .show(ui, |ui| timeline::show(ui, &mut pass));
+            Panel::left("level")
+                .default_size(236.0)
+                .size_range(220.0..=520.0)
+                .show(ui, |ui| panels::show_left(ui, &mut pass));
+            Panel::right("body")
+                .default_size(306.0)
+                .size_range(290.0..=520.0)
+                .show(ui, |ui| panels::show_right(ui, &mut pass));
+        }
+        let map_area = CentralPanel::no_frame().show(ui, |ui| map::show(ui, &mut pass)).response.rect;
+        panels::show_rule_editor(ui.ctx(), &mut pass);
+        self.notices.show(ui, map_area, requests);
+    }
+
+    fn show_dialogs(&mut self, context: &Context) {
+        self.shows_keys = self.shows_keys && dialogs::show_keys(context);
+        let Some(mut dialog) = self.path_dialog.take() else { return };
+        match dialog.show(context) {
+            Answer::Path(path) => self.use_path(context, dialog.purpose, path),
+            Answer::Cancelled => {}
+            Answer::None => self.path_dialog = Some(dialog),
+        }
+    }
+
+    fn act(&mut self, context: &Context, action: Action, keys: Keys) {
+        let config_path = self.document.as_ref().and_then(|document| document.session.config_path());
+        match (action, config_path) {
+            (Action::Open | Action::OpenPath, _) => {
+                self.ask_for_path(context, Purpose::Open, action == Action::OpenPath)
+            }
+            (Action::SaveSettings, Some(path)) => self.use_path(context, Purpose::SaveSettings, path),
+            (Action::SaveSettings, None) => self.ask_for_path(context, Purpose::SaveSettings, false),
+            (Action::SaveRecording, _) => self.ask_for_path(context, Purpose::SaveRecording, false),
+            (Action::ExportFrames, _) => self.ask_for_path(context, Purpose::ExportFrames, false),
+            (Action::ExportBodies, _) => self.ask_for_path(context, Purpose::ExportBodies, false),
+            (Action::Quit, _) => context.send_viewport_cmd(ViewportCommand::Close),
+            (Action::Follow, _) => self.view.camera.toggle_following(),
+            (Action::Fit, _) => self.view.camera.fit_map(),
+            (Action::TogglePanels, _) => self.view.hides_panels ^= true,
+            (Action::ShowKeys, _) => self.shows_keys = true,
+            _ => self.command_for(action, keys).into_iter().for_each(|command| self.apply(command)),
+        }
+    }
+
+    fn command_for(&mut self, action: Action, keys: Keys) -> Option<Command> {
+        let document = self.document.as_ref()?;
+        let (session, view) = (&document.session, &mut self.view);
+        let cursor = session.cursor();
+        Some(match action {
+            Action::Undo => Command::Undo,
+            Action::Redo => Command::Redo,
+            Action::PlayPause if session.playback.is_playing() => Command::Pause,
+            Action::PlayPause => Command::Play(Direction::Forwards),
+            Action::PlayBackwards if session.playback.direction == Some(Direction::Backwards) => {
+                Command::Pause
+            }
+            Action::PlayBackwards => Command::Play(Direction::Backwards),
+            Action::Step => Command::Step(keys),
+            Action::StepBack => Command::Seek(cursor.saturating_sub(1)),
+            Action::GoToEnd => Command::Seek(usize::MAX),
+            Action::Restart | Action::RestartAtSpawn => {
+                Command::Restart { at_spawn: action == Action::RestartAtSpawn }
+            }
+            Action::Hitch => Command::Hitch(keys),
+            Action::NextMarker => {
+                Command::Seek(view.time.marked_frames(session).filter(|frame| *frame > cursor).min()?)
+            }
+            Action::PreviousMarker => {
+                Command::Seek(view.time.marked_frames(session).filter(|frame| *frame < cursor).max()?)
+            }
+            Action::NextGlitch => {
+                let episode = session
+                    .episodes()
+                    .iter()
+                    .find(|episode| episode.first > cursor)
+                    .or(session.episodes().first())?;
+                view.right_tab = RightTab::Frame;
+                Command::Seek(episode.first)
+            }
+            Action::NextPhase | Action::PreviousPhase => {
+                view.right_tab = RightTab::Frame;
+                // Past either end of a frame, go on into its neighbour.
+                let (phase, command) = match (
+                    view.phase.map(|phase| phase.min(document.phases.len().saturating_sub(1))),
+                    action,
+                ) {
+                    (None, _) => (0, Command::Pause),
+                    (Some(phase), Action::NextPhase) if phase + 1 < document.phases.len() => {
+                        (phase + 1, Command::Pause)
+                    }
+                    (Some(_), Action::NextPhase) => (0, Command::Step(keys)),
+                    (Some(0), _) => (usize::MAX, Command::Seek(cursor.saturating_sub(1))),
+                    (Some(phase), _) => (phase - 1, Command::Pause),
+                };
+                view.phase = Some(phase);
+                command
+            }
+            _ => return None,
+        })
+    }
+
+    fn update_title(&mut self, context: &Context) {
+        let Some(session) = self.document.as_ref().map(|document| &document.session) else { return };
+        let title = format!(
+            "{}{} – tileprobe",
+            session.level().file.name(),
+            if session.has_unsaved_config() { "*" } else { "" }
+        );
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let context = ui.ctx().clone();
+        let mut requests = Vec::new();
+        let keys = self.take_input(&context, &mut requests);
+        self.lay_out(ui, &mut requests);
+        self.show_dialogs(&context);
+
+        let has_requests = !requests.is_empty();
+        for request in requests {
+            match request {
+                Request::Command(command) => self.apply(command),
+                Request::Action(action) => self.act(&context, action, keys),
+                Request::Open(path) => self.open(&context, path, Options::default()),
+                Request::Restore(index) => self.restore(&context, index),
+            }
+        }
+        if !context.input(|input| input.pointer.any_down()) {
+            self.apply(Command::EndEdit);
+        }
+        self.update_title(&context);
+        if has_requests
+            || self.document.as_ref().is_some_and(|document| document.session.playback.is_playing())
+        {
+            context.request_repaint();
+        }
+    }
+
+    /// The open level's unsaved work is stored with the rest, but not added to it: it is still being worked on.
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        let kept = self.preferences.unsaved.clone();
+        self.unsaved_work().into_iter().for_each(|work| self.preferences.keep_unsaved(work));
+        self.preferences.store(storage);
+        self.preferences.unsaved = kept;
+    }
+
+    /// Storing a run means replaying it, which a long one would make felt.
+    fn auto_save_interval(&self) -> std::time::Duration {
+        std::time::Duration::from_secs(300)
+    }
+}

@@ -1,0 +1,179 @@
+//! The map as its game shows it.
+
+use std::collections::BTreeMap;
+
+use egui::epaint::Vertex;
+use egui::{Color32, FontId, Mesh, Painter, Pos2, Rect};
+use glam::{Affine2, Vec2};
+
+use super::canvas::{Canvas, MOST_CELLS_DRAWN};
+use super::textures::Overview;
+use crate::geom::{Aabb, CellRect};
+use crate::scene::{self, Sprite, for_each_sprite, tile_sprite};
+use crate::tiled::{Content, Geometry, Layer};
+use crate::ui::state::Pass;
+use crate::ui::theme;
+
+pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
+    let (level, lens) = (pass.level(), canvas.lens);
+    let map = &level.file.map;
+    let view = scene::View {
+        area: lens.area(),
+        has_parallax: true,
+        time_ms: Some((pass.session().now().time_s * 1000.0) as u64),
+    };
+    canvas.fill(map.bounds(), map.background.map_or(Color32::from_rgb(40, 43, 54), theme::color32));
+    let moved = moved_objects(pass);
+
+    for (index, layer) in
+        map.layers.iter().enumerate().filter(|(index, _)| pass.view.shows_layer(level, *index))
+    {
+        if paint_overview(canvas, pass, index, &view) {
+            continue;
+        }
+        // A repeating backdrop has no end of its own, so it stops where a finite map does.
+        let is_endless =
+            matches!(&layer.content, Content::Image(image) if image.repeat.any()) && !map.is_infinite;
+        let painter = canvas.painter.with_clip_rect(if is_endless {
+            lens.screen_rect(map.bounds())
+        } else {
+            lens.rect
+        });
+        let mut batch = Batch { painter, mesh: Mesh::default() };
+        let census = &level.file.censuses[index];
+        for_each_sprite(map, layer, census, &view, |sprite| {
+            if sprite.object.is_none_or(|object| !moved.contains_key(&(index, object))) {
+                batch.add(canvas, pass, &sprite);
+            }
+        });
+        for (&(_, object), movement) in moved.range((index, 0)..(index + 1, 0)) {
+            if let Some(sprite) = scene::object_sprite(map, layer, &layer.objects()[object], view.time_ms) {
+                batch.add(
+                    canvas,
+                    pass,
+                    &Sprite { world_from_sprite: *movement * sprite.world_from_sprite, ..sprite },
+                );
+            }
+        }
+        batch.painter.add(batch.mesh);
+        paint_text(canvas, layer, view.shift(map, layer));
+    }
+}
+
+/// The player's picture goes with the body, and a crate's with its Box2D body. By layer and object.
+fn moved_objects(pass: &Pass<'_>) -> BTreeMap<(usize, usize), Affine2> {
+    let (level, now) = (pass.level(), pass.session().now());
+    let body = now.player().bounds();
+    let drawn_feet = Aabb::from_min_size(level.spawn.corner_for(body.size()), body.size()).bottom_center();
+    let facing = Affine2::from_scale(Vec2::new(if pass.document.faces_left { -1.0 } else { 1.0 }, 1.0));
+    let to_body =
+        Affine2::from_translation(body.bottom_center()) * facing * Affine2::from_translation(-drawn_feet);
+    let props = pass.document.plan.iter().flat_map(|plan| {
+        now.box2d_state.props.iter().filter_map(move |prop| {
+            let planned = plan.bodies.get(prop.planned as usize)?;
+            let pixels_from_metres = plan.scale.pixels_from_metres();
+            let movement = pixels_from_metres
+                * prop.world_from_body()
+                * Affine2::from_translation(-planned.position)
+                * pixels_from_metres.inverse();
+            Some(((planned.layer, planned.object?), movement))
+        })
+    });
+    props.chain(level.spawn.object.map(|object| (object, to_body))).collect()
+}
+
+/// Sprites that share a texture and follow one another go in one mesh, which keeps the paint order.
+struct Batch {
+    painter: Painter,
+    mesh: Mesh,
+}
+
+impl Batch {
+    fn add(&mut self, canvas: &Canvas, pass: &Pass<'_>, sprite: &Sprite) {
+        let (texture, uv) = pass.document.textures.of(sprite.art);
+        if texture != self.mesh.texture_id {
+            self.painter.add(std::mem::replace(&mut self.mesh, Mesh::with_texture(texture)));
+        }
+        let color = theme::color32(sprite.tint).gamma_multiply(sprite.opacity);
+        let axes = sprite.world_from_sprite.matrix2.x_axis;
+        let is_upright = axes.x == 0.0 || axes.y == 0.0;
+        let first = self.mesh.vertices.len() as u32;
+        for (corner, uv) in Aabb::new(Vec2::ZERO, sprite.size).corners().into_iter().zip([
+            uv.left_top(),
+            uv.right_top(),
+            uv.right_bottom(),
+            uv.left_bottom(),
+        ]) {
+            let world = sprite.world_from_sprite.transform_point2(corner);
+            // Two tiles can reach their shared corner with different last bits, which could round apart.
+            let pos = if is_upright {
+                canvas.lens.snapped((world * 64.0).round() / 64.0)
+            } else {
+                canvas.lens.screen(world)
+            };
+            self.mesh.vertices.push(Vertex { pos, uv, color });
+        }
+        self.mesh.add_triangle(first, first + 1, first + 2);
+        self.mesh.add_triangle(first, first + 2, first + 3);
+    }
+}
+
+/// Returns whether the layer was too far away to draw tile by tile.
+fn paint_overview(canvas: &Canvas, pass: &Pass<'_>, index: usize, view: &scene::View) -> bool {
+    let map = &pass.level().file.map;
+    let layer = &map.layers[index];
+    let origin = layer.offset + view.shift(map, layer);
+    let Some(grid) = layer.tiles().filter(|grid| {
+        grid.stored_in(CellRect::touching(&view.area, origin, map.cell_size())) > MOST_CELLS_DRAWN
+    }) else {
+        return false;
+    };
+    let mut colors = BTreeMap::new();
+    let color_of = |gid| {
+        *colors.entry(gid).or_insert_with(|| {
+            theme::color32(pass.document.artwork.mean_color(tile_sprite(map, layer, gid, None).art))
+        })
+    };
+    let (texture, cells) =
+        pass.document.textures.overview(canvas.painter.ctx(), Overview::Art(index), grid, color_of);
+    paint_texture(
+        canvas,
+        texture,
+        cells.in_pixels(origin, map.cell_size()),
+        theme::color32(layer.tint).gamma_multiply(layer.opacity),
+    );
+    true
+}
+
+pub(super) fn paint_texture(canvas: &Canvas, texture: egui::TextureId, area: Aabb, tint: Color32) {
+    let rect = Rect::from_min_max(canvas.lens.screen(area.min), canvas.lens.screen(area.max));
+    canvas.painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)), tint);
+}
+
+fn paint_text(canvas: &Canvas, layer: &Layer, shift: Vec2) {
+    for object in layer.objects().iter().filter(|object| object.visible) {
+        let Geometry::Text(text) = &object.geometry else { continue };
+        let (zoom, corner) = (canvas.lens.zoom, object.position + layer.offset + shift);
+        // Whole sizes, and none too large, keep the font atlas small.
+        let size = (text.size_px * zoom).round();
+        if !(3.0..=256.0).contains(&size)
+            || !canvas.sees(&Aabb::new(corner, corner).grown(object.size.length()))
+        {
+            continue;
+        }
+        let color = theme::color32(text.color).gamma_multiply(layer.opacity * object.opacity);
+        let galley = canvas.painter.layout(
+            text.text.clone(),
+            FontId::proportional(size),
+            color,
+            if text.wraps { object.size.x * zoom } else { f32::INFINITY },
+        );
+        let spare = (object.size - Vec2::new(galley.size().x, galley.size().y) / zoom) * text.alignment;
+        let at = canvas
+            .lens
+            .screen(corner + crate::geom::rotation_degrees(object.rotation).transform_vector2(spare));
+        canvas
+            .painter
+            .add(egui::epaint::TextShape::new(at, galley, color).with_angle(object.rotation.to_radians()));
+    }
+}

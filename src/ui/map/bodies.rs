@@ -1,0 +1,214 @@
+//! The bodies, their trail, and what the solver did in the frame at the cursor.
+
+use egui::{Color32, Pos2};
+use glam::Vec2;
+
+use super::{Canvas, Overlay};
+use crate::geom::{Aabb, Shape};
+use crate::physics::settings::{BodyShape, Solver};
+use crate::physics::{Axis, Collider, Happening, Pair, Trace};
+use crate::session::Session;
+use crate::ui::state::Pass;
+use crate::ui::theme;
+
+/// While playing the trail is short, so that it does not hide the level.
+const PLAYING_TRAIL_FRAMES: usize = 150;
+const PAUSED_TRAIL_FRAMES: usize = 1800;
+
+/// The selected body's centre in the frames around the cursor, and whether it jumped there without travelling.
+pub(super) fn trail(session: &Session) -> impl Iterator<Item = (usize, Vec2, bool)> {
+    let (timeline, index, cursor) = (session.timeline(), session.selected_body, session.cursor());
+    let reach = if session.playback.is_playing() { PLAYING_TRAIL_FRAMES } else { PAUSED_TRAIL_FRAMES };
+    (cursor.saturating_sub(reach)..=(cursor + reach).min(timeline.last())).filter_map(move |frame| {
+        let body = timeline.bodies(frame).get(index)?;
+        let before = frame.checked_sub(1).and_then(|before| timeline.bodies(before).get(index));
+        let motion = timeline.motions(frame).iter().find(|motion| motion.body as usize == index);
+        let was_moved = motion.zip(before).is_some_and(|(motion, before)| motion.from != before.position);
+        Some((frame, body.bounds().center(), was_moved || body.happened(Happening::Respawned)))
+    })
+}
+
+pub(super) fn paint_trail(canvas: &Canvas, session: &Session) {
+    let mut stretch: Vec<Pos2> = Vec::new();
+    let color = |is_future: bool| theme::TRAIL.gamma_multiply(if is_future { 0.35 } else { 0.8 });
+    let mut is_future = false;
+    for (frame, center, is_break) in trail(session) {
+        let at = canvas.lens.screen(center);
+        if is_break {
+            canvas.path(std::mem::take(&mut stretch), 1.25, color(is_future));
+        }
+        if stretch.last().is_none_or(|last| last.distance(at) >= 1.0) {
+            if stretch.last().is_some_and(|last| last.distance(at) >= 7.0) {
+                canvas.painter.circle_filled(at, 1.75, color(is_future));
+            }
+            stretch.push(at);
+        }
+        if frame == session.cursor() {
+            canvas.path(std::mem::replace(&mut stretch, vec![at]), 1.25, color(false));
+            is_future = true;
+        }
+    }
+    canvas.path(stretch, 1.25, color(is_future));
+}
+
+pub(super) fn paint_bodies(canvas: &Canvas, pass: &Pass<'_>) {
+    let (session, world) = (pass.session(), &pass.session().now().world);
+    let is_capsule =
+        (world.settings.solver, world.settings.body_shape) == (Solver::Box2d, BodyShape::Capsule);
+    for (index, body) in world.bodies().iter().enumerate() {
+        let bounds = body.bounds();
+        if pass.preferences.shows(Overlay::Bodies) {
+            let color = if body.is_trigger { theme::PAIR } else { theme::BODY };
+            let color = color.gamma_multiply(if !body.is_enabled {
+                0.3
+            } else if index == session.selected_body {
+                1.0
+            } else {
+                0.7
+            });
+            let has_picture = index == 0
+                && pass.level().spawn.object.is_some_and(|(layer, at)| {
+                    pass.level().file.map.layers[layer].objects()[at].tile().is_some()
+                });
+            let fill = if has_picture {
+                Color32::TRANSPARENT
+            } else {
+                theme::ACCENT.gamma_multiply(if body.is_moved() { 0.6 } else { 0.15 })
+            };
+            if is_capsule || matches!(body.collider, Collider::Circle(_)) {
+                let rect = canvas.lens.screen_rect(bounds);
+                canvas.painter.rect_filled(rect, (rect.size().min_elem() / 2.0).min(255.0), fill);
+                canvas.outline(&Shape::capsule_in(bounds), 1.5, color);
+            } else {
+                canvas.fill(bounds, fill);
+                canvas.frame(bounds, 1.5, color);
+            }
+            let anchor = canvas.lens.screen(body.anchor_position());
+            [egui::Vec2::X, egui::Vec2::Y]
+                .into_iter()
+                .for_each(|axis| canvas.path(vec![anchor - axis * 3.0, anchor + axis * 3.0], 1.0, color));
+        }
+        if pass.preferences.shows(Overlay::Velocity) && pass.view.phase.is_none() {
+            canvas.arrow(
+                bounds.center(),
+                (body.velocity * 0.1).clamp_length_max(400.0 / canvas.lens.zoom),
+                theme::VELOCITY,
+            );
+        }
+    }
+}
+
+pub(super) fn paint_pairs(canvas: &Canvas, session: &Session) {
+    let world = &session.now().world;
+    for pair in world.pairs() {
+        let (a, b) = match *pair {
+            Pair::Bodies(a, b) => (world.bodies()[a].bounds(), world.bodies()[b].bounds()),
+            Pair::Trigger { body, layer, shape } => (
+                world.bodies()[body].bounds(),
+                world.terrain().layers()[layer].pieces()[shape].shape.bounds(),
+            ),
+        };
+        canvas.fill(Aabb::new(a.min.max(b.min), a.max.min(b.max)), theme::PAIR.gamma_multiply(0.45));
+        canvas.frame(b, 2.0, theme::PAIR);
+    }
+}
+
+pub(super) fn paint_glitches(canvas: &Canvas, session: &Session) {
+    for episode in session.episodes().iter().rev().take(500) {
+        let motion = episode.glitch.motion;
+        let (start, end) =
+            (Aabb::from_min_size(motion.from, motion.size), Aabb::from_min_size(motion.to, motion.size));
+        if (episode.first..=episode.last).contains(&session.cursor()) {
+            episode
+                .glitch
+                .obstacle
+                .into_iter()
+                .for_each(|obstacle| canvas.frame(obstacle.bounds, 2.0, theme::GLITCH));
+        } else {
+            canvas.ring(start.center().midpoint(end.center()), 7.0, theme::GLITCH);
+        }
+    }
+}
+
+/// What the solver did to every body; or, while stepping through a frame, to the selected one up to that phase.
+pub(super) fn paint_traces(canvas: &Canvas, pass: &Pass<'_>) {
+    let shows = |overlay| pass.preferences.shows(overlay);
+    let (session, phases) = (pass.session(), &pass.document.phases);
+    let Some(current) =
+        pass.view.phase.filter(|_| !phases.is_empty()).map(|phase| phase.min(phases.len() - 1))
+    else {
+        if shows(Overlay::Intended) {
+            for motion in session.timeline().motions(session.cursor()) {
+                canvas.arrow(motion.from + motion.size / 2.0, motion.intended, theme::INTENDED);
+            }
+        }
+        let traces = session.traces().iter().map(|(_, trace)| trace);
+        return paint_steps(
+            canvas,
+            traces.filter(|trace| matches!(trace, Trace::Trial { .. } | Trace::Probed(_))),
+            shows,
+        );
+    };
+    // The box where this step began is what every probe is measured from.
+    let traces = || phases[..=current].iter().flat_map(|phase| &phase.traces);
+    let began = traces()
+        .filter_map(|trace| if let Trace::Intended { from, .. } = trace { Some(*from) } else { None })
+        .next_back();
+    let began = began.or_else(|| {
+        Some(session.timeline().bodies(session.cursor() - 1).get(session.selected_body)?.bounds())
+    });
+    began.into_iter().for_each(|began| canvas.frame(began, 1.5, theme::BODY));
+    let is_correction = phases[current].name.contains("correction");
+    let shown = &phases[current - usize::from(is_correction)..=current];
+    paint_steps(canvas, shown.iter().flat_map(|phase| &phase.traces), |_| true);
+    let changed = phases[current].traces.iter().filter_map(|trace| match trace {
+        Trace::Controlled { after, .. } | Trace::Accelerated { after, .. } | Trace::Limited { after, .. } => {
+            Some(*after)
+        }
+        _ => None,
+    });
+    changed
+        .zip(began)
+        .for_each(|(velocity, began)| canvas.arrow(began.center(), velocity * 0.1, theme::VELOCITY));
+}
+
+/// Boxes first and probes last, so that no probe is hidden.
+pub(in crate::ui) fn paint_steps<'a>(
+    canvas: &Canvas,
+    traces: impl Iterator<Item = &'a Trace>,
+    shows: impl Fn(Overlay) -> bool,
+) {
+    let mut probes = Vec::new();
+    for trace in traces {
+        match trace {
+            Trace::Intended { from, by, .. } => {
+                canvas.frame(from.translated(*by), 1.0, theme::INTENDED);
+                canvas.arrow(from.center(), *by, theme::INTENDED);
+            }
+            Trace::Trial { axis, bounds } if shows(Overlay::TrialBoxes) => {
+                canvas.frame(*bounds, 1.0, if *axis == Axis::X { theme::TRIAL_X } else { theme::TRIAL_Y })
+            }
+            Trace::Stopped { bounds, .. } | Trace::Followed { bounds, .. } => {
+                canvas.frame(*bounds, 2.0, theme::MISS)
+            }
+            Trace::Probed(probe) => {
+                for block in probe.looked_at.iter().filter(|_| shows(Overlay::LookedAt)) {
+                    let is_hit = probe.obstacle.is_some_and(|obstacle| obstacle.bounds.overlaps(block));
+                    canvas.fill(
+                        *block,
+                        if is_hit {
+                            theme::HIT.gamma_multiply(0.3)
+                        } else {
+                            theme::BODY.gamma_multiply(0.16)
+                        },
+                    );
+                }
+                probes.extend(probe.points.into_iter().zip(probe.hits).filter(|_| shows(Overlay::Probes)));
+            }
+            _ => {}
+        }
+    }
+    // A point that hit on one layer is a hit, whatever it did on the others.
+    probes.sort_by_key(|(_, is_hit)| *is_hit);
+    probes.into_iter().for_each(|(at, is_hit)| canvas.probe(at, is_hit));
+}

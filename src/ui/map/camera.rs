@@ -1,0 +1,136 @@
+//! Which part of the world the map shows.
+
+use egui::{Pos2, Rect};
+use glam::Vec2;
+
+use crate::geom::Aabb;
+
+const ZOOM: std::ops::RangeInclusive<f32> = 1e-6..=512.0;
+/// A new level opens at about a game's own zoom, which shows this many bodies from top to bottom.
+const BODIES_IN_VIEW: f32 = 15.0;
+
+pub(in crate::ui) struct Camera {
+    pub center: Vec2,
+    /// Points for each world pixel. `None` until the level has been seen once.
+    zoom: Option<f32>,
+    pub is_following: bool,
+    wants_fit: bool,
+    /// Following acts only when the body moves, so a paused view can be zoomed anywhere.
+    followed: Option<Aabb>,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { center: Vec2::ZERO, zoom: None, is_following: true, wants_fit: false, followed: None }
+    }
+}
+
+impl Camera {
+    pub(in crate::ui) fn zoom(&self) -> f32 {
+        self.zoom.unwrap_or(1.0)
+    }
+
+    pub(in crate::ui) fn toggle_following(&mut self) {
+        self.is_following ^= true;
+        self.followed = None;
+    }
+
+    pub(in crate::ui) fn fit_map(&mut self) {
+        (self.wants_fit, self.is_following) = (true, false);
+    }
+
+    pub(in crate::ui) fn look_at(&mut self, point: Vec2) {
+        (self.center, self.is_following) = (point, false);
+    }
+
+    /// Keeps following from reacting to the body's move to `body`.
+    pub(super) fn hold_on(&mut self, body: Aabb) {
+        self.followed = Some(body);
+    }
+
+    pub(super) fn pan(&mut self, points: egui::Vec2) {
+        self.look_at(self.center - Vec2::new(points.x, points.y) / self.zoom());
+    }
+
+    /// The world point under the pointer stays there.
+    pub(super) fn zoom_at(&mut self, anchor: Vec2, factor: f32) {
+        let zoom = (self.zoom() * factor).clamp(*ZOOM.start(), *ZOOM.end());
+        self.center = anchor + (self.center - anchor) * (self.zoom() / zoom);
+        self.zoom = Some(zoom);
+    }
+
+    pub(super) fn update(
+        &mut self,
+        rect: Rect,
+        pixels_per_point: f32,
+        map: Aabb,
+        body: Aabb,
+        cell_height: f32,
+    ) -> Lens {
+        let size = Vec2::new(rect.width(), rect.height()).max(Vec2::ONE);
+        let to_fit = (size / map.size().max(Vec2::ONE)).min_element();
+        if self.zoom.is_none() {
+            let pixels = (size.y / (BODIES_IN_VIEW * cell_height.max(body.size().y / 1.5)))
+                .max(to_fit.min(6.0))
+                * pixels_per_point;
+            // Whole screen pixels for each world pixel keep pixel art even.
+            self.zoom = Some(
+                if pixels >= 0.75 { (pixels + 0.25).floor().max(1.0) } else { pixels } / pixels_per_point,
+            );
+        }
+        if std::mem::take(&mut self.wants_fit) {
+            (self.center, self.zoom) =
+                (map.center(), Some((to_fit * 0.97).clamp(*ZOOM.start(), *ZOOM.end())));
+        }
+        if self.is_following && self.followed != Some(body) {
+            let half = size / self.zoom() / 2.0;
+            let leeway = if self.followed.is_some() { half * Vec2::new(0.2, 0.45) } else { Vec2::ZERO };
+            self.center = self.center.max(body.center() - leeway).min(body.center() + leeway);
+            // As in a game, the view stops at the map's edges, for as long as the body is within them.
+            let kept = map.union(&body);
+            self.center = self
+                .center
+                .max((kept.min + half).min(kept.center()))
+                .min((kept.max - half).max(kept.center()));
+            self.followed = Some(body);
+        }
+        Lens { rect, center: self.center, zoom: self.zoom(), pixels_per_point }
+    }
+}
+
+/// Between the world and the screen, for one pass.
+#[derive(Clone, Copy)]
+pub(in crate::ui) struct Lens {
+    pub rect: Rect,
+    pub center: Vec2,
+    pub zoom: f32,
+    pub pixels_per_point: f32,
+}
+
+impl Lens {
+    pub(in crate::ui) fn screen(&self, world: Vec2) -> Pos2 {
+        self.rect.center() + egui::Vec2::from(((world - self.center) * self.zoom).to_array())
+    }
+
+    pub(in crate::ui) fn world(&self, screen: Pos2) -> Vec2 {
+        self.center + Vec2::from(<[f32; 2]>::from(screen - self.rect.center())) / self.zoom
+    }
+
+    /// On a whole screen pixel. Neighbouring tiles round their shared edge alike, so there is never a seam,
+    /// and no pixel's centre falls outside its tile's own texels.
+    pub(super) fn snapped(&self, world: Vec2) -> Pos2 {
+        let to_pixel = |value: f32| (value * self.pixels_per_point).round() / self.pixels_per_point;
+        let at = self.screen(world);
+        Pos2::new(to_pixel(at.x), to_pixel(at.y))
+    }
+
+    /// Cut to just outside the view, since at a high zoom a box can be millions of points wide.
+    pub(in crate::ui) fn screen_rect(&self, world: Aabb) -> Rect {
+        let limit = self.rect.expand(16.0);
+        Rect::from_min_max(limit.clamp(self.snapped(world.min)), limit.clamp(self.snapped(world.max)))
+    }
+
+    pub(in crate::ui) fn area(&self) -> Aabb {
+        Aabb::new(self.world(self.rect.min), self.world(self.rect.max))
+    }
+}

@@ -1,0 +1,100 @@
+//! Drawing in world coordinates. Lines have a dark edge, so that they read on any art.
+
+use egui::{Color32, Painter, Pos2, Stroke, StrokeKind};
+use glam::Vec2;
+
+use super::Lens;
+use crate::geom::{Aabb, Shape};
+use crate::ui::theme;
+
+/// With more cells than this in view, a layer is drawn from its overview.
+pub(super) const MOST_CELLS_DRAWN: usize = 60_000;
+
+pub(in crate::ui) struct Canvas {
+    pub painter: Painter,
+    pub lens: Lens,
+}
+
+impl Canvas {
+    pub(super) fn sees(&self, bounds: &Aabb) -> bool {
+        self.lens.area().touches(bounds)
+    }
+
+    pub(in crate::ui) fn fill(&self, area: Aabb, color: Color32) {
+        self.painter.rect_filled(self.lens.screen_rect(area), 0.0, color);
+    }
+
+    pub(in crate::ui) fn frame(&self, area: Aabb, width: f32, color: Color32) {
+        let rect = self.lens.screen_rect(area);
+        self.painter.rect_stroke(
+            rect,
+            0.0,
+            Stroke::new(1.0, theme::SHADOW.gamma_multiply(f32::from(color.a()) / 255.0)),
+            StrokeKind::Outside,
+        );
+        self.painter.rect_stroke(rect, 0.0, Stroke::new(width, color), StrokeKind::Inside);
+    }
+
+    pub(super) fn path(&self, points: Vec<Pos2>, width: f32, color: Color32) {
+        let shadow = theme::SHADOW.gamma_multiply(f32::from(color.a()) / 400.0);
+        self.painter.line(points.clone(), Stroke::new(width + 1.5, shadow));
+        self.painter.line(points, Stroke::new(width, color));
+    }
+
+    /// Edge by edge, because a joined stroke spikes at sharp corners.
+    pub(in crate::ui) fn outline(&self, shape: &Shape, width: f32, color: Color32) {
+        match shape {
+            Shape::Point(at) => self.ring(*at, 3.5, color),
+            Shape::Rect(rect) if rect.size().min_element() > 0.0 => drop(self.painter.rect_stroke(
+                self.lens.screen_rect(*rect),
+                0.0,
+                (width, color),
+                StrokeKind::Inside,
+            )),
+            _ => {
+                for (a, b) in shape.edges() {
+                    self.painter.line_segment([self.lens.screen(a), self.lens.screen(b)], (width, color));
+                }
+            }
+        }
+    }
+
+    pub(super) fn dashed(&self, a: Vec2, b: Vec2, color: Color32) {
+        let ends = [self.lens.screen(a), self.lens.screen(b)];
+        // At a high zoom a line would be millions of dashes.
+        let dash = (ends[0].distance(ends[1]) / 400.0).max(4.0);
+        self.painter.extend(egui::Shape::dashed_line(&ends, Stroke::new(1.5, color), dash, dash * 0.75));
+    }
+
+    pub(in crate::ui) fn dot(&self, at: Vec2, radius: f32, color: Color32) {
+        self.painter.circle(self.lens.screen(at), radius, color, (1.0, theme::SHADOW));
+    }
+
+    pub(in crate::ui) fn ring(&self, at: Vec2, radius: f32, color: Color32) {
+        self.painter.circle(
+            self.lens.screen(at),
+            radius,
+            theme::SHADOW.gamma_multiply(if radius < 6.0 { 1.0 } else { 0.0 }),
+            (1.5, color),
+        );
+    }
+
+    /// A hit is filled and a miss is hollow, so they differ by more than colour.
+    pub(in crate::ui) fn probe(&self, at: Vec2, is_hit: bool) {
+        if is_hit { self.dot(at, 3.5, theme::HIT) } else { self.ring(at, 2.5, theme::MISS) }
+    }
+
+    pub(super) fn arrow(&self, from: Vec2, by: Vec2, color: Color32) {
+        let (tail, tip) = (self.lens.screen(from), self.lens.screen(from + by));
+        let length = tail.distance(tip);
+        if length >= 1.5 {
+            let back = (tail - tip) / length * (length * 0.5).min(6.0);
+            self.path(vec![tail, tip], 1.5, color);
+            self.path(
+                vec![tip + back + back.rot90() * 0.6, tip, tip + back - back.rot90() * 0.6],
+                1.5,
+                color,
+            );
+        }
+    }
+}

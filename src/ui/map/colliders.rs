@@ -1,0 +1,182 @@
+//! The grid, the colliders by kind, and whatever a panel is pointing at.
+
+use egui::{Color32, Mesh, Rect};
+use glam::{IVec2, Vec2};
+
+use super::art::paint_texture;
+use super::canvas::{Canvas, MOST_CELLS_DRAWN};
+use super::textures::{Overview, add_patterned};
+use crate::geom::{Aabb, CellRect, Shape, polygon};
+use crate::level::rules::Verdict;
+use crate::physics::settings::Solver;
+use crate::physics::{CollisionLayer, Kind, Kinds, Piece, TileForm};
+use crate::tiled::TileRef;
+use crate::ui::state::{Highlight, Pass};
+use crate::ui::theme;
+
+const MOST_PIECES_DRAWN: usize = 20_000;
+
+pub(super) fn paint_grid(canvas: &Canvas, pass: &Pass<'_>) {
+    let map = &pass.level().file.map;
+    if map.cell_size().min_element() * canvas.lens.zoom < 5.0 {
+        return;
+    }
+    let cells = CellRect::touching(&canvas.lens.area(), Vec2::ZERO, map.cell_size()).intersection(&map.cells);
+    let (area, stroke) = (
+        canvas.lens.screen_rect(cells.in_pixels(Vec2::ZERO, map.cell_size())),
+        (1.0, Color32::from_rgba_unmultiplied(150, 150, 160, 90)),
+    );
+    let corner = |cell: IVec2| canvas.lens.snapped(cell.as_vec2() * map.cell_size());
+    (cells.min.x..=cells.max.x)
+        .for_each(|col| drop(canvas.painter.vline(corner(IVec2::new(col, 0)).x, area.y_range(), stroke)));
+    (cells.min.y..=cells.max.y)
+        .for_each(|row| drop(canvas.painter.hline(area.x_range(), corner(IVec2::new(0, row)).y, stroke)));
+}
+
+pub(super) fn paint_colliders(canvas: &Canvas, pass: &Pass<'_>) {
+    let world = &pass.session().now().world;
+    let mut fills = Kind::ALL.map(|kind| pass.document.textures.pattern_mesh(kind));
+    let (mut edges, mut pieces) = (Mesh::default(), Vec::new());
+    for (index, layer) in world.surroundings().layers() {
+        let cells = layer.cells_touching(&canvas.lens.area());
+        if layer.cells.stored_in(cells) > MOST_CELLS_DRAWN / 2 {
+            let color_of = |kinds: Kinds| {
+                kinds
+                    .iter()
+                    .last()
+                    .map_or(Color32::TRANSPARENT, |kind| theme::kind_color(kind).gamma_multiply(0.45))
+            };
+            let (texture, covered) = pass.document.textures.overview(
+                canvas.painter.ctx(),
+                Overview::Colliders(index),
+                &layer.cells,
+                color_of,
+            );
+            paint_texture(canvas, texture, covered.in_pixels(layer.offset, layer.cell_size), Color32::WHITE);
+        } else {
+            add_cells(canvas, layer, cells, &mut fills, &mut edges);
+        }
+        // Under Box2D a dynamic piece is wherever its fixture is.
+        let is_in_place = |piece: &Piece| world.settings.solver == Solver::Tiles || !piece.material.dynamic;
+        layer.pieces_near(&canvas.lens.area(), Kinds::ANY, |_, piece| {
+            pieces.extend(Some(piece).filter(|piece| is_in_place(piece)))
+        });
+    }
+    pieces.truncate(MOST_PIECES_DRAWN);
+
+    let as_solved = |piece: &Piece| match world.settings.solver {
+        Solver::Tiles if piece.kinds.meets(Kinds::GROUND) => piece.tile_shape(),
+        _ => Some(piece.shape.clone()),
+    };
+    for (piece, shape) in
+        pieces.iter().filter_map(|piece| Some((piece, as_solved(piece).filter(Shape::is_filled)?)))
+    {
+        let outline = shape.outline();
+        let parts =
+            if polygon::is_convex(&outline) { vec![outline] } else { polygon::convex_pieces(&outline, 3) };
+        for (kind, part) in piece.kinds.iter().flat_map(|kind| parts.iter().map(move |part| (kind, part))) {
+            let corners: Vec<_> = part.iter().map(|point| canvas.lens.screen(*point)).collect();
+            add_patterned(&mut fills[kind as usize], &corners, canvas.lens.snapped(Vec2::ZERO));
+        }
+    }
+    canvas.painter.extend(fills.into_iter().chain([edges]).map(egui::Shape::mesh));
+    for piece in pieces {
+        if let (Some(shape), Some(kind)) = (as_solved(piece), piece.kinds.iter().last()) {
+            let color = theme::kind_color(kind).gamma_multiply(if kind == Kind::Trigger { 0.5 } else { 1.0 });
+            canvas.outline(&shape, if shape.is_filled() { 1.0 } else { 2.0 }, color);
+        }
+        if world.settings.solver == Solver::Tiles
+            && (piece.is_ignored_by_tiles() || matches!(piece.tile_form, TileForm::WholeCell(_)))
+        {
+            piece.shape.edges().into_iter().for_each(|(a, b)| canvas.dashed(a, b, theme::IGNORED));
+        }
+    }
+}
+
+/// Only edges that face another kind are drawn, so a mass of cells reads as one shape. A one-way cell has just its top.
+fn add_cells(canvas: &Canvas, layer: &CollisionLayer, cells: CellRect, fills: &mut [Mesh], edges: &mut Mesh) {
+    let origin = canvas.lens.snapped(Vec2::ZERO);
+    for (cell, kinds) in layer.cells.filled_in(cells) {
+        let rect = canvas.lens.screen_rect(layer.cell_bounds(cell));
+        for kind in kinds.iter() {
+            add_patterned(
+                &mut fills[kind as usize],
+                &[rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()],
+                origin,
+            );
+            let width = if kind == Kind::OneWay { 2.0 } else { 1.0 };
+            let sides: [(IVec2, Rect); 4] = [
+                (IVec2::NEG_Y, rect.with_max_y(rect.min.y + width)),
+                (IVec2::Y, rect.with_min_y(rect.max.y - width)),
+                (IVec2::NEG_X, rect.with_max_x(rect.min.x + width)),
+                (IVec2::X, rect.with_min_x(rect.max.x - width)),
+            ];
+            for (step, strip) in sides {
+                if if kind == Kind::OneWay {
+                    step == IVec2::NEG_Y
+                } else {
+                    !layer.cells.get(cell + step).has(kind)
+                } {
+                    edges.add_colored_rect(strip, theme::kind_color(kind).gamma_multiply(0.85));
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn paint_other_objects(canvas: &Canvas, pass: &Pass<'_>) {
+    let (level, map) = (pass.level(), &pass.level().file.map);
+    for (index, layer) in
+        map.layers.iter().enumerate().filter(|(index, _)| pass.view.shows_layer(level, *index))
+    {
+        let crate::tiled::Content::Objects { objects, color, .. } = &layer.content else { continue };
+        let idle = objects
+            .iter()
+            .zip(&level.verdicts[index].objects)
+            .filter(|(object, verdict)| verdict.kinds == Kinds::NONE && object.tile().is_none());
+        for shape in idle
+            .map(|(object, _)| map.object_outline(layer, object))
+            .filter(|shape| canvas.sees(&shape.bounds()))
+        {
+            canvas.outline(&shape, 1.0, color.map_or(theme::ASLEEP, theme::color32));
+        }
+    }
+}
+
+pub(super) fn paint_highlight(canvas: &Canvas, pass: &Pass<'_>, highlight: Highlight) {
+    let (level, map) = (pass.level(), &pass.level().file.map);
+    let is_meant = |verdict: &Verdict, tile: Option<TileRef>| match highlight {
+        Highlight::Rule(rule) => verdict.applied.contains(&rule),
+        Highlight::Tile { tileset, id } => tile.is_some_and(|tile| (tile.tileset, tile.id) == (tileset, id)),
+    };
+    canvas.painter.rect_filled(canvas.lens.rect, 0.0, Color32::from_black_alpha(110));
+    for (layer, verdicts) in map.layers.iter().zip(&level.verdicts) {
+        let gids: std::collections::BTreeSet<_> = verdicts
+            .tiles
+            .iter()
+            .filter(|(gid, verdict)| is_meant(verdict, map.resolve(**gid)))
+            .map(|(gid, _)| *gid)
+            .collect();
+        let seen = CellRect::touching(&canvas.lens.area(), layer.offset, map.cell_size());
+        let cells =
+            layer.tiles().filter(|_| !gids.is_empty()).into_iter().flat_map(|grid| grid.filled_in(seen));
+        let mut mesh = Mesh::default();
+        for (cell, _) in cells.filter(|(_, gid)| gids.contains(gid)).take(4 * MOST_CELLS_DRAWN) {
+            let rect =
+                canvas.lens.screen_rect(Aabb::from_min_size(map.cell_origin(layer, cell), map.cell_size()));
+            mesh.add_colored_rect(
+                rect.expand(if rect.width() > 4.0 { -0.5 } else { 0.5 }),
+                theme::HIGHLIGHT.gamma_multiply(0.55),
+            );
+        }
+        canvas.painter.add(mesh);
+        for (object, _) in layer
+            .objects()
+            .iter()
+            .zip(&verdicts.objects)
+            .filter(|(object, verdict)| is_meant(verdict, object.tile()))
+        {
+            canvas.outline(&map.object_outline(layer, object), 2.5, theme::HIGHLIGHT);
+        }
+    }
+}

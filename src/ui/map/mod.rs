@@ -1,0 +1,77 @@
+//! The map in the middle of the window.
+
+mod art;
+mod bodies;
+mod camera;
+mod canvas;
+mod colliders;
+mod fixtures;
+mod heads_up;
+mod overlay;
+mod pick;
+mod pointer;
+mod textures;
+
+use egui::{Role, Sense, Ui};
+
+pub(super) use bodies::paint_steps;
+pub(super) use camera::{Camera, Lens};
+pub(super) use canvas::Canvas;
+pub(super) use fixtures::placed;
+pub(super) use overlay::Overlay;
+pub(super) use pick::{Pick, layer_rule, property_list};
+pub(super) use textures::Textures;
+
+use super::state::Pass;
+use super::{theme, widgets};
+
+pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+    let response = widgets::named(response, Role::Canvas, "Map");
+    let (map, session) = (&pass.level().file.map, pass.session());
+    let followed = session.now().world.bodies()[session.selected_body].bounds();
+    let lens =
+        pass.view.camera.update(rect, ui.pixels_per_point(), map.bounds(), followed, map.cell_size().y);
+    let canvas = Canvas { painter: ui.painter_at(rect), lens };
+    canvas.painter.rect_filled(rect, 0.0, theme::CANVAS);
+    paint(&canvas, pass);
+    pointer::handle(&response, &canvas, pass);
+    heads_up::show(ui, rect, pass);
+}
+
+fn paint(canvas: &Canvas, pass: &Pass<'_>) {
+    let (session, shows) = (pass.session(), |overlay| pass.preferences.shows(overlay));
+    art::paint(canvas, pass);
+    let layers: [(Overlay, fn(&Canvas, &Pass<'_>)); 3] = [
+        (Overlay::Grid, colliders::paint_grid),
+        (Overlay::Objects, colliders::paint_other_objects),
+        (Overlay::Colliders, colliders::paint_colliders),
+    ];
+    layers.iter().filter(|(overlay, _)| shows(*overlay)).for_each(|(_, paint)| paint(canvas, pass));
+    pass.document.plan.iter().for_each(|plan| fixtures::paint(canvas, pass, plan));
+    pass.view.highlight.into_iter().for_each(|highlight| colliders::paint_highlight(canvas, pass, highlight));
+    if let Some(region) = session.breakpoints.region {
+        canvas.fill(region, theme::GLITCH.gamma_multiply(0.12));
+        canvas.frame(region, 1.5, theme::GLITCH);
+    }
+    if shows(Overlay::Trail) {
+        bodies::paint_trail(canvas, session);
+    }
+    if shows(Overlay::Pairs) {
+        bodies::paint_pairs(canvas, session);
+    }
+    if shows(Overlay::Glitches) {
+        bodies::paint_glitches(canvas, session);
+    }
+    // Inside a frame the body has not yet reached its place, so it is the traces that show it.
+    if pass.view.phase.is_none_or(|phase| phase.saturating_add(1) >= pass.document.phases.len()) {
+        bodies::paint_bodies(canvas, pass);
+    }
+    bodies::paint_traces(canvas, pass);
+    if shows(Overlay::Contacts) {
+        fixtures::paint_contacts(canvas, pass);
+    }
+    pass.view.pin.into_iter().for_each(|pin| {
+        [10.0, 16.0].into_iter().for_each(|radius| canvas.ring(pin, radius, theme::HIGHLIGHT))
+    });
+}

@@ -1,0 +1,205 @@
+//! What is under the pointer: its tooltip, and the menu that says what it is.
+
+use egui::{RichText, Ui};
+use glam::{IVec2, Vec2};
+
+use crate::diagnostic::{quoted, short_pair};
+use crate::geom::Aabb;
+use crate::level::Level;
+use crate::level::rules::{IdRanges, Rule, Target, Verdict};
+use crate::physics::Kinds;
+use crate::session::Command;
+use crate::sim::{BodySpec, Event};
+use crate::tiled::{Gid, Properties, TileRef};
+use crate::ui::state::Pass;
+use crate::ui::widgets::{capitalized, hint, prose};
+
+const MOST_SHOWN: usize = 4;
+
+#[derive(Clone)]
+pub(in crate::ui) struct Pick {
+    pub at: Vec2,
+    /// Front to back, each with its layer.
+    things: Vec<(usize, Thing)>,
+}
+
+#[derive(Clone, Copy)]
+enum Thing {
+    Tile(IVec2, Gid),
+    Object(usize),
+}
+
+impl Pick {
+    /// Hidden layers count only where they collide.
+    pub(super) fn new(pass: &Pass<'_>, at: Vec2, reach: f32) -> Self {
+        let (level, map) = (pass.level(), &pass.level().file.map);
+        let mut things = Vec::new();
+        for (index, layer) in map.layers.iter().enumerate().rev() {
+            if !pass.view.shows_layer(level, index) && level.terrain.layers[index].kinds() == Kinds::NONE {
+                continue;
+            }
+            let cell = ((at - layer.offset) / map.cell_size()).floor().as_ivec2();
+            things.extend(
+                layer
+                    .tiles()
+                    .map(|grid| grid.get(cell))
+                    .filter(|gid| *gid != Gid(0))
+                    .map(|gid| (index, Thing::Tile(cell, gid))),
+            );
+            let near = Aabb::new(at, at).grown(reach);
+            let objects = layer.objects().iter().enumerate().rev().filter(|(_, object)| {
+                layer.parallax == Vec2::ONE && map.object_outline(layer, object).overlaps(&near)
+            });
+            things.extend(objects.map(|(object, _)| (index, Thing::Object(object))));
+        }
+        things.truncate(MOST_SHOWN);
+        Self { at, things }
+    }
+
+    pub(super) fn tooltip(&self, ui: &mut Ui, pass: &Pass<'_>) {
+        let (level, map) = (pass.level(), &pass.level().file.map);
+        let cell = (self.at / map.cell_size()).floor().as_ivec2();
+        ui.label(
+            RichText::new(format!(
+                "Cell ({}, {}) at {} px",
+                cell.x,
+                cell.y,
+                short_pair((self.at * 10.0).round() / 10.0)
+            ))
+            .strong(),
+        );
+        if self.things.is_empty() {
+            ui.weak("Empty");
+        }
+        for &(index, thing) in &self.things {
+            let (layer, verdicts) = (&map.layers[index], &level.verdicts[index]);
+            let (verdict, identity, properties) = match thing {
+                Thing::Tile(own_cell, gid) => {
+                    let tile = map.resolve(gid);
+                    let place = if own_cell == cell {
+                        String::new()
+                    } else {
+                        format!(", its cell ({}, {})", own_cell.x, own_cell.y)
+                    };
+                    (
+                        verdicts.tiles.get(&gid),
+                        format!("gid {}, {}{place}", gid.id(), tile_name(level, tile)),
+                        tile.and_then(|tile| map.tile_data(tile)).map(|data| &data.properties),
+                    )
+                }
+                Thing::Object(at) => {
+                    let object = &layer.objects()[at];
+                    let form = if object.tile().is_some() {
+                        tile_name(level, object.tile())
+                    } else {
+                        object.shape().noun().to_owned()
+                    };
+                    (
+                        verdicts.objects.get(at),
+                        format!("{}, {form}", object.label()),
+                        Some(&object.properties),
+                    )
+                }
+            };
+            ui.separator();
+            ui.horizontal(|ui| {
+                pass.kind_swatch(ui, verdict.and_then(|verdict| verdict.kinds.iter().last()));
+                ui.label(prose(&format!(
+                    "{} on layer {}",
+                    capitalized(&kind_words(level, verdict)),
+                    quoted(&layer.name)
+                )));
+            });
+            ui.weak(prose(&identity));
+            properties.into_iter().for_each(|properties| property_list(ui, properties));
+        }
+    }
+
+    pub(super) fn menu(&self, ui: &mut Ui, pass: &mut Pass<'_>) {
+        let (level, map) = (pass.level(), &pass.level().file.map);
+        for &(index, thing) in &self.things {
+            let layer = &map.layers[index];
+            let tile = match thing {
+                Thing::Tile(_, gid) => map.resolve(gid),
+                Thing::Object(at) => {
+                    let object = &layer.objects()[at];
+                    let some = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
+                    let on_objects = Rule { on: Some(Target::Objects), ..Rule::default() };
+                    if object.id != 0 {
+                        pass.kind_menu(
+                            ui,
+                            &prose(&format!("{} is", capitalized(&object.label()))),
+                            &Rule {
+                                map: Some(level.file.name()),
+                                object: Some(object.id),
+                                ..on_objects.clone()
+                            },
+                        );
+                    }
+                    let alike = Rule {
+                        name: some(&object.name).filter(|_| object.class.is_empty()),
+                        class: some(&object.class),
+                        ..on_objects.clone()
+                    };
+                    if alike != on_objects {
+                        pass.kind_menu(ui, &prose(&format!("All {} are", alike.conditions())), &alike);
+                    }
+                    object.tile()
+                }
+            };
+            if let Some(tile) = tile {
+                let rule = Rule {
+                    tileset: Some(map.tilesets[tile.tileset].name.clone()),
+                    ids: Some(IdRanges::between(tile.id, tile.id)),
+                    ..Rule::default()
+                };
+                pass.kind_menu(ui, &prose(&format!("{} is", capitalized(&rule.conditions()))), &rule);
+            }
+            pass.kind_menu(
+                ui,
+                &prose(&format!("All of layer {} is", quoted(&layer.name))),
+                &layer_rule(layer),
+            );
+            ui.separator();
+        }
+        if ui.button("Add a body here").clicked() {
+            let spec = BodySpec { controlled: false, ..BodySpec::of(pass.session().now().player()) };
+            pass.send(Command::Record(Event::Add { at: self.at - spec.collider.size() / 2.0, spec }));
+        }
+    }
+}
+
+/// The conditions that pick out everything on a layer.
+pub(in crate::ui) fn layer_rule(layer: &crate::tiled::Layer) -> Rule {
+    let on = if layer.tiles().is_some() { Target::Tiles } else { Target::Objects };
+    Rule { on: Some(on), layer: Some(layer.name.clone()), ..Rule::default() }
+}
+
+fn tile_name(level: &Level, tile: Option<TileRef>) -> String {
+    let Some(tile) = tile else { return "in no tileset".to_owned() };
+    let flips = [(tile.flips.diagonal, "D"), (tile.flips.horizontal, "H"), (tile.flips.vertical, "V")];
+    let flips: Vec<&str> = flips.iter().filter(|(is_set, _)| *is_set).map(|(_, letter)| *letter).collect();
+    let flipped = if flips.is_empty() { String::new() } else { format!(", flipped {}", flips.join("+")) };
+    format!("tile {} of {}{flipped}", tile.id, quoted(&level.file.map.tilesets[tile.tileset].name))
+}
+
+fn kind_words(level: &Level, verdict: Option<&Verdict>) -> String {
+    match verdict {
+        Some(verdict) if verdict.kinds != Kinds::NONE => verdict.kinds.words(),
+        Some(Verdict { deciding: Some(rule), .. }) if level.rules[*rule].rule.kind.kind().is_none() => {
+            level.rules[*rule].rule.kind.word().to_owned()
+        }
+        _ => "decoration".to_owned(),
+    }
+}
+
+pub(in crate::ui) fn property_list(ui: &mut Ui, properties: &Properties) {
+    const MOST: usize = 6;
+    for (name, value) in properties.iter().take(MOST) {
+        let value: String = value.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+        ui.add(egui::Label::new(RichText::new(format!("{name} = {value}")).monospace()).truncate());
+    }
+    if properties.len() > MOST {
+        hint(ui, format!("and {} more", properties.len() - MOST));
+    }
+}

@@ -1,0 +1,146 @@
+//! What the GPU holds for the open level.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use egui::{
+    Color32, ColorImage, Context, Mesh, Painter, Pos2, Rect, Stroke, StrokeKind, TextureFilter,
+    TextureHandle, TextureId, TextureOptions,
+};
+use glam::{IVec2, Vec2};
+
+use crate::geom::{CellRect, Grid};
+use crate::physics::Kind;
+use crate::scene::{Artwork, PATTERN_SIDE, pattern_pixel};
+use crate::tiled::{ImageId, Map, TileArt};
+use crate::ui::theme;
+
+const PLACEHOLDER_SIDE: usize = 32;
+const LARGEST_OVERVIEW: i32 = 2048;
+/// Crisp when enlarged, and smooth when reduced.
+const ART: TextureOptions = TextureOptions { minification: TextureFilter::Linear, ..TextureOptions::NEAREST };
+
+/// Which picture of a layer an overview is.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Overview {
+    Art(usize),
+    Colliders(usize),
+}
+
+pub(in crate::ui) struct Textures {
+    images: Vec<Option<(TextureHandle, Vec2)>>,
+    placeholder: TextureHandle,
+    patterns: [TextureHandle; Kind::ALL.len()],
+    /// Made when first needed.
+    overviews: RefCell<BTreeMap<Overview, (TextureHandle, CellRect)>>,
+}
+
+fn generated(side: usize, pixel: impl Fn(usize, usize) -> Color32) -> ColorImage {
+    ColorImage::new([side; 2], (0..side * side).map(|at| pixel(at % side, at / side)).collect())
+}
+
+impl Textures {
+    pub(in crate::ui) fn upload(context: &Context, map: &Map, artwork: &Artwork) -> Self {
+        let largest = context.input(|input| input.max_texture_side) as u32;
+        let upload = |index| {
+            let image = artwork.image(ImageId(index))?;
+            let (width, height) = image.dimensions();
+            let reduced = (width.max(height) > largest)
+                .then(|| image::imageops::thumbnail(image, width.min(largest), height.min(largest)));
+            let shown = reduced.as_ref().unwrap_or(image);
+            let pixels =
+                ColorImage::from_rgba_unmultiplied([shown.width() as usize, shown.height() as usize], shown);
+            (width.min(height) > 0).then(|| {
+                (context.load_texture("map image", pixels, ART), Vec2::new(width as f32, height as f32))
+            })
+        };
+        let fraction = |at: usize| (at as f32 + 0.5) / PLACEHOLDER_SIDE as f32;
+        let placeholder = generated(PLACEHOLDER_SIDE, |x, y| {
+            theme::color32(crate::tiled::Color(Artwork::placeholder(fraction(x), fraction(y)).0))
+        });
+        let pattern = |kind| {
+            generated(PATTERN_SIDE as usize, |x, y| theme::color32(pattern_pixel(kind, x as u32, y as u32)))
+        };
+        Self {
+            images: (0..map.images.len()).map(upload).collect(),
+            placeholder: context.load_texture("placeholder", placeholder, ART),
+            patterns: Kind::ALL
+                .map(|kind| context.load_texture("pattern", pattern(kind), TextureOptions::NEAREST_REPEAT)),
+            overviews: RefCell::default(),
+        }
+    }
+
+    /// The texture and the part of it that show this art, or the placeholder.
+    pub(in crate::ui) fn of(&self, art: Option<TileArt>) -> (TextureId, Rect) {
+        let found = art.and_then(|art| Some((art, self.images.get(art.image.0)?.as_ref()?)));
+        let Some((art, (texture, size))) = found else {
+            return (self.placeholder.id(), Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)));
+        };
+        let uv = |texel: glam::UVec2| Pos2::from((texel.as_vec2() / *size).to_array());
+        (texture.id(), Rect::from_min_max(uv(art.origin), uv(art.origin + art.size)))
+    }
+
+    /// A mesh to fill with the kind's pattern, through [`add_patterned`].
+    pub(in crate::ui) fn pattern_mesh(&self, kind: Kind) -> Mesh {
+        Mesh::with_texture(self.patterns[kind as usize].id())
+    }
+
+    pub(in crate::ui) fn paint_kind(&self, painter: &Painter, rect: Rect, kind: Kind) {
+        let mut mesh = self.pattern_mesh(kind);
+        add_patterned(
+            &mut mesh,
+            &[rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()],
+            rect.min,
+        );
+        painter.add(mesh);
+        painter.rect_stroke(rect, 0.0, Stroke::new(1.0, theme::kind_color(kind)), StrokeKind::Inside);
+    }
+
+    pub(in crate::ui) fn forget_overviews(&mut self) {
+        self.overviews.get_mut().clear();
+    }
+
+    /// A layer at one texel a cell or coarser, for when too many cells are in view to draw each, with the cells that it covers.
+    pub(super) fn overview<T: Copy + Default + PartialEq>(
+        &self,
+        context: &Context,
+        which: Overview,
+        grid: &Grid<T>,
+        mut color_of: impl FnMut(T) -> Color32,
+    ) -> (TextureId, CellRect) {
+        let mut overviews = self.overviews.borrow_mut();
+        let (texture, cells) = overviews.entry(which).or_insert_with(|| {
+            let bounds = grid.bounds();
+            let step = (bounds.size() - 1) / LARGEST_OVERVIEW + 1;
+            let size = (bounds.size() - 1) / step + IVec2::ONE;
+            let mut pixels = vec![Color32::TRANSPARENT; size.element_product() as usize];
+            grid.filled().for_each(|(cell, value)| {
+                let at = (cell - bounds.min) / step;
+                let pixel = &mut pixels[(at.y * size.x + at.x) as usize];
+                if *pixel == Color32::TRANSPARENT {
+                    *pixel = color_of(value);
+                }
+            });
+            let texture = context.load_texture(
+                "overview",
+                ColorImage::new([size.x as usize, size.y as usize], pixels),
+                ART,
+            );
+            (texture, CellRect { min: bounds.min, max: bounds.min + size * step })
+        });
+        (texture.id(), *cells)
+    }
+}
+
+/// Adds a convex polygon. The pattern is fixed to `origin`, so that it moves with the map.
+pub(super) fn add_patterned(mesh: &mut Mesh, corners: &[Pos2], origin: Pos2) {
+    let first = mesh.vertices.len() as u32;
+    let origin = Pos2::new(origin.x % PATTERN_SIDE as f32, origin.y % PATTERN_SIDE as f32);
+    let vertex = |pos: &Pos2| egui::epaint::Vertex {
+        pos: *pos,
+        uv: ((*pos - origin) / PATTERN_SIDE as f32).to_pos2(),
+        color: Color32::WHITE,
+    };
+    mesh.vertices.extend(corners.iter().map(vertex));
+    (2..corners.len() as u32).for_each(|at| mesh.add_triangle(first, first + at - 1, first + at));
+}

@@ -1,0 +1,123 @@
+use std::path::Path;
+
+use egui::{Align, Layout, MenuBar, RichText, Ui};
+
+use super::actions::Action;
+use super::state::{LeftTab, Pass, Request};
+use crate::diagnostic::{Severity, counted};
+use crate::level::DEMOS;
+use crate::physics::settings::Solver;
+use crate::session::GALLERY;
+
+pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<&str>) {
+    MenuBar::new().ui(ui, |ui| {
+        ui.menu_button("File", |ui| file_menu(ui, pass));
+        ui.menu_button("Edit", |ui| {
+            pass.menu_item(ui, Action::Undo, pass.session().can_undo());
+            pass.menu_item(ui, Action::Redo, pass.session().can_redo());
+        });
+        ui.menu_button("Run", |ui| {
+            use Action::*;
+            let groups: [&[Action]; 4] = [
+                &[PlayPause, PlayBackwards, Step, StepBack],
+                &[NextPhase, PreviousPhase],
+                &[NextMarker, PreviousMarker, NextGlitch, GoToEnd],
+                &[Restart, RestartAtSpawn, Hitch],
+            ];
+            for (index, group) in groups.into_iter().enumerate() {
+                if index > 0 {
+                    ui.separator();
+                }
+                group.iter().for_each(|action| pass.menu_item(ui, *action, true));
+            }
+        });
+        ui.menu_button("View", |ui| {
+            [Action::Follow, Action::Fit, Action::TogglePanels]
+                .into_iter()
+                .for_each(|action| pass.menu_item(ui, action, true));
+            ui.separator();
+            egui::widgets::global_theme_preference_buttons(ui);
+        });
+        ui.menu_button("Glitch gallery", |ui| {
+            for exhibit in GALLERY {
+                if ui.button(exhibit.title).clicked() {
+                    pass.requests.push(Request::Open(format!("gallery:{}", exhibit.name).into()));
+                }
+            }
+        });
+        ui.menu_button("Help", |ui| pass.menu_item(ui, Action::ShowKeys, true));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| status(ui, pass, loading));
+    });
+}
+
+fn file_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let name_of = |path: &Path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+    pass.menu_item(ui, Action::Open, true);
+    pass.menu_item(ui, Action::OpenPath, true);
+    ui.add_enabled_ui(!pass.preferences.recent.is_empty(), |ui| {
+        ui.menu_button("Open recent", |ui| {
+            for path in &pass.preferences.recent {
+                if ui.button(name_of(path)).on_hover_text(path.display().to_string()).clicked() {
+                    pass.requests.push(Request::Open(path.clone()));
+                }
+            }
+        });
+    });
+    ui.menu_button("Open a demo", |ui| {
+        for demo in &DEMOS {
+            if demo.title.is_some_and(|title| ui.button(title).clicked()) {
+                pass.requests.push(Request::Open(demo.address().into()));
+            }
+        }
+    });
+    ui.add_enabled_ui(!pass.preferences.unsaved.is_empty(), |ui| {
+        ui.menu_button("Restore unsaved work", |ui| {
+            for (index, work) in pass.preferences.unsaved.iter().enumerate() {
+                if ui
+                    .button(format!("{}, {}", name_of(Path::new(&work.map)), counted(work.frames, "frame")))
+                    .on_hover_text(&work.map)
+                    .clicked()
+                {
+                    pass.requests.push(Request::Restore(index));
+                }
+            }
+        });
+    });
+    ui.separator();
+    for action in [Action::SaveSettings, Action::SaveRecording, Action::ExportFrames, Action::ExportBodies] {
+        pass.menu_item(ui, action, true);
+    }
+    ui.separator();
+    pass.menu_item(ui, Action::Quit, true);
+}
+
+/// Laid out from the right.
+fn status(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<&str>) {
+    let (level, now) = (pass.level(), pass.session().now());
+    let is_chosen = now.world.settings.solver == level.defaults.solver
+        && now.overrides.iter().all(|(setting, _)| setting.key != "solver");
+    ui.weak(match now.world.settings.solver {
+        Solver::Box2d if is_chosen => {
+            "Box2D, chosen because this level has shapes that the tile solver cannot take"
+        }
+        Solver::Box2d => "Box2D",
+        Solver::Tiles => "Tile solver",
+    });
+    ui.separator();
+    ui.label(level.file.name()).on_hover_text(pass.document.address());
+    let warnings = pass.document.problems.iter().filter(|problem| problem.severity > Severity::Note).count();
+    if warnings > 0
+        && ui
+            .button(
+                RichText::new(format!("⚠ {}", counted(warnings, "warning")))
+                    .color(ui.visuals().warn_fg_color),
+            )
+            .clicked()
+    {
+        (pass.view.left_tab, pass.view.hides_panels) = (LeftTab::Problems, false);
+    }
+    if let Some(name) = loading {
+        ui.label(format!("Opening {name}…"));
+        ui.spinner();
+    }
+}

@@ -1,0 +1,48 @@
+//! The window. Panels read state and emit requests; [`app::App`] applies them once the pass is over.
+
+mod actions;
+mod app;
+mod dialogs;
+mod document;
+mod file_flow;
+mod keyboard;
+mod map;
+mod menu;
+mod notices;
+mod panels;
+mod preferences;
+mod state;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod timeline;
+mod watcher;
+mod widgets;
+
+use std::path::PathBuf;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::session::Options;
+
+pub(crate) fn open_window(file: Option<PathBuf>, options: Options) -> Result<()> {
+    let viewport = egui::ViewportBuilder::default()
+        .with_title("tileprobe")
+        .with_app_id("tileprobe")
+        .with_inner_size([1280.0, 800.0])
+        .with_min_inner_size([900.0, 560.0])
+        .with_drag_and_drop(true);
+    // Dithering would speckle flat pixel art.
+    let native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let outcome = eframe::run_native(
+        "tileprobe",
+        native,
+        Box::new(|context| Ok(Box::new(app::App::new(&context.egui_ctx, context.storage, file, options)))),
+    );
+    outcome.map_err(|error| {
+        let remedy = match error {
+            eframe::Error::Wgpu(_) => "It needs a Vulkan, Metal, DirectX 12 or OpenGL driver; on Debian, `mesa-vulkan-drivers` gives a software one",
+            _ => "It needs a desktop (DISPLAY or WAYLAND_DISPLAY on Linux)",
+        };
+        Diagnostic::error("no-window", format!("cannot open the window: {error}\n{remedy}. `info`, `run`, `render` and `export` work without one."))
+    })
+}

@@ -1,0 +1,102 @@
+//! Messages in a bar above the map.
+
+use egui::{Align, Layout, RichText, Ui};
+
+use super::state::Request;
+use super::theme;
+use crate::diagnostic::{Diagnostic, Severity};
+
+const BRIEF_S: f64 = 4.0;
+
+/// A new notice replaces the last on the same topic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Topic {
+    Open,
+    Reload,
+    SettingsFile,
+    Save,
+    Run,
+    Recording,
+    /// With the index of the work that can be restored.
+    Unsaved(usize),
+}
+
+struct Notice {
+    topic: Topic,
+    severity: Severity,
+    text: String,
+    /// For good news, which goes away by itself: when it was first drawn.
+    brief: Option<Option<f64>>,
+}
+
+#[derive(Default)]
+pub(super) struct Notices(Vec<Notice>);
+
+impl Notices {
+    pub(super) fn post(&mut self, topic: Topic, severity: Severity, text: impl Into<String>) {
+        self.dismiss(topic);
+        self.0.push(Notice { topic, severity, text: text.into(), brief: None });
+    }
+
+    pub(super) fn report(&mut self, topic: Topic, diagnostic: &Diagnostic) {
+        self.post(topic, diagnostic.severity, diagnostic.to_string());
+    }
+
+    pub(super) fn mention(&mut self, topic: Topic, text: impl Into<String>) {
+        self.dismiss(topic);
+        self.0.push(Notice { topic, severity: Severity::Note, text: text.into(), brief: Some(None) });
+    }
+
+    pub(super) fn dismiss(&mut self, topic: Topic) {
+        self.0.retain(|notice| std::mem::discriminant(&notice.topic) != std::mem::discriminant(&topic));
+    }
+
+    /// They float over the top of `area`, so that the map does not jump when one comes or goes.
+    pub(super) fn show(&mut self, ui: &Ui, area: egui::Rect, requests: &mut Vec<Request>) {
+        let now = ui.input(|input| input.time);
+        self.0.retain_mut(|notice| {
+            notice.brief.as_mut().is_none_or(|shown| now - *shown.get_or_insert(now) < BRIEF_S)
+        });
+        if self.0.iter().any(|notice| notice.brief.is_some()) {
+            ui.ctx().request_repaint_after_secs(1.0);
+        }
+        if self.0.is_empty() {
+            return;
+        }
+        egui::Area::new(egui::Id::unique("notices")).fixed_pos(area.min + egui::vec2(8.0, 40.0)).show(
+            ui.ctx(),
+            |ui| {
+                ui.set_width(area.width() - 16.0);
+                self.0.retain(|notice| notice.show(ui, requests));
+            },
+        );
+    }
+}
+
+impl Notice {
+    /// Returns whether it stays.
+    fn show(&self, ui: &mut Ui, requests: &mut Vec<Request>) -> bool {
+        let color = theme::severity_color(ui.visuals(), self.severity);
+        let frame =
+            egui::Frame::popup(ui.style()).stroke((1.0, color)).inner_margin(egui::Margin::symmetric(10, 6));
+        let row = |ui: &mut Ui| {
+            let mut stays = !ui.small_button("Dismiss").clicked();
+            if let Topic::Unsaved(index) = self.topic
+                && ui.small_button("Restore").clicked()
+            {
+                requests.push(Request::Restore(index));
+                stays = false;
+            }
+            let text = if self.severity == Severity::Note {
+                RichText::new(&self.text)
+            } else {
+                RichText::new(&self.text).color(color)
+            };
+            ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                ui.add(egui::Label::new(text).wrap().selectable(true))
+            });
+            stays
+        };
+        frame.show(ui, |ui| ui.with_layout(Layout::right_to_left(Align::Min), row).inner).inner
+    }
+}

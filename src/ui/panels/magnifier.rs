@@ -1,0 +1,99 @@
+//! A close-up of one probe, near enough to see a tolerance of a thousandth of a pixel.
+
+use egui::{Align2, Color32, FontId, Role, Sense, Slider, Ui, vec2};
+
+use crate::diagnostic::short_pair;
+use crate::geom::{Aabb, Shape};
+use crate::physics::{Kinds, Trace};
+use crate::ui::map::{Canvas, Lens, paint_steps};
+use crate::ui::state::Pass;
+use crate::ui::theme;
+use crate::ui::widgets::{labelled, named};
+
+const HEIGHT: f32 = 130.0;
+const SPAN_PX: std::ops::RangeInclusive<f32> = 0.002..=64.0;
+
+/// `phase` is one that has a focus.
+pub(super) fn show(ui: &mut Ui, pass: &Pass<'_>, phase: usize) {
+    let (session, phases) = (pass.session(), &pass.document.phases);
+    let Some(center) = phases[phase].focus else { return };
+    let around = session.timeline().surroundings(session.cursor());
+    let id = egui::Id::unique("magnifier span");
+    let mut span_px: f32 = ui
+        .data(|data| data.get_temp(id))
+        .unwrap_or((around.glitch_margin(&Aabb::new(center, center)) * 0.8).max(0.008));
+    let before = span_px;
+    ui.horizontal(|ui| {
+        ui.strong("Magnifier");
+        ui.spacing_mut().slider_width = ui.available_width() - 84.0;
+        labelled(
+            ui.add(Slider::new(&mut span_px, SPAN_PX).logarithmic(true).suffix(" px").max_decimals(3)),
+            "Magnifier width",
+        );
+    });
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
+    if named(response, Role::Canvas, "Close-up").hovered() {
+        span_px = (span_px / ui.input(|input| (input.smooth_scroll_delta().y / 120.0).exp()))
+            .clamp(*SPAN_PX.start(), *SPAN_PX.end());
+    }
+    if span_px != before {
+        ui.data_mut(|data| data.insert_temp(id, span_px));
+    }
+
+    let canvas = Canvas {
+        painter: ui.painter_at(rect),
+        lens: Lens { rect, center, zoom: rect.width() / span_px, pixels_per_point: ui.pixels_per_point() },
+    };
+    canvas.painter.rect_filled(rect, 3.0, theme::CANVAS);
+    around.for_each_near(&canvas.lens.area(), Kinds::COLLIDERS, |obstacle, shape| {
+        for kind in obstacle.kinds.iter() {
+            match shape {
+                Shape::Rect(bounds) => {
+                    pass.document.textures.paint_kind(&canvas.painter, canvas.lens.screen_rect(*bounds), kind)
+                }
+                _ => canvas.outline(shape, 1.5, theme::kind_color(kind)),
+            }
+        }
+    });
+    let shown = phases[phase.saturating_sub(usize::from(phases[phase].name.contains("correction")))..=phase]
+        .iter()
+        .flat_map(|phase| &phase.traces);
+    for trace in shown.clone() {
+        if let Trace::Trial { bounds, .. } = trace {
+            canvas.fill(*bounds, Color32::from_white_alpha(22));
+        }
+    }
+    paint_steps(&canvas, shown, |overlay| overlay != crate::ui::map::Overlay::LookedAt);
+    for contact in session.now().box2d_state.contacts.iter() {
+        canvas.frame(
+            session
+                .now()
+                .world
+                .bodies()
+                .get(contact.body as usize)
+                .map_or_else(Aabb::default, |body| body.bounds()),
+            1.0,
+            theme::BODY,
+        );
+        canvas.probe(contact.point, contact.impulse > 0.0);
+    }
+
+    let bar_px = 10_f32.powi((span_px / 3.0).log10().floor() as i32);
+    let foot = rect.left_bottom() + vec2(8.0, -8.0);
+    canvas.painter.line_segment([foot, foot + vec2(bar_px * canvas.lens.zoom, 0.0)], (2.0, Color32::WHITE));
+    let font = FontId::proportional(11.0);
+    canvas.painter.text(
+        foot - vec2(0.0, 3.0),
+        Align2::LEFT_BOTTOM,
+        format!("{bar_px} px"),
+        font.clone(),
+        Color32::WHITE,
+    );
+    canvas.painter.text(
+        rect.right_top() + vec2(-6.0, 4.0),
+        Align2::RIGHT_TOP,
+        short_pair(center),
+        font,
+        Color32::WHITE,
+    );
+}

@@ -1,0 +1,156 @@
+//! The dialog that adds or changes one rule.
+
+use egui::{ComboBox, Context, DragValue, Grid, Id, Modal, TextEdit, Ui};
+
+use crate::level::rules::{IdRanges, Role, Rule, Target};
+use crate::physics::Side;
+use crate::physics::settings::Choice;
+use crate::ui::state::{Pass, RuleDraft};
+use crate::ui::widgets::{capitalized, hint, labelled, prose};
+
+const FIELD_WIDTH: f32 = 220.0;
+
+pub(in crate::ui) fn show(context: &Context, pass: &mut Pass<'_>) {
+    let Some(mut draft) = pass.view.rule_draft.take() else { return };
+    let modal = Modal::new(Id::unique("rule")).show(context, |ui| {
+        ui.set_width(340.0);
+        ui.heading(if draft.origin.is_some() { "Change a rule" } else { "Add a rule" });
+        hint(ui, "It matches whatever meets every condition that is filled in.");
+        Grid::new("fields").num_columns(2).spacing([12.0, 5.0]).show(ui, |ui| fields(ui, pass, &mut draft));
+
+        let ids =
+            Some(draft.ids.trim()).filter(|ids| !ids.is_empty()).map(str::parse::<IdRanges>).transpose();
+        ui.separator();
+        match &ids {
+            Ok(ids) => {
+                draft.rule.ids.clone_from(ids);
+                ui.label(prose(&format!(
+                    "{}: {}",
+                    capitalized(draft.rule.kind.word()),
+                    draft.rule.conditions()
+                )))
+            }
+            Err(fault) => ui.colored_label(ui.visuals().error_fg_color, prose(fault)),
+        };
+        ui.horizontal(|ui| {
+            (ui.add_enabled(ids.is_ok(), egui::Button::new("Apply")).clicked(), ui.button("Cancel").clicked())
+        })
+        .inner
+    });
+    match modal.inner {
+        (true, _) => pass.edit_rules(|rulebook| match &draft.origin {
+            Some(origin) => rulebook.replace(origin, Some(draft.rule)),
+            None => rulebook.add(draft.rule),
+        }),
+        (_, is_cancelled) if is_cancelled || modal.should_close() => {}
+        _ => pass.view.rule_draft = Some(draft),
+    }
+}
+
+fn fields(ui: &mut Ui, pass: &Pass<'_>, RuleDraft { rule, ids, .. }: &mut RuleDraft) {
+    let file = &pass.level().file;
+    let or_any = |names: Vec<&String>| {
+        [(None, "any".to_owned())]
+            .into_iter()
+            .chain(names.into_iter().map(|name| (Some(name.clone()), name.clone())))
+            .collect::<Vec<_>>()
+    };
+    let targets = [
+        (None, "anything"),
+        (Some(Target::Tiles), "cells"),
+        (Some(Target::Objects), "objects"),
+        (Some(Target::Shapes), "objects without a tile"),
+    ];
+
+    choose(ui, "Kind", &mut rule.kind, Role::ALL.map(|role| (role, role.word().to_owned())));
+    choose(ui, "Applies to", &mut rule.on, targets.map(|(target, label)| (target, label.to_owned())));
+    choose(ui, "Layer", &mut rule.layer, or_any(file.map.layers.iter().map(|layer| &layer.name).collect()));
+    choose(
+        ui,
+        "Tileset",
+        &mut rule.tileset,
+        or_any(file.map.tilesets.iter().map(|tileset| &tileset.name).collect()),
+    );
+    text_row(ui, "Tile ids", ids, "26-51, 60");
+    for (label, field, example) in [
+        ("Property", &mut rule.property, "solid"),
+        ("Its value", &mut rule.value, "anything but false"),
+        ("Class", &mut rule.class, ""),
+        ("Object name", &mut rule.name, ""),
+    ] {
+        let mut text = field.take().unwrap_or_default();
+        text_row(ui, label, &mut text, example);
+        *field = Some(text).filter(|text| !text.is_empty());
+    }
+    shape_fields(ui, rule);
+    ui.label("");
+    ui.vertical(|ui| {
+        ui.checkbox(&mut rule.has_shapes, "Only tiles with collision shapes");
+        let mut is_local = rule.map.is_some();
+        if ui.checkbox(&mut is_local, "Only in this map").changed() {
+            rule.map = is_local.then(|| file.name());
+        }
+        if !rule.except_layers.is_empty()
+            && ui.checkbox(&mut true, format!("Not on {}", rule.except_layers.join(", "))).changed()
+        {
+            rule.except_layers.clear();
+        }
+    });
+    ui.end_row();
+}
+
+fn shape_fields(ui: &mut Ui, rule: &mut Rule) {
+    if matches!(rule.kind, Role::Solid | Role::OneWay) {
+        let sides = Side::ALL.iter().map(|side| (Some(*side), side.word().to_owned()));
+        choose(
+            ui,
+            "Lines block from",
+            &mut rule.side,
+            [(None, "the top if shallow, else both".to_owned())].into_iter().chain(sides),
+        );
+    }
+    if rule.kind != Role::Slope {
+        rule.heights = None;
+        return;
+    }
+    ui.label("Heights");
+    ui.horizontal(|ui| {
+        let mut is_given = rule.heights.is_some();
+        labelled(ui.checkbox(&mut is_given, ""), "Give heights").on_hover_text(
+            "Left and right, as fractions of the tile. Without them the tile's own marks or polygon count.",
+        );
+        let mut heights = rule.heights.unwrap_or([0.0, 1.0]);
+        for (height, side) in heights.iter_mut().zip(["left ", "right "]) {
+            ui.add_enabled(is_given, DragValue::new(height).range(0.0..=1.0).speed(0.01).prefix(side));
+        }
+        rule.heights = is_given.then_some(heights);
+    });
+    ui.end_row();
+}
+
+fn choose<T: PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut T,
+    choices: impl IntoIterator<Item = (T, String)>,
+) {
+    let choices: Vec<_> = choices.into_iter().collect();
+    let shown = choices
+        .iter()
+        .find(|(choice, _)| choice == value)
+        .map_or("not in this map", |(_, text)| text)
+        .to_owned();
+    ui.label(label);
+    let combo = ComboBox::from_id_salt(label).width(FIELD_WIDTH).selected_text(shown).show_ui(ui, |ui| {
+        choices.into_iter().for_each(|(choice, text)| drop(ui.selectable_value(value, choice, text)));
+    });
+    labelled(combo.response, label);
+    ui.end_row();
+}
+
+fn text_row(ui: &mut Ui, label: &str, text: &mut String, example: &str) {
+    let label = ui.label(label);
+    ui.add(TextEdit::singleline(text).hint_text(example).desired_width(FIELD_WIDTH - 8.0))
+        .labelled_by(label.id);
+    ui.end_row();
+}

@@ -1,0 +1,71 @@
+//! The rules in force: what each makes of what, why, and how much it matched.
+
+use egui::{Align, Layout, Ui};
+
+use super::categories;
+use crate::diagnostic::counted;
+use crate::level::rules::{ActiveRule, Origin, Rule, matched};
+use crate::ui::actions::Action;
+use crate::ui::state::{Highlight, Pass, RuleDraft};
+use crate::ui::widgets::{capitalized, card, hint, icon_button, prose};
+
+pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let level = pass.level();
+    ui.horizontal(|ui| {
+        if ui.button("Add a rule…").clicked() {
+            pass.view.rule_draft =
+                Some(RuleDraft { origin: None, rule: Rule::default(), ids: String::new() });
+        }
+        ui.add_enabled_ui(pass.session().has_unsaved_config(), |ui| {
+            pass.action_button(ui, Action::SaveSettings, Some("Save"), false)
+        });
+    });
+    hint(
+        ui,
+        "The first rule that matches decides. Point at one to see its cells, or right-click the map to add one.",
+    );
+    for (index, active) in level.rules.iter().enumerate() {
+        let response =
+            ui.push_id(index, |ui| card(ui, None, |ui| rule_card(ui, pass, active)).response).inner;
+        if ui.rect_contains_pointer(response.rect) {
+            pass.view.highlight = Some(Highlight::Rule(index));
+        }
+    }
+    let changes = level.config.rulebook.changes.len();
+    if changes > 0
+        && ui
+            .button(format!("Restore {}", counted(changes, "proposed rule")))
+            .on_hover_text("Undoes your changes to, and removals of, proposed rules.")
+            .clicked()
+    {
+        pass.edit_rules(|rulebook| rulebook.changes.clear());
+    }
+    categories::show(ui, pass);
+}
+
+fn rule_card(ui: &mut Ui, pass: &mut Pass<'_>, active: &ActiveRule) {
+    let (rule, conditions) = (&active.rule, prose(&active.rule.conditions()));
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.horizontal(|ui| {
+        pass.kind_swatch(ui, rule.kind.kind());
+        ui.strong(capitalized(rule.kind.word()));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            if icon_button(ui, "🗑", &format!("Remove the rule for {conditions}")).clicked() {
+                pass.edit_rules(|rulebook| rulebook.replace(&active.origin, None));
+            }
+            if icon_button(ui, "✏", &format!("Change the rule for {conditions}")).clicked() {
+                let ids = rule.ids.as_ref().map(ToString::to_string).unwrap_or_default();
+                pass.view.rule_draft =
+                    Some(RuleDraft { origin: Some(active.origin.clone()), rule: rule.clone(), ids });
+            }
+            if let Origin::User(at @ 1..) = active.origin
+                && icon_button(ui, "⏶", "Try this rule earlier").clicked()
+            {
+                pass.edit_rules(|rulebook| rulebook.rules.swap(at - 1, at));
+            }
+        });
+    });
+    ui.label(format!("{}: {}", capitalized(&conditions), matched(active.cells, active.objects)));
+    hint(ui, prose(&active.why));
+}

@@ -1,0 +1,165 @@
+//! A row for each declared setting.
+
+use egui::{Checkbox, CollapsingHeader, ComboBox, DragValue, RichText, Slider, SliderClamping, Ui, vec2};
+
+use crate::physics::settings::{Domain, Group, Preset, SETTINGS, Setting, Solver, Unit, Value};
+use crate::session::Command;
+use crate::sim::Event;
+use crate::ui::actions::Action;
+use crate::ui::state::Pass;
+use crate::ui::widgets::{capitalized, fixed_label, hint, icon_button, labelled, prose, section};
+
+const LABEL_WIDTH: f32 = 92.0;
+const VALUE_WIDTH: f32 = 76.0;
+const RESET_WIDTH: f32 = 24.0;
+
+pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let rows = |ui: &mut Ui, pass: &mut Pass<'_>, group| {
+        SETTINGS.iter().filter(|setting| setting.group == group).for_each(|setting| row(ui, pass, setting))
+    };
+    rows(ui, pass, Group::World);
+    section(ui, "Movement");
+    rows(ui, pass, Group::Movement);
+    if let Some(note) = pass.level().scale_note() {
+        hint(ui, note);
+    }
+    section(ui, "Solver");
+    rows(ui, pass, Group::Solver);
+    ui.horizontal(|ui| {
+        fixed_label(ui, LABEL_WIDTH, "Presets");
+        for (name, preset) in Preset::NAMED {
+            let help = if preset == Preset::Classic {
+                "Every value of the classic rule, its controller included."
+            } else {
+                "The six switches that mend the classic rule's faults."
+            };
+            if ui.button(capitalized(name)).on_hover_text(help).clicked() {
+                let mut overrides = pass.session().now().overrides.clone();
+                overrides.extend(&preset.overrides());
+                pass.send(Command::Record(Event::Settings(overrides)));
+            }
+        }
+    });
+    ui.add_space(4.0);
+    let solver = pass.session().now().world.settings.solver;
+    for (title, group) in
+        [("Faults and their switches", Group::Switches), ("Box2D", Group::Box2d), ("Player", Group::Player)]
+    {
+        let is_open = group == Group::Box2d && solver == Solver::Box2d;
+        CollapsingHeader::new(title)
+            .id_salt((title, is_open))
+            .default_open(is_open)
+            .show_unindented(ui, |ui| rows(ui, pass, group));
+    }
+    ui.separator();
+    ui.horizontal(|ui| {
+        let is_changed = pass.session().has_unsaved_config();
+        ui.add_enabled_ui(is_changed, |ui| pass.action_button(ui, Action::SaveSettings, Some("Save"), false));
+        if ui
+            .add_enabled(!pass.session().now().overrides.is_empty(), egui::Button::new("Reset all"))
+            .clicked()
+        {
+            pass.send(Command::Record(Event::Settings(Default::default())));
+        }
+    });
+    let is_past = pass.session().cursor() < pass.session().timeline().last();
+    hint(
+        ui,
+        if is_past {
+            "A change takes effect from this frame, and the later frames are run again."
+        } else {
+            "A change takes effect from this frame, and is recorded."
+        },
+    );
+}
+
+fn row(ui: &mut Ui, pass: &mut Pass<'_>, setting: &'static Setting) {
+    let (level, now) = (pass.level(), pass.session().now());
+    let (old, default) = (setting.get(&now.world.settings), setting.get(&level.defaults));
+    let (is_set, why_unused) =
+        (now.overrides.get(setting).is_some(), setting.why_unused(&now.world.settings));
+    let unit = if let Domain::Number { unit, .. } = setting.domain { unit.symbol() } else { "" };
+    let help = |ui: &mut Ui| {
+        ui.strong(setting.label);
+        why_unused.map(|why| ui.colored_label(ui.visuals().warn_fg_color, why));
+        ui.label(prose(setting.help));
+        hint(ui, format!("Default here: {default} {unit}\n--set {}={old}", setting.key));
+    };
+
+    ui.push_id(setting.key, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            if why_unused.is_some() {
+                ui.disable();
+            }
+            let label =
+                if is_set { RichText::new(setting.label).strong() } else { RichText::new(setting.label) };
+            fixed_label(ui, LABEL_WIDTH, label).on_hover_ui(help).on_disabled_hover_ui(help);
+            let (new, response) = control(ui, setting, old, level.scale);
+            labelled(response, setting.label).on_hover_ui(help).on_disabled_hover_ui(help);
+            if new != old {
+                pass.send(Command::Set(setting, Some(new)));
+            }
+            if ui
+                .add_enabled_ui(is_set, |ui| {
+                    icon_button(ui, "⟲", &format!("Reset {}", setting.label.to_lowercase()))
+                })
+                .inner
+                .clicked()
+            {
+                pass.send(Command::Set(setting, None));
+            }
+        });
+    });
+}
+
+fn control(ui: &mut Ui, setting: &Setting, value: Value, level_scale: f32) -> (Value, egui::Response) {
+    let width = ui.available_width() - RESET_WIDTH;
+    match (setting.domain, value) {
+        (
+            Domain::Number { unit, limits: [least, most], slider, is_logarithmic },
+            Value::Number(mut number),
+        ) => {
+            let [from, to] = slider.map(|end| if setting.scales() { end * level_scale } else { end });
+            ui.spacing_mut().slider_width = width - VALUE_WIDTH - 4.0;
+            let slider = Slider::new(&mut number, from..=to)
+                .show_value(false)
+                .clamping(SliderClamping::Never)
+                .logarithmic(is_logarithmic)
+                .smallest_positive(1e-4);
+            labelled(
+                ui.add(if unit == Unit::Count { slider.step_by(1.0) } else { slider }),
+                &format!("{} slider", setting.label),
+            );
+            let speed = if is_logarithmic { number.abs().max(1e-3) / 50.0 } else { (to - from) / 400.0 };
+            let typed = DragValue::new(&mut number)
+                .range(least..=most)
+                .clamp_existing_to_range(false)
+                .speed(speed)
+                .update_while_editing(false);
+            // The shortest text that is this very value, since 0.001 must not show as 0.00.
+            let typed = typed
+                .custom_formatter(|number, _| Value::Number(number as f32).to_string())
+                .suffix(format!(" {}", unit.symbol()))
+                .clip_text(true);
+            let response = ui.add_sized(vec2(VALUE_WIDTH, ui.spacing().interact_size.y), typed);
+            let number = if unit == Unit::Count { number.round() } else { number };
+            (if number.is_nan() { value } else { Value::Number(number.clamp(least, most)) }, response)
+        }
+        (Domain::Words(words), Value::Word(mut word)) => {
+            let combo = ComboBox::from_id_salt("choice").width(width).selected_text(word);
+            let response = combo
+                .show_ui(ui, |ui| {
+                    words.iter().for_each(|choice| drop(ui.selectable_value(&mut word, choice, *choice)))
+                })
+                .response;
+            (Value::Word(word), response)
+        }
+        _ => {
+            let mut flag = value == Value::Flag(true);
+            let response = ui.add(Checkbox::without_text(&mut flag));
+            ui.add_space(width - response.rect.width());
+            (Value::Flag(flag), response)
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Which stretch of time the timeline shows.
+
+use std::ops::RangeInclusive;
+
+use egui::{PointerButton, Rangef, Rect, Ui};
+
+use crate::session::Session;
+use crate::sim::MarkerKind;
+
+const DEFAULT_SPAN_S: f64 = 6.0;
+
+pub(in crate::ui) struct TimeView {
+    start_s: f64,
+    span_s: f64,
+    /// The view moves to the cursor only when the cursor moves, so it can be panned away while paused.
+    seen_cursor: Option<usize>,
+    /// Kinds that are neither drawn nor stopped at.
+    pub hidden_markers: Vec<MarkerKind>,
+}
+
+impl Default for TimeView {
+    fn default() -> Self {
+        Self { start_s: 0.0, span_s: DEFAULT_SPAN_S, seen_cursor: None, hidden_markers: Vec::new() }
+    }
+}
+
+impl TimeView {
+    /// The frames that next and previous stop at, in no order.
+    pub(in crate::ui) fn marked_frames(&self, session: &Session) -> impl Iterator<Item = usize> {
+        let markers = session.timeline().markers().iter();
+        let shown = markers.filter(|marker| {
+            usize::from(marker.body) == session.selected_body && !self.hidden_markers.contains(&marker.kind)
+        });
+        shown
+            .map(|marker| marker.frame as usize)
+            .chain(session.episodes().iter().map(|episode| episode.first))
+    }
+
+    pub(super) fn show_all(&mut self, session: &Session) {
+        (self.start_s, self.span_s) =
+            (0.0, (session.timeline().time_s(session.timeline().last()) * 1.04).max(0.25));
+    }
+
+    pub(super) fn update(&mut self, ui: &Ui, track: Rect, session: &Session) -> Axis {
+        let (cursor_s, end_s) = (session.now().time_s, session.timeline().time_s(session.timeline().last()));
+        if self.seen_cursor.is_none() && !session.playback.is_playing() && end_s > 0.0 {
+            self.show_all(session);
+        }
+        if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(track)) {
+            let (scroll, pinch, drag) = ui.input(|input| {
+                let is_panning = input.pointer.button_down(PointerButton::Middle)
+                    || input.pointer.button_down(PointerButton::Secondary);
+                (
+                    input.smooth_scroll_delta(),
+                    input.zoom_delta(),
+                    if is_panning { input.pointer.delta().x } else { 0.0 },
+                )
+            });
+            let span_s = (self.span_s / f64::from(pinch * (scroll.y / 250.0).exp()))
+                .clamp(0.05, (end_s * 1.5).max(DEFAULT_SPAN_S));
+            let along = f64::from((pointer.x - track.min.x) / track.width());
+            self.start_s +=
+                (self.span_s - span_s) * along - f64::from((scroll.x + drag) / track.width()) * span_s;
+            self.span_s = span_s;
+        }
+        if self.seen_cursor.replace(session.cursor()) != Some(session.cursor()) {
+            self.start_s = self.start_s.clamp(cursor_s - self.span_s * 0.97, cursor_s - self.span_s * 0.01);
+        }
+        self.start_s = self.start_s.min(end_s - self.span_s * 0.1).max(0.0);
+        Axis { xs: track.x_range(), start_s: self.start_s, span_s: self.span_s }
+    }
+}
+
+/// Between time and the screen, for one pass.
+pub(super) struct Axis {
+    pub xs: Rangef,
+    pub start_s: f64,
+    pub span_s: f64,
+}
+
+impl Axis {
+    pub(super) fn x_of(&self, time_s: f64) -> f32 {
+        self.xs.min + ((time_s - self.start_s) / self.span_s).clamp(-1.0, 2.0) as f32 * self.xs.span()
+    }
+
+    /// Where the frame ends, which is where its state is.
+    pub(super) fn x_of_frame(&self, session: &Session, frame: usize) -> f32 {
+        self.x_of(session.timeline().time_s(frame))
+    }
+
+    /// The stretch during which the frame ran.
+    pub(super) fn xs_of_frames(&self, session: &Session, first: usize, last: usize) -> Rangef {
+        let from = self.x_of_frame(session, first.saturating_sub(1));
+        Rangef::new(from, self.x_of_frame(session, last).max(from + 1.0))
+    }
+
+    pub(super) fn frame_near(&self, session: &Session, x: f32) -> usize {
+        session
+            .timeline()
+            .frame_near(self.start_s + f64::from((x - self.xs.min) / self.xs.span()) * self.span_s)
+    }
+
+    /// The frame that was running at `x`.
+    pub(super) fn frame_under(&self, session: &Session, x: f32) -> usize {
+        let near = self.frame_near(session, x);
+        (near + usize::from(self.x_of_frame(session, near) < x)).min(session.timeline().last())
+    }
+
+    /// With one more on each side, so that lines run off the edges.
+    pub(super) fn frames(&self, session: &Session) -> RangeInclusive<usize> {
+        self.frame_near(session, self.xs.min).saturating_sub(1)
+            ..=(self.frame_near(session, self.xs.max) + 1).min(session.timeline().last())
+    }
+}

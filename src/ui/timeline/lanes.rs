@@ -1,0 +1,237 @@
+//! The ruler, the markers, and a lane for each key.
+
+use egui::{
+    Align2, Color32, FontId, Id, Painter, PointerButton, Rangef, Rect, Response, Role, Sense, Ui, pos2,
+};
+
+use super::axis::Axis;
+use crate::physics::Keys;
+use crate::session::{Command, Session};
+use crate::sim::{Event, MarkerKind};
+use crate::ui::state::Pass;
+use crate::ui::theme;
+use crate::ui::widgets::{capitalized, hint, named};
+
+const RULER: f32 = 15.0;
+const MARKERS: f32 = 15.0;
+const LANE: f32 = 10.0;
+pub(super) const HEIGHT: f32 = RULER + MARKERS + LANE * Keys::NAMED.len() as f32;
+
+pub(super) const MARKER_STYLES: [(MarkerKind, &str, Color32, &str); 7] = [
+    (MarkerKind::Landing, "⏷", Color32::from_rgb(70, 190, 120), "Landing"),
+    (MarkerKind::Wall, "■", Color32::from_rgb(235, 135, 50), "Wall hit"),
+    (MarkerKind::Ceiling, "⏶", Color32::from_rgb(50, 165, 225), "Ceiling hit"),
+    (MarkerKind::Trigger, "★", Color32::from_rgb(225, 175, 30), "Trigger"),
+    (MarkerKind::Hazard, "☠", Color32::from_rgb(215, 110, 200), "Hazard or fall"),
+    (MarkerKind::Skipped, "⏸", Color32::from_rgb(215, 150, 90), "Skipped frame"),
+    (MarkerKind::SpeedLimit, "⏩", Color32::from_rgb(150, 130, 235), "Speed limited"),
+];
+
+pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, axis: &Axis, area: Rect) {
+    let (top, keys) = area.split_top_bottom_at_y(area.min.y + RULER + MARKERS);
+    let (ruler, markers) = top.split_top_bottom_at_y(top.min.y + RULER);
+    paint_ruler(ui, axis, ruler);
+    paint_markers(ui, pass, axis, markers);
+    let response =
+        named(ui.interact(top, Id::unique("ruler"), Sense::CLICK | Sense::DRAG), Role::Canvas, "Ruler");
+    scrub(ui, pass, axis, &response);
+    if let Some(pointer) = response.hover_pos() {
+        response.on_hover_ui_at_pointer(|ui| marker_tooltip(ui, pass.session(), axis, pointer.x));
+    }
+    for (index, (name, key)) in Keys::NAMED.into_iter().enumerate() {
+        let lane = Rect::from_x_y_ranges(
+            keys.x_range(),
+            Rangef::new(keys.min.y + LANE * index as f32, keys.min.y + LANE * (index + 1) as f32 - 1.0),
+        );
+        gutter_label(ui, lane, name);
+        key_lane(ui, pass, axis, lane, name, key);
+    }
+}
+
+fn gutter_label(ui: &Ui, row: Rect, text: &str) {
+    ui.painter().text(
+        row.left_center() - egui::vec2(6.0, 0.0),
+        Align2::RIGHT_CENTER,
+        text,
+        FontId::proportional(10.0),
+        ui.visuals().weak_text_color(),
+    );
+}
+
+/// A click or drag seeks, and with shift it marks a loop.
+pub(super) fn scrub(ui: &Ui, pass: &mut Pass<'_>, axis: &Axis, response: &Response) {
+    let session = pass.session();
+    let Some(pointer) = response
+        .interact_pointer_pos()
+        .filter(|_| response.clicked() || response.dragged_by(PointerButton::Primary))
+    else {
+        return;
+    };
+    let frame = axis.frame_near(session, pointer.x);
+    match ui
+        .input(|input| input.pointer.press_origin().filter(|_| input.modifiers.shift))
+        .map(|origin| axis.frame_near(session, origin.x))
+    {
+        Some(origin) => pass.send(Command::Loop(Some((origin.min(frame), origin.max(frame))))),
+        None => pass.send(Command::Seek(frame)),
+    }
+}
+
+fn paint_ruler(ui: &Ui, axis: &Axis, ruler: Rect) {
+    let (painter, color) = (ui.painter_at(ruler), ui.visuals().weak_text_color());
+    let least_s = axis.span_s * 80.0 / f64::from(ruler.width().max(80.0));
+    let decade = 10_f64.powf(least_s.log10().floor());
+    let step_s = [1.0, 2.0, 5.0, 10.0]
+        .map(|factor| factor * decade)
+        .into_iter()
+        .find(|step| *step >= least_s)
+        .unwrap_or(decade);
+    for time_s in (0..64)
+        .map(|tick| ((axis.start_s / step_s).floor() + f64::from(tick)) * step_s)
+        .take_while(|time_s| *time_s <= axis.start_s + axis.span_s)
+    {
+        let x = axis.x_of(time_s);
+        painter.vline(x, ruler.y_range().shrink(2.0), (1.0, color.gamma_multiply(0.5)));
+        painter.text(
+            pos2(x + 4.0, ruler.center().y),
+            Align2::LEFT_CENTER,
+            format!("{} s", crate::diagnostic::short(time_s as f32)),
+            FontId::proportional(10.0),
+            color,
+        );
+    }
+}
+
+fn paint_markers(ui: &Ui, pass: &Pass<'_>, axis: &Axis, row: Rect) {
+    let (session, painter) = (pass.session(), ui.painter_at(row));
+    let frames = axis.frames(session);
+    gutter_label(ui, row, "events");
+    painter.rect_filled(row.shrink2(egui::vec2(0.0, 1.0)), 0.0, ui.visuals().extreme_bg_color);
+    for (frame, _) in session.timeline().events().iter().filter(|(frame, _)| frames.contains(frame)) {
+        painter.vline(axis.x_of_frame(session, *frame), row.y_range(), (1.5, theme::ACCENT));
+    }
+    // When zoomed out, one glyph of a kind stands for all that would land on it.
+    let mut last_x = [f32::NEG_INFINITY; MARKER_STYLES.len()];
+    let markers = session.timeline().markers().iter().filter(|marker| {
+        usize::from(marker.body) == session.selected_body && frames.contains(&(marker.frame as usize))
+    });
+    for marker in markers.filter(|marker| !pass.view.time.hidden_markers.contains(&marker.kind)) {
+        let (x, (_, glyph, color, _)) =
+            (axis.x_of_frame(session, marker.frame as usize), MARKER_STYLES[marker.kind as usize]);
+        if x - last_x[marker.kind as usize] >= 6.0 {
+            painter.text(
+                pos2(x, row.center().y),
+                Align2::CENTER_CENTER,
+                glyph,
+                FontId::proportional(11.0),
+                color,
+            );
+            last_x[marker.kind as usize] = x;
+        }
+    }
+    for episode in session
+        .episodes()
+        .iter()
+        .filter(|episode| episode.last >= *frames.start() && episode.first <= *frames.end())
+    {
+        let xs = Rangef::new(axis.x_of_frame(session, episode.first), axis.x_of_frame(session, episode.last))
+            .expand(2.0);
+        painter.rect_filled(
+            Rect::from_x_y_ranges(xs, row.y_range().shrink(1.0)),
+            2.0,
+            theme::GLITCH.gamma_multiply(0.8),
+        );
+    }
+}
+
+fn marker_tooltip(ui: &mut Ui, session: &Session, axis: &Axis, x: f32) {
+    let near = axis.frame_near(session, x - 6.0)..=axis.frame_near(session, x + 6.0);
+    let markers = session
+        .timeline()
+        .markers()
+        .iter()
+        .filter(|marker| usize::from(marker.body) == session.selected_body);
+    let markers =
+        markers.map(|marker| (marker.frame as usize, MARKER_STYLES[marker.kind as usize].3.to_owned()));
+    let glitches = session.episodes().iter().map(|episode| {
+        (episode.first.max(*near.start()).min(episode.last), format!("Glitch: {}", episode.glitch.kind.key()))
+    });
+    let events = session.timeline().events().iter().map(|(frame, event)| {
+        let what = match event {
+            Event::Settings(_) => "Settings changed",
+            Event::Layer { .. } => "Layer switched",
+            Event::Place { .. } | Event::Teleport { .. } => "Body moved by hand",
+            Event::Push { .. } | Event::Add { .. } | Event::Configure { .. } | Event::Remove { .. } => {
+                "Bodies changed"
+            }
+        };
+        (*frame, what.to_owned())
+    });
+    ui.strong(format!("Frame {}", axis.frame_near(session, x)));
+    for (frame, what) in
+        glitches.chain(markers).chain(events).filter(|(frame, _)| near.contains(frame)).take(8)
+    {
+        ui.label(format!("{what}, frame {frame}"));
+    }
+}
+
+fn key_lane(ui: &mut Ui, pass: &mut Pass<'_>, axis: &Axis, lane: Rect, name: &str, key: Keys) {
+    let (session, painter) = (pass.session(), ui.painter_at(lane));
+    let is_held = |frame: usize| session.timeline().input(frame).keys.holds(key);
+    painter.rect_filled(lane, 0.0, ui.visuals().extreme_bg_color);
+    let mut since = None;
+    let frames = axis.frames(session);
+    for frame in *frames.start()..=*frames.end() + 1 {
+        match (since, frames.contains(&frame) && is_held(frame)) {
+            (None, true) => since = Some(frame),
+            (Some(first), false) => {
+                paint_span(&painter, lane, axis.xs_of_frames(session, first, frame - 1), theme::ACCENT);
+                since = None;
+            }
+            _ => {}
+        }
+    }
+
+    // A drag sets every frame that it covers to the opposite of the first. It takes effect on release.
+    let id = Id::unique(("lane", name));
+    let response = named(
+        ui.interact(lane, id, Sense::CLICK | Sense::DRAG),
+        Role::Canvas,
+        &format!("{} lane", capitalized(name)),
+    );
+    let pressed_x = ui
+        .input(|input| input.pointer.press_origin().filter(|_| input.pointer.primary_down()))
+        .map(|origin| origin.x);
+    if let Some(x) = pressed_x.filter(|_| response.is_pointer_button_down_on()) {
+        ui.data_mut(|data| data.insert_temp(id, x));
+        pass.send(Command::Pause);
+    }
+    let is_done = response.clicked() || response.drag_stopped_by(PointerButton::Primary);
+    if let Some(pointer) = response
+        .interact_pointer_pos()
+        .filter(|_| (is_done || pressed_x.is_some()) && session.timeline().last() > 0)
+    {
+        let origin_x = if response.clicked() {
+            pointer.x
+        } else {
+            ui.data(|data| data.get_temp(id)).unwrap_or(pointer.x)
+        };
+        let [a, b] = [origin_x, pointer.x].map(|x| axis.frame_under(session, x).max(1));
+        paint_span(
+            &painter,
+            lane,
+            axis.xs_of_frames(session, a.min(b), a.max(b)),
+            if is_held(a) { ui.visuals().faint_bg_color } else { theme::HIGHLIGHT },
+        );
+        if is_done {
+            pass.send(Command::SetKey { frames: a.min(b)..=a.max(b), key, is_held: !is_held(a) });
+        }
+    }
+    response.on_hover_cursor(egui::CursorIcon::Cell).on_hover_ui_at_pointer(|ui| {
+        drop(hint(ui, format!("Click or drag to press or release {name}. The rest of the run follows.")))
+    });
+}
+
+fn paint_span(painter: &Painter, lane: Rect, xs: Rangef, color: Color32) {
+    painter.rect_filled(Rect::from_x_y_ranges(xs, lane.y_range().shrink(1.0)), 2.0, color);
+}

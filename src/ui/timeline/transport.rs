@@ -1,0 +1,140 @@
+//! Play, step, speed, loop and breakpoints.
+
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{Align, Button, ComboBox, DragValue, Layout, PopupCloseBehavior, Ui};
+
+use super::lanes::MARKER_STYLES;
+use crate::session::{Breakpoints, Command, Direction, Quantity};
+use crate::ui::actions::Action;
+use crate::ui::state::Pass;
+use crate::ui::widgets::{hint, labelled};
+
+const SPEEDS: [(f32, &str); 6] =
+    [(2.0, "2×"), (1.0, "1×"), (0.5, "1/2×"), (0.25, "1/4×"), (0.1, "1/10×"), (1.0 / 30.0, "1/30×")];
+
+pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let (session, playback) = (pass.session(), &pass.session().playback);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let is_forwards = playback.direction == Some(Direction::Forwards);
+        let buttons = [
+            (Action::Restart, "⟲", false),
+            (Action::PreviousMarker, "⏮", false),
+            (Action::PlayBackwards, "⏪", playback.direction == Some(Direction::Backwards)),
+            (Action::StepBack, "−1", false),
+            (Action::PlayPause, if playback.is_playing() { "⏸" } else { "▶" }, is_forwards),
+            (Action::Step, "+1", false),
+            (Action::NextMarker, "⏭", false),
+        ];
+        buttons.into_iter().for_each(|(action, icon, is_on)| pass.action_button(ui, action, Some(icon), is_on));
+        ui.spacing_mut().item_spacing.x = 6.0;
+
+        let mut speed = playback.speed;
+        let shown = SPEEDS.iter().find(|(value, _)| *value == speed).map_or("", |(_, label)| label);
+        let combo = ComboBox::from_id_salt("speed").width(58.0).selected_text(shown);
+        let combo = combo.show_ui(ui, |ui| SPEEDS.into_iter().for_each(|(value, label)| drop(ui.selectable_value(&mut speed, value, label))));
+        labelled(combo.response, "Speed").on_hover_text("Slow motion. Each frame keeps its length, so the run is the same.");
+        if speed != playback.speed {
+            pass.send(Command::SetSpeed(speed));
+        }
+        let mut frame = session.cursor();
+        let field = DragValue::new(&mut frame).range(0..=session.timeline().last()).speed(0.3).prefix("Frame ").update_while_editing(false);
+        let field = labelled(ui.add_sized([92.0, 20.0], field), "Go to frame").on_hover_text("Type or drag to go to a frame.");
+        if field.changed() {
+            pass.send(Command::Seek(frame));
+        } else if field.gained_focus() {
+            pass.send(Command::Pause);
+        }
+        ui.weak(format!("of {}", session.timeline().last()));
+
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            popup(ui, "Show", false, |ui| show_menu(ui, pass));
+            popup(ui, "Breakpoints", session.breakpoints != Breakpoints::default(), |ui| breakpoint_menu(ui, pass));
+            popup(ui, "Loop", playback.looped.is_some(), |ui| loop_menu(ui, pass));
+            ui.separator();
+            pass.action_button(ui, Action::Hitch, None, false);
+            let mut is_real = playback.uses_real_time;
+            let help = "Each frame takes as long as the window really took to draw, as in a game with a variable time step.";
+            if ui.checkbox(&mut is_real, "Real frame time").on_hover_text(help).changed() {
+                pass.send(Command::UseRealTime(is_real));
+            }
+        });
+    });
+}
+
+/// A menu that stays open while its switches are used.
+fn popup(ui: &mut Ui, label: &str, is_active: bool, contents: impl FnOnce(&mut Ui)) {
+    let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    MenuButton::from_button(Button::new(label).selected(is_active).min_size(egui::vec2(0.0, 20.0)))
+        .config(config)
+        .ui(ui, contents);
+}
+
+fn show_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
+    ui.checkbox(&mut pass.preferences.plots_position, "Plot position");
+    ui.checkbox(&mut pass.preferences.plots_frame_time, "Plot frame time");
+    if ui.button("Fit the whole run").clicked() {
+        let session = pass.session();
+        pass.view.time.show_all(session);
+    }
+    ui.separator();
+    hint(ui, "Markers to draw and stop at");
+    let hidden = &mut pass.view.time.hidden_markers;
+    for (kind, glyph, color, name) in MARKER_STYLES {
+        ui.horizontal(|ui| {
+            ui.add_sized([14.0, 14.0], egui::Label::new(egui::RichText::new(glyph).color(color)));
+            let mut is_shown = !hidden.contains(&kind);
+            if ui.checkbox(&mut is_shown, name).changed() {
+                hidden.retain(|other| *other != kind);
+                hidden.extend((!is_shown).then_some(kind));
+            }
+        });
+    }
+}
+
+fn loop_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let (session, looped) = (pass.session(), pass.session().playback.looped);
+    let (first, last) = looped.unwrap_or((0, session.timeline().last()));
+    let choices = [
+        ("Loop from this frame", Some((session.cursor(), last))),
+        ("Loop up to this frame", Some((first, session.cursor()))),
+        ("Stop looping", None),
+    ];
+    for (label, range) in choices {
+        if ui
+            .add_enabled(range.map_or(looped.is_some(), |(first, last)| first < last), Button::new(label))
+            .clicked()
+        {
+            pass.send(Command::Loop(range));
+            ui.close();
+        }
+    }
+    hint(ui, "Or shift-drag along the ruler.");
+}
+
+fn breakpoint_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let old = &pass.session().breakpoints;
+    let mut new = old.clone();
+    hint(ui, "Pause on");
+    ui.checkbox(&mut new.on_glitch, "Any glitch");
+    ui.checkbox(&mut new.on_contact, "A landing, wall or ceiling");
+    if ui.checkbox(&mut new.region.is_some(), "Entering a region…").changed() {
+        pass.view.is_drawing_region = new.region.take().is_none();
+        ui.close();
+    }
+    let (mut is_on, (mut quantity, mut level)) =
+        (new.threshold.is_some(), new.threshold.unwrap_or((Quantity::Vy, 0.0)));
+    ui.checkbox(&mut is_on, "A value crossing a threshold");
+    ui.add_enabled_ui(is_on, |ui| {
+        ui.horizontal(|ui| {
+            Quantity::ALL
+                .into_iter()
+                .for_each(|choice| drop(ui.selectable_value(&mut quantity, choice, choice.name())));
+            labelled(ui.add(DragValue::new(&mut level).range(-1e9..=1e9)), "Threshold");
+        });
+    });
+    new.threshold = is_on.then_some((quantity, level));
+    if new != *old {
+        pass.send(Command::SetBreakpoints(new));
+    }
+}

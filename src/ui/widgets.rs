@@ -1,0 +1,166 @@
+//! Small pieces that several panels share.
+
+use egui::{Button, Color32, Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
+
+use super::actions::Action;
+use super::state::Pass;
+use super::theme;
+use crate::level::rules::{Role, Rule};
+use crate::physics::Kind;
+
+pub(super) const SWATCH: egui::Vec2 = vec2(18.0, 14.0);
+
+/// Gives a widget that shows only an icon or a value the name that screen readers and tests know it by.
+pub(super) fn named(response: Response, kind: egui::Role, name: &str) -> Response {
+    response.widget_info(|| WidgetInfo::labeled(kind, response.enabled(), name));
+    response
+}
+
+/// Names a widget, and leaves the rest of what it reports as it is.
+pub(super) fn labelled(response: Response, name: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+}
+
+pub(super) fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
+    named(
+        ui.add(Button::new(icon).frame_when_inactive(false).min_size(vec2(18.0, 18.0)).small()),
+        egui::Role::Button,
+        name,
+    )
+    .on_hover_text(name)
+}
+
+impl Pass<'_> {
+    /// A toolbar button whose text is the icon, or the action's label when there is none.
+    pub(super) fn action_button(
+        &mut self,
+        ui: &mut Ui,
+        action: Action,
+        icon: Option<&str>,
+        is_selected: bool,
+    ) {
+        let button =
+            Button::new(icon.unwrap_or(action.label())).selected(is_selected).min_size(vec2(26.0, 20.0));
+        let shortcut = action
+            .shortcut()
+            .map(|shortcut| format!(" ({})", ui.ctx().format_shortcut(&shortcut)))
+            .unwrap_or_default();
+        let tip = format!("{}{shortcut}\n{}", action.label(), action.help());
+        if named(ui.add(button), egui::Role::Button, action.label()).on_hover_text(tip).clicked() {
+            self.act(action);
+        }
+    }
+
+    pub(super) fn menu_item(&mut self, ui: &mut Ui, action: Action, is_enabled: bool) {
+        let shortcut =
+            action.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
+        let response = ui.add_enabled(is_enabled, Button::new(action.label()).shortcut_text(shortcut));
+        if named(response, egui::Role::Button, action.label()).on_hover_text(action.help()).clicked() {
+            self.act(action);
+        }
+    }
+
+    /// A submenu of kinds. Choosing one adds `rule` with that kind, ahead of every other rule.
+    pub(super) fn kind_menu(&mut self, ui: &mut Ui, title: &str, rule: &Rule) {
+        ui.menu_button(title, |ui| {
+            for kind in Role::ALL.into_iter().filter(|role| *role != Role::NotSolid) {
+                let choices: &[(&str, Option<[f32; 2]>)] = match kind {
+                    Role::Slope => {
+                        &[("Slope, rising", Some([0.0, 1.0])), ("Slope, falling", Some([1.0, 0.0]))]
+                    }
+                    _ => &[("", None)],
+                };
+                for (label, heights) in choices {
+                    let label = if label.is_empty() { capitalized(kind.word()) } else { (*label).to_owned() };
+                    let row = ui.horizontal(|ui| {
+                        self.kind_swatch(ui, kind.kind());
+                        ui.button(label).clicked()
+                    });
+                    if row.inner {
+                        self.edit_rules(|rulebook| {
+                            rulebook.add(Rule { kind, heights: *heights, ..rule.clone() })
+                        });
+                    }
+                }
+            }
+        });
+    }
+
+    pub(super) fn kind_swatch(&self, ui: &mut Ui, kind: Option<Kind>) {
+        let rect = swatch_ground(ui);
+        match kind {
+            Some(kind) => self.document.textures.paint_kind(ui.painter(), rect, kind),
+            None => {
+                drop(ui.painter().rect_stroke(rect, 2.0, Stroke::new(1.0, Color32::GRAY), StrokeKind::Inside))
+            }
+        }
+    }
+}
+
+/// A dark patch to draw a legend's sample on.
+pub(super) fn swatch_ground(ui: &mut Ui) -> Rect {
+    let (rect, _) = ui.allocate_exact_size(SWATCH, Sense::hover());
+    ui.painter().rect_filled(rect, 2.0, theme::CANVAS);
+    rect
+}
+
+pub(super) fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(8.0);
+    ui.label(RichText::new(title).strong());
+}
+
+pub(super) fn hint(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.add(egui::Label::new(RichText::new(text).small().weak()).wrap())
+}
+
+pub(super) fn card<R>(
+    ui: &mut Ui,
+    edge: Option<Color32>,
+    contents: impl FnOnce(&mut Ui) -> R,
+) -> egui::InnerResponse<R> {
+    let frame = egui::Frame::new().fill(ui.visuals().faint_bg_color).corner_radius(4).inner_margin(6);
+    frame.stroke(Stroke::new(1.0, edge.unwrap_or(Color32::TRANSPARENT))).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        contents(ui)
+    })
+}
+
+/// Names on the left and their values on the right.
+pub(super) fn facts<'a>(ui: &mut Ui, rows: impl IntoIterator<Item = (&'a str, String)>) {
+    for (name, value) in rows {
+        ui.horizontal_top(|ui| {
+            fixed_label(ui, 84.0, RichText::new(name).weak());
+            ui.add(egui::Label::new(value).wrap().selectable(true));
+        });
+    }
+}
+
+/// A label in a column of its own, cut short if need be.
+pub(super) fn fixed_label(ui: &mut Ui, width: f32, text: impl Into<egui::WidgetText>) -> Response {
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    let column = ui.allocate_ui_with_layout(vec2(width, 15.0), layout, |ui| {
+        ui.set_min_width(width);
+        ui.add(egui::Label::new(text).truncate())
+    });
+    column.inner
+}
+
+pub(super) fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+}
+
+/// Messages mark names with backticks, as in a terminal. In the window they become quotes.
+pub(super) fn prose(text: &str) -> String {
+    let mut is_open = false;
+    let quote = |c| {
+        is_open ^= c == '`';
+        match (c, is_open) {
+            ('`', true) => '“',
+            ('`', false) => '”',
+            _ => c,
+        }
+    };
+    text.chars().map(quote).collect()
+}
