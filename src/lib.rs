@@ -24,6 +24,9 @@ mod analysis;
 mod cli;
 mod diagnostic;
 mod files;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod geom;
 mod level;
 mod physics;

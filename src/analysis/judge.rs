@@ -100,6 +100,8 @@ struct Step<'a> {
     motion: &'a Motion,
     around: Surroundings<'a>,
     margin: f32,
+    /// How far away a solid can still act. Box2D makes a contact four slops early, and reuses it for ten more.
+    reach: f32,
     moved: Vec2,
     start: Aabb,
     end: Aabb,
@@ -119,18 +121,15 @@ impl<'a> Step<'a> {
             && (around.settings.body_shape == BodyShape::Capsule
                 || matches!(body.collider, Collider::Circle(_)));
         let margin = around.glitch_margin(&start.union(&end));
-        // A round body is judged by the box that fits inside it.
-        let inset = margin
-            + if is_round {
-                motion.size.min_element() / 2.0 * (1.0 - std::f32::consts::FRAC_1_SQRT_2)
-            } else {
-                0.0
-            };
+        // Box2D sweeps only a move of over a quarter of the body's smaller side. A shorter one enters the solid by
+        // design and is pushed out over the next steps. That allowance also keeps a round body's corners clear.
+        let inset = margin + if is_box2d { motion.size.min_element() / 4.0 } else { 0.0 };
         let (start_core, end_core) = (start.shrunk(inset), end.shrunk(inset));
         Self {
             motion,
             around,
             margin,
+            reach: if is_box2d { 14.0 * margin } else { margin },
             moved: motion.to - motion.from,
             start,
             end,
@@ -227,12 +226,15 @@ impl<'a> Step<'a> {
     fn slab_ahead(&self, axis: Axis) -> Aabb {
         let (along, across) = (axis.along(), axis.across());
         let face = if self.motion.intended[along] > 0.0 { self.end.max[along] } else { self.end.min[along] };
-        // Box2D rests a body up to its slop inside the floor, and makes contacts four slops early.
-        let (inset, depth) =
-            if self.is_box2d { (self.margin, 5.0 * self.margin) } else { (0.0, self.margin) };
+        // Box2D rests a body up to its slop inside a surface, which is then no face in the way of a move along it.
+        let (inset, depth) = match self.is_box2d {
+            true if axis == Axis::X && self.moved.y.abs() <= self.margin => (self.margin, self.reach),
+            true => (-self.reach, self.reach),
+            false => (0.0, self.reach),
+        };
         let both = self.start.union(&self.end);
         Aabb::new(
-            axis.pair(face - self.margin.max(depth), both.min[across] + inset),
+            axis.pair(face - depth, both.min[across] + inset),
             axis.pair(face + depth, both.max[across] - inset),
         )
     }
@@ -240,10 +242,7 @@ impl<'a> Step<'a> {
     fn has_face_ahead(&self, axis: Axis) -> bool {
         let is_falling = axis == Axis::Y && self.motion.intended.y > 0.0;
         let kinds = if is_falling || self.is_box2d { Kinds::GROUND.with(Kind::Ladder) } else { Kinds::WALLS };
-        // Under Box2D a floor that is only just level with the feet still holds them.
-        let slab = self.slab_ahead(axis);
-        let slab = if self.is_box2d && axis == Axis::Y { slab.grown(5.0 * self.margin) } else { slab };
-        self.around.first_overlap(&slab, kinds).is_some()
+        self.around.first_overlap(&self.slab_ahead(axis), kinds).is_some()
     }
 
     fn is_explained(&self) -> bool {
@@ -252,8 +251,7 @@ impl<'a> Step<'a> {
 
     /// Whether anything that the body brushed could have turned it aside.
     fn is_near_slant(&self) -> bool {
-        let reach =
-            self.start.union(&self.end).grown(if self.is_box2d { 5.0 * self.margin } else { self.margin });
+        let reach = self.start.union(&self.end).grown(self.reach);
         let mut is_near = false;
         self.around.for_each_near(&reach, Kinds::GROUND, |obstacle, shape| {
             let is_slanted = |&(a, b): &(Vec2, Vec2)| a.x != b.x && a.y != b.y && reach.is_crossed_by(a, b);

@@ -168,7 +168,7 @@ impl Info {
         for (layer, colliders) in info.layers.iter_mut().zip(&level.terrain.layers) {
             layer.collides = colliders.kinds().meets(Kinds::COLLIDERS);
         }
-        let rules = level.rules.iter().map(|active| {
+        let rules = level.rules.iter().filter(|active| active.is_worth_showing()).map(|active| {
             let proposed = matches!(active.origin, Origin::Proposed(_));
             RuleInfo {
                 rule: active.rule.clone(),

@@ -17,6 +17,7 @@ struct Export<'a> {
     gravity: Vec2,
     time_step: f32,
     substeps: u32,
+    seam_guard: bool,
     bodies: Vec<ExportedBody<'a>>,
     player: Player,
 }
@@ -81,6 +82,7 @@ impl Level {
             gravity: scale.to_metres(Vec2::Y * settings.gravity),
             time_step: settings.frame_time(),
             substeps: settings.box2d_substeps as u32,
+            seam_guard: settings.seam_guard,
             bodies: self.exported_bodies(&plan),
             player: Player {
                 position: scale.to_metres(player.bounds().center()),

@@ -8,6 +8,7 @@ mod export;
 mod map_file;
 mod report;
 pub(crate) mod rules;
+mod solver_choice;
 mod spawn;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -29,7 +30,7 @@ use crate::diagnostic::{Diagnostic, Result, quoted, short, short_pair};
 use crate::files::Disk;
 use crate::physics::box2d::Plan;
 use crate::physics::settings::{Overrides, Solver};
-use crate::physics::{Body, Kinds, Settings, Source, Surroundings, Terrain, TileForm, World};
+use crate::physics::{Body, Kinds, Settings, Source, Surroundings, Terrain, World};
 use crate::tiled::Layer;
 
 /// A Tiled map made ready to play: its colliders, its spawn and its settings.
@@ -112,7 +113,7 @@ impl Level {
         let scale = (map.cell_size().y / 16.0).max(size.map_or(0.0, |size| size.y / 32.0));
         let mut defaults = Settings::scaled(scale);
         [defaults.body_width, defaults.body_height] = size.unwrap_or(defaults.body_size()).to_array();
-        if needs_box2d(&terrain) {
+        if solver_choice::needs_box2d(&terrain) {
             defaults.solver = Solver::Box2d;
         }
         if !terrain.layers.iter().any(|layer| layer.kinds().meets(Kinds::GROUND)) {
@@ -198,35 +199,4 @@ pub(crate) fn place_of(layer: &Layer, source: Source) -> String {
         Source::Cell(cell) => format!("layer {}, cell ({}, {})", quoted(&layer.name), cell.x, cell.y),
         Source::Object(index) => format!("layer {}, {}", quoted(&layer.name), layer.objects()[index].label()),
     }
-}
-
-/// Whether the ground is mostly beyond the tile solver. A level made only of objects was made for a physics
-/// engine, so there one such shape is enough: leaving it out would open a hole.
-fn needs_box2d(terrain: &Terrain) -> bool {
-    let pieces = || {
-        terrain
-            .layers
-            .iter()
-            .flat_map(|layer| layer.pieces())
-            .filter(|piece| piece.kinds.meets(Kinds::GROUND))
-    };
-    let is_beyond = |piece: &&crate::physics::Piece| {
-        piece.material.dynamic || matches!(piece.tile_form, TileForm::Ignored | TileForm::WholeCell(_))
-    };
-    let beyond = pieces().filter(is_beyond);
-    // A long line stands for as much ground as the cells that it would cover.
-    let cells_along = |piece: &crate::physics::Piece| {
-        (piece.shape.bounds().size() / terrain.layers[0].cell_size).max_element().max(1.0)
-    };
-    let (beyond, all): (f32, f32) = (beyond.map(cells_along).sum(), pieces().map(cells_along).sum());
-    if beyond == 0.0 {
-        return false;
-    }
-    let cells = terrain
-        .layers
-        .iter()
-        .map(|layer| layer.cells.values().iter().filter(|kinds| kinds.meets(Kinds::GROUND)).count())
-        .sum::<usize>();
-    let has_tiles = cells > 0 || pieces().any(|piece| matches!(piece.source, Source::Cell(_)));
-    !has_tiles || beyond * 2.0 > all + cells as f32
 }

@@ -38,7 +38,7 @@ pub(crate) struct Motion {
     pub size: Vec2,
     pub intended: Vec2,
     pub to: Vec2,
-    /// Another body, a bouncy one or a one-sided edge touched it, which may explain where it went.
+    /// Box2D pushed it: out of an overlap, off a slant, or with a one-sided edge or another body.
     pub was_pushed: bool,
 }
 

@@ -23,12 +23,10 @@ pub(super) fn labelled(response: Response, name: &str) -> Response {
 }
 
 pub(super) fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
-    named(
-        ui.add(Button::new(icon).frame_when_inactive(false).min_size(vec2(18.0, 18.0)).small()),
-        egui::Role::Button,
-        name,
-    )
-    .on_hover_text(name)
+    let padding = std::mem::take(&mut ui.spacing_mut().button_padding);
+    let response = ui.add(Button::new(icon).frame_when_inactive(false).min_size(vec2(20.0, 18.0)));
+    ui.spacing_mut().button_padding = padding;
+    named(response, egui::Role::Button, name).on_hover_text(name)
 }
 
 impl Pass<'_> {
@@ -92,7 +90,7 @@ impl Pass<'_> {
         match kind {
             Some(kind) => self.document.textures.paint_kind(ui.painter(), rect, kind),
             None => {
-                drop(ui.painter().rect_stroke(rect, 2.0, Stroke::new(1.0, Color32::GRAY), StrokeKind::Inside))
+                ui.painter().rect_stroke(rect, 2.0, Stroke::new(1.0, Color32::GRAY), StrokeKind::Inside);
             }
         }
     }

@@ -135,7 +135,7 @@ impl Built {
             match &pieces[..] {
                 [] => {}
                 [piece] if piece.shape.as_rect() == Some(cell) && is_plain(piece) => {
-                    drop(whole.insert(gid, piece.kinds))
+                    whole.extend([(gid, piece.kinds)])
                 }
                 _ => {
                     self.count_pieces(

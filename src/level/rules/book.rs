@@ -44,6 +44,14 @@ pub(crate) struct ActiveRule {
     pub objects: usize,
 }
 
+impl ActiveRule {
+    /// A proposal that earlier rules leave nothing to do is not worth the user's attention.
+    pub(crate) fn is_worth_showing(&self) -> bool {
+        self.cells + self.objects > 0
+            || !matches!(&self.origin, Origin::Proposed(proposed) if **proposed == self.rule)
+    }
+}
+
 impl Rulebook {
     pub(crate) fn in_force(&self, map_name: &str, proposals: &[(Rule, String)]) -> Vec<ActiveRule> {
         let active = |rule: &Rule, why: &str, origin| ActiveRule {

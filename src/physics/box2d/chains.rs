@@ -6,8 +6,8 @@ use glam::Vec2;
 
 use super::{Geometry, LINEAR_SLOP_M, PlannedBody};
 use crate::geom::polygon;
-use crate::physics::Side;
 use crate::physics::piece::STEEPEST_GROUND;
+use crate::physics::{Kind, Side};
 
 /// Chains that block only from `side`, whichever way the line was drawn. Of a closed outline, only the edges
 /// that face that way are kept.
@@ -46,26 +46,31 @@ pub(super) fn one_sided(points: &[Vec2], is_closed: bool, side: Side) -> Vec<Geo
         }
         runs.iter_mut().filter(|run| progress(run) < 0.0).for_each(|run| run.reverse());
     }
-    runs.iter().filter(|run| run[0] != run[1]).map(|run| with_ghosts(run)).collect()
+    runs.iter().filter(|run| run[0] != run[1]).map(|run| with_ghosts(run, false)).collect()
 }
 
-/// Box2D makes no segment between an open chain's outer two points, so each end is carried straight on.
-fn with_ghosts(run: &[Vec2]) -> Geometry {
-    let beyond = |end: Vec2, inner: Vec2| end + (end - inner).normalize() * 0.5;
+/// Box2D makes no segment between an open chain's outer two points, so ghosts are added there: straight on, or
+/// for a cap, back the way the line came.
+fn with_ghosts(run: &[Vec2], is_capped: bool) -> Geometry {
+    let ghost = |end: Vec2, inner: Vec2| ghost_from(end, if is_capped { inner - end } else { end - inner });
     let last = run.len() - 1;
-    let points = [&[beyond(run[0], run[1])], run, &[beyond(run[last], run[last - 1])]].concat();
+    let points = [&[ghost(run[0], run[1])], run, &[ghost(run[last], run[last - 1])]].concat();
     Geometry::Chain { points, is_loop: false }
 }
 
-/// Chains that block from both sides. An open line becomes one loop that goes out and back, so its ends are caps.
+/// Only a ghost's direction matters. It stops short, because `b2CreateChain` refuses a point that comes twice.
+fn ghost_from(end: Vec2, towards: Vec2) -> Vec2 {
+    end + (towards / 2.0).clamp_length_max(0.5)
+}
+
+/// A chain each way, so that the line blocks from both sides and at its ends.
 pub(super) fn two_sided(points: &[Vec2], is_closed: bool) -> Vec<Geometry> {
-    let backwards = || points.iter().rev().copied();
-    let loops = match points.len() {
+    let ways = [points.to_vec(), points.iter().rev().copied().collect()].into_iter();
+    match points.len() {
         0 | 1 => Vec::new(),
-        3.. if is_closed => vec![points.to_vec(), backwards().collect()],
-        count => vec![points.iter().copied().chain(backwards().skip(1).take(count - 2)).collect()],
-    };
-    loops.into_iter().filter_map(closed_loop).collect()
+        3.. if is_closed => ways.filter_map(closed_loop).collect(),
+        _ => ways.map(|run| with_ghosts(&run, true)).collect(),
+    }
 }
 
 /// Box2D wants at least four points in a loop, so the longest edges are halved until there are.
@@ -82,31 +87,54 @@ pub(super) fn closed_loop(mut points: Vec<Vec2>) -> Option<Geometry> {
     Some(Geometry::Chain { points, is_loop: true })
 }
 
-/// Where one open chain ends on the start of another, each takes its ghost from the other, so the joint is smooth.
+/// Where open chains meet end to start, each takes its ghost from the one that a body sliding along it would
+/// meet next, so that the joint is smooth. A solid chain takes none from a one-way one, which bodies pass through.
 pub(super) fn join_ghosts(bodies: &mut [PlannedBody]) {
     let key = |point: Vec2| (point / LINEAR_SLOP_M).round().as_ivec2().to_array();
-    let (mut after, mut before) = (BTreeMap::new(), BTreeMap::new());
-    for_each_open_chain(bodies, |origin, points| {
-        let last = points.len() - 1;
-        after.insert(key(origin + points[1]), points[2] - points[1]);
-        before.insert(key(origin + points[last - 1]), points[last - 2] - points[last - 1]);
+    // For the chains that start at a point, and those that end there: the way inwards, and whether it is one-way.
+    let mut joints: [BTreeMap<[i32; 2], Vec<(Vec2, bool)>>; 2] = Default::default();
+    for_each_open_end(bodies, |is_last, at, inwards, is_one_way, _| {
+        joints[usize::from(is_last)].entry(key(at)).or_default().push((inwards, is_one_way))
     });
-    for_each_open_chain(bodies, |origin, points| {
-        let last = points.len() - 1;
-        if let Some(step) = before.get(&key(origin + points[1])) {
-            points[0] = points[1] + *step;
-        }
-        if let Some(step) = after.get(&key(origin + points[last - 1])) {
-            points[last] = points[last - 1] + *step;
+    for_each_open_end(bodies, |is_last, at, inwards, is_one_way, ghost_offset| {
+        // The angle through the open side, from this chain round to the other. Turning right back is a full turn.
+        let opening = |other: &Vec2| {
+            let angle = libm::atan2f(
+                inwards.perp_dot(*other) * if is_last { 1.0 } else { -1.0 },
+                inwards.dot(*other),
+            );
+            if angle < 1e-3 { angle + std::f32::consts::TAU } else { angle }
+        };
+        let others = joints[usize::from(!is_last)].get(&key(at)).into_iter().flatten();
+        let others =
+            others.filter(|(_, is_other_one_way)| is_one_way || !is_other_one_way).map(|(other, _)| *other);
+        if let Some(next) = others.min_by(|a, b| opening(a).total_cmp(&opening(b))) {
+            *ghost_offset = Some(ghost_from(Vec2::ZERO, next));
         }
     });
 }
 
-fn for_each_open_chain(bodies: &mut [PlannedBody], mut visit: impl FnMut(Vec2, &mut [Vec2])) {
+/// Gives each end: whether it is the last, where it is, the way inwards, whether the chain is one-way, and a
+/// place to put a new ghost, measured from the end.
+fn for_each_open_end(
+    bodies: &mut [PlannedBody],
+    mut visit: impl FnMut(bool, Vec2, Vec2, bool, &mut Option<Vec2>),
+) {
     for body in bodies {
         for fixture in &mut body.fixtures {
-            if let Geometry::Chain { points, is_loop: false } = &mut fixture.geometry {
-                visit(body.position, points);
+            let is_one_way = fixture.kinds.has(Kind::OneWay);
+            let Geometry::Chain { points, is_loop: false } = &mut fixture.geometry else { continue };
+            let last = points.len() - 1;
+            for (ghost, end, inner) in [(0, 1, 2), (last, last - 1, last - 2)] {
+                let mut offset = None;
+                visit(
+                    ghost == last,
+                    body.position + points[end],
+                    points[inner] - points[end],
+                    is_one_way,
+                    &mut offset,
+                );
+                points[ghost] = offset.map_or(points[ghost], |offset| points[end] + offset);
             }
         }
     }

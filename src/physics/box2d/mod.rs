@@ -5,6 +5,7 @@ mod convert;
 mod merge;
 mod plan;
 mod scale;
+mod seams;
 mod solver;
 #[cfg(test)]
 mod tests;

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Scale, chains, convert, merge};
 use crate::diagnostic::{Diagnostic, Result, Severity};
-use crate::geom::Shape;
+use crate::geom::{Aabb, Shape};
 use crate::physics::{
     CollisionLayer, Kind, Kinds, Material, Piece, Settings, Side, Source, Surroundings, Terrain,
 };
@@ -103,6 +103,7 @@ impl Fixture {
 
 impl Plan {
     pub(crate) fn new(terrain: &Terrain, settings: &Settings) -> Result<Self> {
+        super::solver::foundation()?;
         let scale = Scale { pixels_per_metre: settings.pixels_per_metre };
         let mut plan =
             Self { scale, merges_cells: settings.merge_cells, bodies: Vec::new(), remarks: Vec::new() };
@@ -214,6 +215,23 @@ impl Geometry {
                 Shape::Line { points: points[1..points.len() - 1].to_vec(), closed: false }
             }
         }
+    }
+
+    /// The bounds of each Box2D shape that it makes: one, or one for each of a chain's segments.
+    pub(super) fn part_bounds(&self) -> Vec<Aabb> {
+        match self {
+            Self::Chain { .. } => {
+                self.segments().iter().map(|[_, a, b, _]| Aabb::new(a.min(*b), a.max(*b))).collect()
+            }
+            _ => vec![self.shape().bounds()],
+        }
+    }
+
+    /// A chain's segments, each between its two ghosts.
+    pub(super) fn segments(&self) -> Vec<[Vec2; 4]> {
+        let Self::Chain { points, is_loop } = self else { return Vec::new() };
+        let count = if *is_loop { points.len() } else { points.len() - 3 };
+        (0..count).map(|first| std::array::from_fn(|at| points[(first + at) % points.len()])).collect()
     }
 
     pub(crate) fn noun(&self) -> &'static str {

@@ -4,14 +4,16 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use boxdd::{
-    BodyBuilder, BodyId, BodyType, ChainDef, Filter, Foundation, MotionLocks, ShapeDef, ShapeId,
-    SurfaceMaterial, WorldBuilder,
+    BodyBuilder, BodyId, BodyType, ChainSegment, Filter, Foundation, MassData, MotionLocks, ShapeDef,
+    ShapeId, SurfaceMaterial, WorldBuilder,
 };
-use glam::{Affine2, Mat2, Vec2};
+use glam::{Affine2, BVec2, Mat2, Vec2};
 
 use super::convert::{WELD_M, body_geometry};
+use super::seams::SeamGuard;
 use super::{FARTHEST_M, Geometry, LINEAR_SLOP_M, ONE_WAY_GROUP, Plan, PlannedBody, Scale};
 use crate::diagnostic::{Diagnostic, Result, short};
+use crate::geom::Aabb;
 use crate::physics::settings::BodyShape;
 use crate::physics::world::{Solver, limit_speed, set_support};
 use crate::physics::{
@@ -93,6 +95,10 @@ struct Twin {
     /// The position last read back. If the body is elsewhere, it was teleported.
     position: Vec2,
     passes_one_way: bool,
+    /// The axes on which a contact held it in the last step.
+    is_held: BVec2,
+    /// Its ground had the same slope in the last two steps, and so is no corner or curve.
+    is_on_plane: bool,
 }
 
 /// Everything hidden in a solver, to go back to. It fits only the solver that made it.
@@ -110,11 +116,17 @@ pub(crate) struct Box2dSolver {
     props: Vec<BodyId>,
     /// For each of the level's shapes, its planned body and whether it is one-way. Only looked up, never iterated.
     owners: HashMap<ShapeId, (u32, bool)>,
+    seams: SeamGuard,
     state: Box2dState,
 }
 
 fn failure(error: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error("box2d-failed", format!("Box2D refused: {error}"))
+}
+
+/// Every call into Box2D needs this to have run, even one that only checks a polygon.
+pub(super) fn foundation() -> Result<&'static Foundation> {
+    Foundation::initialize_default().map_err(failure)
 }
 
 impl From<boxdd::Error> for Diagnostic {
@@ -130,8 +142,9 @@ fn vector(native: boxdd::Vec2) -> Vec2 {
 impl Box2dSolver {
     /// Builds the level, with its dynamic bodies as `props` has them, and then the world's bodies.
     pub(crate) fn new(plan: Arc<Plan>, world: &World, props: &[Prop]) -> Result<Self> {
-        let foundation = Foundation::initialize_default().map_err(failure)?;
-        let native = foundation.create_world(WorldBuilder::from(foundation.world_def()).build()?)?;
+        let foundation = foundation()?;
+        let mut native = foundation.create_world(WorldBuilder::from(foundation.world_def()).build()?)?;
+        let seams = SeamGuard::install(&mut native)?;
         let (makeup, state) = (Makeup::of(world), Box2dState::default());
         let mut solver = Self {
             plan: plan.clone(),
@@ -140,6 +153,7 @@ impl Box2dSolver {
             twins: Vec::new(),
             props: Vec::new(),
             owners: HashMap::new(),
+            seams,
             state,
         };
 
@@ -169,6 +183,14 @@ impl Box2dSolver {
             let id = solver.world.create_body(definition.build()?)?;
             for fixture in &planned.fixtures {
                 let shapes = solver.attach(id, &fixture.geometry, &fixture.material, fixture.group())?;
+                if planned.object.is_some() && !planned.is_dynamic {
+                    let bounds = fixture
+                        .geometry
+                        .part_bounds()
+                        .into_iter()
+                        .map(|part| part.translated(planned.position));
+                    solver.seams.lock().objects.extend(shapes.iter().copied().zip(bounds));
+                }
                 solver.owners.extend(
                     shapes.into_iter().map(|shape| (shape, (index, fixture.group() == ONE_WAY_GROUP))),
                 );
@@ -231,7 +253,16 @@ impl Box2dSolver {
             .enable_sleep(false);
         let id = self.world.create_body(definition.build()?)?;
         let shape = self.attach(id, &geometry, &material, 0)?[0];
-        Ok(Twin { id, shape, position: body.position, passes_one_way: false })
+        // The lock only cancels spin afterwards. With any inertia left, contacts would still act as if the body could tip.
+        self.world.body(id)?.set_mass_data(MassData::new(body.mass, [0.0; 2].into(), 0.0)?)?;
+        Ok(Twin {
+            id,
+            shape,
+            position: body.position,
+            passes_one_way: false,
+            is_held: BVec2::new(false, body.is_grounded()),
+            is_on_plane: false,
+        })
     }
 
     fn attach(
@@ -254,6 +285,7 @@ impl Box2dSolver {
             .density(material.density)
             .filter(filter)
             .sensor(material.sensor)
+            .enable_pre_solve_events(material.category_bits == Material::BODY_BIT)
             .build()?;
         let mut body = self.world.body(id)?;
         Ok(vec![match geometry {
@@ -266,20 +298,20 @@ impl Box2dSolver {
             Geometry::Capsule { center1, center2, radius } => {
                 body.create_capsule_between(&shape, center1.to_array(), center2.to_array(), *radius)?
             }
-            Geometry::Chain { points, is_loop } => {
-                let chain = ChainDef::builder()
-                    .points(points.iter().map(Vec2::to_array))
-                    .is_loop(*is_loop)
-                    .filter(filter);
-                let chain = body.create_chain(&chain.single_material(&surface).build()?)?;
-                return Ok(self.world.chain(chain)?.segments()?);
+            // Segment by segment, because `b2CreateChain` refuses an outline that touches itself at a corner.
+            Geometry::Chain { .. } => {
+                let segment = |points: [Vec2; 4]| {
+                    let [before, a, b, after] = points.map(|point| point.to_array());
+                    Ok(body.create_chain_segment(&shape, &ChainSegment::new(before, a, b, after)?)?)
+                };
+                return geometry.segments().into_iter().map(segment).collect();
             }
         }])
     }
 
-    /// Hands the controller's result to Box2D.
-    fn drive(&mut self, twin: &mut Twin, body: &mut Body, gravity: f32) -> Result<()> {
-        let scale = self.plan.scale;
+    /// Hands the controller's result to Box2D, and returns the body's acceleration in free flight.
+    fn drive(&mut self, twin: &mut Twin, body: &mut Body, settings: &Settings) -> Result<Vec2> {
+        let (scale, gravity) = (self.plan.scale, settings.gravity);
         let passes_one_way = body.is_climbing || body.dropping_from.is_some();
         if std::mem::replace(&mut twin.passes_one_way, passes_one_way) != passes_one_way {
             let group_index = if passes_one_way { ONE_WAY_GROUP } else { 0 };
@@ -295,7 +327,9 @@ impl Box2dSolver {
         if is_walking && body.ground_slope != 0.0 {
             // With no friction the body would slide down a slope, so it is steered along it and held against gravity.
             let along = Vec2::new(1.0, body.ground_slope);
-            body.velocity.y = body.velocity.x * body.ground_slope;
+            if twin.is_on_plane {
+                body.velocity.y = body.velocity.x * body.ground_slope;
+            }
             force -= (Vec2::Y * gravity * body.mass).project_onto(along) * f32::from(body.feels_gravity());
         }
 
@@ -310,6 +344,12 @@ impl Box2dSolver {
                 ),
             ));
         }
+        let half = scale.to_metres(body.collider.size() / 2.0).abs();
+        let is_guarded = BVec2::splat(settings.seam_guard);
+        self.seams
+            .lock()
+            .bodies
+            .insert(twin.shape, (Aabb::new(center - half, center + half), twin.is_held & is_guarded));
         if twin.position != body.position {
             native.set_position_and_rotation(center.to_array(), 0.0)?;
         }
@@ -320,7 +360,8 @@ impl Box2dSolver {
                 .clamp(Vec2::splat(-FASTEST_M_S), Vec2::splat(FASTEST_M_S))
                 .to_array(),
         )?;
-        Ok(native.apply_force_to_center(scale.to_metres(force).to_array(), true)?)
+        native.apply_force_to_center(scale.to_metres(force).to_array(), true)?;
+        Ok(force / body.mass + Vec2::Y * gravity * f32::from(body.feels_gravity()))
     }
 
     /// Reads a body back, and returns whether something that can push it touched it.
@@ -338,7 +379,7 @@ impl Box2dSolver {
         let center = native.position()?;
         body.position = scale.to_pixels(Vec2::new(center.x, center.y)) - body.collider.size() / 2.0;
         body.velocity = scale.to_pixels(vector(native.linear_velocity()?));
-        twin.position = body.position;
+        (twin.position, twin.is_held) = (body.position, BVec2::FALSE);
 
         let slop = scale.length_in_pixels(LINEAR_SLOP_M);
         let (mut support, mut was_pushed) = (Support::None, false);
@@ -360,6 +401,7 @@ impl Box2dSolver {
                     impulse: point.total_normal_impulse,
                 };
                 contacts.push(contact);
+                was_pushed |= contact.separation < -slop / 2.0;
                 let is_resting =
                     contact.separation <= slop && body.velocity.dot(normal).abs() * dt <= slop / 16.0;
                 if contact.impulse <= 0.0 && !is_resting {
@@ -367,7 +409,10 @@ impl Box2dSolver {
                 }
                 let is_lively =
                     |body: &PlannedBody| body.is_dynamic || body.fixtures[0].material.restitution > 0.0;
+                let is_deflected = normal.abs().min_element() > 0.01;
+                twin.is_held |= normal.abs().cmpgt(Vec2::splat(0.95));
                 was_pushed |= is_one_way
+                    || is_deflected
                     || owner.is_none_or(|(planned, _)| is_lively(&self.plan.bodies[planned as usize]));
                 if -normal.y >= GROUND_NORMAL {
                     support = support.max(if is_one_way { Support::OneWay } else { Support::Solid });
@@ -389,6 +434,7 @@ impl Box2dSolver {
             .map(|ground| -ground.normal.x / ground.normal.y)
             .filter(|slope| slope.abs() > 0.01)
             .unwrap_or(0.0);
+        twin.is_on_plane = (body.ground_slope - slope_before).abs() < 0.01;
         if was_on_slope
             && ground.is_none()
             && body.is_controlled
@@ -459,9 +505,7 @@ impl Solver for Box2dSolver {
         self.world.set_gravity(scale.to_metres(Vec2::Y * settings.gravity).to_array())?;
         for (index, (twin, body)) in twins.iter_mut().zip(bodies.iter_mut()).enumerate() {
             let Some(twin) = twin else { continue };
-            self.drive(twin, body, settings.gravity)?;
-            let acceleration =
-                body.force / body.mass + Vec2::Y * settings.gravity * f32::from(body.feels_gravity());
+            let acceleration = self.drive(twin, body, settings)?;
             // Each substep adds its share of the acceleration before it moves.
             let velocity = body.velocity + acceleration * dt * (substeps + 1.0) / (2.0 * substeps);
             let (from, intended) = (body.position, velocity * dt);

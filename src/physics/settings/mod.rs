@@ -99,6 +99,8 @@ settings! {
     body_shape: BodyShape = BodyShape::Box, "Body shape", Box2d, choice().only(Solver::Box2d);
     /// Whether solid cells become outlines with no seams, or one box each.
     merge_cells: bool = true, "Merge cells", Box2d, choice().only(Solver::Box2d);
+    /// Where two objects meet flush, Box2D lets a box catch on the seam. This drops those contacts in pre-solve, as games do. Switch it off to find the seams.
+    seam_guard: bool = true, "Seam guard", Box2d, choice().only(Solver::Box2d);
     /// The friction of the body's own fixture. Above 0 it slows running and clings to walls.
     body_friction: f32 = 0.0, "Body friction", Box2d, number(Unit::Ratio, 0.0, 100.0).slider(0.0, 1.0).only(Solver::Box2d);
     /// Box2D's substeps in each step. Fewer make contacts softer.

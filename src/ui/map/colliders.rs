@@ -27,10 +27,12 @@ pub(super) fn paint_grid(canvas: &Canvas, pass: &Pass<'_>) {
         (1.0, Color32::from_rgba_unmultiplied(150, 150, 160, 90)),
     );
     let corner = |cell: IVec2| canvas.lens.snapped(cell.as_vec2() * map.cell_size());
-    (cells.min.x..=cells.max.x)
-        .for_each(|col| drop(canvas.painter.vline(corner(IVec2::new(col, 0)).x, area.y_range(), stroke)));
-    (cells.min.y..=cells.max.y)
-        .for_each(|row| drop(canvas.painter.hline(area.x_range(), corner(IVec2::new(0, row)).y, stroke)));
+    for col in cells.min.x..=cells.max.x {
+        canvas.painter.vline(corner(IVec2::new(col, 0)).x, area.y_range(), stroke);
+    }
+    for row in cells.min.y..=cells.max.y {
+        canvas.painter.hline(area.x_range(), corner(IVec2::new(0, row)).y, stroke);
+    }
 }
 
 pub(super) fn paint_colliders(canvas: &Canvas, pass: &Pass<'_>) {

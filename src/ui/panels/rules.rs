@@ -24,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         ui,
         "The first rule that matches decides. Point at one to see its cells, or right-click the map to add one.",
     );
-    for (index, active) in level.rules.iter().enumerate() {
+    for (index, active) in level.rules.iter().enumerate().filter(|(_, active)| active.is_worth_showing()) {
         let response =
             ui.push_id(index, |ui| card(ui, None, |ui| rule_card(ui, pass, active)).response).inner;
         if ui.rect_contains_pointer(response.rect) {

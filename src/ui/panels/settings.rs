@@ -11,7 +11,7 @@ use crate::ui::widgets::{capitalized, fixed_label, hint, icon_button, labelled, 
 
 const LABEL_WIDTH: f32 = 92.0;
 const VALUE_WIDTH: f32 = 76.0;
-const RESET_WIDTH: f32 = 24.0;
+const RESET_WIDTH: f32 = 26.0;
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     let rows = |ui: &mut Ui, pass: &mut Pass<'_>, group| {
@@ -114,7 +114,8 @@ fn row(ui: &mut Ui, pass: &mut Pass<'_>, setting: &'static Setting) {
 }
 
 fn control(ui: &mut Ui, setting: &Setting, value: Value, level_scale: f32) -> (Value, egui::Response) {
-    let width = ui.available_width() - RESET_WIDTH;
+    // Measured to the panel's edge, which one row that is too wide cannot push out for the next.
+    let width = ui.clip_rect().right().min(ui.max_rect().right()) - ui.cursor().left() - RESET_WIDTH;
     match (setting.domain, value) {
         (
             Domain::Number { unit, limits: [least, most], slider, is_logarithmic },

@@ -1,0 +1,52 @@
+//! What the fuzzer and the seeded mutation tests both run: read, build, play and draw. Errors are fine; panics are not.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::files::Memory;
+use crate::level::{Config, Level, MapFile};
+use crate::scene::{Artwork, RenderOptions, render};
+use crate::session::write_csv;
+use crate::sim::{Script, Take};
+
+/// Reads `bytes` as a map, and also as every file that the seeds refer to.
+#[cfg(fuzzing)]
+pub fn map(bytes: &[u8]) {
+    let files = ["map", "t.tsx", "t.tx"]
+        .iter()
+        .fold(Memory::default(), |files, name| files.with(name, bytes.to_vec()));
+    exercise(&files, "map");
+}
+
+/// Reads `text` as an input script, and checks that it prints as something that reads back the same.
+pub fn script(text: &str) {
+    if let Ok(script) = Script::parse(text, 0.25) {
+        let printed = script.steps(0.25).map(|step| step.to_string()).collect::<Vec<_>>().join("\n");
+        assert_eq!(Script::parse(&printed, 0.25), Ok(script));
+    }
+}
+
+/// Returns whether the map opened.
+pub(crate) fn exercise(files: &Memory, path: &str) -> bool {
+    let opened = MapFile::load(files, Path::new(path), None)
+        .and_then(|file| Level::new(Arc::new(file), Config::default()));
+    let Ok(level) =
+        opened.map(Arc::new).inspect_err(|error| assert!(error.file.is_some(), "names no file: {error}"))
+    else {
+        return false;
+    };
+    for solver in ["tiles", "box2d"] {
+        let mut take = Take {
+            script: Script::parse("4 right; 3 left jump; 3 down", 1.0 / 60.0).unwrap_or_default(),
+            ..Take::default()
+        };
+        let _ = take.overrides.parse("solver", solver);
+        level.all_diagnostics(&level.settings_with(&take.overrides));
+        let _ = write_csv(&level, &take, &mut std::io::sink());
+    }
+    let scale = 64.0 / level.file.map.bounds().size().max_element().max(64.0);
+    let options =
+        RenderOptions { scale, layers: Vec::new(), has_collision_overlay: true, has_background: false };
+    let _ = render(&level, &Artwork::decode(&level.file.map), &options);
+    true
+}
