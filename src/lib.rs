@@ -33,6 +33,8 @@ mod physics;
 mod scene;
 mod session;
 mod sim;
+#[cfg(test)]
+mod testing;
 mod tiled;
 #[cfg(feature = "gui")]
 mod ui;

@@ -186,7 +186,7 @@ fn cause(timeline: &Timeline, root: &Episode, cure: Option<&Cure>) -> String {
             short(start.magnitude()), crate::geom::ulp(start.magnitude()), settings.tolerance,
         ),
         Some("merge_cells") => "Each cell is a box of its own, and the body caught on the seam between two.".to_owned(),
-        Some("seam_guard") => "Two objects meet flush here, and the body caught on the corner of the second.".to_owned(),
+        Some("seam_guard") => "Two shapes meet flush here, and the body caught on the corner of the second.".to_owned(),
         Some("body_shape") => "A box has sharp corners, which catch where two shapes meet. A capsule slides over.".to_owned(),
         Some(_) => "Box2D's contacts are soft, and too few substeps let the body sink in before it is pushed back.".to_owned(),
         None if cure.is_some() => "Several of the classic rule's faults act together, so no single switch mends it.".to_owned(),

@@ -100,7 +100,7 @@ struct Step<'a> {
     motion: &'a Motion,
     around: Surroundings<'a>,
     margin: f32,
-    /// How far away a solid can still act. Box2D makes a contact four slops early, and reuses it for ten more.
+    /// How far away a solid can still act. Box2D makes a contact four slops early.
     reach: f32,
     moved: Vec2,
     start: Aabb,
@@ -129,7 +129,7 @@ impl<'a> Step<'a> {
             motion,
             around,
             margin,
-            reach: if is_box2d { 14.0 * margin } else { margin },
+            reach: if is_box2d { 5.0 * margin } else { margin },
             moved: motion.to - motion.from,
             start,
             end,
@@ -241,7 +241,7 @@ impl<'a> Step<'a> {
 
     fn has_face_ahead(&self, axis: Axis) -> bool {
         let is_falling = axis == Axis::Y && self.motion.intended.y > 0.0;
-        let kinds = if is_falling || self.is_box2d { Kinds::GROUND.with(Kind::Ladder) } else { Kinds::WALLS };
+        let kinds = if is_falling { Kinds::GROUND.with(Kind::Ladder) } else { Kinds::WALLS };
         self.around.first_overlap(&self.slab_ahead(axis), kinds).is_some()
     }
 
@@ -252,14 +252,8 @@ impl<'a> Step<'a> {
     /// Whether anything that the body brushed could have turned it aside.
     fn is_near_slant(&self) -> bool {
         let reach = self.start.union(&self.end).grown(self.reach);
-        let mut is_near = false;
-        self.around.for_each_near(&reach, Kinds::GROUND, |obstacle, shape| {
-            let is_slanted = |&(a, b): &(Vec2, Vec2)| a.x != b.x && a.y != b.y && reach.is_crossed_by(a, b);
-            let is_ramp = obstacle.kinds.has(Kind::Slope) && obstacle.bounds.touches(&reach);
-            is_near |=
-                is_ramp || (self.is_round && shape.overlaps(&reach)) || shape.edges().iter().any(is_slanted);
-        });
-        is_near
+        self.around.has_slant_in(&reach)
+            || (self.is_round && self.around.first_overlap(&reach, Kinds::GROUND).is_some())
     }
 
     /// The solid to blame for a snag or a pop: one that the body started in, or else one at its leading corners.

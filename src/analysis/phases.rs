@@ -295,11 +295,15 @@ fn probe_sentence(level: &Level, probe: &Probe) -> Option<String> {
         let place = if probe.looked_at.is_empty() {
             String::new()
         } else {
-            format!(" in cell ({}, {})", cell.x, cell.y)
+            format!(", cell ({}, {})", cell.x, cell.y)
         };
-        format!("{}{place} {}", corner(probe, side), if probe.hits[side] { "hits" } else { "is free" })
+        format!(
+            "{}{place}: {}",
+            corner(probe, side).replace(" probe", ""),
+            if probe.hits[side] { "hit" } else { "miss" }
+        )
     };
-    Some(format!("On {}, the {} and the {}.", quoted(&layer.name), told(0), told(1)))
+    Some(format!("On layer {}:\n{}\n{}", quoted(&layer.name), told(0), told(1)))
 }
 
 fn box2d_phases(timeline: &Timeline, state: &Simulation, body: usize) -> Vec<Phase> {

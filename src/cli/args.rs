@@ -128,6 +128,10 @@ pub(super) struct MapOptions {
 }
 
 impl MapOptions {
+    pub(super) fn has_rate(&self) -> bool {
+        self.rate.is_some()
+    }
+
     pub(super) fn resolve(&self) -> Result<Options> {
         let from = |flag: &'static str| move |error: Diagnostic| error.in_file(Path::new(flag));
         let mut overrides = Overrides::default();

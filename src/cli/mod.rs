@@ -77,14 +77,14 @@ fn simulate(file: &Path, inputs: Option<&str>, save: Option<&Path>, options: &Ma
     let mut opened = session::open(file, &options.resolve()?)?;
     let settings = start_of(&opened).world.settings;
     opened.take.script = match (inputs, &opened.recording) {
-        (Some(_), Some(_)) => {
+        (_, Some(_)) if inputs.is_some() || options.has_rate() => {
             return Err(Diagnostic::error(
                 "bad-option",
-                "a recording has its own inputs, so --inputs cannot be given",
+                "a recording has its own inputs and frame times, so --inputs and --rate cannot be given",
             )
             .in_file(file));
         }
-        (None, Some(_)) => opened.take.script,
+        (_, Some(_)) => opened.take.script,
         (inputs, None) => read_script(inputs.unwrap_or(WITHOUT_INPUTS), settings.frame_time())?,
     };
     let diagnostics = diagnostics_of(&opened, &settings);

@@ -56,6 +56,7 @@ struct ExportedFixture {
 #[derive(Serialize)]
 struct Player {
     position: Vec2,
+    mass: f32,
     fixture: ExportedFixture,
     run_speed: f32,
     jump_speed: f32,
@@ -86,6 +87,7 @@ impl Level {
             bodies: self.exported_bodies(&plan),
             player: Player {
                 position: scale.to_metres(player.bounds().center()),
+                mass: player.mass,
                 fixture: ExportedFixture::new(shape, Vec::new(), material, 0),
                 run_speed: scale.length_in_metres(settings.run_speed),
                 jump_speed: scale.length_in_metres(settings.jump_speed),

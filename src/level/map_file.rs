@@ -49,6 +49,13 @@ impl MapFile {
 
     /// Writes something made from this map, but never over one of the user's Tiled files.
     pub(crate) fn write_output(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        if path.ends_with(super::config::FILE_NAME) {
+            return Err(Diagnostic::error(
+                "protected-file",
+                "that name is kept for the settings file; choose another",
+            )
+            .in_file(path));
+        }
         self.refuse_to_overwrite(path)?;
         files::write_atomically(path, bytes)
     }

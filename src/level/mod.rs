@@ -11,7 +11,7 @@ pub(crate) mod rules;
 mod solver_choice;
 mod spawn;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -24,7 +24,7 @@ pub(crate) use config::Config;
 pub(crate) use demo::{DEMOS, Demo};
 pub(crate) use map_file::MapFile;
 
-use self::rules::{ActiveRule, Origin, Rulebook};
+use self::rules::{ActiveRule, Rulebook};
 use self::spawn::Spawn;
 use crate::diagnostic::{Diagnostic, Result, quoted, short, short_pair};
 use crate::files::Disk;
@@ -101,12 +101,7 @@ impl Level {
         };
         let mut diagnostics = [file.diagnostics.clone(), built.diagnostics].concat();
         diagnostics.extend(file.proposal.doubt.clone().filter(|_| config.rulebook == Rulebook::default()));
-        let idle = rules
-            .iter()
-            .filter(|active| matches!(active.origin, Origin::User(_)) && active.cells + active.objects == 0);
-        let idle = idle
-            .map(|active| format!("the rule for {} matches nothing in this map", active.rule.conditions()));
-        diagnostics.extend(idle.map(|message| Diagnostic::note("idle-rule", message)));
+        diagnostics.extend(rules.iter().filter_map(|active| active.idleness(map)));
 
         let marked = Spawn::marked(map, &built.verdicts, &rules);
         let size = marked.as_ref().and_then(|spawn| spawn.size);
@@ -126,7 +121,7 @@ impl Level {
                 Some(feet) => (feet, "on free ground near the left"),
                 None => (map.bounds().min + map.cell_size(), "at the top left"),
             };
-            let message = format!("the map has no spawn, so the body starts {place}, at {}; an object named `player` chooses the place", short_pair(feet));
+            let message = format!("the map has no spawn, so the body starts {place}, with its feet at {}; an object named `player` chooses the place", short_pair(feet));
             diagnostics.push(Diagnostic::note("no-spawn", message).at(feet));
             Spawn::at_feet(feet)
         });

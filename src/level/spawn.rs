@@ -116,7 +116,9 @@ pub(super) fn free_ground(map: &Map, size: Vec2, around: Surroundings<'_>) -> Op
         around.first_overlap(&between, Kinds::WALLS).is_none()
     };
     let feet_in = |at: IVec2| {
-        let span = Aabb::from_min_size(center(at) - Vec2::X * size.x / 2.0, Vec2::new(size.x, cell.y));
+        // A little past the next centre, since ground that close to it closes that cell.
+        let span =
+            Aabb::from_min_size(center(at) - Vec2::X * size.x / 2.0, Vec2::new(size.x, cell.y * 1.125));
         let (top, _) = around.ground_within(&span.shrunk(0.01))?;
         let body = Aabb::from_min_size(Vec2::new(span.min.x, top - size.y), size);
         let is_free = around

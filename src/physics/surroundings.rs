@@ -145,6 +145,18 @@ impl<'a> Surroundings<'a> {
         highest
     }
 
+    /// Whether a ramp or any slanted edge of the ground reaches into `area`.
+    pub(crate) fn has_slant_in(self, area: &Aabb) -> bool {
+        let mut has_slant = false;
+        self.for_each_near(area, Kinds::GROUND, |obstacle, shape| {
+            let is_slanted = |&(a, b): &(Vec2, Vec2)| a.x != b.x && a.y != b.y && area.is_crossed_by(a, b);
+            let is_ramp = obstacle.kinds.has(Kind::Slope) && obstacle.bounds.touches(area);
+            has_slant |=
+                is_ramp || (!matches!(shape, Shape::Rect(_)) && shape.edges().iter().any(is_slanted));
+        });
+        has_slant
+    }
+
     /// A hazard that blocks can never be overlapped, so for those touching is enough.
     pub(crate) fn touches_hazard(self, area: &Aabb) -> bool {
         let margin = self.contact_margin(area);

@@ -6,10 +6,10 @@ use image::{Rgba, RgbaImage};
 
 use super::{Artwork, Sprite, View, for_each_sprite, kind_color, pattern_pixel};
 use crate::diagnostic::{Diagnostic, Result, unknown_word};
-use crate::geom::{Aabb, Shape, polygon};
+use crate::geom::{Aabb, CellRect, Shape, polygon};
 use crate::level::Level;
 use crate::physics::{Kind, Kinds};
-use crate::tiled::{Color, Layer};
+use crate::tiled::{Color, Layer, Map};
 
 /// 1 GiB of pixels.
 const MOST_PIXELS: f64 = (1 << 28) as f64;
@@ -35,7 +35,7 @@ pub(crate) fn render(level: &Level, artwork: &Artwork, options: &RenderOptions) 
     }
     let is_named = |layer: &Layer| names(layer).iter().any(|name| options.layers.contains(name));
 
-    let area = map.bounds();
+    let area = picture_area(map);
     let size = (area.size().as_dvec2() * f64::from(options.scale)).round().max(glam::DVec2::ONE);
     if size.element_product() > MOST_PIXELS {
         let message = format!(
@@ -64,6 +64,14 @@ pub(crate) fn render(level: &Level, artwork: &Artwork, options: &RenderOptions) 
         layer.pieces().iter().for_each(|piece| canvas.collider(&piece.shape, piece.kinds));
     }
     Ok(canvas.image)
+}
+
+/// Tiled leaves an infinite map's empty 16×16 blocks out of its picture, even where a larger chunk holds them.
+fn picture_area(map: &Map) -> Aabb {
+    let filled =
+        map.layers.iter().filter_map(Layer::tiles).filter(|_| map.is_infinite).flat_map(|grid| grid.filled());
+    let blocks = filled.map(|(cell, _)| CellRect::spanning(cell & !15, cell | 15)).reduce(|a, b| a.union(&b));
+    blocks.map_or(map.cells, |blocks| blocks.intersection(&map.cells)).in_pixels(Vec2::ZERO, map.cell_size())
 }
 
 struct Canvas {
@@ -160,6 +168,9 @@ fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
 }
 
 fn unpremultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
-    let restored = |part: u8| (f32::from(part) * (255.0 / f32::from(a.max(1)))).round_ties_even() as u8;
+    // To the nearest, with a half going down.
+    let restored = |part: u8| {
+        ((u32::from(part) * 510 + u32::from(a).saturating_sub(1)) / (2 * u32::from(a.max(1)))).min(255) as u8
+    };
     [restored(r), restored(g), restored(b), a]
 }

@@ -7,7 +7,7 @@ mod script;
 mod simulation;
 mod take;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 mod timeline;
 
 pub(crate) use event::{BodySpec, Event};

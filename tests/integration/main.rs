@@ -1,1 +1,53 @@
+//! The program as its users run it. One binary, so that the window's stack links once.
 
+mod commands;
+mod export;
+mod project;
+mod real_maps;
+
+use std::path::Path;
+use std::process::Command;
+
+struct Outcome {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+fn tileprobe(arguments: &[&str]) -> Outcome {
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_tileprobe")).args(arguments).output().expect("the program runs");
+    let text = |bytes| String::from_utf8(bytes).expect("it prints UTF-8");
+    Outcome {
+        status: output.status.code().expect("it is not killed"),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
+}
+
+impl Outcome {
+    #[track_caller]
+    fn succeeded(self) -> Self {
+        assert_eq!(self.status, 0, "{}", self.err);
+        self
+    }
+
+    #[track_caller]
+    fn json(self) -> serde_json::Value {
+        serde_json::from_str(&self.succeeded().out).expect("it prints JSON")
+    }
+
+    /// One column of `run`'s output.
+    fn column<T: std::str::FromStr>(&self, name: &str) -> Vec<T> {
+        let mut rows = self.out.lines().map(|line| line.split(',').collect::<Vec<_>>());
+        let index = rows
+            .next()
+            .and_then(|header| header.iter().position(|column| *column == name))
+            .expect("the column is there");
+        rows.map(|row| row[index].parse().ok().expect("the value parses")).collect()
+    }
+}
+
+fn text(path: &Path) -> &str {
+    path.to_str().expect("test paths are Unicode")
+}

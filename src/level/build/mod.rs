@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 
 use glam::{Affine2, IVec2, Vec2};
 
+pub(super) use self::slope::as_ramp;
+
 use self::pieces::{Maker, Placement};
 use super::rules::names::{mentions, same};
 use super::rules::{ActiveRule, CRATE_WORDS, Rulebook, Subject, Verdict, judge};

@@ -50,7 +50,7 @@ pub(super) fn unit_outline([left, right]: [f32; 2], flips: Flips) -> Shape {
 }
 
 /// The ramp that a polygon describes within `cell`, if it is one. With `is_hand_drawn` it may miss by a little.
-pub(super) fn as_ramp(shape: &Shape, cell: Aabb, is_hand_drawn: bool) -> Option<Ramp> {
+pub(in crate::level) fn as_ramp(shape: &Shape, cell: Aabb, is_hand_drawn: bool) -> Option<Ramp> {
     let Shape::Polygon(points) = shape else { return None };
     let size = cell.size();
     let slack = size.min_element() / if is_hand_drawn { 24.0 } else { 1024.0 };

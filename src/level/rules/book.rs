@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Rule;
-use crate::diagnostic::counted;
+use super::names::{plain, same};
+use crate::diagnostic::{Diagnostic, counted, quoted};
 use crate::level::Category;
+use crate::tiled::Map;
 
 /// Proposals are never stored, so one settings file can serve maps whose layers differ.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,6 +47,33 @@ pub(crate) struct ActiveRule {
 }
 
 impl ActiveRule {
+    /// Says so if the user's own rule matches nothing. It may be meant for another map that shares the
+    /// settings file, so that is a warning only when a name in it looks misspelt.
+    pub(crate) fn idleness(&self, map: &Map) -> Option<Diagnostic> {
+        if self.cells + self.objects > 0 || !matches!(self.origin, Origin::User(_)) {
+            return None;
+        }
+        let near_miss = |wanted: &Option<String>, known: Vec<&String>| {
+            let wanted = wanted.as_ref().filter(|wanted| !known.iter().any(|name| same(name, wanted)))?;
+            known
+                .into_iter()
+                .find(|name| strsim::normalized_damerau_levenshtein(&plain(name), &plain(wanted)) >= 0.7)
+                .map(|name| quoted(name))
+        };
+        let layer = near_miss(&self.rule.layer, map.layers.iter().map(|layer| &layer.name).collect());
+        let message = format!("the rule for {} matches nothing in this map", self.rule.conditions());
+        Some(
+            match layer
+                .or_else(|| near_miss(&self.rule.tileset, map.tilesets.iter().map(|set| &set.name).collect()))
+            {
+                Some(name) => {
+                    Diagnostic::warning("idle-rule", format!("{message}; the nearest name is {name}"))
+                }
+                None => Diagnostic::note("idle-rule", message),
+            },
+        )
+    }
+
     /// A proposal that earlier rules leave nothing to do is not worth the user's attention.
     pub(crate) fn is_worth_showing(&self) -> bool {
         self.cells + self.objects > 0

@@ -24,6 +24,14 @@ impl IdRanges {
     }
 }
 
+/// The ids must come in order.
+impl FromIterator<u32> for IdRanges {
+    fn from_iter<I: IntoIterator<Item = u32>>(ids: I) -> Self {
+        let ids: Vec<u32> = ids.into_iter().collect();
+        Self(ids.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1])).collect())
+    }
+}
+
 impl FromStr for IdRanges {
     type Err = String;
 

@@ -1,6 +1,6 @@
 //! Rules proposed from a map's own evidence. The most specific evidence wins.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
 
@@ -8,8 +8,9 @@ use super::marks::{self, Rank, marks_on};
 use super::names::{mentions, property};
 use super::{Role, Rule, Subject, Target};
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::geom::Shape;
-use crate::tiled::{Gid, Layer, Map};
+use crate::geom::{Aabb, Shape};
+use crate::level::build::as_ramp;
+use crate::tiled::{Gid, Layer, Map, Object};
 
 const BACK_WORDS: &[&str] = &[
     "background*",
@@ -53,6 +54,8 @@ struct Survey<'a> {
     count: usize,
     marked_solid: usize,
     shaped: usize,
+    /// By tileset, the unmarked tiles that have a ramp among their shapes.
+    ramps: BTreeMap<usize, BTreeSet<u32>>,
 }
 
 #[derive(Default)]
@@ -86,6 +89,20 @@ pub(in crate::level) fn propose(map: &Map, censuses: &[BTreeMap<Gid, usize>]) ->
             ranked.push((Rank::WholeLayer, rule, why.to_owned()));
         }
     }
+    for survey in surveys.iter().filter(|survey| survey.marked_solid > 0 && !survey.is_backdrop()) {
+        for (tileset, ids) in &survey.ramps {
+            let rule = Rule {
+                tileset: Some(map.tilesets[*tileset].name.clone()),
+                ids: Some(ids.iter().copied().collect()),
+                ..survey.rule(Role::Slope)
+            };
+            ranked.push((
+                Rank::WholeLayer,
+                rule,
+                "They have ramp-shaped polygons, and lie among solid tiles.".to_owned(),
+            ));
+        }
+    }
     add_mark_rules(&surveys, &is_ground, &mut ranked);
 
     let object_layers = || surveys.iter().filter(|survey| !survey.is_tiles());
@@ -106,12 +123,13 @@ pub(in crate::level) fn propose(map: &Map, censuses: &[BTreeMap<Gid, usize>]) ->
 
 impl<'a> Survey<'a> {
     fn of(map: &'a Map, layer: &'a Layer, census: &BTreeMap<Gid, usize>) -> Self {
-        let mut survey = Self { layer, marks: Vec::new(), count: 0, marked_solid: 0, shaped: 0 };
+        let mut survey =
+            Self { layer, marks: Vec::new(), count: 0, marked_solid: 0, shaped: 0, ramps: BTreeMap::new() };
         let tiles = census
             .iter()
             .filter_map(|(gid, count)| Some((Subject::tile(map, Some(layer), map.resolve(*gid)?), *count)));
         let objects = layer.objects().iter().map(|object| (Subject::object(map, layer, object), 1));
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         for (subject, count) in tiles.chain(objects).filter(|(subject, _)| !subject.is_text()) {
             let mut marks = marks_on(&subject);
             let is_spoken_for = marks.iter().any(|(rank, _)| *rank != Rank::NotSolid);
@@ -122,6 +140,15 @@ impl<'a> Survey<'a> {
                     .flat_map(|shape| marks_on(&subject.shape(shape)))
                     .filter(|(rank, _)| (Rank::Hazard..=Rank::Solid).contains(rank)),
             );
+            if let Some(tile) = subject.tile.filter(|_| marks.is_empty() && subject.object.is_none()) {
+                let cell = Aabb::new(Vec2::ZERO, map.cell_size());
+                let is_ramp = |drawn: &Object| {
+                    as_ramp(&drawn.shape().transformed(&map.cell_from_tile(tile)), cell, true).is_some()
+                };
+                if subject.shapes().iter().any(is_ramp) {
+                    survey.ramps.entry(tile.tileset).or_default().insert(tile.id);
+                }
+            }
             survey.count += count;
             survey.marked_solid += if marks.iter().any(|(rank, _)| *rank == Rank::Solid) { count } else { 0 };
             survey.shaped += if subject.shapes().is_empty() || is_spoken_for { 0 } else { count };
@@ -187,13 +214,18 @@ impl<'a> Survey<'a> {
             || is_denied_by_name
     }
 
+    /// A layer that covers nearly the whole map leaves nowhere to play, so it cannot all be solid.
+    fn fills(&self, map: &Map) -> bool {
+        self.count as u64 * 10 > map.cells.area() * 9 && map.cells.size().min_element() > 1
+    }
+
     fn rule(&self, kind: Role) -> Rule {
         let on = if self.is_tiles() { Target::Tiles } else { Target::Objects };
         Rule { on: Some(on), layer: Some(self.layer.name.clone()), ..Rule::new(kind) }
     }
 
     /// Whether most of this layer's colliders lie on the other's tiles, which makes those tiles their art.
-    fn traces(&self, map: &Map, art: &Survey<'_>) -> bool {
+    fn traces(&self, map: &Map, art: &Survey<'_>, fewest: usize) -> bool {
         let Some(tiles) = art.layer.tiles() else { return false };
         let is_on_art = |point: Vec2| {
             tiles.get(((point - art.layer.offset) / map.cell_size()).floor().as_ivec2()) != Gid(0)
@@ -213,8 +245,7 @@ impl<'a> Survey<'a> {
             .chain(shapes)
             .take(10_000)
             .fold((0, 0), |(on_art, all), is_on| (on_art + usize::from(is_on), all + 1));
-        // One or two shapes on a layer of tiles are additions to it, not a tracing of it.
-        on_art >= 3 && on_art * 2 >= all
+        on_art >= fewest && on_art * 2 >= all
     }
 }
 
@@ -248,7 +279,7 @@ fn named_layer_rule(
     if !survey.is_tiles() {
         return object_layer_rule(survey);
     }
-    if survey.marked_solid > 0 {
+    if survey.marked_solid > 0 && !survey.is_named(COLLISION_WORDS) {
         return None;
     }
     if survey.is_named(marks::PICKUP_WORDS) && !survey.is_named(CRATE_WORDS) {
@@ -258,13 +289,14 @@ fn named_layer_rule(
             "The layer is named for things to collect.",
         ));
     }
+    // One or two shapes on a layer that is named for terrain are additions to it, not a tracing of it.
     let is_traced = || {
         all.iter().any(|other| {
-            other.is_named(COLLISION_WORDS) && !other.has_other_job() && other.traces(map, survey)
+            other.is_named(COLLISION_WORDS) && !other.has_other_job() && other.traces(map, survey, 3)
         })
     };
     let why = if survey.is_named(COLLISION_WORDS) {
-        "The layer is named for collision, and none of its tiles is marked solid."
+        "The layer is named for collision."
     } else if survey.is_named(TERRAIN_WORDS) && !is_traced() {
         "The layer is named for terrain, and none of its tiles is marked solid."
     } else if all.iter().any(|other| other.flag(&["nocollide"]) == Some(true)) {
@@ -323,6 +355,10 @@ fn unnamed_layer_rules(
     if shaped.iter().any(|(_, survey)| !survey.is_behind()) || has_object_ground {
         shaped.retain(|(_, survey)| !survey.is_behind());
     }
+    // On a map's only layer, a few shapes refine a few of its tiles, and the rest are solid too.
+    if let [(_, only)] = candidates[..] {
+        shaped.retain(|_| only.shaped * 2 >= only.count || only.fills(map));
+    }
     if !shaped.is_empty() {
         let rule = |survey: &Survey<'_>| Rule { has_shapes: true, ..survey.rule(Role::Solid) };
         return shaped
@@ -334,9 +370,10 @@ fn unnamed_layer_rules(
     }
     let is_art = |survey: &Survey<'_>| {
         survey.is_backdrop()
-            || surveys
-                .iter()
-                .any(|other| !other.is_tiles() && !other.has_other_job() && other.traces(map, survey))
+            || survey.fills(map)
+            || surveys.iter().any(|other| {
+                !other.is_tiles() && other.is_named(COLLISION_WORDS) && other.traces(map, survey, 1)
+            })
     };
     match candidates[..] {
         [(_, only)] if has_object_ground && is_art(only) => Vec::new(),
@@ -345,9 +382,8 @@ fn unnamed_layer_rules(
         }
         _ if has_object_ground => Vec::new(),
         _ => {
-            let is_full = |survey: &Survey<'_>| survey.count as u64 * 10 > map.cells.area() * 9;
             let likeliest = candidates.iter().max_by_key(|(_, survey)| {
-                (!is_full(survey), !survey.is_behind(), !survey.is_backdrop(), survey.count)
+                (!survey.fills(map), !survey.is_behind(), !survey.is_backdrop(), survey.count)
             });
             let guess = |(at, survey): &(usize, &Survey<'_>)| {
                 let message = format!(
@@ -400,6 +436,6 @@ fn add_mark_rules(surveys: &[Survey<'_>], is_ground: &[bool], ranked: &mut Vec<(
 }
 
 fn distinct_names<'a>(surveys: impl Iterator<Item = &'a Survey<'a>>) -> Vec<String> {
-    let names: std::collections::BTreeSet<&String> = surveys.map(|survey| &survey.layer.name).collect();
+    let names: BTreeSet<&String> = surveys.map(|survey| &survey.layer.name).collect();
     names.into_iter().cloned().collect()
 }

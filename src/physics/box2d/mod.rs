@@ -2,6 +2,7 @@
 
 mod chains;
 mod convert;
+mod footing;
 mod merge;
 mod plan;
 mod scale;

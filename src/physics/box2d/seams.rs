@@ -1,4 +1,4 @@
-//! The seam guard. Where two objects meet flush, Box2D lets a box that slides along one catch on the other's
+//! The seam guard. Where two shapes meet flush, Box2D lets a box that slides along one catch on the other's
 //! corner. Games drop such contacts in pre-solve, and so does this.
 
 use std::collections::HashMap;
@@ -13,7 +13,7 @@ use crate::geom::Aabb;
 /// In metres. The maps are only looked up, never iterated.
 #[derive(Default)]
 pub(super) struct Seams {
-    /// The static shapes that came from objects. Cells are left out, so that unmerged ones show their seams.
+    /// The static shapes. Unmerged cells are left out, since their seams are what they are there to show.
     pub objects: HashMap<ShapeId, Aabb>,
     /// Each guarded body as the step begins, and the axes on which something is already holding it.
     pub bodies: HashMap<ShapeId, (Aabb, BVec2)>,

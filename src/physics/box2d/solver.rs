@@ -10,6 +10,7 @@ use boxdd::{
 use glam::{Affine2, BVec2, Mat2, Vec2};
 
 use super::convert::{WELD_M, body_geometry};
+use super::footing;
 use super::seams::SeamGuard;
 use super::{FARTHEST_M, Geometry, LINEAR_SLOP_M, ONE_WAY_GROUP, Plan, PlannedBody, Scale};
 use crate::diagnostic::{Diagnostic, Result, short};
@@ -183,7 +184,7 @@ impl Box2dSolver {
             let id = solver.world.create_body(definition.build()?)?;
             for fixture in &planned.fixtures {
                 let shapes = solver.attach(id, &fixture.geometry, &fixture.material, fixture.group())?;
-                if planned.object.is_some() && !planned.is_dynamic {
+                if !planned.is_dynamic && (planned.object.is_some() || plan.merges_cells) {
                     let bounds = fixture
                         .geometry
                         .part_bounds()
@@ -250,6 +251,8 @@ impl Box2dSolver {
             .body_type(BodyType::Dynamic)
             .position(center.to_array())
             .motion_locks(MotionLocks::new(false, false, true))
+            // A recycled contact skips pre-solve, so a body that had caught on a seam would stay caught.
+            .enable_contact_recycling(false)
             .enable_sleep(false);
         let id = self.world.create_body(definition.build()?)?;
         let shape = self.attach(id, &geometry, &material, 0)?[0];
@@ -310,8 +313,8 @@ impl Box2dSolver {
     }
 
     /// Hands the controller's result to Box2D, and returns the body's acceleration in free flight.
-    fn drive(&mut self, twin: &mut Twin, body: &mut Body, settings: &Settings) -> Result<Vec2> {
-        let (scale, gravity) = (self.plan.scale, settings.gravity);
+    fn drive(&mut self, twin: &mut Twin, body: &mut Body, dt: f32, around: Surroundings<'_>) -> Result<Vec2> {
+        let (scale, settings, gravity) = (self.plan.scale, around.settings, around.settings.gravity);
         let passes_one_way = body.is_climbing || body.dropping_from.is_some();
         if std::mem::replace(&mut twin.passes_one_way, passes_one_way) != passes_one_way {
             let group_index = if passes_one_way { ONE_WAY_GROUP } else { 0 };
@@ -321,17 +324,12 @@ impl Box2dSolver {
                 group_index,
             })?;
         }
-        let mut force = body.force;
-        let is_walking =
-            body.is_controlled && body.is_grounded() && !passes_one_way && !body.happened(Happening::Jumped);
-        if is_walking && body.ground_slope != 0.0 {
-            // With no friction the body would slide down a slope, so it is steered along it and held against gravity.
-            let along = Vec2::new(1.0, body.ground_slope);
-            if twin.is_on_plane {
-                body.velocity.y = body.velocity.x * body.ground_slope;
-            }
-            force -= (Vec2::Y * gravity * body.mass).project_onto(along) * f32::from(body.feels_gravity());
-        }
+        let force = body.force
+            + if footing::is_walking(body) {
+                footing::follow_ground(body, twin.is_on_plane, dt, around)
+            } else {
+                Vec2::ZERO
+            };
 
         let mut native = self.world.body(twin.id)?;
         let center = scale.to_metres(body.bounds().center());
@@ -371,10 +369,12 @@ impl Box2dSolver {
         twin: &mut Twin,
         body: &mut Body,
         dt: f32,
+        around: Surroundings<'_>,
         contacts: &mut Vec<Contact>,
     ) -> Result<bool> {
         let scale = self.plan.scale;
-        let (start, was_on_slope) = (body.bounds().center(), body.ground_slope != 0.0);
+        let (start, was_walking, wanted_vx) =
+            (body.bounds().center(), footing::is_walking(body), body.velocity.x);
         let native = self.world.body(twin.id)?;
         let center = native.position()?;
         body.position = scale.to_pixels(Vec2::new(center.x, center.y)) - body.collider.size() / 2.0;
@@ -411,7 +411,7 @@ impl Box2dSolver {
                     |body: &PlannedBody| body.is_dynamic || body.fixtures[0].material.restitution > 0.0;
                 let is_deflected = normal.abs().min_element() > 0.01;
                 twin.is_held |= normal.abs().cmpgt(Vec2::splat(0.95));
-                was_pushed |= is_one_way
+                was_pushed |= (is_one_way && -normal.y < GROUND_NORMAL)
                     || is_deflected
                     || owner.is_none_or(|(planned, _)| is_lively(&self.plan.bodies[planned as usize]));
                 if -normal.y >= GROUND_NORMAL {
@@ -435,15 +435,17 @@ impl Box2dSolver {
             .filter(|slope| slope.abs() > 0.01)
             .unwrap_or(0.0);
         twin.is_on_plane = (body.ground_slope - slope_before).abs() < 0.01;
-        if was_on_slope
-            && ground.is_none()
-            && body.is_controlled
-            && !body.happened(Happening::Jumped)
-            && !body.is_climbing
-        {
-            // The climb's upward speed would throw the body off the crest.
-            body.velocity.y = body.velocity.y.max(0.0);
+        if was_walking && support == Support::None {
+            support = footing::support_after_a_stride(body, slope_before != 0.0, around);
         }
+        if body.is_controlled
+            && (body.ground_slope != 0.0 || slope_before != 0.0)
+            && !body.happened(Happening::HitWall)
+        {
+            // A slope turns some of a fall into sideways speed, which would slide the body down it.
+            body.velocity.x = wanted_vx;
+        }
+        twin.is_held.y |= support != Support::None;
         set_support(body, support);
         if let Some(level) = body.dropping_from {
             // A one-sided edge lets go of a body once its centre is through, so that is how far it must pass.
@@ -505,7 +507,7 @@ impl Solver for Box2dSolver {
         self.world.set_gravity(scale.to_metres(Vec2::Y * settings.gravity).to_array())?;
         for (index, (twin, body)) in twins.iter_mut().zip(bodies.iter_mut()).enumerate() {
             let Some(twin) = twin else { continue };
-            let acceleration = self.drive(twin, body, settings)?;
+            let acceleration = self.drive(twin, body, dt, around)?;
             // Each substep adds its share of the acceleration before it moves.
             let velocity = body.velocity + acceleration * dt * (substeps + 1.0) / (2.0 * substeps);
             let (from, intended) = (body.position, velocity * dt);
@@ -524,7 +526,7 @@ impl Solver for Box2dSolver {
         for motion in &mut motions[first_motion..] {
             let index = motion.body as usize;
             let (Some(twin), body) = (&mut twins[index], &mut bodies[index]) else { continue };
-            motion.was_pushed = self.read(index, twin, body, dt, &mut contacts)?;
+            motion.was_pushed = self.read(index, twin, body, dt, around, &mut contacts)?;
             motion.to = body.position;
             limit_speed(index, body, settings, sink);
         }

@@ -2,11 +2,14 @@
 
 mod declare;
 mod overrides;
+#[cfg(test)]
+mod reference;
 
 pub(crate) use declare::{Choice, Domain, Group, Setting, Unit, Value, choices};
 pub(crate) use overrides::{Overrides, Preset};
 
 use super::Anchor;
+use crate::diagnostic::Diagnostic;
 use declare::settings;
 
 choices! {
@@ -94,12 +97,12 @@ settings! {
     anchor_drift: bool = false, "Anchor drift", Switches, choice().only(Solver::Tiles);
 
     /// Box2D is tuned for moving things of 0.1 to 10 m. Too many pixels a metre make its 5 mm slop visible.
-    pixels_per_metre: f32 = 16.0, "Pixels per metre", Box2d, number(Unit::Length, 0.1, 1e5).log_slider(4.0, 256.0).only(Solver::Box2d);
+    pixels_per_metre: f32 = 16.0, "Pixels/metre", Box2d, number(Unit::Length, 0.1, 1e5).log_slider(4.0, 256.0).only(Solver::Box2d);
     /// A capsule glides over seams, but rolls off ledges.
     body_shape: BodyShape = BodyShape::Box, "Body shape", Box2d, choice().only(Solver::Box2d);
     /// Whether solid cells become outlines with no seams, or one box each.
     merge_cells: bool = true, "Merge cells", Box2d, choice().only(Solver::Box2d);
-    /// Where two objects meet flush, Box2D lets a box catch on the seam. This drops those contacts in pre-solve, as games do. Switch it off to find the seams.
+    /// Where two shapes meet flush, Box2D lets a box catch on the seam. This drops those contacts in pre-solve, as games do. Switch it off to find the seams.
     seam_guard: bool = true, "Seam guard", Box2d, choice().only(Solver::Box2d);
     /// The friction of the body's own fixture. Above 0 it slows running and clings to walls.
     body_friction: f32 = 0.0, "Body friction", Box2d, number(Unit::Ratio, 0.0, 100.0).slider(0.0, 1.0).only(Solver::Box2d);
@@ -127,14 +130,14 @@ impl Settings {
     /// assert!(settings.set("mass", "0").is_err());
     /// # Ok::<(), tileprobe::Diagnostic>(())
     /// ```
-    pub fn set(&mut self, key: &str, value: &str) -> Result<(), crate::Diagnostic> {
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), Diagnostic> {
         let setting = Setting::named(key)?;
         setting.set(self, setting.parse(value)?);
         Ok(())
     }
 
     /// Applies a preset as `--preset NAME` does: `classic` or `robust`.
-    pub fn apply_preset(&mut self, name: &str) -> Result<(), crate::Diagnostic> {
+    pub fn apply_preset(&mut self, name: &str) -> Result<(), Diagnostic> {
         *self = Preset::named(name)?.overrides().applied_to(*self);
         Ok(())
     }

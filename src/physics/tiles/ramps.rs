@@ -73,18 +73,21 @@ fn walk(prober: &mut Prober<'_, impl Sink>, from: Vec2, by: f32) -> (Vec2, Optio
             at.x = level_to;
         }
         let Some(next) = next else { break };
-        let halt = |obstacle| Stop { position: at.x, face: next.entry, obstacle };
+        let end = if next.holds_target { target } else { corner_at(next.exit) };
+        let roof = || prober.look(at, next.raised_y, false).map(|roof| roof.obstacle);
+        let passage =
+            Aabb::from_min_size(at, size).union(&Aabb::from_min_size(Vec2::new(end, next.raised_y), size));
         let blocker = if next.is_wall {
             Some(next.obstacle)
         } else {
-            prober.look(at, next.raised_y, false).map(|roof| roof.obstacle)
+            roof().or_else(|| ramp_overhead(prober.around, &passage, at.y))
         };
+        let halt = |obstacle| Stop { position: at.x, face: next.entry, obstacle };
         if let Some(stop) = blocker.map(halt) {
             prober.note_stop(Axis::X, at, is_right, stop);
             return (at, Some(stop));
         }
 
-        let end = if next.holds_target { target } else { corner_at(next.exit) };
         match prober.travel(Axis::X, at.with_y(next.raised_y), end, is_right) {
             Some(stop) if !is_short_of(at.x, stop.position) => {
                 return (at, Some(Stop { position: at.x, ..stop }));
@@ -96,6 +99,23 @@ fn walk(prober: &mut Prober<'_, impl Sink>, from: Vec2, by: f32) -> (Vec2, Optio
         }
     }
     (at, wall)
+}
+
+/// A ramp that is above the head now, and that the body would rise into anywhere along `passage`.
+fn ramp_overhead(around: Surroundings<'_>, passage: &Aabb, head: f32) -> Option<Obstacle> {
+    let (inner, mut found) = (passage.shrunk(rounding_slack(passage)), None);
+    for (layer, contents) in around.layers() {
+        contents.ramps_near(&inner, |index, ramp| {
+            if ramp.cell.max.y <= head && ramp.cell.overlaps(&inner) {
+                found = Some(obstacle_of(layer, index, ramp));
+            }
+        });
+    }
+    found
+}
+
+fn obstacle_of(layer: usize, index: usize, ramp: Ramp) -> Obstacle {
+    Obstacle { layer, site: Site::Piece(index), kinds: Kind::Slope.into(), bounds: ramp.cell }
 }
 
 struct RampAhead {
@@ -142,12 +162,7 @@ fn next_ramp(
             }
             let rank = |entry: f32, is_wall: bool| ((entry - lead).abs(), !is_wall);
             if first.as_ref().is_none_or(|first| rank(entry, is_wall) < rank(first.entry, first.is_wall)) {
-                let obstacle = Obstacle {
-                    layer,
-                    site: Site::Piece(index),
-                    kinds: Kind::Slope.into(),
-                    bounds: ramp.cell,
-                };
+                let obstacle = obstacle_of(layer, index, ramp);
                 first = Some(RampAhead {
                     obstacle,
                     entry,
@@ -169,11 +184,11 @@ fn downhill_reach(around: Surroundings<'_>, start: &Aabb, by: f32) -> Option<f32
         Vec2::new(start.min.x + by.min(0.0), start.max.y - slack),
         Vec2::new(start.max.x + by.max(0.0), start.max.y + by.abs() + slack),
     );
-    let mut reach: Option<f32> = None;
+    let (mut reach, mut starts_at_the_feet) = (0.0_f32, false);
     let mut consider = |_, ramp: Ramp| {
-        let drop = (ramp.slope() * by).max(0.0) + ramp.lip() + slack;
-        reach = Some(reach.map_or(drop, |reach| reach.max(drop)));
+        reach = reach.max((ramp.slope() * by).max(0.0) + ramp.lip() + slack);
+        starts_at_the_feet |= ramp.cell.min.y <= start.max.y + ramp.lip();
     };
     around.layers().for_each(|(_, layer)| layer.ramps_near(&underfoot, &mut consider));
-    reach
+    starts_at_the_feet.then_some(reach)
 }

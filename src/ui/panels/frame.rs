@@ -75,9 +75,11 @@ fn phase_list(ui: &mut Ui, pass: &mut Pass<'_>, current: Option<usize>) {
         {
             pass.view.phase = (!is_current).then_some(index);
         }
-        if is_current && ui.data(|data| data.get_temp(seen)) != Some(index) {
-            ui.data_mut(|data| data.insert_temp(seen, index));
-            response.scroll_to_me(None);
+        // The magnifier takes its room a pass after it appears, so the room is part of what was scrolled for.
+        let shown = (index, ui.clip_rect().height() as u32);
+        if is_current && ui.data(|data| data.get_temp(seen)) != Some(shown) {
+            ui.data_mut(|data| data.insert_temp(seen, shown));
+            response.scroll_to_me_animation(Some(Align::Center), egui::style::ScrollAnimation::none());
         }
     }
 }

@@ -20,7 +20,7 @@ const GUTTER: f32 = 96.0;
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     ui.add_space(4.0);
     transport::show(ui, pass);
-    let (area, _) = ui.allocate_exact_size(ui.available_size() - vec2(0.0, 2.0), egui::Sense::hover());
+    let (area, _) = ui.allocate_exact_size(ui.available_size(), egui::Sense::hover());
     let track = area.with_min_x(area.min.x + GUTTER);
     let session = pass.session();
     let axis = pass.view.time.update(ui, track, session);

@@ -1,0 +1,5 @@
+mod bodies;
+mod classic;
+mod platforms;
+mod ramps;
+mod switches;

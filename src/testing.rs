@@ -1,0 +1,209 @@
+//! Levels made in memory, for tests.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use proptest::test_runner::{Config as Cases, RngSeed};
+use serde_json::{Value, json};
+
+use crate::files::Memory;
+use crate::level::{Config, Demo, Level, MapFile};
+use crate::physics::Body;
+use crate::physics::settings::{Overrides, Preset};
+use crate::sim::{Script, Start, Take, Timeline};
+
+pub(crate) const FRAME: f32 = 1.0 / 60.0;
+
+/// The same cases on every run.
+pub(crate) fn seeded(cases: u32) -> Cases {
+    // `PROPTEST_CASES` asks for a longer search.
+    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
+    Cases { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Cases::default() }
+}
+
+/// Each pixel differs from every other in an image of up to 256×256.
+pub(crate) fn png(width: u32, height: u32) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image::RgbaImage::from_fn(width, height, |x, y| image::Rgba([x as u8, y as u8, 200, 255]))
+        .write_to(&mut bytes, image::ImageFormat::Png)
+        .unwrap();
+    bytes.into_inner()
+}
+
+/// These text files, and a 64×64 `t.png`.
+pub(crate) fn files(texts: &[(&str, &str)]) -> Memory {
+    texts.iter().fold(Memory::default().with("t.png", png(64, 64)), |files, (path, text)| {
+        files.with(path, text.as_bytes().to_vec())
+    })
+}
+
+/// A map of 16 px cells around `body`, with `t.png` as its tileset and `tiles` inside that.
+pub(crate) fn tmx(size: [u32; 2], tiles: &str, body: &str) -> String {
+    let [width, height] = size;
+    format!(
+        r#"<map orientation="orthogonal" width="{width}" height="{height}" tilewidth="16" tileheight="16">
+<tileset firstgid="1" name="t" tilewidth="16" tileheight="16"><image source="t.png"/>{tiles}</tileset>
+{body}</map>"#
+    )
+}
+
+pub(crate) fn csv_layer(name: &str, cells: &str) -> String {
+    format!(r#"<layer name="{name}"><data encoding="csv">{cells}</data></layer>"#)
+}
+
+pub(crate) fn marked(id: u32, name: &str, value: &str) -> String {
+    format!(r#"<tile id="{id}"><properties><property name="{name}" value="{value}"/></properties></tile>"#)
+}
+
+pub(crate) fn level_with(text: &str, config: Config) -> Arc<Level> {
+    Arc::new(
+        Level::new(
+            Arc::new(MapFile::load(&files(&[("map", text)]), Path::new("map"), None).unwrap()),
+            config,
+        )
+        .unwrap(),
+    )
+}
+
+pub(crate) fn level(text: &str) -> Arc<Level> {
+    level_with(text, Config::default())
+}
+
+pub(crate) fn demo(name: &str) -> Arc<Level> {
+    Arc::new(Level::new(Arc::new(Demo::named(name).unwrap().load().unwrap()), Config::default()).unwrap())
+}
+
+/// A level drawn in text: `#` solid, `-` one-way, `H` ladder, `^` hazard, `/` and `\` slopes, and `a b c d` the
+/// four half slopes from rising to falling. `origin` is the first cell, and `objects` go on a layer named `collision`.
+pub(crate) fn drawn_at(
+    rows: &[impl AsRef<str>],
+    tile: [u32; 2],
+    origin: [i32; 2],
+    objects: Value,
+) -> Arc<Level> {
+    const MARKS: &str = "#-H^/\\abcd";
+    let flags = ["solid", "unisolid", "ladder", "hazard"].map(|name| json!({ "name": name, "value": true }));
+    let slopes = ["0_1", "1_0", "0_2", "2_1", "1_2", "2_0"]
+        .map(|heights| json!({ "name": "slope", "value": heights }));
+    let tiles: Vec<Value> = (0..)
+        .zip(flags.iter().chain(&slopes))
+        .map(|(id, property)| json!({ "id": id, "properties": [property] }))
+        .collect();
+    let data: Vec<usize> = rows
+        .iter()
+        .flat_map(|row| row.as_ref().chars())
+        .map(|mark| MARKS.find(mark).map_or(0, |at| at + 1))
+        .collect();
+    let chunk = json!({ "x": origin[0], "y": origin[1], "width": data.len() / rows.len(), "height": rows.len(), "data": data });
+    let map = json!({
+        "orientation": "orthogonal", "infinite": true, "tilewidth": tile[0], "tileheight": tile[1],
+        "tilesets": [{ "firstgid": 1, "name": "t", "image": "t.png", "tilewidth": 8, "tileheight": 8, "tiles": tiles }],
+        "layers": [{ "name": "main", "chunks": [chunk] }, { "name": "collision", "objects": objects }],
+    });
+    level(&map.to_string())
+}
+
+pub(crate) fn drawn(rows: &[&str]) -> Arc<Level> {
+    drawn_at(rows, [16, 16], [0, 0], json!([]))
+}
+
+/// `settings` is presets and `key=value` pairs with spaces between.
+pub(crate) fn overrides(settings: &str) -> Overrides {
+    let mut overrides = Overrides::default();
+    for word in settings.split_whitespace() {
+        match word.split_once('=') {
+            Some((key, value)) => overrides.parse(key, value).unwrap(),
+            None => overrides.extend(&Preset::named(word).unwrap().overrides()),
+        }
+    }
+    overrides
+}
+
+pub(crate) fn take(level: &Level, settings: &str, at: Option<[f32; 2]>, inputs: &str) -> Take {
+    let overrides = overrides(settings);
+    let script = Script::parse(inputs, level.settings_with(&overrides).frame_time()).unwrap();
+    Take {
+        overrides,
+        start: Start { at: at.map(Into::into), ..Start::default() },
+        script,
+        events: Vec::new(),
+    }
+}
+
+pub(crate) fn timeline(level: &Arc<Level>, take: &Take) -> Timeline {
+    let (timeline, outcome) = Timeline::new(level.clone(), take);
+    outcome.unwrap();
+    timeline
+}
+
+/// The player after each frame.
+pub(crate) fn path_of(timeline: &Timeline) -> Vec<Body> {
+    (1..=timeline.last()).map(|frame| timeline.bodies(frame)[0]).collect()
+}
+
+pub(crate) fn play(level: &Arc<Level>, settings: &str, at: [f32; 2], inputs: &str) -> Vec<Body> {
+    path_of(&timeline(level, &take(level, settings, Some(at), inputs)))
+}
+
+pub(crate) fn end_of(path: &[Body]) -> [f32; 2] {
+    path.last().unwrap().position.to_array()
+}
+
+/// A script of ordinary play, the same for the same seed.
+pub(crate) fn wandering(seed: u32, steps: usize) -> String {
+    let mut state = u64::from(seed) * 2 + 1;
+    let mut below = |bound: usize| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 33) as usize % bound
+    };
+    let step = |_| {
+        format!(
+            "{} {} {};",
+            4 + below(40),
+            ["right", "right", "right", "left", ""][below(5)],
+            ["", "", "jump", "jump", "up", "down", "down jump"][below(7)]
+        )
+    };
+    (0..steps).map(step).collect()
+}
+
+/// One of the reference trajectories, which an independent implementation of the classic rule produced.
+pub(crate) struct Vector {
+    pub name: String,
+    pub timeline: Timeline,
+    pub frames: Vec<[f32; 4]>,
+    /// For a named case, the glitch that it must be flagged with, or `null`.
+    pub glitch: Option<Value>,
+}
+
+pub(crate) fn vectors() -> Vec<Vector> {
+    let case = |line: &str| {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let field = |key: &str| case[key].to_string();
+        let rows: Vec<String> = serde_json::from_str(&field("rows")).unwrap();
+        let level = drawn_at(&rows, serde_json::from_str(&field("tile")).unwrap(), [0, 0], json!([]));
+        let settings: String = case["settings"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .map(|(key, value)| format!(" {key}={value}"))
+            .collect();
+        let settings =
+            format!("classic body_width={} body_height={}{settings}", case["size"][0], case["size"][1]);
+        let mut take = take(
+            &level,
+            &settings,
+            serde_json::from_str(&field("at")).unwrap(),
+            case["inputs"].as_str().unwrap(),
+        );
+        take.start.velocity = serde_json::from_str(&field("velocity")).unwrap();
+        let frames = serde_json::from_str(&field("frames")).unwrap();
+        Vector {
+            name: field("name"),
+            timeline: timeline(&level, &take),
+            frames,
+            glitch: case.get("glitch").cloned(),
+        }
+    };
+    include_str!("../tests/data/corner-probes.jsonl").lines().map(case).collect()
+}
