@@ -199,7 +199,7 @@ impl<'a> Step<'a> {
 
     fn popped(&self, axis: Axis) -> bool {
         let (intended, moved) = (self.motion.intended[axis.along()], self.moved[axis.along()]);
-        (moved < intended.min(0.0) - self.margin || moved > intended.max(0.0) + self.margin)
+        (moved < intended.min(0.0) - self.reach || moved > intended.max(0.0) + self.reach)
             && !self.is_explained()
     }
 

@@ -108,11 +108,16 @@ fn simulate(file: &Path, inputs: Option<&str>, save: Option<&Path>, options: &Ma
 }
 
 fn read_script(argument: &str, frame_time: f32) -> Result<Script> {
-    match argument.strip_prefix('@').map(Path::new) {
-        Some(path) => Script::parse(&Disk.read_text(path, &mut Vec::new())?, frame_time)
-            .map_err(|error| error.in_file(path)),
-        None => Script::parse(argument, frame_time).map_err(|error| error.in_file(Path::new("--inputs"))),
-    }
+    let file = argument.strip_prefix('@').map(Path::new);
+    let text = file.map_or_else(|| Ok(argument.to_owned()), |path| Disk.read_text(path, &mut Vec::new()))?;
+    let script = match text.trim() {
+        "" => Err(Diagnostic::error(
+            "bad-script",
+            "the script is empty; `60` would be sixty frames with no keys",
+        )),
+        _ => Script::parse(&text, frame_time),
+    };
+    script.map_err(|error| error.in_file(file.unwrap_or(Path::new("--inputs"))))
 }
 
 fn render(arguments: &RenderArguments) -> Result<()> {

@@ -149,28 +149,22 @@ impl Canvas {
         match (source[3], coverage) {
             (0, _) | (_, 0) => {}
             (255, 255) => under.0 = source,
-            _ => {
-                let over = premultiplied(source).map(|part| scaled(part, coverage));
-                let below = premultiplied(under.0).map(|part| scaled(part, 255 - over[3]));
-                under.0 = unpremultiplied(std::array::from_fn(|at| over[at].saturating_add(below[at])));
-            }
+            _ => under.0 = composited(source, coverage, under.0),
         }
     }
 }
 
-fn scaled(value: u8, by: u8) -> u8 {
-    let product = u32::from(value) * u32::from(by);
-    ((product + (product >> 8) + 0x80) >> 8) as u8
-}
-
-fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
-    [scaled(r, a), scaled(g, a), scaled(b, a), a]
-}
-
-fn unpremultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
-    // To the nearest, with a half going down.
-    let restored = |part: u8| {
-        ((u32::from(part) * 510 + u32::from(a).saturating_sub(1)) / (2 * u32::from(a.max(1)))).min(255) as u8
+/// Qt keeps a source premultiplied in eight bits, and then blends it onto a plain picture at full precision.
+fn composited(source: [u8; 4], coverage: u8, under: [u8; 4]) -> [u8; 4] {
+    let premultiplied = |part: u8| {
+        let product = u32::from(part) * u32::from(source[3]);
+        f64::from((product + (product >> 8) + 0x80) >> 8)
     };
-    [restored(r), restored(g), restored(b), a]
+    let coverage = f64::from(coverage) / 255.0;
+    let over_alpha = f64::from(source[3]) / 255.0 * coverage;
+    let under_alpha = f64::from(under[3]) / 255.0 * (1.0 - over_alpha);
+    let alpha = over_alpha + under_alpha;
+    let part =
+        |at: usize| (premultiplied(source[at]) * coverage + f64::from(under[at]) * under_alpha) / alpha;
+    [part(0), part(1), part(2), alpha * 255.0].map(|value| (value - 1e-6).round() as u8)
 }

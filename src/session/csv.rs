@@ -40,7 +40,7 @@ pub(crate) fn write_csv(level: &Arc<Level>, take: &Take, out: &mut impl Write) -
             out,
             "{},{time},{dt},{x},{y},{vx},{vy},{},{glitch}",
             simulation.frame,
-            player.is_grounded()
+            u8::from(player.is_grounded())
         ))
     })?;
     goes_on(out.flush()).map(drop)

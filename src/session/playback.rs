@@ -6,7 +6,7 @@ use crate::physics::Keys;
 use crate::sim::Input;
 
 /// After a stall, no more than this much time is caught up.
-const LONGEST_CATCH_UP_S: f32 = 0.25;
+const LONGEST_CATCH_UP_S: f32 = 0.5;
 const MOST_FRAMES_PER_TICK: usize = 1000;
 const HITCH_S: f32 = 0.25;
 

@@ -15,6 +15,8 @@ use crate::physics::{Body, Motion, Settings, Surroundings, TileSolver, Trace, Wo
 const MOST_BODY_FRAMES: usize = 2_000_000;
 /// When there are more Box2D checkpoints than this, every other one goes.
 const MOST_CHECKPOINTS: usize = 24;
+/// A snapshot holds the whole level, so a large one gets fewer: this many shapes in all.
+const CHECKPOINTED_SHAPES: usize = 12_000;
 const FIRST_CHECKPOINT_GAP: usize = 128;
 
 /// What changes seldom, and so is shared between frames.
@@ -263,7 +265,9 @@ impl Timeline {
         }
         if frame.is_multiple_of(self.checkpoint_gap) {
             self.checkpoints.push((frame, solver.checkpoint()?));
-            if self.checkpoints.len() > MOST_CHECKPOINTS {
+            if self.checkpoints.len()
+                > (CHECKPOINTED_SHAPES / solver.shape_count()).clamp(1, MOST_CHECKPOINTS)
+            {
                 self.checkpoint_gap *= 2;
                 self.checkpoints.retain(|(at, _)| at.is_multiple_of(self.checkpoint_gap));
             }

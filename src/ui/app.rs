@@ -67,20 +67,24 @@ impl App {
         }
     }
 
-    fn take_input(&mut self, context: &Context, requests: &mut Vec<Request>) -> Keys {
+    /// Shortcuts take effect before the panels are laid out, so that they show in this very frame.
+    fn take_input(&mut self, context: &Context) -> Keys {
         let is_dialog_open = self.path_dialog.is_some() || self.shows_keys || self.view.rule_draft.is_some();
         let (keys, actions) = keyboard::read(context, is_dialog_open);
-        requests.extend(actions.into_iter().map(Request::Action));
         let (wall_s, dropped) = context.input(|input| {
             (input.stable_dt, input.raw.dropped_files.first().map(|file| file.path().to_owned()))
         });
-        requests.extend(dropped.map(Request::Open));
+        dropped.into_iter().for_each(|path| self.open(context, path, Options::default()));
         if context.current_pass_index() == 0 {
             self.poll_files(context);
             // Time stands still while a body is held by the mouse.
             if !std::mem::take(&mut self.view.is_holding_body) {
                 self.apply(Command::Tick { wall_s, keys });
             }
+        }
+        for action in actions {
+            self.act(context, action, keys);
+            self.document.iter_mut().for_each(Document::refresh);
         }
         keys
     }
@@ -95,22 +99,27 @@ impl App {
         };
         document.refresh();
         self.view.highlight = None;
+        // The window is cleared to the panels' colour. Not filling them again is felt under a software renderer.
+        let unfilled = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
         let mut pass = Pass { document, view: &mut self.view, preferences: &mut self.preferences, requests };
-        Panel::top("menu").show(ui, |ui| menu::show(ui, &mut pass, loading));
+        Panel::top("menu").frame(unfilled).show(ui, |ui| menu::show(ui, &mut pass, loading));
         if !pass.view.hides_panels {
             let extra_plots =
                 usize::from(pass.preferences.plots_position) + usize::from(pass.preferences.plots_frame_time);
             let height = 196.0 + 56.0 * extra_plots as f32;
             Panel::bottom("timeline")
+                .frame(unfilled)
                 .resizable(true)
                 .default_size(height)
                 .size_range(height - 16.0..=520.0)
                 .show(ui, |ui| timeline::show(ui, &mut pass));
             Panel::left("level")
+                .frame(unfilled)
                 .default_size(236.0)
                 .size_range(220.0..=520.0)
                 .show(ui, |ui| panels::show_left(ui, &mut pass));
             Panel::right("body")
+                .frame(unfilled)
                 .default_size(306.0)
                 .size_range(290.0..=520.0)
                 .show(ui, |ui| panels::show_right(ui, &mut pass));
@@ -225,7 +234,7 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let context = ui.ctx().clone();
         let mut requests = Vec::new();
-        let keys = self.take_input(&context, &mut requests);
+        let keys = self.take_input(&context);
         self.lay_out(ui, &mut requests);
         self.show_dialogs(&context);
 
@@ -247,6 +256,10 @@ impl eframe::App for App {
         {
             context.request_repaint();
         }
+    }
+
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        visuals.panel_fill.to_normalized_gamma_f32()
     }
 
     /// The open level's unsaved work is stored with the rest, but not added to it: it is still being worked on.

@@ -32,7 +32,8 @@ pub(crate) fn open_window(file: Option<PathBuf>, options: Options) -> Result<()>
         .with_min_inner_size([900.0, 560.0])
         .with_drag_and_drop(true);
     // Dithering would speckle flat pixel art.
-    let native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let mut native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    native.wgpu_options.surface = eframe::egui_wgpu::SurfaceConfig::LOW_LATENCY;
     let outcome = eframe::run_native(
         "tileprobe",
         native,

@@ -31,7 +31,7 @@ fn run_prints_a_row_for_each_frame() {
     ]);
     assert_eq!(
         run.succeeded().out,
-        "frame,time,dt,x,y,vx,vy,grounded,glitch\n1,0.02,0.02,-41.2,-8.108,-60,19.6,false,\n2,0.52,0.5,-41.2,-8.108,-60,19.6,false,\n"
+        "frame,time,dt,x,y,vx,vy,grounded,glitch\n1,0.02,0.02,-41.2,-8.108,-60,19.6,0,\n2,0.52,0.5,-41.2,-8.108,-60,19.6,0,\n"
     );
 }
 
@@ -82,7 +82,8 @@ fn set_wins_over_presets_which_win_over_the_file_above_the_map() {
 
 #[test]
 fn what_cannot_run_exits_with_2_and_says_why() {
-    let cases: [(&[&str], &str); 8] = [
+    let cases: [(&[&str], &str); 9] = [
+        (&["run", MEADOW, "--inputs", " "], "--inputs: the script is empty"),
         (&["run", "nowhere.tmx"], "nowhere.tmx: no such file"),
         (&["info", "assets/demo/terrain.tsj"], "this is a Tiled tileset"),
         (&["run", MEADOW, "--set", "gravty=1"], "the nearest is `gravity`"),

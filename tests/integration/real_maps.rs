@@ -42,7 +42,7 @@ fn every_map_opens_and_where_it_has_ground_the_body_lands() {
         if !has("not-orthogonal") && !has("no-collision") && !path.ends_with("orthogonal-outside.tmx") {
             let run =
                 tileprobe(&["run", text(&path), "--inputs", "150", "--set", "respawn=false"]).succeeded();
-            assert_eq!(run.column::<bool>("grounded").last(), Some(&true), "{}", path.display());
+            assert_eq!(run.column::<u8>("grounded").last(), Some(&1), "{}", path.display());
             assert!(run.column::<String>("glitch").iter().all(String::is_empty), "{}", path.display());
         }
     }
@@ -98,7 +98,7 @@ fn levels_of_shapes_can_be_run_and_jumped_through() {
             let run = tileprobe(&arguments).succeeded();
             let (x, y) = (run.column::<f32>("x"), run.column::<f32>("y"));
             assert!(
-                run.column::<bool>("grounded")[89]
+                run.column::<u8>("grounded")[89] == 1
                     && y[90..105].iter().any(|top| *top < y[89] - height / 2.0),
                 "{path} jumps"
             );
@@ -117,7 +117,7 @@ fn a_walk_over_sunnylands_slopes_never_leaves_the_ground() {
         )
         .succeeded();
         assert!(run.column::<f32>("vx").iter().all(|vx| *vx == 100.0), "it never snags");
-        assert!(run.column::<bool>("grounded").iter().all(|is_grounded| *is_grounded), "it never hops");
+        assert!(run.column::<u8>("grounded").iter().all(|grounded| *grounded == 1), "it never hops");
         assert!(run.column::<String>("glitch").iter().all(String::is_empty));
     }
 }
@@ -167,10 +167,13 @@ fn tile_layers_match_tmxrasterizer_pixel_for_pixel() {
 
         // It widens its picture to hold every layer's offset, hidden or not, which here is only ever right and down.
         let [ours, theirs] = [&ours, &theirs].map(|path| image::open(path).unwrap().into_rgba8());
+        // Qt undoes premultiplication with the processor's approximate reciprocal, so that step is left out.
+        let premultiplied = |pixel: &image::Rgba<u8>| {
+            [pixel[0], pixel[1], pixel[2], 255]
+                .map(|part| (u32::from(part) * u32::from(pixel[3]) + 127) / 255)
+        };
         let differs = |(x, y, pixel): &(u32, u32, &image::Rgba<u8>)| {
-            theirs
-                .get_pixel_checked(*x, *y)
-                .is_none_or(|other| other != *pixel && (other[3], pixel[3]) != (0, 0))
+            theirs.get_pixel_checked(*x, *y).map(premultiplied) != Some(premultiplied(pixel))
         };
         assert!(ours.pixels().any(|pixel| pixel[3] > 0), "{path} is blank");
         let first = ours

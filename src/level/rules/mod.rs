@@ -7,11 +7,13 @@ pub(super) mod names;
 mod propose;
 mod rule;
 mod subject;
+mod survey;
 mod verdict;
 
 pub(crate) use book::{ActiveRule, Change, Origin, Rulebook, matched};
 pub(crate) use ids::IdRanges;
-pub(super) use propose::{CRATE_WORDS, Proposal, propose};
+pub(super) use propose::{Proposal, propose};
 pub(crate) use rule::{Role, Rule, Target};
 pub(crate) use subject::Subject;
+pub(super) use survey::CRATE_WORDS;
 pub(crate) use verdict::{Verdict, judge};

@@ -92,7 +92,7 @@ pub(super) fn closed_loop(mut points: Vec<Vec2>) -> Option<Geometry> {
 pub(super) fn join_ghosts(bodies: &mut [PlannedBody]) {
     let key = |point: Vec2| (point / LINEAR_SLOP_M).round().as_ivec2().to_array();
     // For the chains that start at a point, and those that end there: the way inwards, and whether it is one-way.
-    let mut joints: [BTreeMap<[i32; 2], Vec<(Vec2, bool)>>; 2] = Default::default();
+    let mut joints = [(); 2].map(|()| BTreeMap::<[i32; 2], Vec<(Vec2, bool)>>::new());
     for_each_open_end(bodies, |is_last, at, inwards, is_one_way, _| {
         joints[usize::from(is_last)].entry(key(at)).or_default().push((inwards, is_one_way))
     });

@@ -34,6 +34,10 @@ pub(super) fn follow_ground(body: &mut Body, is_on_plane: bool, dt: f32, around:
     let is_slanted =
         || body.ground_slope != 0.0 || around.has_slant_in(&ahead.union(&soles(body, 0.0, rise, rise)));
     match around.ground_within(&ahead).filter(|_| is_box && is_slanted()) {
+        // Correcting Box2D's own resting overlap would make a standing body creep uphill.
+        Some((ground, _)) if stride == 0.0 && (ground - body.bounds().max.y).abs() < margin => {
+            body.velocity.y = 0.0
+        }
         Some((ground, _)) => body.velocity.y = (ground - body.bounds().max.y) / dt,
         None if is_on_plane && body.ground_slope != 0.0 => {
             body.velocity.y = body.velocity.x * body.ground_slope

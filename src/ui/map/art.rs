@@ -22,7 +22,8 @@ pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
         has_parallax: true,
         time_ms: Some((pass.session().now().time_s * 1000.0) as u64),
     };
-    canvas.fill(map.bounds(), map.background.map_or(Color32::from_rgb(40, 43, 54), theme::color32));
+    let backdrop = Color32::from_rgb(40, 43, 54);
+    canvas.fill(map.bounds(), map.background.map_or(backdrop, |color| backdrop.blend(theme::color32(color))));
     let moved = moved_objects(pass);
 
     for (index, layer) in

@@ -30,7 +30,7 @@ pub(super) fn trail(session: &Session) -> impl Iterator<Item = (usize, Vec2, boo
 
 pub(super) fn paint_trail(canvas: &Canvas, session: &Session) {
     let mut stretch: Vec<Pos2> = Vec::new();
-    let color = |is_future: bool| theme::TRAIL.gamma_multiply(if is_future { 0.35 } else { 0.8 });
+    let color = |is_future: bool| theme::TRAIL.gamma_multiply(if is_future { 0.5 } else { 0.9 });
     let mut is_future = false;
     for (frame, center, is_break) in trail(session) {
         let at = canvas.lens.screen(center);

@@ -17,11 +17,19 @@ pub(in crate::ui) struct Camera {
     wants_fit: bool,
     /// Following acts only when the body moves, so a paused view can be zoomed anywhere.
     followed: Option<Aabb>,
+    view_size: Vec2,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { center: Vec2::ZERO, zoom: None, is_following: true, wants_fit: false, followed: None }
+        Self {
+            center: Vec2::ZERO,
+            zoom: None,
+            is_following: true,
+            wants_fit: false,
+            followed: None,
+            view_size: Vec2::ZERO,
+        }
     }
 }
 
@@ -82,10 +90,13 @@ impl Camera {
             (self.center, self.zoom) =
                 (map.center(), Some((to_fit * 0.97).clamp(*ZOOM.start(), *ZOOM.end())));
         }
-        if self.is_following && self.followed != Some(body) {
+        let is_resized = std::mem::replace(&mut self.view_size, size) != size;
+        if self.is_following && (self.followed != Some(body) || is_resized) {
             let half = size / self.zoom() / 2.0;
-            let leeway = if self.followed.is_some() { half * Vec2::new(0.2, 0.45) } else { Vec2::ZERO };
-            self.center = self.center.max(body.center() - leeway).min(body.center() + leeway);
+            let leeway = if self.followed.is_some() { half * Vec2::new(0.2, 0.4) } else { Vec2::ZERO };
+            // What matters in a platformer is above the ground, so the body sits below the middle.
+            let aim = body.center() - Vec2::Y * half.y * 0.3;
+            self.center = self.center.max(aim - leeway).min(aim + leeway);
             // As in a game, the view stops at the map's edges, for as long as the body is within them.
             let kept = map.union(&body);
             self.center = self

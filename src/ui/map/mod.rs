@@ -33,7 +33,12 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     let lens =
         pass.view.camera.update(rect, ui.pixels_per_point(), map.bounds(), followed, map.cell_size().y);
     let canvas = Canvas { painter: ui.painter_at(rect), lens };
-    canvas.painter.rect_filled(rect, 0.0, theme::CANVAS);
+    // The map fills its own bounds, so only what is around them needs a fill.
+    let inside = lens.screen_rect(map.bounds());
+    let (left, right) = (rect.with_max_x(inside.min.x), rect.with_min_x(inside.max.x));
+    for outside in [left, right, rect.with_max_y(inside.min.y), rect.with_min_y(inside.max.y)] {
+        canvas.painter.rect_filled(outside.intersect(rect), 0.0, theme::CANVAS);
+    }
     paint(&canvas, pass);
     pointer::handle(&response, &canvas, pass);
     heads_up::show(ui, rect, pass);
@@ -42,12 +47,15 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
 fn paint(canvas: &Canvas, pass: &Pass<'_>) {
     let (session, shows) = (pass.session(), |overlay| pass.preferences.shows(overlay));
     art::paint(canvas, pass);
-    let layers: [(Overlay, fn(&Canvas, &Pass<'_>)); 3] = [
-        (Overlay::Grid, colliders::paint_grid),
-        (Overlay::Objects, colliders::paint_other_objects),
-        (Overlay::Colliders, colliders::paint_colliders),
-    ];
-    layers.iter().filter(|(overlay, _)| shows(*overlay)).for_each(|(_, paint)| paint(canvas, pass));
+    if shows(Overlay::Grid) {
+        colliders::paint_grid(canvas, pass);
+    }
+    if shows(Overlay::Objects) {
+        colliders::paint_other_objects(canvas, pass);
+    }
+    if shows(Overlay::Colliders) {
+        colliders::paint_colliders(canvas, pass);
+    }
     pass.document.plan.iter().for_each(|plan| fixtures::paint(canvas, pass, plan));
     pass.view.highlight.into_iter().for_each(|highlight| colliders::paint_highlight(canvas, pass, highlight));
     if let Some(region) = session.breakpoints.region {

@@ -27,7 +27,7 @@ impl Window {
     fn with_storage(file: impl Into<PathBuf>, storage: Option<&dyn eframe::Storage>) -> Self {
         let file = file.into();
         // So short a step owes the simulation no frame before the first pause.
-        let builder = Harness::builder().with_size([1280.0, 800.0]).with_step_dt(1e-4).allow_missing_glyphs();
+        let builder = Harness::builder().with_size([1280.0, 800.0]).with_step_dt(1e-4);
         let mut window =
             Self(builder.build_eframe(|context| {
                 App::new(&context.egui_ctx, storage, Some(file), Options::default())
