@@ -35,10 +35,9 @@ pub(crate) fn diagnose(timeline: &Timeline, episodes: &[Episode], episode: &Epis
     };
     let mut cures: Vec<Cure> = candidates(root.glitch.kind, &settings).into_iter().filter(works).collect();
     if cures.is_empty() && settings.solver == Solver::Tiles {
-        cures.extend(
-            Some(Cure { label: "the robust preset".to_owned(), overrides: Preset::Robust.overrides() })
-                .filter(works),
-        );
+        let robust = Preset::named("robust")
+            .map(|preset| Cure { label: "the robust preset".to_owned(), overrides: preset.overrides() });
+        cures.extend(robust.ok().filter(works));
     }
     let mut cause = cause(timeline, root, cures.first());
     if root != episode {

@@ -80,6 +80,12 @@ pub(crate) fn phases(
         }
     }
 
+    let assists: Vec<_> = after.assists_fired().collect();
+    if let Some(input) =
+        phases.iter_mut().find(|phase| phase.name.starts_with("Input")).filter(|_| !assists.is_empty())
+    {
+        input.sentences.push(format!("Assisted by {}.", assists.join(" and ")));
+    }
     let mut pairs: Vec<String> = state
         .world
         .pairs()

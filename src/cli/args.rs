@@ -104,7 +104,7 @@ pub(super) struct MapOptions {
     /// A settings file [default: the tileprobe.json beside or above the map]
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
-    /// A bundle of settings, repeatable: classic or robust
+    /// A bundle of settings, repeatable: classic, robust, tight, floaty or heavy
     #[arg(long, value_name = "NAME")]
     preset: Vec<String>,
     /// One setting, repeatable; wins over presets, which win over the file

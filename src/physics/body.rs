@@ -1,6 +1,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::assists::Assists;
 use super::settings::choices;
 use crate::geom::Aabb;
 
@@ -62,18 +63,50 @@ pub enum Happening {
     Respawned,
     /// The frame was longer than the cap, and nothing moved.
     Skipped,
+    /// It jumped within the coyote time after leaving the ground.
+    CoyoteJump,
+    /// It jumped on a press that had come too early.
+    BufferedJump,
+    /// It jumped in mid-air.
+    AirJump,
+    /// It jumped off a wall.
+    WallJump,
+    /// Its jump was cut short when the key was let go.
+    JumpCut,
+    /// Gravity was eased at the top of its arc.
+    ApexHang,
+    /// Its fall was held to the greatest fall speed.
+    FallLimited,
+    /// Its fall was slowed by a wall.
+    WallSlide,
+    /// It was slid round the corner of a ceiling.
+    CornerCorrected,
+}
+
+impl Happening {
+    pub(crate) const ASSISTS: [(Self, &str); 9] = [
+        (Self::CoyoteJump, "coyote jump"),
+        (Self::BufferedJump, "buffered jump"),
+        (Self::AirJump, "air jump"),
+        (Self::WallJump, "wall jump"),
+        (Self::JumpCut, "jump cut"),
+        (Self::ApexHang, "apex hang"),
+        (Self::FallLimited, "max fall speed"),
+        (Self::WallSlide, "wall slide"),
+        (Self::CornerCorrected, "corner correction"),
+    ];
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Happenings(u16);
+pub(crate) struct Happenings(u32);
 
 impl Happenings {
     pub(crate) fn add(&mut self, happening: Happening) {
-        self.0 |= 1 << happening as u16;
+        self.0 |= 1 << happening as u32;
     }
 
     pub(crate) fn has(self, happening: Happening) -> bool {
-        self.0 & 1 << happening as u16 != 0
+        self.0 & 1 << happening as u32 != 0
     }
 }
 
@@ -120,6 +153,9 @@ pub struct Body {
     /// While it drops through a one-way platform, the height its feet started from.
     pub(crate) dropping_from: Option<f32>,
     pub(crate) was_jump_held: bool,
+    pub(crate) assists: Assists,
+    /// What the controller makes of gravity for this one step.
+    pub(crate) gravity_share: f32,
     pub(crate) happenings: Happenings,
 }
 
@@ -143,6 +179,8 @@ impl Body {
             is_climbing: false,
             dropping_from: None,
             was_jump_held: false,
+            assists: Assists::default(),
+            gravity_share: 1.0,
             happenings: Happenings::default(),
         }
     }
@@ -181,7 +219,12 @@ impl Body {
         self.is_enabled && !self.is_trigger
     }
 
-    pub(crate) fn feels_gravity(&self) -> bool {
-        self.uses_gravity && !self.is_climbing
+    /// The assists that acted in the last frame, by name.
+    pub(crate) fn assists_fired(&self) -> impl Iterator<Item = &'static str> {
+        Happening::ASSISTS.into_iter().filter(|(assist, _)| self.happened(*assist)).map(|(_, name)| name)
+    }
+
+    pub(crate) fn gravity_factor(&self) -> f32 {
+        if self.uses_gravity && !self.is_climbing { self.gravity_share } else { 0.0 }
     }
 }

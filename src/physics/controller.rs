@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::settings::Controller;
-use super::{Body, Happening, Keys, Settings, Support, Surroundings};
+use super::{Body, Happening, Keys, Settings, Support, Surroundings, assists};
 use crate::geom::Aabb;
 
 /// Below this many pixels a second, braking ends in a stop and not in ever smaller numbers.
@@ -21,15 +21,21 @@ pub(crate) enum Action {
 #[inline]
 pub(super) fn control(body: &mut Body, keys: Keys, dt: f32, around: Surroundings<'_>) -> Action {
     let settings = around.settings;
-    body.velocity.x = run(body.velocity.x, keys, dt, settings);
+    let is_classic = settings.controller == Controller::Classic;
+    let direction = f32::from(keys.holds(Keys::RIGHT)) - f32::from(keys.holds(Keys::LEFT));
+    body.velocity.x = if is_classic {
+        classic_run(body.velocity.x, keys, settings)
+    } else {
+        run(body, direction, dt, settings)
+    };
 
     let is_new_jump = keys.holds(Keys::JUMP) && !body.was_jump_held;
     body.was_jump_held = keys.holds(Keys::JUMP);
-    let may_jump = body.is_grounded() || body.is_climbing || settings.controller == Controller::Classic;
-    if is_new_jump && keys.holds(Keys::DOWN) && body.support == Support::OneWay {
+    let action = if is_new_jump && keys.holds(Keys::DOWN) && body.support == Support::OneWay {
         body.dropping_from = Some(body.bounds().max.y);
+        body.assists = Default::default();
         Action::DropThrough
-    } else if is_new_jump && may_jump {
+    } else if if is_classic { is_new_jump } else { assists::takes_off(body, is_new_jump, dt, around) } {
         body.velocity.y = -settings.jump_speed;
         body.is_climbing = false;
         body.happenings.add(Happening::Jumped);
@@ -38,22 +44,31 @@ pub(super) fn control(body: &mut Body, keys: Keys, dt: f32, around: Surroundings
         Action::Climb
     } else {
         Action::None
+    };
+    if !is_classic {
+        if action != Action::Jump {
+            assists::shape_jump(body, keys, dt, settings);
+        }
+        assists::shape_fall(body, direction, dt, around);
+        assists::correct_corner(body, dt, around);
     }
+    action
+}
+
+/// The second rule undoes part of the first, so left is slower than right. That is the classic fault.
+#[inline]
+fn classic_run(vx: f32, keys: Keys, settings: &Settings) -> f32 {
+    let vx = if keys.holds(Keys::LEFT) { -settings.run_speed } else { vx * settings.friction };
+    if keys.holds(Keys::RIGHT) { settings.run_speed } else { vx * settings.friction }
 }
 
 #[inline]
-fn run(vx: f32, keys: Keys, dt: f32, settings: &Settings) -> f32 {
-    let (left, right) = (keys.holds(Keys::LEFT), keys.holds(Keys::RIGHT));
-    if settings.controller == Controller::Classic {
-        // The second rule undoes part of the first, so left is slower than right. That is the classic fault.
-        let vx = if left { -settings.run_speed } else { vx * settings.friction };
-        return if right { settings.run_speed } else { vx * settings.friction };
-    }
-    match (left, right) {
-        (true, false) => -settings.run_speed,
-        (false, true) => settings.run_speed,
-        _ if vx.abs() < STANDSTILL => 0.0,
-        _ => vx * libm::powf(settings.friction, dt * 60.0),
+fn run(body: &mut Body, direction: f32, dt: f32, settings: &Settings) -> f32 {
+    match assists::eased_speed(body, direction, dt, settings) {
+        Some(vx) => vx,
+        None if direction != 0.0 => direction * settings.run_speed,
+        None if body.velocity.x.abs() < STANDSTILL => 0.0,
+        None => body.velocity.x * libm::powf(settings.friction, dt * 60.0),
     }
 }
 

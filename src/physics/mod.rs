@@ -1,5 +1,6 @@
 //! Bodies, controllers and the two solvers. Nothing here knows about Tiled, files, the clock or the window.
 
+mod assists;
 mod body;
 pub(crate) mod box2d;
 mod controller;

@@ -167,6 +167,7 @@ impl World {
             }
             solver.advance(&mut self.bodies, around, dt, &mut self.motions, sink)?;
             for body in self.bodies.iter_mut().filter(|body| body.is_moved()) {
+                body.gravity_share = 1.0;
                 meet_dangers(body, around);
                 if substep + 1 == substeps {
                     body.force = Vec2::ZERO;
@@ -227,7 +228,15 @@ fn meet_dangers(body: &mut Body, around: Surroundings<'_>) {
 }
 
 fn teleport(body: &mut Body, position: Vec2, velocity: Vec2, around: Surroundings<'_>) {
-    *body = Body { position, velocity, ground_slope: 0.0, is_climbing: false, dropping_from: None, ..*body };
+    *body = Body {
+        position,
+        velocity,
+        ground_slope: 0.0,
+        is_climbing: false,
+        dropping_from: None,
+        assists: Default::default(),
+        ..*body
+    };
     body.support = match around.settings.solver {
         _ if velocity.y < 0.0 => Support::None,
         SolverChoice::Tiles => tiles::support_under(body, around),

@@ -61,7 +61,7 @@ impl Artwork {
     pub(crate) fn placeholder(u: f32, v: f32) -> Rgba<u8> {
         let is_line =
             u.min(v).min(1.0 - u).min(1.0 - v) < 0.04 || (u - v).abs() < 0.02 || (u + v - 1.0).abs() < 0.02;
-        Rgba(if is_line { [214, 92, 204, 150] } else { [150, 80, 160, 56] })
+        Rgba(if is_line { [190, 120, 190, 64] } else { [130, 100, 140, 36] })
     }
 }
 

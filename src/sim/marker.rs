@@ -11,6 +11,7 @@ pub(crate) enum MarkerKind {
     Hazard,
     Skipped,
     SpeedLimit,
+    Assist,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +43,9 @@ pub(super) fn add_new(
             body.happened(happening) && !before.get(index).is_some_and(|body| body.happened(happening))
         };
         LASTING.iter().filter(|(happening, _)| began(*happening)).for_each(|(_, kind)| mark(index, *kind));
+        if Happening::ASSISTS.iter().any(|(assist, _)| began(*assist)) {
+            mark(index, MarkerKind::Assist);
+        }
         if body.happened(Happening::Skipped) {
             mark(index, MarkerKind::Skipped);
         }

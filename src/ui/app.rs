@@ -154,7 +154,11 @@ impl App {
             (Action::Follow, _) => self.view.camera.toggle_following(),
             (Action::Fit, _) => self.view.camera.fit_map(),
             (Action::TogglePanels, _) => self.view.hides_panels ^= true,
-            (Action::ShowKeys, _) => self.shows_keys = true,
+            (Action::ShowKeys, _) => {
+                // The same key closes the list, so this press must not reach it.
+                context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::F1));
+                self.shows_keys = true;
+            }
             _ => self.command_for(action, keys).into_iter().for_each(|command| self.apply(command)),
         }
     }

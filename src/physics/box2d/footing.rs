@@ -44,7 +44,7 @@ pub(super) fn follow_ground(body: &mut Body, is_on_plane: bool, dt: f32, around:
         }
         None => {}
     }
-    let weight = Vec2::Y * around.settings.gravity * body.mass * f32::from(body.feels_gravity());
+    let weight = Vec2::Y * around.settings.gravity * body.mass * body.gravity_factor();
     -weight.project_onto(Vec2::new(1.0, body.ground_slope))
 }
 

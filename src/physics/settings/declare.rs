@@ -173,6 +173,7 @@ pub(crate) enum Group {
     World,
     Movement,
     Player,
+    Assists,
     Solver,
     Switches,
     Box2d,
@@ -263,6 +264,9 @@ impl Setting {
             }
             Some(Solver::Box2d) if settings.solver != Solver::Box2d => {
                 Some("Only Box2D uses this, and the tile solver is running.")
+            }
+            _ if self.group == Group::Assists && settings.controller == super::Controller::Classic => {
+                Some("The classic controller has no assists.")
             }
             _ if self.key == "tolerance" && settings.far_edge == super::FarEdge::Exact => {
                 Some("The exact far edge needs no tolerance.")

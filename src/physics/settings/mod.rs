@@ -2,11 +2,13 @@
 
 mod declare;
 mod overrides;
+mod preset;
 #[cfg(test)]
 mod reference;
 
 pub(crate) use declare::{Choice, Domain, Group, Setting, Unit, Value, choices};
-pub(crate) use overrides::{Overrides, Preset};
+pub(crate) use overrides::Overrides;
+pub(crate) use preset::{PRESETS, Preset};
 
 use super::Anchor;
 use crate::diagnostic::Diagnostic;
@@ -77,6 +79,41 @@ settings! {
     /// Whether touching a hazard or falling below the map sends a body back to its start.
     respawn: bool = true, "Respawn", Player, choice();
 
+    /// How fast a run on the ground gains speed or turns. At 0 it does so at once.
+    ground_acceleration: f32 = 0.0, "Ground accel.", Assists, number(Unit::Acceleration, 0.0, 1e9).slider(0.0, 4000.0);
+    /// How fast a run on the ground stops with no key held. At 0, friction does it.
+    ground_braking: f32 = 0.0, "Ground braking", Assists, number(Unit::Acceleration, 0.0, 1e9).slider(0.0, 4000.0);
+    /// How fast the keys steer in the air. At 0 they do so at once.
+    air_acceleration: f32 = 0.0, "Air accel.", Assists, number(Unit::Acceleration, 0.0, 1e9).slider(0.0, 4000.0);
+    /// How fast sideways speed is lost in the air with no key held. At 0, friction does it.
+    air_braking: f32 = 0.0, "Air braking", Assists, number(Unit::Acceleration, 0.0, 1e9).slider(0.0, 4000.0);
+    /// The share of upward speed that is kept when jump is let go. At 1, every jump is full height.
+    jump_cut: f32 = 1.0, "Jump cut", Assists, number(Unit::Ratio, 0.0, 1.0);
+    /// For this long after take-off, holding jump keeps the jump speed up.
+    jump_hold_time: f32 = 0.0, "Jump hold", Assists, number(Unit::Seconds, 0.0, 60.0).slider(0.0, 0.5);
+    /// What gravity is multiplied by on the way down. Above 1, falls feel heavier than rises.
+    fall_gravity: f32 = 1.0, "Fall gravity", Assists, number(Unit::Ratio, 0.0, 100.0).slider(0.5, 4.0);
+    /// What gravity is multiplied by near the top of a jump. Below 1, the body hangs there.
+    apex_gravity: f32 = 1.0, "Apex gravity", Assists, number(Unit::Ratio, 0.0, 100.0).slider(0.1, 1.0);
+    /// The apex is where the vertical speed is below this.
+    apex_speed: f32 = 40.0, "Apex speed", Assists, number(Unit::Speed, 0.0, 1e9).slider(0.0, 200.0);
+    /// The fastest fall, which unlike the max speed leaves jumps alone. At 0 there is no limit.
+    max_fall_speed: f32 = 0.0, "Max fall speed", Assists, number(Unit::Speed, 0.0, 1e9).slider(0.0, 1000.0);
+    /// How long after walking off a ledge a jump still works. Too long looks like jumping on air.
+    coyote_time: f32 = 0.0, "Coyote time", Assists, number(Unit::Seconds, 0.0, 60.0).slider(0.0, 0.3);
+    /// How long a press that came before landing is kept. Too long gives jumps that nobody meant.
+    jump_buffer: f32 = 0.0, "Jump buffer", Assists, number(Unit::Seconds, 0.0, 60.0).slider(0.0, 0.3);
+    /// How many more jumps there are before the next landing.
+    air_jumps: f32 = 0.0, "Air jumps", Assists, number(Unit::Count, 0.0, 255.0).slider(0.0, 5.0);
+    /// How far a rising body is slid to miss the corner of a ceiling.
+    corner_correction: f32 = 0.0, "Corner nudge", Assists, number(Unit::Length, 0.0, 1e5).slider(0.0, 12.0);
+    /// The fastest fall while pressing against a wall. At 0, walls do not slow a fall.
+    wall_slide_speed: f32 = 0.0, "Wall slide", Assists, number(Unit::Speed, 0.0, 1e9).slider(0.0, 300.0);
+    /// The sideways speed of a jump off a wall. At 0 there is no wall jump.
+    wall_jump_speed: f32 = 0.0, "Wall jump", Assists, number(Unit::Speed, 0.0, 1e9).slider(0.0, 400.0);
+    /// How long the keys do not steer after a wall jump. Too short lets one wall be climbed.
+    wall_jump_lock: f32 = 0.15, "Wall jump lock", Assists, number(Unit::Seconds, 0.0, 60.0).slider(0.0, 0.5);
+
     /// `tiles` is the corner-probe solver and `box2d` is real Box2D. By default the level decides.
     solver: Solver = Solver::Tiles, "Solver", Solver, choice();
     /// Frames a second. It does not depend on how fast the window draws.
@@ -136,7 +173,7 @@ impl Settings {
         Ok(())
     }
 
-    /// Applies a preset as `--preset NAME` does: `classic` or `robust`.
+    /// Applies a preset as `--preset NAME` does: `classic`, `robust`, `tight`, `floaty` or `heavy`.
     pub fn apply_preset(&mut self, name: &str) -> Result<(), Diagnostic> {
         *self = Preset::named(name)?.overrides().applied_to(*self);
         Ok(())

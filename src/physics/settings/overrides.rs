@@ -4,7 +4,7 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{SETTINGS, Setting, Settings, Value};
-use crate::diagnostic::{Diagnostic, Result, unknown_word};
+use crate::diagnostic::Result;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Overrides(std::collections::BTreeMap<&'static str, Value>);
@@ -44,57 +44,6 @@ impl Overrides {
     pub(crate) fn applied_to(&self, mut settings: Settings) -> Settings {
         self.iter().for_each(|(setting, value)| setting.set(&mut settings, value));
         settings
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Preset {
-    Classic,
-    Robust,
-}
-
-impl Preset {
-    pub(crate) const NAMED: [(&str, Self); 2] = [("classic", Self::Classic), ("robust", Self::Robust)];
-    /// The first value of each is the classic rule, and the last mends its fault.
-    pub(crate) const SWITCHES: [&str; 6] =
-        ["axis_order", "edge_probes", "sweep", "speed_limit", "dt_policy", "far_edge"];
-
-    pub(crate) fn named(name: &str) -> Result<Self> {
-        let unknown = || {
-            Diagnostic::error("bad-setting", unknown_word("preset", name, Self::NAMED.map(|(name, _)| name)))
-        };
-        Self::NAMED
-            .iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(name))
-            .map(|(_, preset)| *preset)
-            .ok_or_else(unknown)
-    }
-
-    pub(crate) fn overrides(self) -> Overrides {
-        const CLASSIC_VALUES: [&str; 11] = [
-            "gravity",
-            "max_speed",
-            "tolerance",
-            "dt_cap",
-            "run_speed",
-            "jump_speed",
-            "friction",
-            "mass",
-            "controller",
-            "respawn",
-            "solver",
-        ];
-        let classic =
-            Settings { controller: super::Controller::Classic, respawn: false, ..Settings::default() };
-        let value_of = |setting: &Setting| match (self, setting.domain) {
-            (Self::Classic, _) => (Self::SWITCHES.contains(&setting.key)
-                || CLASSIC_VALUES.contains(&setting.key))
-            .then(|| setting.get(&classic)),
-            (Self::Robust, _) if !Self::SWITCHES.contains(&setting.key) => None,
-            (Self::Robust, super::Domain::Words(words)) => words.last().map(|word| Value::Word(word)),
-            (Self::Robust, _) => Some(Value::Flag(true)),
-        };
-        Overrides(SETTINGS.iter().filter_map(|setting| Some((setting.key, value_of(setting)?))).collect())
     }
 }
 

@@ -1,3 +1,4 @@
+mod assists;
 mod bodies;
 mod classic;
 mod platforms;

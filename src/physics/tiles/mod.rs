@@ -7,6 +7,8 @@ use std::convert::Infallible;
 
 use glam::Vec2;
 
+pub(super) use self::probe::just_before;
+
 use self::probe::{Prober, Stop};
 use super::settings::{AxisOrder, SpeedLimit};
 use super::surroundings::rounding_slack;
@@ -46,7 +48,7 @@ fn advance_body(
     sink: &mut impl Sink,
 ) -> Motion {
     let settings = around.settings;
-    let weight = if body.feels_gravity() { settings.gravity * body.mass } else { 0.0 };
+    let weight = settings.gravity * body.gravity_factor() * body.mass;
     let (before, acceleration) = (body.velocity, (body.force + Vec2::new(0.0, weight)) / body.mass);
     body.velocity += acceleration * dt;
     sink.note(index, || Trace::Accelerated { acceleration, dt, before, after: body.velocity });

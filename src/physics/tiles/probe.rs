@@ -303,7 +303,7 @@ impl<'a, S: Sink> Prober<'a, S> {
 }
 
 /// The corner of a box of this length that ends on `face`, rounded so that it never ends past it.
-pub(super) fn just_before(face: f32, length: f32) -> f32 {
+pub(in crate::physics) fn just_before(face: f32, length: f32) -> f32 {
     let corner = face - length;
     if corner + length > face { corner - ulp(corner).max(ulp(face)) } else { corner }
 }

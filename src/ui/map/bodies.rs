@@ -23,7 +23,8 @@ pub(super) fn trail(session: &Session) -> impl Iterator<Item = (usize, Vec2, boo
         let body = timeline.bodies(frame).get(index)?;
         let before = frame.checked_sub(1).and_then(|before| timeline.bodies(before).get(index));
         let motion = timeline.motions(frame).iter().find(|motion| motion.body as usize == index);
-        let was_moved = motion.zip(before).is_some_and(|(motion, before)| motion.from != before.position);
+        let was_moved = motion.zip(before).is_some_and(|(motion, before)| motion.from != before.position)
+            && !body.happened(Happening::CornerCorrected);
         Some((frame, body.bounds().center(), was_moved || body.happened(Happening::Respawned)))
     })
 }

@@ -3,7 +3,7 @@
 use egui::{RichText, Ui};
 use glam::{IVec2, Vec2};
 
-use crate::diagnostic::{quoted, short_pair};
+use crate::diagnostic::quoted;
 use crate::geom::Aabb;
 use crate::level::Level;
 use crate::level::rules::{IdRanges, Rule, Target, Verdict};
@@ -61,10 +61,8 @@ impl Pick {
         let cell = (self.at / map.cell_size()).floor().as_ivec2();
         ui.label(
             RichText::new(format!(
-                "Cell ({}, {}) at {} px",
-                cell.x,
-                cell.y,
-                short_pair((self.at * 10.0).round() / 10.0)
+                "Cell ({}, {}) at ({:.1}, {:.1}) px",
+                cell.x, cell.y, self.at.x, self.at.y
             ))
             .strong(),
         );

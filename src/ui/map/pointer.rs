@@ -28,7 +28,11 @@ pub(super) fn handle(response: &Response, canvas: &Canvas, pass: &mut Pass<'_>) 
         response.ctx.set_cursor_icon(CursorIcon::Grabbing);
         response.ctx.request_repaint();
     }
+    if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.secondary_clicked()) {
+        pass.view.menu_pick = Some(Pick::new(pass, lens.world(pointer), REACH / lens.zoom));
+    }
     response.context_menu(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         if let Some(pick) = pass.view.menu_pick.clone() {
             pick.menu(ui, pass);
         }
@@ -44,9 +48,6 @@ pub(super) fn handle(response: &Response, canvas: &Canvas, pass: &mut Pass<'_>) 
     if response.hovered() && factor != 1.0 {
         pass.view.camera.zoom_at(at, factor);
         response.ctx.request_repaint();
-    }
-    if response.secondary_clicked() {
-        pass.view.menu_pick = Some(Pick::new(pass, at, reach));
     }
     if pass.view.is_drawing_region {
         return draw_region(response, canvas, at, pass);

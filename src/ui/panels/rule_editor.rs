@@ -71,9 +71,9 @@ fn fields(ui: &mut Ui, pass: &Pass<'_>, RuleDraft { rule, ids, .. }: &mut RuleDr
         &mut rule.tileset,
         or_any(file.map.tilesets.iter().map(|tileset| &tileset.name).collect()),
     );
-    text_row(ui, "Tile ids", ids, "26-51, 60");
+    text_row(ui, "Tile ids", ids, "such as 26-51, 60");
     for (label, field, example) in [
-        ("Property", &mut rule.property, "solid"),
+        ("Property", &mut rule.property, "such as solid"),
         ("Its value", &mut rule.value, "anything but false"),
         ("Class", &mut rule.class, ""),
         ("Object name", &mut rule.name, ""),

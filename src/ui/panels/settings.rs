@@ -2,7 +2,7 @@
 
 use egui::{Checkbox, CollapsingHeader, ComboBox, DragValue, RichText, Slider, SliderClamping, Ui, vec2};
 
-use crate::physics::settings::{Domain, Group, Preset, SETTINGS, Setting, Solver, Unit, Value};
+use crate::physics::settings::{Domain, Group, PRESETS, SETTINGS, Setting, Solver, Unit, Value};
 use crate::session::Command;
 use crate::sim::Event;
 use crate::ui::actions::Action;
@@ -25,15 +25,10 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     }
     section(ui, "Solver");
     rows(ui, pass, Group::Solver);
-    ui.horizontal(|ui| {
-        fixed_label(ui, LABEL_WIDTH, "Presets");
-        for (name, preset) in Preset::NAMED {
-            let help = if preset == Preset::Classic {
-                "Every value of the classic rule, its controller included."
-            } else {
-                "The six switches that mend the classic rule's faults."
-            };
-            if ui.button(capitalized(name)).on_hover_text(help).clicked() {
+    section(ui, "Presets");
+    ui.horizontal_wrapped(|ui| {
+        for preset in &PRESETS {
+            if ui.button(capitalized(preset.name)).on_hover_text(preset.help).clicked() {
                 let mut overrides = pass.session().now().overrides.clone();
                 overrides.extend(&preset.overrides());
                 pass.send(Command::Record(Event::Settings(overrides)));
@@ -42,9 +37,12 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     });
     ui.add_space(4.0);
     let solver = pass.session().now().world.settings.solver;
-    for (title, group) in
-        [("Faults and their switches", Group::Switches), ("Box2D", Group::Box2d), ("Player", Group::Player)]
-    {
+    for (title, group) in [
+        ("Faults and their switches", Group::Switches),
+        ("Assists", Group::Assists),
+        ("Box2D", Group::Box2d),
+        ("Player", Group::Player),
+    ] {
         let is_open = group == Group::Box2d && solver == Solver::Box2d;
         CollapsingHeader::new(title)
             .id_salt((title, is_open))

@@ -57,10 +57,9 @@ fn a_rule_is_added_by_id_range() {
 fn a_right_click_on_a_tile_says_what_it_is() {
     let mut window = Window::on("demo:meadow");
     let ground = window.on_screen(vec2(104.0, 296.0));
-    window
-        .click_at(ground, PointerButton::Secondary)
-        .click_containing("Tile 6 of “terrain” is")
-        .click("Ladder");
+    let item = window.click_at(ground, PointerButton::Secondary).0.get_by_label("Add a body here").rect();
+    assert!(item.height() < 24.0, "the menu is as wide as its text: {item}");
+    window.click_containing("Tile 6 of “terrain” is").click("Ladder");
     assert!(
         window.count(Kind::Ladder) > 14 && window.count(Kind::Ladder) + window.count(Kind::Solid) == 664 + 14
     );

@@ -89,6 +89,13 @@ fn the_wheel_zooms_at_the_pointer_and_home_fits_the_map() {
 }
 
 #[test]
+fn f1_opens_and_closes_the_list_of_controls() {
+    let mut window = Window::on("demo:meadow");
+    assert!(window.press(Key::F1, 1).shows("Run and climb"));
+    assert!(!window.press(Key::F1, 1).shows("Run and climb"));
+}
+
+#[test]
 fn the_map_keeps_most_of_the_room_whichever_tabs_are_open() {
     let mut window = Window::on("demo:workshop");
     window.step_holding(Key::D, 3);
@@ -101,6 +108,7 @@ fn the_map_keeps_most_of_the_room_whichever_tabs_are_open() {
         "Inspector",
         "Inside the frame",
         "Settings",
+        "Assists",
         "Faults and their switches",
     ] {
         assert_eq!(window.click(tab).0.get_by_label("Map").rect(), room, "{tab} pushed its panel wider");

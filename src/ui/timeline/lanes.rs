@@ -17,7 +17,7 @@ const MARKERS: f32 = 15.0;
 const LANE: f32 = 10.0;
 pub(super) const HEIGHT: f32 = RULER + MARKERS + LANE * Keys::NAMED.len() as f32;
 
-pub(super) const MARKER_STYLES: [(MarkerKind, &str, Color32, &str); 7] = [
+pub(super) const MARKER_STYLES: [(MarkerKind, &str, Color32, &str); 8] = [
     (MarkerKind::Landing, "⏷", Color32::from_rgb(70, 190, 120), "Landing"),
     (MarkerKind::Wall, "■", Color32::from_rgb(235, 135, 50), "Wall hit"),
     (MarkerKind::Ceiling, "⏶", Color32::from_rgb(50, 165, 225), "Ceiling hit"),
@@ -25,6 +25,7 @@ pub(super) const MARKER_STYLES: [(MarkerKind, &str, Color32, &str); 7] = [
     (MarkerKind::Hazard, "☠", Color32::from_rgb(215, 110, 200), "Hazard or fall"),
     (MarkerKind::Skipped, "⏸", Color32::from_rgb(215, 150, 90), "Skipped frame"),
     (MarkerKind::SpeedLimit, "⏩", Color32::from_rgb(150, 130, 235), "Speed limited"),
+    (MarkerKind::Assist, "✚", Color32::from_rgb(60, 195, 190), "Assist"),
 ];
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, axis: &Axis, area: Rect) {
@@ -151,8 +152,19 @@ fn marker_tooltip(ui: &mut Ui, session: &Session, axis: &Axis, x: f32) {
         .markers()
         .iter()
         .filter(|marker| usize::from(marker.body) == session.selected_body);
-    let markers =
-        markers.map(|marker| (marker.frame as usize, MARKER_STYLES[marker.kind as usize].3.to_owned()));
+    let markers = markers.filter(|marker| near.contains(&(marker.frame as usize))).map(|marker| {
+        let (frame, name) = (marker.frame as usize, MARKER_STYLES[marker.kind as usize].3);
+        let assists: Vec<_> =
+            session.timeline().bodies(frame)[session.selected_body].assists_fired().collect();
+        (
+            frame,
+            if marker.kind == MarkerKind::Assist {
+                format!("{name}: {}", assists.join(", "))
+            } else {
+                name.to_owned()
+            },
+        )
+    });
     let glitches = session.episodes().iter().map(|episode| {
         (episode.first.max(*near.start()).min(episode.last), format!("Glitch: {}", episode.glitch.kind.key()))
     });

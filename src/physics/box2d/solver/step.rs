@@ -59,7 +59,7 @@ impl Box2dSolver {
         if twin.position != body.position {
             native.set_position_and_rotation(center.to_array(), 0.0)?;
         }
-        native.set_gravity_scale(f32::from(body.feels_gravity()))?;
+        native.set_gravity_scale(body.gravity_factor())?;
         native.set_linear_velocity(
             scale
                 .to_metres(body.velocity)
@@ -67,7 +67,7 @@ impl Box2dSolver {
                 .to_array(),
         )?;
         native.apply_force_to_center(scale.to_metres(force).to_array(), true)?;
-        Ok(force / body.mass + Vec2::Y * gravity * f32::from(body.feels_gravity()))
+        Ok(force / body.mass + Vec2::Y * gravity * body.gravity_factor())
     }
 
     /// Reads a body back, and returns whether something that can push it touched it.

@@ -1,0 +1,172 @@
+//! What makes the platformer controller feel forgiving. Every assist is off by default, and each only sets the
+//! body's velocity, gravity or position before the step, so they work alike under both solvers.
+
+use glam::Vec2;
+
+use super::settings::Solver;
+use super::{Body, Happening, Keys, Kinds, Settings, Surroundings};
+use crate::geom::Aabb;
+
+/// What the assists remember from one step to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Assists {
+    coyote: Countdown,
+    buffer: Countdown,
+    hold: Countdown,
+    steering_lock: Countdown,
+    air_jumps_used: u8,
+    /// It is on its way up from a jump that has not been cut.
+    is_jumping: bool,
+}
+
+/// Seconds left. It covers the whole steps that fit in it, so 0.1 s is exactly six frames at 60 Hz.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Countdown(f32);
+
+impl Countdown {
+    /// Spends one step, and returns whether that was still covered.
+    fn tick(&mut self, dt: f32) -> bool {
+        let covers = self.0 >= dt * 0.999;
+        self.0 = if covers { self.0 - dt } else { 0.0 };
+        covers
+    }
+}
+
+/// The sideways speed under acceleration and braking, or `None` where the plain rule applies.
+pub(super) fn eased_speed(body: &mut Body, direction: f32, dt: f32, settings: &Settings) -> Option<f32> {
+    let vx = body.velocity.x;
+    if body.assists.steering_lock.tick(dt) && !body.is_grounded() {
+        return Some(vx);
+    }
+    let rate = match (direction != 0.0, body.is_grounded() || body.is_climbing) {
+        (true, true) => settings.ground_acceleration,
+        (true, false) => settings.air_acceleration,
+        (false, true) => settings.ground_braking,
+        (false, false) => settings.air_braking,
+    };
+    let (wanted, most) = (direction * settings.run_speed, rate * dt);
+    (rate > 0.0).then(|| if (wanted - vx).abs() <= most { wanted } else { vx + most.copysign(wanted - vx) })
+}
+
+/// Decides whether the body jumps in this step, by a press or through an assist.
+pub(super) fn takes_off(body: &mut Body, is_pressed: bool, dt: f32, around: Surroundings<'_>) -> bool {
+    let settings = around.settings;
+    let has_footing = body.is_grounded() || body.is_climbing;
+    let is_buffered = body.assists.buffer.tick(dt);
+    let is_in_coyote_time = body.assists.coyote.tick(dt) && body.dropping_from.is_none();
+    if has_footing {
+        (body.assists.coyote, body.assists.air_jumps_used) = (Countdown(settings.coyote_time), 0);
+    }
+    if !is_pressed && !is_buffered {
+        return false;
+    }
+    let wall = [-1.0, 1.0]
+        .into_iter()
+        .find(|side| settings.wall_jump_speed > 0.0 && is_beside_wall(body, *side, around));
+    let assist = match wall {
+        _ if has_footing => None,
+        _ if is_in_coyote_time => Some(Happening::CoyoteJump),
+        Some(side) => {
+            body.velocity.x = -side * settings.wall_jump_speed;
+            body.assists.steering_lock = Countdown(settings.wall_jump_lock);
+            Some(Happening::WallJump)
+        }
+        None if is_pressed && f32::from(body.assists.air_jumps_used) < settings.air_jumps => {
+            body.assists.air_jumps_used = body.assists.air_jumps_used.saturating_add(1);
+            Some(Happening::AirJump)
+        }
+        None => {
+            if is_pressed {
+                body.assists.buffer = Countdown(settings.jump_buffer);
+            }
+            return false;
+        }
+    };
+    assist
+        .into_iter()
+        .chain((!is_pressed).then_some(Happening::BufferedJump))
+        .for_each(|assist| body.happenings.add(assist));
+    let (hold, spent) = (Countdown(settings.jump_hold_time), Countdown::default());
+    body.assists = Assists { coyote: spent, buffer: spent, hold, is_jumping: true, ..body.assists };
+    true
+}
+
+/// Variable height: holding the key keeps the speed up, and letting go cuts it.
+pub(super) fn shape_jump(body: &mut Body, keys: Keys, dt: f32, settings: &Settings) {
+    body.assists.is_jumping &= body.velocity.y < 0.0 && !body.is_climbing;
+    if !body.assists.is_jumping {
+        return;
+    }
+    if !keys.holds(Keys::JUMP) {
+        body.assists.is_jumping = false;
+        if settings.jump_cut < 1.0 {
+            body.velocity.y *= settings.jump_cut;
+            body.happenings.add(Happening::JumpCut);
+        }
+    } else if body.assists.hold.tick(dt) {
+        body.velocity.y = body.velocity.y.min(-settings.jump_speed);
+    }
+}
+
+/// Sets this step's share of gravity, and holds a fall to its limit.
+pub(super) fn shape_fall(body: &mut Body, direction: f32, dt: f32, around: Surroundings<'_>) {
+    let settings = around.settings;
+    if body.is_grounded() || body.is_climbing {
+        return;
+    }
+    if settings.apex_gravity != 1.0 && body.velocity.y.abs() < settings.apex_speed {
+        body.gravity_share = settings.apex_gravity;
+        body.happenings.add(Happening::ApexHang);
+    } else if body.velocity.y > 0.0 {
+        body.gravity_share = settings.fall_gravity;
+    }
+    let is_sliding =
+        settings.wall_slide_speed > 0.0 && direction != 0.0 && is_beside_wall(body, direction, around);
+    let (limit, assist) = match is_sliding {
+        true => (settings.wall_slide_speed, Happening::WallSlide),
+        false => (settings.max_fall_speed, Happening::FallLimited),
+    };
+    if limit > 0.0 && body.velocity.y + settings.gravity * body.gravity_factor() * dt > limit {
+        (body.velocity.y, body.gravity_share) = (limit, 0.0);
+        body.happenings.add(assist);
+    }
+}
+
+/// Slides a rising body round a ceiling's corner that it would only just hit.
+pub(super) fn correct_corner(body: &mut Body, dt: f32, around: Surroundings<'_>) {
+    let limit = around.settings.corner_correction;
+    if limit == 0.0 || body.velocity.y >= 0.0 {
+        return;
+    }
+    let (bounds, stride) = (body.bounds(), body.velocity * dt);
+    let margin = around.contact_margin(&bounds);
+    let path = Aabb::new(bounds.min + Vec2::Y * stride.y, bounds.max).shrunk(margin);
+    let Some(ceiling) = around.first_overlap(&path, Kinds::WALLS).map(|ceiling| ceiling.bounds) else {
+        return;
+    };
+    let is_clear = |shift: &f32| {
+        // Never against the run, which would carry the body straight back under.
+        shift.abs() <= limit
+            && shift * stride.x >= 0.0
+            && around.first_overlap(&path.translated(Vec2::X * *shift), Kinds::WALLS).is_none()
+    };
+    let shifts = [ceiling.min.x - bounds.max.x, ceiling.max.x - bounds.min.x].into_iter().filter(is_clear);
+    if let Some(shift) = shifts.min_by(|a, b| a.abs().total_cmp(&b.abs())) {
+        let size = body.collider.size();
+        body.position.x =
+            if shift < 0.0 { super::tiles::just_before(ceiling.min.x, size.x) } else { ceiling.max.x };
+        if around.settings.solver == Solver::Box2d {
+            // Box2D would catch on a corner that is exactly flush.
+            body.position.x += margin.copysign(shift);
+        }
+        body.happenings.add(Happening::CornerCorrected);
+    }
+}
+
+/// `side` is −1 for the left and 1 for the right.
+fn is_beside_wall(body: &Body, side: f32, around: Surroundings<'_>) -> bool {
+    let margin = around.contact_margin(&body.bounds());
+    around
+        .first_overlap(&body.bounds().shrunk(margin).translated(Vec2::X * side * 3.0 * margin), Kinds::WALLS)
+        .is_some()
+}
