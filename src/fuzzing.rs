@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use crate::files::Memory;
 use crate::level::{Config, Level, MapFile};
-use crate::scene::{Artwork, RenderOptions, render};
+use crate::scene::{RenderOptions, render};
 use crate::session::write_csv;
 use crate::sim::{Script, Take};
+use crate::tiled::Artwork;
 
 /// Reads `bytes` as a map, and also as every file that the seeds refer to.
 #[cfg(fuzzing)]
@@ -42,7 +43,7 @@ pub(crate) fn exercise(files: &Memory, path: &str) -> bool {
         };
         let _ = take.overrides.parse("solver", solver);
         level.all_diagnostics(&level.settings_with(&take.overrides));
-        let _ = write_csv(&level, &take, &mut std::io::sink());
+        let _ = write_csv(&level, &take, false, &mut std::io::sink());
     }
     let scale = 64.0 / level.file.map.bounds().size().max_element().max(64.0);
     let options =

@@ -33,6 +33,7 @@ mod physics;
 mod scene;
 mod session;
 mod sim;
+mod task;
 #[cfg(test)]
 mod testing;
 mod tiled;
@@ -59,7 +60,7 @@ pub fn program() -> std::process::ExitCode {
     cli::run(|_, _| {
         Err(Diagnostic::error(
             "no-window",
-            "this build has no window; use a command such as `info` or `run`, or build with the `gui` feature",
+            "this build has no window; use a command such as `check` or `run`, or build with the `gui` feature",
         ))
     })
 }

@@ -10,7 +10,7 @@ use crate::files::Memory;
 use crate::level::{Config, Demo, Level, MapFile};
 use crate::physics::Body;
 use crate::physics::settings::{Overrides, Preset};
-use crate::sim::{Script, Start, Take, Timeline};
+use crate::sim::{Run, Script, Start, Take, Timeline};
 
 pub(crate) const FRAME: f32 = 1.0 / 60.0;
 
@@ -131,13 +131,13 @@ pub(crate) fn take(level: &Level, settings: &str, at: Option<[f32; 2]>, inputs: 
 }
 
 pub(crate) fn timeline(level: &Arc<Level>, take: &Take) -> Timeline {
-    let (timeline, outcome) = Timeline::new(level.clone(), take);
+    let (timeline, outcome) = Timeline::new(level.clone(), take, &Default::default());
     outcome.unwrap();
     timeline
 }
 
 /// The player after each frame.
-pub(crate) fn path_of(timeline: &Timeline) -> Vec<Body> {
+pub(crate) fn path_of(timeline: &Run) -> Vec<Body> {
     (1..=timeline.last()).map(|frame| timeline.bodies(frame)[0]).collect()
 }
 
@@ -147,6 +147,10 @@ pub(crate) fn play(level: &Arc<Level>, settings: &str, at: [f32; 2], inputs: &st
 
 pub(crate) fn end_of(path: &[Body]) -> [f32; 2] {
     path.last().unwrap().position.to_array()
+}
+
+pub(crate) fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
 /// A script of ordinary play, the same for the same seed.

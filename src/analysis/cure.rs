@@ -4,8 +4,8 @@ use super::{Episode, Glitch, GlitchKind, Judge};
 use crate::diagnostic::{short, short_pair};
 use crate::geom::Aabb;
 use crate::physics::settings::{Overrides, Preset, Setting, Solver};
-use crate::physics::{Axis, Keys, Kinds, Settings};
-use crate::sim::{Simulation, Take, Timeline};
+use crate::physics::{Axis, Keys, Kinds, Settings, World};
+use crate::sim::{Input, Run, Simulation, Take};
 
 /// A cure must keep this many frames after the glitch clear of it, and not merely put it off.
 const FRAMES_AFTER: usize = 30;
@@ -26,24 +26,23 @@ pub(crate) struct Cure {
     pub overrides: Overrides,
 }
 
-pub(crate) fn diagnose(timeline: &Timeline, episodes: &[Episode], episode: &Episode) -> Diagnosis {
+pub(crate) fn diagnose(run: &Run, episodes: &[Episode], episode: &Episode) -> Diagnosis {
     let root = root_of(episodes, episode);
-    let settings = *timeline.surroundings(root.first).settings;
-    let take = timeline.take();
-    let works = |cure: &Cure| {
-        mends_the_step(timeline, root, cure) && mends_the_run(timeline, &take, root, episode, cure)
-    };
+    let settings = *run.surroundings(root.first).settings;
+    let take = run.take();
+    let works =
+        |cure: &Cure| mends_the_step(run, root, cure) && mends_the_run(run, &take, root, episode, cure);
     let mut cures: Vec<Cure> = candidates(root.glitch.kind, &settings).into_iter().filter(works).collect();
     if cures.is_empty() && settings.solver == Solver::Tiles {
         let robust = Preset::named("robust")
             .map(|preset| Cure { label: "the robust preset".to_owned(), overrides: preset.overrides() });
         cures.extend(robust.ok().filter(works));
     }
-    let mut cause = cause(timeline, root, cures.first());
+    let mut cause = cause(run, root, cures.first());
     if root != episode {
         cause = format!("It follows from the {} at frame {}. {cause}", root.glitch.kind.key(), root.first);
     }
-    Diagnosis { what: what_happened(timeline, &episode.glitch), cause, cures }
+    Diagnosis { what: what_happened(run, &episode.glitch), cause, cures }
 }
 
 /// A body that is inside a wall goes on to pop out of it. The glitch to explain is the one that began it.
@@ -101,16 +100,25 @@ fn glitches_of(
     keys: Keys,
     body: u32,
 ) -> impl Iterator<Item = Glitch> + use<> {
-    let world = &simulation.world;
-    judge
-        .frame(&world.motions, world.bodies(), keys, world.surroundings())
-        .into_iter()
-        .filter(move |glitch| glitch.motion.body == body)
+    judge.last_frame(&simulation.world, keys).into_iter().filter(move |glitch| glitch.motion.body == body)
+}
+
+/// The key of the first switch under which this one step of the tile solver has no glitch.
+pub(super) fn switch_that_mends(before: &World, input: Input, kind: GlitchKind) -> Option<&'static str> {
+    let mends = |cure: &Cure| {
+        let mut world = before.clone();
+        world.settings = cure.overrides.applied_to(world.settings);
+        world.step(input.dt, input.keys);
+        Judge::default().last_frame(&world, input.keys).is_empty()
+    };
+    let cure = (before.settings.solver == Solver::Tiles)
+        .then(|| candidates(kind, &before.settings).into_iter().find(mends))??;
+    cure.overrides.iter().next().map(|(setting, _)| setting.key)
 }
 
 /// Runs the bad step again from the very same state. This tells a true cure from one that only sends the run elsewhere.
-fn mends_the_step(timeline: &Timeline, root: &Episode, cure: &Cure) -> bool {
-    let (mut simulation, input) = (timeline.state_at(root.first - 1), timeline.input(root.first));
+fn mends_the_step(run: &Run, root: &Episode, cure: &Cure) -> bool {
+    let (mut simulation, input) = (run.state_at(root.first - 1), run.input(root.first));
     if simulation.world.settings.solver == Solver::Box2d {
         // Its hidden state cannot be carried into a world that is built differently, so the whole replay must decide.
         return true;
@@ -122,9 +130,9 @@ fn mends_the_step(timeline: &Timeline, root: &Episode, cure: &Cure) -> bool {
             .is_none()
 }
 
-fn mends_the_run(timeline: &Timeline, take: &Take, root: &Episode, episode: &Episode, cure: &Cure) -> bool {
+fn mends_the_run(run: &Run, take: &Take, root: &Episode, episode: &Episode, cure: &Cure) -> bool {
     let (mut judge, mut is_clear) = (Judge::default(), true);
-    let replay = take.clone().with(&cure.overrides).play(timeline.level(), |simulation, input| {
+    let replay = take.clone().with(&cure.overrides).play(run.level(), |simulation, input| {
         if simulation.frame + Judge::WARM_UP_FRAMES >= root.first {
             let is_the_same = |glitch: Glitch| [root.glitch.kind, episode.glitch.kind].contains(&glitch.kind);
             let has_come_back =
@@ -136,9 +144,9 @@ fn mends_the_run(timeline: &Timeline, take: &Take, root: &Episode, episode: &Epi
     replay.is_ok() && is_clear
 }
 
-fn what_happened(timeline: &Timeline, glitch: &Glitch) -> String {
+pub(super) fn what_happened(run: &Run, glitch: &Glitch) -> String {
     let Glitch { motion, .. } = glitch;
-    let place = glitch.obstacle.map(|obstacle| obstacle.describe(&timeline.level().terrain));
+    let place = glitch.obstacle.map(|obstacle| obstacle.describe(&run.level().terrain));
     let at =
         place.as_ref().map_or_else(|| format!("at {}", short_pair(motion.to)), |place| format!("at {place}"));
     let axis = glitch.axis.unwrap_or(Axis::X);
@@ -160,9 +168,9 @@ fn what_happened(timeline: &Timeline, glitch: &Glitch) -> String {
 }
 
 /// The cause is that of the first switch that was seen to mend it.
-fn cause(timeline: &Timeline, root: &Episode, cure: Option<&Cure>) -> String {
-    let (around, motion) = (timeline.surroundings(root.first), root.glitch.motion);
-    let (settings, dt) = (around.settings, short(timeline.input(root.first).dt));
+fn cause(run: &Run, root: &Episode, cure: Option<&Cure>) -> String {
+    let (around, motion) = (run.surroundings(root.first), root.glitch.motion);
+    let (settings, dt) = (around.settings, short(run.input(root.first).dt));
     let start = Aabb::from_min_size(motion.from, motion.size);
     let switch =
         cure.filter(|cure| cure.overrides.iter().count() == 1).and_then(|cure| cure.overrides.iter().next());

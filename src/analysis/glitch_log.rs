@@ -1,7 +1,7 @@
-//! The glitches of a timeline, kept up to date as it grows and is cut.
+//! The glitches of a run, kept up to date as it grows and is cut.
 
 use super::{Glitch, Judge};
-use crate::sim::Timeline;
+use crate::sim::Run;
 
 /// The same glitch coming back within this many frames is one episode.
 const EPISODE_GAP: usize = 8;
@@ -24,13 +24,19 @@ pub(crate) struct GlitchLog {
 }
 
 impl GlitchLog {
+    pub(crate) fn of(run: &Run) -> Self {
+        let mut log = Self::default();
+        log.redo_after(run, 0);
+        log
+    }
+
     pub(crate) fn episodes(&self) -> &[Episode] {
         &self.episodes
     }
 
-    pub(crate) fn catch_up(&mut self, timeline: &Timeline) {
-        for frame in self.judged_to + 1..=timeline.last() {
-            for glitch in self.judge_frame(timeline, frame) {
+    pub(crate) fn catch_up(&mut self, run: &Run) {
+        for frame in self.judged_to + 1..=run.last() {
+            for glitch in self.judge_frame(run, frame) {
                 let is_same = |episode: &&mut Episode| {
                     (episode.glitch.kind, episode.glitch.motion.body) == (glitch.kind, glitch.motion.body)
                 };
@@ -47,12 +53,12 @@ impl GlitchLog {
                 }
             }
         }
-        self.judged_to = timeline.last();
+        self.judged_to = run.last();
     }
 
     /// Judges again whatever follows this frame.
-    pub(crate) fn redo_after(&mut self, timeline: &Timeline, frame: usize) {
-        let mut frame = frame.min(self.judged_to).min(timeline.last());
+    pub(crate) fn redo_after(&mut self, run: &Run, frame: usize) {
+        let mut frame = frame.min(self.judged_to).min(run.last());
         // An episode that spans the cut is judged again from its start.
         while let Some(cut) =
             self.episodes.iter().find(|episode| episode.first <= frame && frame < episode.last)
@@ -60,20 +66,20 @@ impl GlitchLog {
             frame = cut.first - 1;
         }
         self.episodes.retain(|episode| episode.first <= frame);
-        self.judge = Judge::default();
+        self.judge = Judge::allowing(run.logged_blur_px.unwrap_or(0.0));
         for earlier in frame.saturating_sub(Judge::WARM_UP_FRAMES) + 1..=frame {
-            self.judge_frame(timeline, earlier);
+            self.judge_frame(run, earlier);
         }
         self.judged_to = frame;
-        self.catch_up(timeline);
+        self.catch_up(run);
     }
 
-    fn judge_frame(&mut self, timeline: &Timeline, frame: usize) -> Vec<Glitch> {
+    fn judge_frame(&mut self, run: &Run, frame: usize) -> Vec<Glitch> {
         self.judge.frame(
-            timeline.motions(frame),
-            timeline.bodies(frame),
-            timeline.input(frame).keys,
-            timeline.surroundings(frame),
+            run.motions(frame),
+            run.bodies(frame),
+            run.input(frame).keys,
+            run.surroundings(frame),
         )
     }
 }

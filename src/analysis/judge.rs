@@ -4,13 +4,13 @@ use glam::Vec2;
 
 use crate::geom::{Aabb, Shape};
 use crate::physics::settings::{BodyShape, Solver};
-use crate::physics::{Axis, Body, Collider, Keys, Kind, Kinds, Motion, Obstacle, Surroundings};
+use crate::physics::{Axis, Body, Collider, Keys, Kind, Kinds, Motion, Obstacle, Surroundings, World};
 
 /// Jitter is this many turns of direction, each within `JITTER_GAP` steps of the last.
 const JITTER_TURNS: u8 = 4;
 const JITTER_GAP: u8 = 6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum GlitchKind {
     Embed,
     Tunnel,
@@ -22,6 +22,11 @@ pub(crate) enum GlitchKind {
 impl GlitchKind {
     pub(crate) fn key(self) -> &'static str {
         ["embed", "tunnel", "snag", "pop", "jitter"][self as usize]
+    }
+
+    /// Whether it can take a body somewhere that it could not otherwise go.
+    pub(super) fn opens_ways(self) -> bool {
+        matches!(self, Self::Embed | Self::Tunnel | Self::Pop)
     }
 }
 
@@ -51,11 +56,24 @@ struct Memory {
 
 /// Only jitter needs memory, and only of the last few steps.
 #[derive(Clone, Default)]
-pub(crate) struct Judge(Vec<Memory>);
+pub(crate) struct Judge {
+    memories: Vec<Memory>,
+    /// How far a position may be from the truth, as in a log that was rounded.
+    blur_px: f32,
+}
 
 impl Judge {
     /// How many earlier frames a new judge must see to agree with one that has seen them all.
     pub(super) const WARM_UP_FRAMES: usize = (JITTER_TURNS as usize + 2) * (JITTER_GAP as usize + 1);
+
+    pub(super) fn allowing(blur_px: f32) -> Self {
+        Self { blur_px, ..Self::default() }
+    }
+
+    /// The glitches in the frame that the world has just run.
+    pub(crate) fn last_frame(&mut self, world: &World, keys: Keys) -> Vec<Glitch> {
+        self.frame(&world.motions, world.bodies(), keys, world.surroundings())
+    }
 
     /// The glitches in one frame's steps.
     pub(crate) fn frame(
@@ -65,11 +83,11 @@ impl Judge {
         keys: Keys,
         around: Surroundings<'_>,
     ) -> Vec<Glitch> {
-        self.0.resize(bodies.len(), Memory::default());
+        self.memories.resize(bodies.len(), Memory::default());
         let mut glitches = Vec::new();
         for motion in motions {
             let index = motion.body as usize;
-            let step = Step::new(motion, &bodies[index], around);
+            let step = Step::new(motion, &bodies[index], around, self.blur_px);
             let mut flag =
                 |kind, axis, obstacle| glitches.push(Glitch { kind, motion: *motion, axis, obstacle });
             if let Some(solid) = around.first_overlap(&step.end_core, Kinds::WALLS) {
@@ -79,7 +97,7 @@ impl Judge {
                 flag(GlitchKind::Tunnel, None, Some(solid));
             }
             for axis in [Axis::X, Axis::Y] {
-                let is_jittering = step.jitters(&mut self.0[index], keys, axis);
+                let is_jittering = step.jitters(&mut self.memories[index], keys, axis);
                 let found = [
                     (GlitchKind::Snag, step.snagged(axis)),
                     (GlitchKind::Pop, step.popped(axis)),
@@ -90,7 +108,7 @@ impl Judge {
                     .filter(|(_, is_found)| *is_found)
                     .for_each(|(kind, _)| flag(*kind, Some(axis), step.touched(axis)));
             }
-            self.0[index] = Memory { keys, position: motion.to, ..self.0[index] };
+            self.memories[index] = Memory { keys, position: motion.to, ..self.memories[index] };
         }
         glitches
     }
@@ -113,14 +131,14 @@ struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
-    fn new(motion: &'a Motion, body: &Body, around: Surroundings<'a>) -> Self {
+    fn new(motion: &'a Motion, body: &Body, around: Surroundings<'a>, blur_px: f32) -> Self {
         let (start, end) =
             (Aabb::from_min_size(motion.from, motion.size), Aabb::from_min_size(motion.to, motion.size));
         let is_box2d = around.settings.solver == Solver::Box2d;
         let is_round = is_box2d
             && (around.settings.body_shape == BodyShape::Capsule
                 || matches!(body.collider, Collider::Circle(_)));
-        let margin = around.glitch_margin(&start.union(&end));
+        let margin = around.glitch_margin(&start.union(&end)) + blur_px;
         // Box2D sweeps only a move of over a quarter of the body's smaller side. A shorter one enters the solid by
         // design and is pushed out over the next steps. That allowance also keeps a round body's corners clear.
         let inset = margin + if is_box2d { motion.size.min_element() / 4.0 } else { 0.0 };

@@ -1,13 +1,22 @@
-//! Reading a run: finding its glitches, naming their causes, and telling one frame step by step.
+//! Reading runs and levels: glitches and their causes, jumps, traces, lints, reachability and the glitch hunt.
 
+mod arena;
 mod cure;
+mod finding;
 mod glitch_log;
+pub(crate) mod hunt;
 mod judge;
+pub(crate) mod jump;
+pub(crate) mod lint;
 mod phases;
+pub(crate) mod reach;
 #[cfg(test)]
 mod tests;
+pub(crate) mod trace;
 
+pub(crate) use arena::Arena;
 pub(crate) use cure::{Diagnosis, diagnose};
+pub(crate) use finding::Finding;
 pub(crate) use glitch_log::{Episode, GlitchLog};
 pub(crate) use judge::{Glitch, GlitchKind, Judge};
 pub(crate) use phases::{Phase, phases};

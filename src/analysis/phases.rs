@@ -8,7 +8,7 @@ use crate::level::Level;
 use crate::physics::box2d::Contact;
 use crate::physics::settings::Solver;
 use crate::physics::{Action, Axis, Happening, Kind, Probe, Trace, substeps};
-use crate::sim::{Simulation, Timeline};
+use crate::sim::{Run, Simulation};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Phase {
@@ -27,17 +27,12 @@ impl Phase {
 }
 
 /// `state` is the state at the frame, and `traces` are that frame's.
-pub(crate) fn phases(
-    timeline: &Timeline,
-    state: &Simulation,
-    traces: &[(usize, Trace)],
-    body: usize,
-) -> Vec<Phase> {
+pub(crate) fn phases(run: &Run, state: &Simulation, traces: &[(usize, Trace)], body: usize) -> Vec<Phase> {
     let frame = state.frame;
-    let Some(after) = timeline.bodies(frame).get(body).filter(|body| frame > 0 && body.is_moved()) else {
+    let Some(after) = run.bodies(frame).get(body).filter(|body| frame > 0 && body.is_moved()) else {
         return Vec::new();
     };
-    let (settings, dt) = (timeline.surroundings(frame).settings, timeline.input(frame).dt);
+    let (settings, dt) = (run.surroundings(frame).settings, run.input(frame).dt);
     let (count, step_dt) = substeps(dt, settings);
     let too_long =
         format!("The frame took {} s, more than the cap of {} s", short(dt), short(settings.dt_cap));
@@ -61,8 +56,8 @@ pub(crate) fn phases(
     let own: Vec<&Trace> =
         traces.iter().filter(|(index, _)| *index == body).map(|(_, trace)| trace).collect();
     if settings.solver == Solver::Box2d {
-        phases.extend(step_phases(timeline.level(), &own, settings.max_speed).into_iter().take(1));
-        phases.extend(box2d_phases(timeline, state, body));
+        phases.extend(step_phases(run.level(), &own, settings.max_speed).into_iter().take(1));
+        phases.extend(box2d_phases(run, state, body));
     } else {
         let starts_step = |before: &Trace, next: &Trace| {
             matches!(next, Trace::Controlled { .. })
@@ -76,7 +71,7 @@ pub(crate) fn phases(
                     phase
                 }
             };
-            phases.extend(step_phases(timeline.level(), step, settings.max_speed).into_iter().map(numbered));
+            phases.extend(step_phases(run.level(), step, settings.max_speed).into_iter().map(numbered));
         }
     }
 
@@ -90,7 +85,7 @@ pub(crate) fn phases(
         .world
         .pairs()
         .iter()
-        .filter_map(|pair| Some(format!("It overlaps {}.", timeline.level().other_in(*pair, body)?)))
+        .filter_map(|pair| Some(format!("It overlaps {}.", run.level().other_in(*pair, body)?)))
         .collect();
     let dangers = [
         (Happening::TouchedHazard, "It touched a hazard."),
@@ -312,22 +307,20 @@ fn probe_sentence(level: &Level, probe: &Probe) -> Option<String> {
     Some(format!("On layer {}:\n{}\n{}", quoted(&layer.name), told(0), told(1)))
 }
 
-fn box2d_phases(timeline: &Timeline, state: &Simulation, body: usize) -> Vec<Phase> {
+fn box2d_phases(run: &Run, state: &Simulation, body: usize) -> Vec<Phase> {
     let motions: Vec<_> =
-        timeline.motions(state.frame).iter().filter(|motion| motion.body as usize == body).collect();
+        run.motions(state.frame).iter().filter(|motion| motion.body as usize == body).collect();
     let (Some(first), Some(last)) = (motions.first(), motions.last()) else { return Vec::new() };
     let (from, by) =
         (Aabb::from_min_size(first.from, first.size), motions.iter().map(|motion| motion.intended).sum());
-    let (after, settings) =
-        (&timeline.bodies(state.frame)[body], timeline.surroundings(state.frame).settings);
-    let plan = timeline.level().plan(settings).ok();
+    let (after, settings) = (&run.bodies(state.frame)[body], run.surroundings(state.frame).settings);
+    let plan = run.level().plan(settings).ok();
     let contacts: Vec<&Contact> =
         state.box2d_state.contacts.iter().filter(|contact| contact.body as usize == body).collect();
     let told = |contact: &&Contact| {
         let planned =
             contact.other.zip(plan.as_ref()).and_then(|(index, plan)| plan.bodies.get(index as usize));
-        let other =
-            planned.map_or_else(|| "another body".to_owned(), |planned| timeline.level().name_of(planned));
+        let other = planned.map_or_else(|| "another body".to_owned(), |planned| run.level().name_of(planned));
         let gap = if contact.separation < 0.0 { "overlap" } else { "gap" };
         let is_lift = last.was_pushed && contact.normal.y < 0.0 && contact.separation < -1.0;
         format!(

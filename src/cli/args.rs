@@ -1,23 +1,23 @@
-//! The commands and their options.
+//! The commands.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};
-use glam::Vec2;
 
-use crate::diagnostic::{Diagnostic, Result, quoted};
-use crate::physics::settings::{Overrides, Preset};
-use crate::session::Options;
-use crate::sim::Start;
+use super::options::{MapOptions, SearchArguments, Threads, TraceArguments, destination, positive};
+use crate::level::checks::Destination;
+use crate::session::Language;
 
 const EXAMPLES: &str = "Examples:
-  tileprobe                                  the window, on the built-in demo
-  tileprobe level.tmx                        the window, on your level
-  tileprobe info level.tmx                   what collides, and why
-  tileprobe run level.tmx --inputs '30 right; 12 right jump; 20'
-  tileprobe render level.tmx -o level.png --overlay collision
+  tileprobe                            the window, on the built-in demo
+  tileprobe level.tmx                  the window, on your level
+  tileprobe check levels/              lint every map and replay every recording
+  tileprobe reach level.tmx            what can be reached, and what cannot
+  tileprobe hunt level.tmx             search for glitches
+  tileprobe compare level.tmx log.csv  hold your game's log against the map
 
-Exit status: 0 for success, 1 for a recording that no longer replays, 2 when the command could not run.";
+`tileprobe COMMAND --help` has more. Every command also takes demo:meadow or demo:workshop as its map.
+Exit status: 0 for success, 1 for findings, 2 when the command could not run.";
 
 /// A debugger for 2D platformer collision on Tiled maps.
 #[derive(Parser)]
@@ -25,8 +25,13 @@ Exit status: 0 for success, 1 for a recording that no longer replays, 2 when the
 pub(super) struct Arguments {
     /// A map or a recording to open in the window; `demo:workshop` and `gallery:corner` are built in
     pub file: Option<PathBuf>,
+    /// A trace from your game to open on the map, and to follow as it is written
+    #[arg(long, value_name = "TRACE")]
+    pub trace: Option<PathBuf>,
     #[command(flatten)]
     pub options: MapOptions,
+    #[command(flatten)]
+    pub trace_options: TraceArguments,
     #[command(subcommand)]
     pub command: Option<Subcommand>,
 }
@@ -34,6 +39,9 @@ pub(super) struct Arguments {
 #[derive(clap::Subcommand)]
 pub(super) enum Subcommand {
     /// Print the layers, the collision rules in force, counts, the spawn and warnings
+    #[command(after_help = "Examples:
+  tileprobe info level.tmx
+  tileprobe info level.tmx --json --colliders")]
     Info {
         map: PathBuf,
         /// Print JSON
@@ -46,6 +54,10 @@ pub(super) enum Subcommand {
         options: MapOptions,
     },
     /// Simulate a map or replay a recording, and print each frame as CSV
+    #[command(after_help = "Examples:
+  tileprobe run level.tmx --inputs '30 right; 12 right jump; 20'
+  tileprobe run level.tmx --preset robust --rate 144 --inputs @moves.txt --save run.tileprobe
+  tileprobe run run.tileprobe")]
     Run {
         /// A map or a recording
         file: PathBuf,
@@ -55,12 +67,57 @@ pub(super) enum Subcommand {
         /// Also save the run as a recording
         #[arg(long, value_name = "RECORDING")]
         save: Option<PathBuf>,
+        /// Add a column for each key, so that `compare` can simulate the output
+        #[arg(long)]
+        keys: bool,
         #[command(flatten)]
         options: MapOptions,
     },
     /// Draw the whole map to a PNG, with no display or GPU
+    #[command(after_help = "Examples:
+  tileprobe render level.tmx -o level.png --overlay collision
+  tileprobe render level.tmx -o ground.png --layers ground --scale 2")]
     Render(RenderArguments),
+    /// Hold a trace from your own game against the map, and against the simulation of its keys
+    #[command(after_help = "Examples:
+  tileprobe compare level.tmx log.csv
+  tileprobe compare level.tmx log.jsonl --point center --y-up --scale 16 --epsilon 0.5")]
+    Compare(CompareArguments),
+    /// Lint maps, replay recordings, and check that the targets in tileprobe.json can be reached
+    #[command(after_help = "Examples:
+  tileprobe check levels/
+  tileprobe check levels/ runs/ --fail-on warning --json")]
+    Check(CheckArguments),
+    /// Find where the body can get to, and how
+    #[command(after_help = "Examples:
+  tileprobe reach level.tmx
+  tileprobe reach level.tmx --to exit --save route.tileprobe
+  tileprobe reach level.tmx --to 640,96 --rate 144 --json
+  tileprobe reach level.tmx --set gravity=1200 --diff")]
+    Reach(ReachArguments),
+    /// Search for inputs that make the solver glitch
+    #[command(after_help = "Examples:
+  tileprobe hunt level.tmx
+  tileprobe hunt level.tmx --preset robust --seed 7 --save glitches/")]
+    Hunt(HuntArguments),
+    /// Print the settings as constants for your game
+    #[command(after_help = "Examples:
+  tileprobe settings level.tmx --format rust
+  tileprobe settings level.tmx --preset tight --format csharp -o Movement.cs")]
+    Settings {
+        map: PathBuf,
+        /// The language to write
+        #[arg(long, default_value = "json")]
+        format: Language,
+        /// Write to this file instead
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        options: MapOptions,
+    },
     /// Print the level's Box2D bodies as JSON, in metres with y up
+    #[command(after_help = "Examples:
+  tileprobe export level.tmx --set pixels_per_metre=32 -o bodies.json")]
     Export {
         map: PathBuf,
         /// Write to this file instead
@@ -69,6 +126,90 @@ pub(super) enum Subcommand {
         #[command(flatten)]
         options: MapOptions,
     },
+    /// Print a shell's completion script
+    #[command(after_help = "Examples:
+  tileprobe completions bash > ~/.local/share/bash-completion/completions/tileprobe
+  tileprobe completions fish > ~/.config/fish/completions/tileprobe.fish")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub(super) struct CompareArguments {
+    pub map: PathBuf,
+    /// CSV or JSON Lines with x and y, and perhaps frame, time, dt, vx, vy, the keys and teleport
+    pub trace: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub trace_options: TraceArguments,
+    #[command(flatten)]
+    pub options: MapOptions,
+}
+
+#[derive(Args)]
+pub(super) struct CheckArguments {
+    /// Maps, recordings, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// The least that makes the exit status 1
+    #[arg(long, value_name = "SEVERITY", default_value = "error")]
+    pub fail_on: FailOn,
+    #[command(flatten)]
+    pub search: SearchArguments,
+    #[command(flatten)]
+    pub options: MapOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum FailOn {
+    Error,
+    Warning,
+}
+
+#[derive(Args)]
+pub(super) struct ReachArguments {
+    pub map: PathBuf,
+    /// Find a route to a point, or to an object by its name or class
+    #[arg(long, value_name = "X,Y|NAME", value_parser = destination, allow_hyphen_values = true)]
+    pub to: Option<Destination>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Save the route as a recording
+    #[arg(long, value_name = "RECORDING", requires = "to")]
+    pub save: Option<PathBuf>,
+    /// Also list what --preset, --set, --size and --rate make unreachable and reachable
+    #[arg(long, conflicts_with = "to")]
+    pub diff: bool,
+    #[command(flatten)]
+    pub search: SearchArguments,
+    #[command(flatten)]
+    pub options: MapOptions,
+}
+
+#[derive(Args)]
+pub(super) struct HuntArguments {
+    pub map: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// The same seed gives the same findings
+    #[arg(long, value_name = "N", default_value = "0")]
+    pub seed: u64,
+    /// Save each finding as a recording in this folder
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+    /// How many bursts of play to try [default: in proportion to the ground that can be reached]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub trials: Option<u32>,
+    #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
+    pub options: MapOptions,
 }
 
 #[derive(Args)]
@@ -96,92 +237,4 @@ pub(super) struct RenderArguments {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Overlay {
     Collision,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Map options")]
-pub(super) struct MapOptions {
-    /// A settings file [default: the tileprobe.json beside or above the map]
-    #[arg(long, value_name = "FILE")]
-    settings: Option<PathBuf>,
-    /// A bundle of settings, repeatable: classic, robust, tight, floaty or heavy
-    #[arg(long, value_name = "NAME")]
-    preset: Vec<String>,
-    /// One setting, repeatable; wins over presets, which win over the file
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
-    /// The body's top-left corner at the start
-    #[arg(long, value_name = "X,Y", value_parser = position, allow_hyphen_values = true)]
-    at: Option<Vec2>,
-    /// The body's size
-    #[arg(long, value_name = "W,H", value_parser = pair, allow_hyphen_values = true)]
-    size: Option<Vec2>,
-    /// The body's speed at the start, in pixels a second
-    #[arg(long, value_name = "VX,VY", value_parser = pair, allow_hyphen_values = true)]
-    velocity: Option<Vec2>,
-    /// Frames a second [default: 60]
-    #[arg(long, value_name = "HZ", allow_hyphen_values = true)]
-    rate: Option<String>,
-    /// The Tiled project whose class defaults apply [default: the one beside or above the map]
-    #[arg(long, value_name = "FILE")]
-    project: Option<PathBuf>,
-}
-
-impl MapOptions {
-    pub(super) fn has_rate(&self) -> bool {
-        self.rate.is_some()
-    }
-
-    pub(super) fn resolve(&self) -> Result<Options> {
-        let from = |flag: &'static str| move |error: Diagnostic| error.in_file(Path::new(flag));
-        let mut overrides = Overrides::default();
-        for name in &self.preset {
-            overrides.extend(&Preset::named(name).map_err(from("--preset"))?.overrides());
-        }
-        for assignment in &self.set {
-            let malformed = || {
-                Diagnostic::error("bad-option", format!("expected KEY=VALUE, found {}", quoted(assignment)))
-            };
-            assignment
-                .split_once('=')
-                .ok_or_else(malformed)
-                .and_then(|(key, value)| overrides.parse(key, value))
-                .map_err(from("--set"))?;
-        }
-        for (key, side) in self.size.iter().flat_map(|size| [("body_width", size.x), ("body_height", size.y)])
-        {
-            overrides.parse(key, &side.to_string()).map_err(from("--size"))?;
-        }
-        self.rate.iter().try_for_each(|rate| overrides.parse("rate", rate)).map_err(from("--rate"))?;
-        let (settings_file, project) = (self.settings.clone(), self.project.clone());
-        Ok(Options {
-            settings_file,
-            project,
-            overrides,
-            at: self.at,
-            velocity: self.velocity,
-            forgives_settings_file: false,
-        })
-    }
-}
-
-fn finite(text: &str) -> Option<f32> {
-    text.trim().parse().ok().filter(|number: &f32| number.is_finite())
-}
-
-fn pair(text: &str) -> Result<Vec2, String> {
-    let numbers = text.split_once(',').and_then(|(x, y)| finite(x).zip(finite(y)));
-    numbers
-        .map(Vec2::from)
-        .ok_or_else(|| "expected two finite numbers and a comma, such as 16,-8.5".to_owned())
-}
-
-fn position(text: &str) -> Result<Vec2, String> {
-    Some(pair(text)?)
-        .filter(|at| Start::is_in_reach(*at))
-        .ok_or_else(|| format!("a position must be within ±{:e} px", Start::FARTHEST_PX))
-}
-
-fn positive(text: &str) -> Result<f32, String> {
-    finite(text).filter(|number| *number > 0.0).ok_or_else(|| "expected a number above 0".to_owned())
 }

@@ -7,16 +7,17 @@ use std::path::Path;
 use glam::Vec2;
 use serde::Serialize;
 
-use super::args::MapOptions;
-use super::{diagnostics_of, print, report, start_of};
+use super::options::MapOptions;
+use super::output::{print, report};
+use super::{diagnostics_of, start_of};
 use crate::diagnostic::{Diagnostic, Result, Severity, counted, quoted, short, short_pair};
 use crate::files::versioned;
 use crate::level::rules::{Origin, Rule};
 use crate::level::{Level, MapFile, place_of};
 use crate::physics::settings::{Choice, Overrides, SETTINGS};
 use crate::physics::{Kind, Kinds};
-use crate::scene::Artwork;
 use crate::session::{self, Opened};
+use crate::tiled::Artwork;
 
 #[derive(Default, Serialize)]
 struct Info {

@@ -1,64 +1,83 @@
-//! The command line. Results go to standard output; warnings and errors go to standard error.
+//! The command line.
 
 mod args;
+mod findings;
 mod info;
+mod options;
+mod output;
+mod reach;
+mod run;
 
-use std::io::{BufWriter, Cursor, ErrorKind, Write};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-use self::args::{Arguments, MapOptions, Overlay, RenderArguments, Subcommand};
+use self::args::{Arguments, Overlay, RenderArguments, Subcommand};
+use self::options::MapOptions;
+use self::output::{print, report};
 use crate::diagnostic::{Diagnostic, Result, Severity};
-use crate::files::{self, Disk, Files};
 use crate::physics::Settings;
-use crate::scene::{self, Artwork, RenderOptions};
-use crate::session::{self, Opened, Options};
-use crate::sim::{Recording, Script, Simulation};
+use crate::scene::{self, RenderOptions};
+use crate::session::{self, Language, Opened, Options};
+use crate::sim::Simulation;
+use crate::tiled::Artwork;
 
-const FINDINGS: u8 = 1;
-const COULD_NOT_RUN: u8 = 2;
+#[derive(Clone, Copy)]
+enum Status {
+    Success = 0,
+    Findings = 1,
+    CouldNotRun = 2,
+}
+
+impl Status {
+    fn findings_if(has_findings: bool) -> Self {
+        if has_findings { Self::Findings } else { Self::Success }
+    }
+}
 
 /// Runs the command on this process's command line. With no command, it is `open_window` that is run.
 pub(crate) fn run(open_window: impl FnOnce(Option<PathBuf>, Options) -> Result<()>) -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
-        None => {
-            arguments.options.resolve().and_then(|options| open_window(arguments.file, options)).map(|()| 0)
-        }
-        Some(Subcommand::Run { file, inputs, save, options }) => {
-            simulate(&file, inputs.as_deref(), save.as_deref(), &options)
-        }
-        Some(Subcommand::Info { map, json, colliders, options }) => {
-            info::describe(&map, json, colliders, &options).map(|()| 0)
-        }
-        Some(Subcommand::Render(arguments)) => render(&arguments).map(|()| 0),
-        Some(Subcommand::Export { map, output, options }) => {
-            export(&map, output.as_deref(), &options).map(|()| 0)
-        }
+        Some(command) => carry_out(command),
+        None => arguments.options.resolve().and_then(|options| {
+            let trace = arguments.trace.map(|path| (path, arguments.trace_options.resolve()));
+            open_window(arguments.file, Options { trace, ..options }).map(|()| Status::Success)
+        }),
     };
-    ExitCode::from(outcome.unwrap_or_else(|error| {
+    let status = outcome.unwrap_or_else(|error| {
         report([&error]);
-        COULD_NOT_RUN
-    }))
+        Status::CouldNotRun
+    });
+    ExitCode::from(status as u8)
 }
 
-fn report<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
-    let mut out = std::io::stderr().lock();
-    for diagnostic in diagnostics {
-        // With standard error closed there is nowhere left to complain.
-        let _ = writeln!(out, "{}: {diagnostic}", diagnostic.severity);
-    }
-}
-
-fn print(text: &str) -> Result<()> {
-    match std::io::stdout().lock().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Diagnostic::error("unwritable-file", format!("cannot write the output: {error}")))
+fn carry_out(command: Subcommand) -> Result<Status> {
+    match command {
+        Subcommand::Run { file, inputs, save, keys, options } => {
+            return run::simulate(&file, inputs.as_deref(), save.as_deref(), keys, &options);
         }
-        _ => Ok(()),
+        Subcommand::Compare(arguments) => return findings::compare(arguments),
+        Subcommand::Check(arguments) => return findings::check(arguments),
+        Subcommand::Hunt(arguments) => return findings::hunt(arguments),
+        Subcommand::Reach(arguments) => return reach::reach(arguments),
+        Subcommand::Info { map, json, colliders, options } => {
+            info::describe(&map, json, colliders, &options)?
+        }
+        Subcommand::Render(arguments) => render(&arguments)?,
+        Subcommand::Export { map, output, options } => export(&map, output.as_deref(), &options)?,
+        Subcommand::Settings { map, format, output, options } => {
+            constants(&map, format, output.as_deref(), &options)?
+        }
+        Subcommand::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "tileprobe", &mut script);
+            print(&String::from_utf8_lossy(&script))?;
+        }
     }
+    Ok(Status::Success)
 }
 
 fn start_of(opened: &Opened) -> Simulation {
@@ -72,22 +91,9 @@ fn diagnostics_of(opened: &Opened, settings: &Settings) -> Vec<Diagnostic> {
     diagnostics
 }
 
-fn simulate(file: &Path, inputs: Option<&str>, save: Option<&Path>, options: &MapOptions) -> Result<u8> {
-    const WITHOUT_INPUTS: &str = "120";
-    let mut opened = session::open(file, &options.resolve()?)?;
-    let settings = start_of(&opened).world.settings;
-    opened.take.script = match (inputs, &opened.recording) {
-        (_, Some(_)) if inputs.is_some() || options.has_rate() => {
-            return Err(Diagnostic::error(
-                "bad-option",
-                "a recording has its own inputs and frame times, so --inputs and --rate cannot be given",
-            )
-            .in_file(file));
-        }
-        (_, Some(_)) => opened.take.script,
-        (inputs, None) => read_script(inputs.unwrap_or(WITHOUT_INPUTS), settings.frame_time())?,
-    };
-    let diagnostics = diagnostics_of(&opened, &settings);
+/// Before a level is played: prints its warnings, and fails on an error.
+fn vet(opened: &Opened) -> Result<()> {
+    let diagnostics = diagnostics_of(opened, &start_of(opened).world.settings);
     if let Some(error) = diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
         return Err(error.clone());
     }
@@ -96,28 +102,7 @@ fn simulate(file: &Path, inputs: Option<&str>, save: Option<&Path>, options: &Ma
             .iter()
             .filter(|diagnostic| diagnostic.severity > Severity::Note || diagnostic.code.contains("spawn")),
     );
-    if let Some(path) = save {
-        let mut recording = Recording::new(&opened.level, &opened.take, Some(&files::folder_of(path)))?;
-        recording.note = opened.recording.as_ref().map(|old| old.note.clone()).unwrap_or_default();
-        recording.write(&opened.level, path)?;
-    }
-    session::write_csv(&opened.level, &opened.take, &mut BufWriter::new(std::io::stdout().lock()))?;
-    let Some((finding, differing_frame)) = opened.verify()? else { return Ok(0) };
-    report([&finding.in_file(file)]);
-    Ok(differing_frame.map_or(0, |_| FINDINGS))
-}
-
-fn read_script(argument: &str, frame_time: f32) -> Result<Script> {
-    let file = argument.strip_prefix('@').map(Path::new);
-    let text = file.map_or_else(|| Ok(argument.to_owned()), |path| Disk.read_text(path, &mut Vec::new()))?;
-    let script = match text.trim() {
-        "" => Err(Diagnostic::error(
-            "bad-script",
-            "the script is empty; `60` would be sixty frames with no keys",
-        )),
-        _ => Script::parse(&text, frame_time),
-    };
-    script.map_err(|error| error.in_file(file.unwrap_or(Path::new("--inputs"))))
+    Ok(())
 }
 
 fn render(arguments: &RenderArguments) -> Result<()> {
@@ -147,4 +132,10 @@ fn export(map: &Path, output: Option<&Path>, options: &MapOptions) -> Result<()>
     let text = opened.level.export_box2d(&start.world.settings, start.player())?;
     report(&diagnostics_of(&opened, &start.world.settings));
     output.map_or_else(|| print(&text), |path| opened.level.file.write_output(path, text.as_bytes()))
+}
+
+fn constants(map: &Path, language: Language, output: Option<&Path>, options: &MapOptions) -> Result<()> {
+    let Opened { level, take, .. } = session::open(map, &options.resolve()?)?;
+    let text = language.constants(&level.settings_with(&take.overrides), &level.file.name());
+    output.map_or_else(|| print(&text), |path| level.file.write_output(path, text.as_bytes()))
 }

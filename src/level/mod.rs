@@ -2,6 +2,7 @@
 
 mod build;
 mod category;
+pub(crate) mod checks;
 pub(crate) mod config;
 mod demo;
 mod export;
@@ -20,7 +21,7 @@ use glam::Vec2;
 
 pub(crate) use build::Verdicts;
 pub(crate) use category::Category;
-pub(crate) use config::Config;
+pub(crate) use config::{Config, Extras};
 pub(crate) use demo::{DEMOS, Demo};
 pub(crate) use map_file::MapFile;
 
@@ -173,6 +174,11 @@ impl Level {
                 ),
             };
         (corner, Some(remark.in_place(self.spawn.place.clone().unwrap_or_default()).at(wanted)))
+    }
+
+    /// The plan, if these settings use Box2D.
+    pub(crate) fn plan_in_use(&self, settings: &Settings) -> Result<Option<Arc<Plan>>> {
+        (settings.solver == Solver::Box2d).then(|| self.plan(settings)).transpose()
     }
 
     /// The Box2D bodies that the level makes. The same plan is given back for as long as it fits the settings.

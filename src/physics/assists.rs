@@ -19,14 +19,34 @@ pub(crate) struct Assists {
     is_jumping: bool,
 }
 
+impl Assists {
+    pub(crate) fn has_coyote_time(&self, dt: f32) -> bool {
+        self.coyote.covers(dt)
+    }
+
+    /// What a search must tell apart: two bodies with different phases have different moves.
+    pub(crate) fn phase(&self, settings: &Settings) -> u16 {
+        let flags = [
+            self.is_jumping && settings.has_variable_jump(),
+            self.is_jumping && self.hold.0 > settings.jump_hold_time / 2.0,
+            self.steering_lock.0 > 0.0,
+        ];
+        flags.into_iter().fold(u16::from(self.air_jumps_used), |phase, flag| phase << 1 | u16::from(flag))
+    }
+}
+
 /// Seconds left. It covers the whole steps that fit in it, so 0.1 s is exactly six frames at 60 Hz.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Countdown(f32);
 
 impl Countdown {
+    fn covers(self, dt: f32) -> bool {
+        self.0 >= dt * 0.999
+    }
+
     /// Spends one step, and returns whether that was still covered.
     fn tick(&mut self, dt: f32) -> bool {
-        let covers = self.0 >= dt * 0.999;
+        let covers = self.covers(dt);
         self.0 = if covers { self.0 - dt } else { 0.0 };
         covers
     }

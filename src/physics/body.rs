@@ -215,6 +215,11 @@ impl Body {
         self.happenings.has(happening)
     }
 
+    /// Whether the last frame took it to a hazard or out of the level.
+    pub(crate) fn met_danger(&self) -> bool {
+        self.happened(Happening::TouchedHazard) || self.happened(Happening::FellOut)
+    }
+
     pub(crate) fn is_moved(&self) -> bool {
         self.is_enabled && !self.is_trigger
     }

@@ -26,11 +26,11 @@ pub enum Pair {
     },
 }
 
-/// Fills `pairs`, in sorted order.
-pub(super) fn find(bodies: &[Body], around: Surroundings<'_>, pairs: &mut Vec<Pair>) {
-    pairs.clear();
+/// In sorted order.
+pub(super) fn find(bodies: &[Body], around: Surroundings<'_>) -> Vec<Pair> {
+    let mut pairs = Vec::new();
     if bodies.len() > 1 {
-        between_bodies(bodies, pairs);
+        between_bodies(bodies, &mut pairs);
     }
     for (index, body) in bodies.iter().enumerate().filter(|(_, body)| body.is_moved()) {
         let bounds = body.bounds();
@@ -41,6 +41,7 @@ pub(super) fn find(bodies: &[Body], around: Surroundings<'_>, pairs: &mut Vec<Pa
         });
     }
     pairs.sort_unstable();
+    pairs
 }
 
 fn between_bodies(bodies: &[Body], pairs: &mut Vec<Pair>) {

@@ -132,6 +132,11 @@ impl<'a> Surroundings<'a> {
         found
     }
 
+    /// Whether a body could be here, touching walls but in none.
+    pub(crate) fn has_room_for(self, bounds: &Aabb) -> bool {
+        self.first_overlap(&bounds.shrunk(self.contact_margin(bounds)), Kinds::WALLS).is_none()
+    }
+
     /// The highest ground within `area`, and what it is.
     pub(crate) fn ground_within(self, area: &Aabb) -> Option<(f32, Obstacle)> {
         let mut highest: Option<(f32, Obstacle)> = None;

@@ -1,6 +1,6 @@
 //! One frame, from the delta-time cap to the pairs. The solver only moves the bodies.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 
@@ -51,7 +51,8 @@ pub struct World {
     pub(crate) layers_off: Vec<usize>,
     pub(crate) bodies: Vec<Body>,
     pub(crate) motions: Vec<Motion>,
-    pairs: Vec<Pair>,
+    /// Found when first asked for, so a game that never asks never pays.
+    pairs: OnceLock<Vec<Pair>>,
 }
 
 impl World {
@@ -63,7 +64,7 @@ impl World {
             layers_off: Vec::new(),
             bodies: Vec::new(),
             motions: Vec::new(),
-            pairs: Vec::new(),
+            pairs: OnceLock::new(),
         }
     }
 
@@ -79,6 +80,7 @@ impl World {
 
     /// Its bodies, to push or change.
     pub fn bodies_mut(&mut self) -> &mut [Body] {
+        self.forget_pairs();
         &mut self.bodies
     }
 
@@ -92,13 +94,13 @@ impl World {
 
     /// Removes a body, if there is one at this index. Later bodies move down by one.
     pub fn remove_body(&mut self, index: usize) -> Option<Body> {
-        let body = (index < self.bodies.len()).then(|| self.bodies.remove(index));
-        self.find_pairs();
-        body
+        self.forget_pairs();
+        (index < self.bodies.len()).then(|| self.bodies.remove(index))
     }
 
     /// Puts a body somewhere else without travelling there.
     pub fn teleport(&mut self, index: usize, position: Vec2, velocity: Vec2) {
+        self.forget_pairs();
         let around =
             Surroundings { terrain: &self.terrain, layers_off: &self.layers_off, settings: &self.settings };
         if let Some(body) = self.bodies.get_mut(index) {
@@ -108,6 +110,7 @@ impl World {
 
     /// Switches a collision layer on or off.
     pub fn set_layer_enabled(&mut self, layer: usize, is_enabled: bool) {
+        self.forget_pairs();
         match (self.layers_off.binary_search(&layer), is_enabled) {
             (Ok(at), true) => drop(self.layers_off.remove(at)),
             (Err(at), false) => self.layers_off.insert(at, layer),
@@ -120,31 +123,34 @@ impl World {
         !self.layers_off.contains(&layer)
     }
 
-    /// What overlapped at the end of the last frame, in sorted order.
+    /// What overlaps now, in sorted order.
     pub fn pairs(&self) -> &[Pair] {
-        &self.pairs
+        self.pairs.get_or_init(|| pairs::find(&self.bodies, self.surroundings()))
     }
 
     /// Runs one frame of `dt` seconds. A `dt` that is not above zero does nothing.
     pub fn step(&mut self, dt: f32, keys: Keys) {
-        let Ok(()) = self.step_with(&mut TileSolver, dt, keys, &mut ());
+        self.step_each(dt, |_| keys);
+    }
+
+    /// Like [`Self::step`], but `keys_of` gives each body its own keys, by index.
+    pub fn step_each(&mut self, dt: f32, keys_of: impl Fn(usize) -> Keys) {
+        let Ok(()) = self.step_with(&mut TileSolver, dt, keys_of, &mut ());
     }
 
     pub(crate) fn surroundings(&self) -> Surroundings<'_> {
         Surroundings { terrain: &self.terrain, layers_off: &self.layers_off, settings: &self.settings }
     }
 
-    pub(crate) fn find_pairs(&mut self) {
-        let around =
-            Surroundings { terrain: &self.terrain, layers_off: &self.layers_off, settings: &self.settings };
-        pairs::find(&self.bodies, around, &mut self.pairs);
+    pub(crate) fn forget_pairs(&mut self) {
+        self.pairs.take();
     }
 
     pub(crate) fn step_with<S: Solver>(
         &mut self,
         solver: &mut S,
         dt: f32,
-        keys: Keys,
+        keys_of: impl Fn(usize) -> Keys,
         sink: &mut impl Sink,
     ) -> Result<(), S::Error> {
         let around =
@@ -161,7 +167,7 @@ impl World {
             for (index, body) in
                 self.bodies.iter_mut().enumerate().filter(|(_, body)| body.is_moved() && body.is_controlled)
             {
-                let before = body.velocity;
+                let (before, keys) = (body.velocity, keys_of(index));
                 let action = controller::control(body, keys, dt, around);
                 sink.note(index, || Trace::Controlled { keys, action, before, after: body.velocity });
             }
@@ -174,7 +180,7 @@ impl World {
                 }
             }
         }
-        self.find_pairs();
+        self.forget_pairs();
         Ok(())
     }
 }

@@ -1,13 +1,11 @@
 //! A map as a list of things to draw, and a software raster of that list.
 
-mod artwork;
 mod overlay;
 mod raster;
 mod sprites;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use artwork::Artwork;
 pub(crate) use overlay::{PATTERN_SIDE, kind_color, pattern_pixel};
 pub(crate) use raster::{RenderOptions, render};
 pub(crate) use sprites::{Sprite, View, for_each_sprite, object_sprite, tile_sprite};

@@ -4,12 +4,12 @@
 use glam::{Affine2, UVec2, Vec2};
 use image::{Rgba, RgbaImage};
 
-use super::{Artwork, Sprite, View, for_each_sprite, kind_color, pattern_pixel};
+use super::{Sprite, View, for_each_sprite, kind_color, pattern_pixel};
 use crate::diagnostic::{Diagnostic, Result, unknown_word};
 use crate::geom::{Aabb, CellRect, Shape, polygon};
 use crate::level::Level;
 use crate::physics::{Kind, Kinds};
-use crate::tiled::{Color, Layer, Map};
+use crate::tiled::{Artwork, Color, Layer, Map};
 
 /// 1 GiB of pixels.
 const MOST_PIXELS: f64 = (1 << 28) as f64;

@@ -1,9 +1,10 @@
 use glam::{Vec2, vec2};
 use image::RgbaImage;
 
-use super::{Artwork, RenderOptions, View, for_each_sprite, render};
+use super::{RenderOptions, View, for_each_sprite, render};
 use crate::geom::Aabb;
 use crate::testing::{csv_layer, level, tmx};
+use crate::tiled::Artwork;
 
 fn options() -> RenderOptions {
     RenderOptions { scale: 1.0, layers: Vec::new(), has_collision_overlay: false, has_background: false }

@@ -1,10 +1,13 @@
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use super::{Breakpoints, Direction};
+use super::{Breakpoints, Comparison, Direction, Role};
+use crate::analysis::trace::{GameTrace, TraceOptions};
+use crate::level::Extras;
 use crate::level::rules::Rulebook;
 use crate::physics::Keys;
 use crate::physics::settings::{Overrides, Setting, Value};
-use crate::sim::Event;
+use crate::sim::{Event, Take};
 
 /// Everything that can be asked of a session.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,8 +33,14 @@ pub(crate) enum Command {
     Restart {
         at_spawn: bool,
     },
-    /// From the cursor on. `None` goes back to the default.
+    /// While paused, for the whole run; while playing, from the cursor on. `None` goes back to the default.
     Set(&'static Setting, Option<Value>),
+    /// Changes with the same `drag` join into one undo step.
+    SetSeveral {
+        changes: Overrides,
+        drag: Option<&'static str>,
+    },
+    ResetSettings,
     /// Happens at the cursor.
     Record(Event),
     SetKey {
@@ -42,8 +51,29 @@ pub(crate) enum Command {
     /// Runs the same inputs again with these settings in force throughout.
     ReplayWith(Overrides),
     SetRulebook(Rulebook),
+    SetExtras(Extras),
+    /// Puts another run on the timeline, such as a route.
+    Show {
+        take: Take,
+        cursor: usize,
+        note: String,
+    },
+    /// Puts a game's trace on the timeline, or brings the one that is there up to date.
+    ShowTrace(Arc<GameTrace>, TraceOptions),
+    CloseTrace,
+    Pin,
+    Hide(Role),
+    Compare(Option<Comparison>),
     /// A drag has ended, so the next edit is an undo step of its own.
     EndEdit,
     Undo,
     Redo,
+}
+
+impl Command {
+    /// Whether it must wait for a replay that is under way, since it builds on the frames.
+    pub(super) fn needs_the_frames(&self) -> bool {
+        use Command::*;
+        matches!(self, Play(_) | Step(_) | Hitch(_) | Restart { .. } | Record(_) | SetKey { .. } | Pin)
+    }
 }

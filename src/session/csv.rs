@@ -7,21 +7,29 @@ use std::sync::Arc;
 use crate::analysis::Judge;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::level::Level;
+use crate::physics::Keys;
 use crate::sim::Take;
 
 /// Writes the player's state after each frame. A reader that goes away, as `head` does, just ends it.
-pub(crate) fn write_csv(level: &Arc<Level>, take: &Take, out: &mut impl Write) -> Result<()> {
+pub(crate) fn write_csv(
+    level: &Arc<Level>,
+    take: &Take,
+    with_keys: bool,
+    out: &mut impl Write,
+) -> Result<()> {
     let goes_on = |written: std::io::Result<()>| match written {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Diagnostic::error("unwritable-file", format!("cannot write the frames: {error}")))
         }
         written => Ok(written.is_ok()),
     };
-    goes_on(writeln!(out, "frame,time,dt,x,y,vx,vy,grounded,glitch"))?;
+    let keys = || Keys::NAMED.into_iter().filter(move |_| with_keys);
+    let key_names: String = keys().map(|(name, _)| format!(",{name}")).collect();
+    goes_on(writeln!(out, "frame,time,dt,x,y,vx,vy,grounded,glitch{key_names}"))?;
     let mut judge = Judge::default();
     take.play(level, |simulation, input| {
         let (world, player) = (&simulation.world, simulation.player());
-        let glitches = judge.frame(&world.motions, world.bodies(), input.keys, world.surroundings());
+        let glitches = judge.last_frame(world, input.keys);
         let mut kinds: Vec<_> =
             glitches.iter().filter(|glitch| glitch.motion.body == 0).map(|glitch| glitch.kind).collect();
         kinds.sort_unstable();
@@ -35,10 +43,11 @@ pub(crate) fn write_csv(level: &Arc<Level>, take: &Take, out: &mut impl Write) -
             player.velocity.x,
             player.velocity.y,
         ];
+        let held: String = keys().map(|(_, key)| if input.keys.holds(key) { ",1" } else { ",0" }).collect();
         let [time, dt, x, y, vx, vy] = numbers.map(exact);
         goes_on(writeln!(
             out,
-            "{},{time},{dt},{x},{y},{vx},{vy},{},{glitch}",
+            "{},{time},{dt},{x},{y},{vx},{vy},{},{glitch}{held}",
             simulation.frame,
             u8::from(player.is_grounded())
         ))

@@ -6,21 +6,27 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::GALLERY;
+use crate::analysis::trace::TraceOptions;
 use crate::diagnostic::{Diagnostic, Result, Severity, unknown_word};
 use crate::files::{self, Disk, Files};
-use crate::level::{Config, Demo, Level, MapFile};
+use crate::level::{Config, Demo, Extras, Level, MapFile};
 use crate::physics::settings::Overrides;
-use crate::sim::{Recording, Start, Take};
+use crate::sim::{Recording, Run, Start, Take, Timeline};
+use crate::task::Progress;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     /// In place of the one found beside or above the map.
     pub settings_file: Option<PathBuf>,
     pub project: Option<PathBuf>,
-    /// These win over the settings file, or over a recording's own.
+    /// Each wins over the last, and over the settings file or a recording's own settings.
+    pub presets: Vec<String>,
+    /// These win over the presets.
     pub overrides: Overrides,
     pub at: Option<Vec2>,
     pub velocity: Option<Vec2>,
+    /// A game's trace for the window to open on the level.
+    pub trace: Option<(PathBuf, TraceOptions)>,
     /// Open with the defaults when a settings file that was merely found is broken, and say so.
     pub forgives_settings_file: bool,
 }
@@ -29,6 +35,7 @@ pub(crate) struct Opened {
     pub level: Arc<Level>,
     pub take: Take,
     pub recording: Option<Recording>,
+    pub extras: Extras,
     /// The settings file that applies to the map, if there is one.
     pub config_path: Option<PathBuf>,
     /// What was wrong with that file, where it was forgiven.
@@ -36,6 +43,11 @@ pub(crate) struct Opened {
 }
 
 pub(crate) fn open(path: &Path, options: &Options) -> Result<Opened> {
+    open_in_stages(path, options, &Progress::default())
+}
+
+pub(crate) fn open_in_stages(path: &Path, options: &Options, progress: &Progress) -> Result<Opened> {
+    progress.begin("Reading the map", None);
     if let Some(name) = path.to_str().and_then(|path| path.strip_prefix("gallery:")) {
         let unknown = || {
             Diagnostic::error(
@@ -55,6 +67,8 @@ pub(crate) fn open(path: &Path, options: &Options) -> Result<Opened> {
         return Opened::from_recording_text(&Disk.read_text(path, &mut Vec::new())?, path, options);
     }
     let file = open_map_file(path, options.project.as_deref())?;
+    progress.begin("Building colliders", None);
+    progress.advance(0)?;
     let config_path = config_path(&file, options);
     let (config, config_fault) = match config_path.as_ref().map(|path| Config::read(&Disk, path)).transpose()
     {
@@ -66,8 +80,10 @@ pub(crate) fn open(path: &Path, options: &Options) -> Result<Opened> {
         config => (config?, None),
     };
     let config = config.unwrap_or_default();
-    let take = options.applied_to(Take { overrides: config.overrides.clone(), ..Take::default() });
+    let take = options
+        .applied_to(Take { overrides: config.overrides.clone(), ..Take::default() }, &config.extras)?;
     Ok(Opened {
+        extras: config.extras.clone(),
         level: Arc::new(Level::new(Arc::new(file), config)?),
         take,
         recording: None,
@@ -89,10 +105,13 @@ fn config_path(file: &MapFile, options: &Options) -> Option<PathBuf> {
 }
 
 impl Options {
-    fn applied_to(&self, take: Take) -> Take {
+    fn applied_to(&self, mut take: Take, extras: &Extras) -> Result<Take> {
+        for name in &self.presets {
+            take = take.with(&extras.preset(name).map_err(|error| error.in_file(Path::new("--preset")))?);
+        }
         let start =
             Start { at: self.at.or(take.start.at), velocity: self.velocity.unwrap_or(take.start.velocity) };
-        Take { start, ..take.with(&self.overrides) }
+        Ok(Take { start, ..take.with(&self.overrides) })
     }
 }
 
@@ -119,15 +138,25 @@ impl Opened {
         let asked_for = options.settings_file.as_ref().map(|path| Config::read(&Disk, path)).transpose()?;
         let config =
             asked_for.unwrap_or_else(|| Config { rulebook: recording.rulebook(), ..Config::default() });
-        let take = options.applied_to(recording.take()?.with(&config.overrides));
         let config_path = config_path(&file, options);
+        // A recording replays whatever state the file is in, and its map reports any fault in it.
+        let extras =
+            config_path.as_ref().and_then(|path| Config::read(&Disk, path).ok()).unwrap_or_default().extras;
+        let take = options.applied_to(recording.take()?.with(&config.overrides), &extras)?;
         Ok(Self {
+            extras,
             level: Arc::new(Level::new(Arc::new(file), config)?),
             take,
             recording: Some(recording),
             config_path,
             config_fault: None,
         })
+    }
+
+    /// A step that fails ends the run there, and the cause comes back with it.
+    pub(crate) fn play(&self, progress: &Progress) -> (Run, Result<()>) {
+        let (timeline, outcome) = Timeline::new(self.level.clone(), &self.take, progress);
+        (timeline.into_run(), outcome)
     }
 
     /// For a recording, what is not as it was recorded, and the first frame that differs.

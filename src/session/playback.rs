@@ -61,6 +61,7 @@ impl Playback {
 impl Session {
     pub(super) fn tick(&mut self, wall_s: f32, keys: Keys) -> Result<()> {
         let Some(direction) = self.playback.direction else { return Ok(()) };
+        let keys = if self.trace.is_some() { Keys::NONE } else { keys };
         self.playback.owed_s += wall_s.min(LONGEST_CATCH_UP_S) * self.playback.speed;
         self.playback.tapped = self.playback.tapped | keys;
         for _ in 0..MOST_FRAMES_PER_TICK {
@@ -103,7 +104,7 @@ impl Session {
 
     pub(super) fn step(&mut self, keys: Keys) -> Result<()> {
         self.playback.pause();
-        self.advance(keys)
+        self.advance(if self.trace.is_some() { Keys::NONE } else { keys })
     }
 
     pub(super) fn hitch(&mut self, keys: Keys) -> Result<()> {
@@ -129,6 +130,11 @@ impl Session {
 
     fn run_new_frame(&mut self, input: Input) -> Result<()> {
         let cursor = self.cursor();
+        if self.trace.is_some() {
+            self.playback.pause();
+            return Ok(());
+        }
+        self.ghost = None;
         if cursor < self.timeline.last() {
             self.remember(None);
             self.timeline.truncate(cursor);

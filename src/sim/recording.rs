@@ -168,6 +168,11 @@ impl Recording {
         }
     }
 
+    /// The player's top-left corner when the recording ended.
+    pub(crate) fn end_position(&self) -> Vec2 {
+        self.expected.position
+    }
+
     pub(crate) fn rulebook(&self) -> Rulebook {
         Rulebook {
             rules: self.rules.clone(),

@@ -62,6 +62,16 @@ impl Script {
         self.0.iter().flat_map(|(frames, input)| std::iter::repeat_n(*input, *frames))
     }
 
+    pub(crate) fn frames(&self) -> usize {
+        self.0.iter().map(|(frames, _)| frames).sum()
+    }
+
+    /// One line, as `--inputs` takes it.
+    pub(crate) fn to_text(&self, default_dt: f32) -> String {
+        let steps: Vec<String> = self.steps(default_dt).map(|step| step.to_string()).collect();
+        if steps.is_empty() { "0".to_owned() } else { steps.join("; ") }
+    }
+
     /// Its steps as text that [`Self::parse`] reads back exactly.
     pub(crate) fn steps(&self, default_dt: f32) -> impl Iterator<Item = impl fmt::Display> {
         self.0.iter().map(move |(frames, input)| {

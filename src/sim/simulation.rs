@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{BodySpec, Event, Input, Start};
 use crate::diagnostic::Result;
 use crate::level::Level;
-use crate::physics::box2d::{Box2dSolver, Box2dState};
+use crate::physics::box2d::{Box2dSolver, Box2dState, Checkpoint};
 use crate::physics::settings::{Overrides, Solver};
 use crate::physics::{Body, Collider, Sink, TileSolver, World};
 
@@ -24,6 +24,16 @@ pub(crate) struct Simulation {
     /// Box2D, with the frame after which its world was built. It is built when first needed, and again whenever
     /// its make-up changes, so its hidden state follows from the visible state at that frame and the steps since.
     pub(super) box2d: Option<(Box2dSolver, usize)>,
+}
+
+/// A point that a simulation can go back to exactly, as long as no event is applied in between.
+pub(crate) struct Moment {
+    bodies: Vec<Body>,
+    frame: usize,
+    time_s: f64,
+    box2d_state: Box2dState,
+    /// `None` under the tile solver, and before Box2D's first step.
+    checkpoint: Option<Checkpoint>,
 }
 
 impl Simulation {
@@ -46,6 +56,34 @@ impl Simulation {
         &self.world.bodies[0]
     }
 
+    pub(crate) fn moment(&self) -> Result<Moment> {
+        Ok(Moment {
+            bodies: self.world.bodies.clone(),
+            frame: self.frame,
+            time_s: self.time_s,
+            box2d_state: self.box2d_state.clone(),
+            checkpoint: self.box2d.as_ref().map(|(solver, _)| solver.checkpoint()).transpose()?,
+        })
+    }
+
+    /// About how much memory a moment takes.
+    pub(crate) fn snapshot_kb(&self) -> usize {
+        self.box2d.as_ref().map_or(1, |(solver, _)| 100 + solver.shape_count())
+    }
+
+    /// Going back to before Box2D's first step builds its world anew, and later moments then no longer fit.
+    pub(crate) fn go_back_to(&mut self, moment: &Moment) -> Result<()> {
+        self.world.bodies.clone_from(&moment.bodies);
+        self.world.forget_pairs();
+        (self.frame, self.time_s, self.box2d_state) =
+            (moment.frame, moment.time_s, moment.box2d_state.clone());
+        match (&mut self.box2d, &moment.checkpoint) {
+            (Some((solver, _)), Some(checkpoint)) => solver.restore(checkpoint)?,
+            _ => self.box2d = None,
+        }
+        Ok(())
+    }
+
     /// Applies those of the ordered events that come after the frame just run.
     pub(crate) fn apply_due(&mut self, events: &[(usize, Event)]) {
         let (frame, first) = (self.frame, events.partition_point(|(frame, _)| *frame < self.frame));
@@ -55,6 +93,7 @@ impl Simulation {
     /// An event for a body or layer that is not there does nothing.
     fn apply(&mut self, event: &Event) {
         let world = &mut self.world;
+        world.forget_pairs();
         match *event {
             Event::Settings(ref overrides) => self.set_overrides(overrides),
             Event::Place { body, at } => {
@@ -106,7 +145,7 @@ impl Simulation {
     /// Only Box2D can fail.
     pub(crate) fn step(&mut self, input: Input, sink: &mut impl Sink) -> Result<()> {
         if self.world.settings.solver == Solver::Tiles {
-            let Ok(()) = self.world.step_with(&mut TileSolver, input.dt, input.keys, sink);
+            let Ok(()) = self.world.step_with(&mut TileSolver, input.dt, |_| input.keys, sink);
         } else {
             self.step_box2d(input, sink).map_err(|error| {
                 error.in_file(&self.level.file.path).in_place(format!("frame {}", self.frame + 1))
@@ -130,7 +169,7 @@ impl Simulation {
                 self.frame,
             ),
         };
-        self.world.step_with(&mut solver, input.dt, input.keys, sink)?;
+        self.world.step_with(&mut solver, input.dt, |_| input.keys, sink)?;
         self.box2d_state = solver.state().clone();
         self.box2d = Some((solver, built_after));
         Ok(())

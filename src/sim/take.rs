@@ -54,13 +54,34 @@ impl Take {
     }
 
     /// The same run with these settings in force from first to last.
-    pub(crate) fn with(mut self, forced: &Overrides) -> Self {
-        self.overrides.extend(forced);
+    pub(crate) fn with(self, forced: &Overrides) -> Self {
+        self.with_edited_settings(|overrides| overrides.extend(forced))
+    }
+
+    /// Edits the settings at the start, and at every recorded change.
+    pub(crate) fn with_edited_settings(mut self, edit: impl Fn(&mut Overrides)) -> Self {
+        edit(&mut self.overrides);
         for (_, event) in &mut self.events {
             if let Event::Settings(overrides) = event {
-                overrides.extend(forced);
+                edit(overrides);
             }
         }
         self
+    }
+
+    /// What is set after this frame and its events.
+    pub(crate) fn overrides_at(&self, frame: usize) -> &Overrides {
+        let latest = self.events.iter().rev().find_map(|(at, event)| match event {
+            Event::Settings(overrides) if *at <= frame => Some(overrides),
+            _ => None,
+        });
+        latest.unwrap_or(&self.overrides)
+    }
+
+    /// The state at frame 0, its events included.
+    pub(crate) fn beginning(&self, level: &Arc<Level>) -> Simulation {
+        let mut simulation = Simulation::new(level.clone(), self.overrides.clone(), self.start);
+        simulation.apply_due(&self.events);
+        simulation
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! JSON and XML are both parsed into one raw tree (`raw`), and one reader turns that into the model.
 
+mod artwork;
 mod gid;
 mod image;
 mod layer;
@@ -17,10 +18,11 @@ mod tests;
 mod tileset;
 
 pub(crate) use self::image::{Color, Image, ImageId};
+pub(crate) use artwork::Artwork;
 pub(crate) use gid::{Flips, Gid, TileRef, census};
 pub(crate) use layer::{Content, ImageLayer, Layer};
 pub(crate) use map::{Map, Orientation, RenderOrder};
 pub(crate) use object::{Geometry, Object, Text};
 pub(crate) use properties::{Properties, Value};
-pub(crate) use read::{Loaded, is_tiled_file, load};
+pub(crate) use read::{Loaded, is_tiled_file, load, looks_like_a_map};
 pub(crate) use tileset::{TileArt, TileData, Tileset};

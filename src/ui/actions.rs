@@ -46,6 +46,7 @@ const fn command_shift(key: Key) -> Option<KeyboardShortcut> {
 actions! {
     Open: "Open…", command(Key::O), "Open a Tiled map or a recording";
     OpenPath: "Open by path…", command(Key::L), "Type or paste the path of a map or a recording";
+    OpenTrace: "Open a trace…", command(Key::T), "Play what your own game logged, and hold it against the simulation";
     SaveSettings: "Save settings and rules", command(Key::S), "Write tileprobe.json, which the command line reads too";
     SaveRecording: "Save recording…", command_shift(Key::S), "Save this run, to replay here or with `tileprobe run`";
     ExportFrames: "Export frames as CSV…", None, "The same rows as `tileprobe run` prints";
@@ -66,6 +67,11 @@ actions! {
     Restart: "Restart", plain(Key::R), "Begin a new run, with each body where it was last placed";
     RestartAtSpawn: "Restart at the spawn", shift(Key::R), "Begin a new run from the level's own spawn";
     Hitch: "Inject hitch", plain(Key::H), "Run one frame of 0.25 s, to exercise the delta-time cap";
+    Pin: "Pin this run", plain(Key::K), "Keep it on the map and in the plots, to compare with later runs";
+    ShowProblems: "Find problems in the level", None, "Forgotten tiles, invisible walls, misspelt properties and the like";
+    ShowReach: "See what can be reached", None, "Play the level by search, and see what a change of settings broke";
+    ShowHunt: "Hunt for glitches", None, "Search for inputs that make the solver go wrong";
+    ShowJump: "Design the jump", None, "Give a height and a time, and get gravity and jump speed";
     Follow: "Follow the body", plain(Key::F), "Keep the selected body in view";
     Fit: "Fit the map", plain(Key::Home), "Show the whole map";
     TogglePanels: "Hide or show the panels", plain(Key::Tab), "Give the map the whole window";

@@ -5,14 +5,17 @@ use std::path::PathBuf;
 use egui::{CentralPanel, Context, Panel, Ui, ViewportCommand};
 
 use super::actions::Action;
+use super::checks::CheckTab;
 use super::dialogs::{self, Answer, PathDialog, Purpose};
 use super::document::Document;
 use super::file_flow::{FIRST_DEMO, Loading};
+use super::follower::Follower;
 use super::notices::{Notices, Topic};
 use super::preferences::Preferences;
 use super::state::{Pass, Request, RightTab, View};
 use super::watcher::Watcher;
-use super::{keyboard, map, menu, panels, theme, timeline};
+use super::{keyboard, map, menu, panels, theme, timeline, widgets};
+use crate::analysis::jump::design_jump;
 use crate::physics::Keys;
 use crate::session::{Command, Direction, Options};
 
@@ -24,6 +27,7 @@ pub(super) struct App {
     pub notices: Notices,
     pub loading: Option<Loading>,
     pub watcher: Option<Watcher>,
+    pub follower: Option<Follower>,
     pub path_dialog: Option<PathDialog>,
     pub uses_system_dialogs: bool,
     shows_keys: bool,
@@ -45,6 +49,7 @@ impl App {
             notices: Notices::default(),
             loading: None,
             watcher: None,
+            follower: None,
             path_dialog: None,
             uses_system_dialogs: true,
             shows_keys: false,
@@ -62,8 +67,42 @@ impl App {
         if matches!(command, Command::Play(_) | Command::Restart { .. }) {
             self.view.phase = None;
         }
+        let file = document.session.level().file.clone();
         if let Err(error) = document.session.apply(command) {
             self.notices.report(Topic::Run, &error);
+        }
+        if !std::sync::Arc::ptr_eq(&file, &document.session.level().file) {
+            self.view.forget_the_map();
+        }
+    }
+
+    /// Starts and takes up the work that the view asks for.
+    fn update_work(&mut self, context: &Context) {
+        let Some(document) = &mut self.document else { return };
+        let is_dragging = context.dragged_id().is_some();
+        let route =
+            document.checks.update(&document.session, &document.artwork, &mut self.view.wishes, is_dragging);
+        if self.view.right_tab == RightTab::Jump {
+            document.jump.measure(document.session.now().world.settings);
+        }
+        document.jump.trace_arcs(&document.session, self.view.arc_origin);
+        if let Some(command) = route {
+            self.view.time.fit_the_next_run();
+            self.apply(command);
+        }
+    }
+
+    fn design_jump(&mut self, height_px: f32, apex_time_s: f32) {
+        let Some(session) = self.document.as_ref().map(|document| &document.session) else { return };
+        let (settings, tile_px) = (session.now().world.settings, session.level().file.map.cell_size().y);
+        match design_jump(&settings, height_px, apex_time_s) {
+            Ok(changes) => {
+                let designed = changes.applied_to(settings);
+                self.view.designed_jump =
+                    Some(([height_px / tile_px, apex_time_s], [designed.gravity, designed.jump_speed]));
+                self.apply(Command::SetSeveral { changes, drag: Some("jump") });
+            }
+            Err(error) => self.notices.report(Topic::Run, &error),
         }
     }
 
@@ -86,14 +125,24 @@ impl App {
             self.act(context, action, keys);
             self.document.iter_mut().for_each(Document::refresh);
         }
+        // The pictures must be those of the map before anything is worked out from both.
+        self.document.iter_mut().for_each(Document::refresh);
+        self.update_work(context);
         keys
     }
 
     fn lay_out(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
-        let loading = self.loading.as_ref().map(|loading| loading.name.as_str());
+        let loading = self.loading.as_ref().map(Loading::status);
         let Some(document) = &mut self.document else {
             let waiting = CentralPanel::default_margins().show(ui, |ui| {
-                ui.centered_and_justified(|ui| loading.map(|name| ui.weak(format!("Opening {name}…"))))
+                let middle = egui::Rect::from_center_size(ui.max_rect().center(), egui::vec2(340.0, 60.0));
+                loading.into_iter().for_each(|status| {
+                    widgets::progress(
+                        &mut ui.new_child(egui::UiBuilder::new().max_rect(middle)),
+                        status.clone(),
+                    )
+                });
+                ui.take_available_space();
             });
             return self.notices.show(ui, waiting.response.rect, requests);
         };
@@ -102,7 +151,9 @@ impl App {
         // The window is cleared to the panels' colour. Not filling them again is felt under a software renderer.
         let unfilled = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
         let mut pass = Pass { document, view: &mut self.view, preferences: &mut self.preferences, requests };
-        Panel::top("menu").frame(unfilled).show(ui, |ui| menu::show(ui, &mut pass, loading));
+        Panel::top("menu")
+            .frame(unfilled)
+            .show(ui, |ui| menu::show(ui, &mut pass, loading.map(|(line, _)| line)));
         if !pass.view.hides_panels {
             let extra_plots =
                 usize::from(pass.preferences.plots_position) + usize::from(pass.preferences.plots_frame_time);
@@ -145,6 +196,19 @@ impl App {
             (Action::Open | Action::OpenPath, _) => {
                 self.ask_for_path(context, Purpose::Open, action == Action::OpenPath)
             }
+            (Action::OpenTrace, _) => self.ask_for_path(context, Purpose::OpenTrace, false),
+            (Action::ShowProblems, _) => self.view.open_check(CheckTab::Problems),
+            (Action::ShowReach, _) => {
+                self.view.open_check(CheckTab::Reach);
+                self.view.wishes.wants_reach = true;
+                self.view.camera.fit_map();
+            }
+            (Action::ShowHunt, _) => {
+                self.view.open_check(CheckTab::Hunt);
+                self.view.wishes.hunt_seed.get_or_insert(0);
+                self.view.camera.fit_map();
+            }
+            (Action::ShowJump, _) => (self.view.right_tab, self.view.hides_panels) = (RightTab::Jump, false),
             (Action::SaveSettings, Some(path)) => self.use_path(context, Purpose::SaveSettings, path),
             (Action::SaveSettings, None) => self.ask_for_path(context, Purpose::SaveSettings, false),
             (Action::SaveRecording, _) => self.ask_for_path(context, Purpose::SaveRecording, false),
@@ -168,6 +232,7 @@ impl App {
         let (session, view) = (&document.session, &mut self.view);
         let cursor = session.cursor();
         Some(match action {
+            Action::Pin => Command::Pin,
             Action::Undo => Command::Undo,
             Action::Redo => Command::Redo,
             Action::PlayPause if session.playback.is_playing() => Command::Pause,
@@ -248,7 +313,11 @@ impl eframe::App for App {
                 Request::Command(command) => self.apply(command),
                 Request::Action(action) => self.act(&context, action, keys),
                 Request::Open(path) => self.open(&context, path, Options::default()),
-                Request::Restore(index) => self.restore(&context, index),
+                Request::Restore(index) => self.restore(index),
+                Request::SaveConstants(language) => {
+                    self.ask_for_path(&context, Purpose::ExportConstants(language), false)
+                }
+                Request::DesignJump(height_px, apex_time_s) => self.design_jump(height_px, apex_time_s),
             }
         }
         if !context.input(|input| input.pointer.any_down()) {
@@ -259,6 +328,9 @@ impl eframe::App for App {
             || self.document.as_ref().is_some_and(|document| document.session.playback.is_playing())
         {
             context.request_repaint();
+        } else if self.loading.is_some() || self.document.as_ref().is_some_and(Document::is_busy) {
+            // Often enough to take up a result promptly, and seldom enough to leave the cores to the work.
+            context.request_repaint_after_secs(0.05);
         }
     }
 

@@ -6,21 +6,26 @@ use std::time::{Duration, Instant};
 use egui::{Context, Id, Modal, TextEdit};
 
 use super::actions::Action;
+use crate::session::Language;
 use crate::sim::EXTENSION;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Purpose {
     Open,
+    OpenTrace,
     SaveSettings,
     SaveRecording,
     ExportFrames,
     ExportBodies,
+    ExportConstants(Language),
 }
 
 impl Purpose {
     fn title(self) -> &'static str {
         match self {
             Self::Open => "Open a map or a recording",
+            Self::OpenTrace => "Open a trace from your game",
+            Self::ExportConstants(_) => "Save the settings as constants",
             Self::SaveSettings => "Save settings and rules",
             Self::SaveRecording => "Save recording",
             Self::ExportFrames => "Export frames as CSV",
@@ -28,10 +33,15 @@ impl Purpose {
         }
     }
 
+    fn is_reading(self) -> bool {
+        matches!(self, Self::Open | Self::OpenTrace)
+    }
+
     /// Where to suggest, given the map that is open.
     pub(super) fn suggestion(self, map: &Path) -> PathBuf {
         match self {
-            Self::Open => map.with_file_name(""),
+            Self::Open | Self::OpenTrace => map.with_file_name(""),
+            Self::ExportConstants(language) => map.with_file_name(language.file_name()),
             Self::SaveSettings => map.with_file_name(crate::level::config::FILE_NAME),
             Self::SaveRecording => map.with_extension(EXTENSION),
             Self::ExportFrames => map.with_extension("csv"),
@@ -48,8 +58,7 @@ pub(super) enum Answer {
 }
 
 pub(super) fn ask_the_system(purpose: Purpose, suggestion: &Path) -> Answer {
-    let folder =
-        if purpose == Purpose::Open { suggestion } else { suggestion.parent().unwrap_or(suggestion) };
+    let folder = if purpose.is_reading() { suggestion } else { suggestion.parent().unwrap_or(suggestion) };
     let dialog = rfd::FileDialog::new().set_title(purpose.title()).set_directory(folder);
     let asked = Instant::now();
     let path = match purpose {
@@ -57,6 +66,7 @@ pub(super) fn ask_the_system(purpose: Purpose, suggestion: &Path) -> Answer {
             .add_filter("Maps and recordings", &["tmx", "tmj", "json", EXTENSION])
             .add_filter("All files", &["*"])
             .pick_file(),
+        Purpose::OpenTrace => dialog.pick_file(),
         _ => dialog.set_file_name(suggestion.file_name().unwrap_or_default().to_string_lossy()).save_file(),
     };
     match path {
@@ -76,7 +86,7 @@ impl PathDialog {
     pub(super) fn new(purpose: Purpose, suggestion: &Path) -> Self {
         Self {
             purpose,
-            text: if purpose == Purpose::Open { String::new() } else { suggestion.display().to_string() },
+            text: if purpose.is_reading() { String::new() } else { suggestion.display().to_string() },
         }
     }
 
@@ -89,7 +99,11 @@ impl PathDialog {
             let field = ui
                 .add(
                     TextEdit::singleline(&mut self.text)
-                        .hint_text("levels/level1.tmx")
+                        .hint_text(if self.purpose == Purpose::OpenTrace {
+                            "logs/player.csv"
+                        } else {
+                            "levels/level1.tmx"
+                        })
                         .desired_width(f32::INFINITY),
                 )
                 .labelled_by(label.id);
@@ -99,7 +113,7 @@ impl PathDialog {
             }
             let path = typed_path(&self.text);
             let verb = match self.purpose {
-                Purpose::Open => "Open",
+                _ if self.purpose.is_reading() => "Open",
                 _ if path.exists() => "Replace",
                 _ => "Save",
             };

@@ -2,21 +2,22 @@
 
 use std::sync::Arc;
 
+use super::checks::Checks;
+use super::jump_lab::JumpLab;
 use super::map::Textures;
-use crate::analysis::{self, Diagnosis, Episode, Phase};
-use crate::diagnostic::Diagnostic;
-use crate::level::Level;
-use crate::physics::Settings;
+use crate::analysis::{self, Diagnosis, Episode, Finding, Phase};
+use crate::level::{Level, MapFile};
 use crate::physics::box2d::Plan;
 use crate::physics::settings::Solver;
-use crate::scene::Artwork;
 use crate::session::Session;
+use crate::tiled::Artwork;
 
 pub(super) struct Document {
     pub session: Session,
-    pub artwork: Artwork,
+    pub artwork: Arc<Artwork>,
     pub textures: Textures,
-    pub problems: Vec<Diagnostic>,
+    pub checks: Checks,
+    pub jump: JumpLab,
     /// The Box2D bodies, while that solver runs.
     pub plan: Option<Arc<Plan>>,
     /// The frame at the cursor, for the selected body.
@@ -24,7 +25,10 @@ pub(super) struct Document {
     /// The glitches at the cursor. Explaining one takes replays, so it waits for a pause.
     pub diagnoses: Vec<(Episode, Diagnosis)>,
     pub faces_left: bool,
-    derived_from: Option<(Arc<Level>, Settings)>,
+    /// The pictures of a map that was saved, until the run has been replayed on it.
+    pub next_artwork: Option<(Arc<MapFile>, Artwork)>,
+    context: egui::Context,
+    drawn_level: Arc<Level>,
     diagnosed_at_revision: u64,
 }
 
@@ -32,42 +36,52 @@ impl Document {
     pub(super) fn new(context: &egui::Context, session: Session, artwork: Artwork) -> Self {
         let mut document = Self {
             textures: Textures::upload(context, &session.level().file.map, &artwork),
+            drawn_level: session.level().clone(),
             session,
-            artwork,
-            problems: Vec::new(),
+            artwork: Arc::new(artwork),
+            checks: Checks::default(),
+            jump: JumpLab::default(),
             plan: None,
             phases: Vec::new(),
             diagnoses: Vec::new(),
             faces_left: false,
-            derived_from: None,
+            next_artwork: None,
+            context: context.clone(),
             diagnosed_at_revision: 0,
         };
         document.refresh();
         document
     }
 
-    pub(super) fn set_artwork(&mut self, context: &egui::Context, artwork: Artwork) {
-        self.textures = Textures::upload(context, &self.session.level().file.map, &artwork);
-        self.artwork = artwork;
+    /// The lints, each with whether it is silenced.
+    pub(super) fn problems(&self) -> impl Iterator<Item = (&Finding, bool)> {
+        let (silence, map) = (&self.session.extras().silence, &self.session.level().file.path);
+        let findings = self.checks.lints().value.into_iter().flatten();
+        findings.map(|finding| (finding, silence.iter().any(|entry| entry.covers(map, &finding.diagnostic))))
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.session.is_busy() || self.checks.is_busy() || self.jump.figures.progress().is_some()
     }
 
     /// Brings everything that is derived up to date with the session.
     pub(super) fn refresh(&mut self) {
         let (session, now) = (&self.session, self.session.now());
-        let (level, settings) = (session.level(), now.world.settings);
-        let shaping = |settings: &Settings| {
-            (settings.solver, settings.pixels_per_metre, settings.merge_cells, settings.body_size())
-        };
-        let is_same_level = self.derived_from.as_ref().is_some_and(|(old, _)| Arc::ptr_eq(old, level));
-        if !is_same_level {
-            self.textures.forget_overviews();
+        let level = session.level();
+        if let Some((file, artwork)) = self.next_artwork.take_if(|(file, _)| Arc::ptr_eq(file, &level.file)) {
+            self.textures = Textures::upload(&self.context, &file.map, &artwork);
+            self.artwork = Arc::new(artwork);
         }
-        if !is_same_level
-            || self.derived_from.as_ref().is_some_and(|(_, old)| shaping(old) != shaping(&settings))
+        if !Arc::ptr_eq(&std::mem::replace(&mut self.drawn_level, level.clone()), level) {
+            self.textures.forget_overviews();
+            self.plan = None;
+        }
+        // Until a replay ends, the frames on show belong to the old plan.
+        let settings = &now.world.settings;
+        if session.replay_progress().is_none()
+            && !self.plan.as_ref().is_some_and(|plan| settings.solver == Solver::Box2d && plan.fits(settings))
         {
-            self.problems = [self.artwork.diagnostics.clone(), level.all_diagnostics(&settings)].concat();
-            self.plan = (settings.solver == Solver::Box2d).then(|| level.plan(&settings).ok()).flatten();
-            self.derived_from = Some((level.clone(), settings));
+            self.plan = level.plan_in_use(settings).ok().flatten();
         }
         self.phases = analysis::phases(session.timeline(), now, session.traces(), session.selected_body);
         if now.player().velocity.x.abs() > 1.0 {
@@ -75,7 +89,9 @@ impl Document {
         }
 
         let is_here = |episode: &&Episode| {
-            !session.playback.is_playing() && (episode.first..=episode.last).contains(&now.frame)
+            !session.playback.is_playing()
+                && session.replay_progress().is_none()
+                && (episode.first..=episode.last).contains(&now.frame)
         };
         let known = std::mem::take(&mut self.diagnoses);
         let is_current =
@@ -84,10 +100,7 @@ impl Document {
             let known = known
                 .iter()
                 .find(|(old, _)| is_current && (old.first, old.glitch) == (episode.first, episode.glitch));
-            let diagnosis = known.map_or_else(
-                || analysis::diagnose(session.timeline(), session.episodes(), episode),
-                |(_, known)| known.clone(),
-            );
+            let diagnosis = known.map_or_else(|| session.diagnose(episode), |(_, known)| known.clone());
             self.diagnoses.push((*episode, diagnosis));
         }
     }

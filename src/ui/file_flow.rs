@@ -1,13 +1,15 @@
 //! Opening, reloading and saving. Files are read on another thread, so the window never stalls on a large map.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::sync::Arc;
+use std::time::Duration;
 
 use egui::Context;
 
 use super::app::App;
 use super::dialogs::{Answer, PathDialog, Purpose, ask_the_system};
 use super::document::Document;
+use super::follower::Follower;
 use super::notices::Topic;
 use super::preferences::UnsavedWork;
 use super::state::{RightTab, View};
@@ -15,21 +17,40 @@ use super::watcher::Watcher;
 use crate::diagnostic::{Diagnostic, Result, Severity, counted};
 use crate::files;
 use crate::level::MapFile;
-use crate::scene::Artwork;
 use crate::session::{self, Command, Opened, Options, Session};
+use crate::sim::Run;
+use crate::task::{Job, Progress};
+use crate::tiled::Artwork;
 
 pub(super) const FIRST_DEMO: &str = "demo:meadow";
 
 enum Loaded {
-    /// With what a recording's replay showed.
-    Opened(Box<Opened>, Artwork, Option<(Diagnostic, Option<usize>)>),
-    Reloaded(Box<MapFile>, Artwork),
+    Opened(Box<Prepared>),
+    Reloaded(Arc<MapFile>, Artwork),
+}
+
+struct Prepared {
+    opened: Opened,
+    artwork: Artwork,
+    run: Run,
+    /// Why the run ended early, if it did.
+    outcome: Result<()>,
+    /// What a recording's replay showed, and from which frame.
+    finding: Option<(Diagnostic, Option<usize>)>,
 }
 
 pub(super) struct Loading {
-    pub name: String,
+    name: String,
     cause: Cause,
-    result: Receiver<Result<Loaded>>,
+    job: Job<Loaded>,
+}
+
+impl Loading {
+    /// A line to show, and the share that is done if that is known.
+    pub(super) fn status(&self) -> (String, Option<f32>) {
+        let (stage, share) = self.job.progress().status();
+        (format!("Opening {}: {}…", self.name, stage.to_lowercase()), share)
+    }
 }
 
 enum Cause {
@@ -40,55 +61,87 @@ enum Cause {
 
 impl App {
     pub(super) fn open(&mut self, context: &Context, path: PathBuf, options: Options) {
+        const TRACE_EXTENSIONS: [&str; 6] = ["csv", "tsv", "jsonl", "ndjson", "log", "txt"];
+        let is_trace = path.extension().is_some_and(|extension| {
+            TRACE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+        });
+        if is_trace && self.document.is_some() {
+            return self.follow(context, path);
+        }
+        self.follower = options.trace.clone().map(|(path, options)| Follower::new(context, path, options));
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
         let options = Options { forgives_settings_file: true, ..options };
-        self.start_loading(context, name, Cause::Open(path.clone()), move || {
-            prepared(session::open(&path, &options)?)
+        self.start_loading(name, Cause::Open(path.clone()), move |progress| {
+            prepared(session::open_in_stages(&path, &options, progress)?, progress)
         });
+        context.request_repaint();
     }
 
-    pub(super) fn restore(&mut self, context: &Context, index: usize) {
+    /// The options of the last trace carry over, since the next comes from the same game.
+    fn follow(&mut self, context: &Context, path: PathBuf) {
+        let options = self.view.trace_options;
+        self.follower = Some(Follower::new(context, path, options));
+    }
+
+    fn poll_follower(&mut self) {
+        let (Some(follower), Some(document)) = (&mut self.follower, &self.document) else { return };
+        let shown = document.session.game_trace();
+        if document.session.replay_progress().is_some() {
+            return;
+        } else if follower.has_been_shown && shown.is_none() {
+            return self.follower = None;
+        }
+        match follower.take_news() {
+            Some(Ok(trace)) => {
+                if std::mem::replace(&mut follower.has_been_shown, true) {
+                    follower.options = shown.map_or(follower.options, |report| report.options);
+                } else {
+                    (self.view.right_tab, self.view.hides_panels) = (RightTab::Compare, false);
+                    self.view.time.fit_the_next_run();
+                }
+                self.view.trace_options = follower.options;
+                self.notices.dismiss(Topic::Trace);
+                self.apply(Command::ShowTrace(Arc::new(trace), self.view.trace_options));
+            }
+            Some(Err(error)) => self.notices.report(Topic::Trace, &error),
+            None => {}
+        }
+    }
+
+    pub(super) fn restore(&mut self, index: usize) {
         let Some(work) = self.preferences.unsaved.get(index).cloned() else { return };
         let text = work.recording.clone();
-        let load = move || {
-            prepared(Opened::from_recording_text(&text, Path::new("unsaved work"), &Options::default())?)
+        let load = move |progress: &Progress| {
+            prepared(
+                Opened::from_recording_text(&text, Path::new("unsaved work"), &Options::default())?,
+                progress,
+            )
         };
-        self.start_loading(context, "unsaved work".to_owned(), Cause::Restore(work), load);
+        self.start_loading("unsaved work".to_owned(), Cause::Restore(work), load);
     }
 
     fn start_loading(
         &mut self,
-        context: &Context,
         name: String,
         cause: Cause,
-        load: impl FnOnce() -> Result<Loaded> + Send + 'static,
+        load: impl FnOnce(&Progress) -> Result<Loaded> + Send + 'static,
     ) {
-        let ((sender, result), context) = (channel(), context.clone());
-        std::thread::spawn(move || {
-            // Nobody is listening if another file was opened meanwhile.
-            let _ = sender.send(load());
-            context.request_repaint();
-        });
-        self.loading = Some(Loading { name, cause, result });
+        self.loading = Some(Loading { name, cause, job: Job::spawn(load) });
     }
 
     /// Takes up a load that has finished, and any files that were saved.
     pub(super) fn poll_files(&mut self, context: &Context) {
-        let Some(loading) = self.loading.take() else { return self.poll_watcher(context) };
-        let result = match loading.result.try_recv() {
-            Ok(result) => result,
-            Err(TryRecvError::Empty) => return self.loading = Some(loading),
-            Err(TryRecvError::Disconnected) => {
-                Err(Diagnostic::error("internal", format!("reading {} stopped unexpectedly", loading.name)))
-            }
+        let Some(loading) = self.loading.take() else {
+            self.poll_follower();
+            return self.poll_watcher(context);
         };
+        let Some(result) = loading.job.wait(Duration::ZERO) else { return self.loading = Some(loading) };
         let outcome = result.and_then(|loaded| match loaded {
-            Loaded::Opened(opened, artwork, finding) => {
-                self.take_opened(context, *opened, artwork, &loading.cause);
-                self.show_finding(finding);
+            Loaded::Opened(prepared) => {
+                self.take_opened(context, *prepared, &loading.cause);
                 Ok(())
             }
-            Loaded::Reloaded(file, artwork) => self.take_reloaded(context, *file, artwork),
+            Loaded::Reloaded(file, artwork) => self.take_reloaded(context, file, artwork),
         });
         match (outcome, loading.cause) {
             (Ok(()), _) => {}
@@ -120,15 +173,17 @@ impl App {
         }
         let file = document.session.level().file.clone();
         if changes.level && file.demo.is_none() {
-            self.start_loading(context, file.name(), Cause::Reload, move || {
+            self.start_loading(file.name(), Cause::Reload, move |progress| {
+                progress.begin("Reading the map", None);
                 let file = session::open_map_file(&file.path, file.project.as_deref())?;
                 let artwork = Artwork::decode(&file.map);
-                Ok(Loaded::Reloaded(Box::new(file), artwork))
+                Ok(Loaded::Reloaded(Arc::new(file), artwork))
             });
         }
     }
 
-    fn take_opened(&mut self, context: &Context, mut opened: Opened, artwork: Artwork, cause: &Cause) {
+    fn take_opened(&mut self, context: &Context, prepared: Prepared, cause: &Cause) {
+        let Prepared { mut opened, artwork, run, outcome, finding } = prepared;
         if let Cause::Restore(work) = cause {
             self.preferences.unsaved.retain(|kept| kept != work);
         }
@@ -137,8 +192,8 @@ impl App {
             self.notices = Default::default();
         }
         opened.config_fault.take().inspect(|fault| self.notices.report(Topic::SettingsFile, fault));
-        let is_recording = opened.recording.is_some();
-        let (mut session, outcome) = Session::new(opened);
+        let (is_recording, file) = (opened.recording.is_some(), opened.level.file.clone());
+        let mut session = Session::new(opened, run);
         outcome.unwrap_or_else(|error| self.notices.report(Topic::Run, &error));
         self.view = View::default();
         let first_glitch = session.episodes().first().map(|episode| episode.first);
@@ -171,7 +226,8 @@ impl App {
             }
             self.offer_unsaved_work();
         }
-        self.watch(context);
+        self.watch(context, &file);
+        self.show_finding(finding);
     }
 
     fn show_finding(&mut self, finding: Option<(Diagnostic, Option<usize>)>) {
@@ -184,28 +240,24 @@ impl App {
         frame.into_iter().for_each(|frame| self.apply(Command::Seek(frame)));
     }
 
-    fn take_reloaded(&mut self, context: &Context, file: MapFile, artwork: Artwork) -> Result<()> {
+    fn take_reloaded(&mut self, context: &Context, file: Arc<MapFile>, artwork: Artwork) -> Result<()> {
         let Some(document) = &mut self.document else { return Ok(()) };
-        let (name, before) = (file.name(), document.session.level().file.clone());
-        let outcome = document.session.reload(file, &artwork.diagnostics, &document.artwork.diagnostics);
+        let has_new_sources = document.session.level().file.sources != file.sources;
+        let outcome =
+            document.session.reload(file.clone(), &artwork.diagnostics, &document.artwork.diagnostics);
         // Even when the replay failed, the level may have changed, and then its pictures must too.
-        if !std::sync::Arc::ptr_eq(&before, &document.session.level().file) {
-            document.set_artwork(context, artwork);
-            (self.view.fixture, self.view.menu_pick, self.view.highlight) = (None, None, None);
-            if before.sources != document.session.level().file.sources {
-                self.watch(context);
-            }
+        document.next_artwork = Some((file.clone(), artwork));
+        self.view.forget_the_map();
+        if has_new_sources && outcome.is_ok() {
+            self.watch(context, &file);
         }
-        outcome.map(|()| self.notices.mention(Topic::Reload, format!("Reloaded {name}.")))
+        outcome.map(|()| self.notices.mention(Topic::Reload, format!("Reloaded {}.", file.name())))
     }
 
-    fn watch(&mut self, context: &Context) {
-        let Some(session) = self.document.as_ref().map(|document| &document.session) else { return };
-        let file = &session.level().file;
-        let watcher = file
-            .demo
-            .is_none()
-            .then(|| Watcher::new(context, &file.sources, session.config_path().as_deref()));
+    fn watch(&mut self, context: &Context, file: &MapFile) {
+        let settings_file = self.document.as_ref().and_then(|document| document.session.config_path());
+        let watcher =
+            file.demo.is_none().then(|| Watcher::new(context, &file.sources, settings_file.as_deref()));
         self.watcher =
             watcher.transpose().inspect_err(|error| self.notices.report(Topic::Reload, error)).ok().flatten();
     }
@@ -251,10 +303,12 @@ impl App {
     pub(super) fn use_path(&mut self, context: &Context, purpose: Purpose, path: PathBuf) {
         let outcome = match (purpose, self.document.as_mut().map(|document| &mut document.session)) {
             (Purpose::Open, _) => return self.open(context, path, Options::default()),
+            (Purpose::OpenTrace, _) => return self.follow(context, path),
             (_, None) => return,
             (Purpose::SaveSettings, Some(session)) => session.save_config(&path),
             (Purpose::SaveRecording, Some(session)) => session.save_recording(&path),
             (Purpose::ExportFrames, Some(session)) => session.export_frames(&path),
+            (Purpose::ExportConstants(language), Some(session)) => session.export_constants(language, &path),
             (Purpose::ExportBodies, Some(session)) => session.export_box2d(&path),
         };
         match outcome {
@@ -264,7 +318,12 @@ impl App {
     }
 }
 
-fn prepared(opened: Opened) -> Result<Loaded> {
-    let (artwork, finding) = (Artwork::decode(&opened.level.file.map), opened.verify()?);
-    Ok(Loaded::Opened(Box::new(opened), artwork, finding))
+fn prepared(opened: Opened, progress: &Progress) -> Result<Loaded> {
+    progress.begin("Decoding images", None);
+    let artwork = Artwork::decode(&opened.level.file.map);
+    progress.begin("Replaying", Some(opened.take.script.frames()));
+    let (run, outcome) = opened.play(progress);
+    // Built here, so that the window does not stall on its first step.
+    let _ = opened.level.plan_in_use(run.surroundings(0).settings);
+    Ok(Loaded::Opened(Box::new(Prepared { finding: opened.verify()?, opened, artwork, run, outcome })))
 }

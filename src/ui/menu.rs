@@ -3,13 +3,13 @@ use std::path::Path;
 use egui::{Align, Layout, MenuBar, RichText, Ui};
 
 use super::actions::Action;
-use super::state::{LeftTab, Pass, Request};
+use super::state::{Pass, Request};
 use crate::diagnostic::{Severity, counted};
 use crate::level::DEMOS;
 use crate::physics::settings::Solver;
 use crate::session::GALLERY;
 
-pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<&str>) {
+pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<String>) {
     MenuBar::new().ui(ui, |ui| {
         ui.menu_button("File", |ui| file_menu(ui, pass));
         ui.menu_button("Edit", |ui| {
@@ -30,6 +30,13 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<&str>) {
                 }
                 group.iter().for_each(|action| pass.menu_item(ui, *action, true));
             }
+        });
+        ui.menu_button("Tools", |ui| {
+            use Action::*;
+            [ShowProblems, ShowReach, ShowHunt, ShowJump, OpenTrace]
+                .into_iter()
+                .for_each(|action| pass.menu_item(ui, action, true));
+            pass.menu_item(ui, Pin, pass.session().can_pin());
         });
         ui.menu_button("View", |ui| {
             [Action::Follow, Action::Fit, Action::TogglePanels]
@@ -54,6 +61,7 @@ fn file_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
     let name_of = |path: &Path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
     pass.menu_item(ui, Action::Open, true);
     pass.menu_item(ui, Action::OpenPath, true);
+    pass.menu_item(ui, Action::OpenTrace, true);
     ui.add_enabled_ui(!pass.preferences.recent.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
             for path in &pass.preferences.recent {
@@ -87,12 +95,13 @@ fn file_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
     for action in [Action::SaveSettings, Action::SaveRecording, Action::ExportFrames, Action::ExportBodies] {
         pass.menu_item(ui, action, true);
     }
+    ui.menu_button("Export settings as", |ui| super::panels::constants_menu(ui, pass));
     ui.separator();
     pass.menu_item(ui, Action::Quit, true);
 }
 
 /// Laid out from the right.
-fn status(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<&str>) {
+fn status(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<String>) {
     let (level, now) = (pass.level(), pass.session().now());
     let is_chosen = now.world.settings.solver == level.defaults.solver
         && now.overrides.iter().all(|(setting, _)| setting.key != "solver");
@@ -105,19 +114,23 @@ fn status(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<&str>) {
     });
     ui.separator();
     ui.label(level.file.name()).on_hover_text(pass.document.address());
-    let warnings = pass.document.problems.iter().filter(|problem| problem.severity > Severity::Note).count();
+    let warnings = pass
+        .document
+        .problems()
+        .filter(|(problem, is_silenced)| problem.diagnostic.severity > Severity::Note && !is_silenced)
+        .count();
     if warnings > 0
         && ui
             .button(
-                RichText::new(format!("⚠ {}", counted(warnings, "warning")))
+                RichText::new(format!("⚠ {}", counted(warnings, "problem")))
                     .color(ui.visuals().warn_fg_color),
             )
             .clicked()
     {
-        (pass.view.left_tab, pass.view.hides_panels) = (LeftTab::Problems, false);
+        pass.act(Action::ShowProblems);
     }
-    if let Some(name) = loading {
-        ui.label(format!("Opening {name}…"));
+    if let Some(line) = loading {
+        ui.label(line);
         ui.spinner();
     }
 }

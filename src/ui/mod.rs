@@ -2,9 +2,12 @@
 
 mod actions;
 mod app;
+mod checks;
 mod dialogs;
 mod document;
 mod file_flow;
+mod follower;
+mod jump_lab;
 mod keyboard;
 mod map;
 mod menu;
@@ -44,6 +47,6 @@ pub(crate) fn open_window(file: Option<PathBuf>, options: Options) -> Result<()>
             eframe::Error::Wgpu(_) => "It needs a Vulkan, Metal, DirectX 12 or OpenGL driver; on Debian, `mesa-vulkan-drivers` gives a software one",
             _ => "It needs a desktop (DISPLAY or WAYLAND_DISPLAY on Linux)",
         };
-        Diagnostic::error("no-window", format!("cannot open the window: {error}\n{remedy}. `info`, `run`, `render` and `export` work without one."))
+        Diagnostic::error("no-window", format!("cannot open the window: {error}\n{remedy}. Every command, such as `check` and `run`, works without one."))
     })
 }

@@ -17,6 +17,7 @@ pub(super) enum Topic {
     Save,
     Run,
     Recording,
+    Trace,
     /// With the index of the work that can be restored.
     Unsaved(usize),
 }
@@ -88,9 +89,9 @@ impl Notice {
                 stays = false;
             }
             let text = if self.severity == Severity::Note {
-                RichText::new(&self.text)
+                RichText::new(super::widgets::prose(&self.text))
             } else {
-                RichText::new(&self.text).color(color)
+                RichText::new(super::widgets::prose(&self.text)).color(color)
             };
             ui.with_layout(Layout::top_down(Align::Min), |ui| {
                 ui.add(egui::Label::new(text).wrap().selectable(true))

@@ -5,13 +5,16 @@ use std::path::PathBuf;
 use glam::Vec2;
 
 use super::actions::Action;
+use super::checks::{CheckTab, Wishes};
 use super::document::Document;
 use super::map::{Camera, Pick};
 use super::preferences::Preferences;
 use super::timeline::TimeView;
-use crate::level::Level;
+use crate::analysis::hunt::Catch;
+use crate::analysis::trace::TraceOptions;
 use crate::level::rules::{Origin, Rule, Rulebook};
-use crate::session::{Command, Session};
+use crate::level::{Extras, Level};
+use crate::session::{Command, Language, Session};
 
 /// Panels change nothing but the view. egui may run a pass twice, so everything else waits for the pass to end.
 pub(super) struct Pass<'a> {
@@ -27,6 +30,9 @@ pub(super) enum Request {
     Open(PathBuf),
     /// An index into the unsaved work.
     Restore(usize),
+    SaveConstants(Language),
+    /// A height in pixels and a time to the apex.
+    DesignJump(f32, f32),
 }
 
 impl<'a> Pass<'a> {
@@ -46,6 +52,22 @@ impl<'a> Pass<'a> {
         self.requests.push(Request::Action(action));
     }
 
+    pub(super) fn edit_extras(&mut self, edit: impl FnOnce(&mut Extras)) {
+        let mut extras = self.session().extras().clone();
+        edit(&mut extras);
+        self.send(Command::SetExtras(extras));
+    }
+
+    /// Opens a catch of the hunt on its failing frame, with a little of what follows.
+    pub(super) fn open_catch(&mut self, catch: &Catch) {
+        let (mut take, cursor) = (catch.take.clone(), catch.take.script.frames());
+        catch.take.script.inputs().last().into_iter().for_each(|input| take.script.push(20, input));
+        self.send(Command::Show { take, cursor, note: String::new() });
+        self.view.right_tab = RightTab::Frame;
+        self.view.camera.look_at(catch.at);
+        self.view.time.fit_the_next_run();
+    }
+
     pub(super) fn edit_rules(&mut self, edit: impl FnOnce(&mut Rulebook)) {
         let mut rulebook = self.level().config.rulebook.clone();
         edit(&mut rulebook);
@@ -59,13 +81,15 @@ pub(super) enum LeftTab {
     Layers,
     Rules,
     Tiles,
-    Problems,
+    Check,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum RightTab {
     #[default]
     Settings,
+    Jump,
+    Compare,
     Inspector,
     Frame,
 }
@@ -111,9 +135,36 @@ pub(super) struct View {
     pub tileset: usize,
     /// The two ends of the run of tile ids that is selected in the tileset view.
     pub tile_selection: Option<(u32, u32)>,
+    pub wishes: Wishes,
+    pub trace_options: TraceOptions,
+    /// The last jump that was asked for, as tiles and seconds, with the gravity and jump speed that it gave.
+    pub designed_jump: Option<([f32; 2], [f32; 2])>,
+    /// Where the pointer rests on the map, while the jump is being designed.
+    pub arc_origin: Option<Vec2>,
+    pub preset_name: String,
 }
 
 impl View {
+    /// These point into the map, and would point astray in one that was saved anew.
+    pub(super) fn forget_the_map(&mut self) {
+        (self.fixture, self.menu_pick, self.highlight) = (None, None, None);
+    }
+
+    pub(super) fn open_check(&mut self, tab: CheckTab) {
+        (self.left_tab, self.wishes.tab, self.hides_panels) = (LeftTab::Check, tab, false);
+    }
+
+    /// Whether the map shows this check, and a click on the map is for it.
+    pub(super) fn is_checking(&self, tab: CheckTab) -> bool {
+        (self.left_tab, self.wishes.tab) == (LeftTab::Check, tab)
+    }
+
+    /// Brings a place into view, and rings it.
+    pub(super) fn point_at(&mut self, at: Vec2) {
+        self.camera.look_at(at);
+        self.pin = Some(at);
+    }
+
     pub(super) fn shows_layer(&self, level: &Level, index: usize) -> bool {
         let layer = &level.file.map.layers[index];
         layer.visible != self.flipped_layers.iter().any(|(at, name)| *at == index && *name == layer.name)

@@ -4,6 +4,7 @@ use egui::{Color32, FontFamily, FontId, TextStyle, Theme, Visuals};
 
 use crate::diagnostic::Severity;
 use crate::physics::Kind;
+use crate::session::Role;
 use crate::tiled::Color;
 
 pub(super) const BODY: Color32 = Color32::WHITE;
@@ -25,6 +26,23 @@ pub(super) const CANVAS: Color32 = Color32::from_rgb(17, 18, 23);
 pub(super) const SHADOW: Color32 = Color32::from_black_alpha(170);
 /// For the x and y parts of a plot. Both read on light and dark.
 pub(super) const SERIES: [Color32; 2] = [Color32::from_rgb(235, 135, 50), Color32::from_rgb(50, 165, 225)];
+
+pub(super) const STANDING: Color32 = Color32::from_rgb(70, 235, 120);
+pub(super) const TRAPPED: Color32 = Color32::from_rgb(255, 170, 40);
+pub(super) const BY_GLITCH: Color32 = Color32::from_rgb(205, 120, 255);
+pub(super) const GAINED: Color32 = Color32::from_rgb(70, 205, 255);
+pub(super) const ARC: Color32 = Color32::from_rgb(255, 225, 90);
+
+/// They read on the map, and on the plots of both themes.
+pub(super) fn companion_color(role: Role) -> Color32 {
+    let [r, g, b] = match role {
+        Role::Ghost => [160, 165, 185],
+        Role::Simulation => [40, 200, 170],
+        Role::Pin(slot) => [[240, 95, 170], [110, 195, 60], [165, 125, 255], [215, 175, 30]][slot % 4],
+        Role::Compared(slot) => [[250, 85, 75], [40, 200, 170], [205, 110, 245]][slot % 3],
+    };
+    Color32::from_rgb(r, g, b)
+}
 
 pub(super) fn color32(Color([r, g, b, a]): Color) -> Color32 {
     Color32::from_rgba_unmultiplied(r, g, b, a)

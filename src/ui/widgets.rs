@@ -1,6 +1,10 @@
 //! Small pieces that several panels share.
 
-use egui::{Button, Color32, Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{
+    Button, Color32, PopupCloseBehavior, Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, WidgetInfo,
+    vec2,
+};
 
 use super::actions::Action;
 use super::state::Pass;
@@ -124,6 +128,41 @@ pub(super) fn card<R>(
     })
 }
 
+/// A line, and under it a bar. Where the end is not known, a piece of the bar goes to and fro.
+pub(super) fn progress(ui: &mut Ui, (line, share): (String, Option<f32>)) {
+    ui.add(egui::Label::new(RichText::new(line).weak()).truncate());
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 4.0), Sense::hover());
+    let swing = (ui.input(|input| input.time) * 2.5).sin() as f32 * 0.375 + 0.375;
+    let [from, to] = share
+        .map_or([swing, swing + 0.25], |share| [0.0, share])
+        .map(|share| rect.min.x + rect.width() * share);
+    ui.painter().rect_filled(rect, 2.0, ui.visuals().widgets.inactive.bg_fill);
+    ui.painter().rect_filled(Rect::from_x_y_ranges(from..=to, rect.y_range()), 2.0, theme::ACCENT);
+}
+
+/// A card that can be clicked as a whole, under any buttons that are in it.
+pub(super) fn clickable_card(
+    ui: &mut Ui,
+    name: &str,
+    edge: Option<Color32>,
+    contents: impl FnOnce(&mut Ui),
+) -> bool {
+    let scope = ui.scope_builder(egui::UiBuilder::new().sense(Sense::CLICK), |ui| {
+        let edge = edge.or(ui.response().hovered().then(|| ui.visuals().widgets.hovered.bg_stroke.color));
+        card(ui, edge, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            contents(ui);
+        });
+    });
+    named(scope.response, egui::Role::Button, name).on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
+}
+
+/// A short stroke in a colour that is used on the map.
+pub(super) fn color_sample(ui: &mut Ui, color: Color32) {
+    let rect = swatch_ground(ui);
+    ui.painter().hline(rect.x_range().shrink(2.0), rect.center().y, (3.0, color));
+}
+
 /// Names on the left and their values on the right.
 pub(super) fn facts<'a>(ui: &mut Ui, rows: impl IntoIterator<Item = (&'a str, String)>) {
     for (name, value) in rows {
@@ -161,4 +200,12 @@ pub(super) fn prose(text: &str) -> String {
         }
     };
     text.chars().map(quote).collect()
+}
+
+/// A menu that stays open while its switches are used.
+pub(super) fn popup(ui: &mut Ui, label: &str, is_active: bool, contents: impl FnOnce(&mut Ui)) {
+    let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    MenuButton::from_button(Button::new(label).selected(is_active).min_size(egui::vec2(0.0, 20.0)))
+        .config(config)
+        .ui(ui, contents);
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 const LAYERS: [&[&str]; 11] = [
     &["geom"],
     &["diagnostic"],
-    &["files"],
+    &["files", "task"],
     &["tiled", "physics"],
     &["level"],
     &["sim"],

@@ -37,6 +37,19 @@ const SPAWN_NAMES: &[&str] = &[
     "start",
 ];
 
+/// Every property that marks a kind by being true.
+pub(crate) fn flag_properties() -> impl Iterator<Item = &'static str> {
+    [SOLID_PROPERTIES, ONE_WAY_PROPERTIES, LADDER_PROPERTIES, HAZARD_PROPERTIES]
+        .into_iter()
+        .flatten()
+        .copied()
+}
+
+/// Whether this class, or this value of a collision property, means something.
+pub(crate) fn is_marking_word(word: &str) -> bool {
+    word_mark(word, true).is_some()
+}
+
 pub(super) const HAZARD_WORDS: &[&str] = &["lava*", "spike*", "hazard*", "death*", "kill*", "donttouch"];
 pub(super) const LADDER_WORDS: &[&str] = &["ladder*", "climbable*"];
 pub(super) const ONE_WAY_WORDS: &[&str] = &["oneway*", "unisolid", "semisolid", "jumpthr*"];

@@ -2,8 +2,8 @@
 
 mod book;
 mod ids;
-mod marks;
-pub(super) mod names;
+pub(crate) mod marks;
+pub(crate) mod names;
 mod propose;
 mod rule;
 mod subject;

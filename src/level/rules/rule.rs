@@ -128,7 +128,7 @@ impl Rule {
     }
 
     /// Whether it picks out particular tiles or objects, and not a layer wholesale.
-    pub(super) fn is_specific(&self) -> bool {
+    pub(crate) fn is_specific(&self) -> bool {
         self.ids.is_some()
             || self.property.is_some()
             || self.class.is_some()

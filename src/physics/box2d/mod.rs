@@ -16,7 +16,7 @@ pub(crate) use convert::body_geometry;
 pub(crate) use plan::{Fixture, Geometry, ONE_WAY_GROUP, Plan, PlannedBody};
 pub(crate) use scale::Scale;
 pub(crate) use solver::{Box2dSolver, Checkpoint};
-pub(crate) use state::{Box2dState, Contact};
+pub(crate) use state::{Box2dState, Contact, Prop};
 
 /// Box2D's `B2_LINEAR_SLOP`: the overlap that it tolerates, and the smallest detail that it can hold.
 pub(crate) const LINEAR_SLOP_M: f32 = 0.005;

@@ -183,6 +183,11 @@ impl Settings {
         glam::Vec2::new(self.body_width, self.body_height)
     }
 
+    /// Whether it matters how long jump is held.
+    pub(crate) fn has_variable_jump(&self) -> bool {
+        self.controller == Controller::Platformer && (self.jump_cut < 1.0 || self.jump_hold_time > 0.0)
+    }
+
     pub(crate) fn frame_time(&self) -> f32 {
         1.0 / self.rate
     }

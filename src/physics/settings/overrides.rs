@@ -47,6 +47,15 @@ impl Overrides {
     }
 }
 
+/// `sweep=true axis_order=x-then-y`, each as `--set` takes it.
+impl std::fmt::Display for Overrides {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let pairs: Vec<String> =
+            self.iter().map(|(setting, value)| format!("{}={value}", setting.key)).collect();
+        f.write_str(&pairs.join(" "))
+    }
+}
+
 impl Serialize for Overrides {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter().map(|(setting, value)| (setting.key, value)))

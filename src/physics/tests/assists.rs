@@ -127,8 +127,10 @@ fn a_corner_is_rounded_up_to_the_limit_and_no_further() {
             "{solver}"
         );
         assert!(
-            frames_of(&jump(11.9), Happening::CornerCorrected).is_empty() && end_of(&jump(11.9))[1] > 15.0,
-            "{solver}"
+            frames_of(&jump(11.9), Happening::CornerCorrected).is_empty()
+                && !frames_of(&jump(11.9), Happening::HitCeiling).is_empty(),
+            "{solver}: {:?}",
+            jump(11.9).iter().map(|b| (b.position, b.happenings)).collect::<Vec<_>>()
         );
     }
 }

@@ -65,6 +65,16 @@ pub(crate) fn is_tiled_file(files: &dyn Files, path: &Path) -> bool {
     root.is_ok_and(|root| FileKind::of(&Field::root(&root)).is_some_and(|kind| kind != FileKind::ObjectTypes))
 }
 
+/// By its words alone, so that a map that is cut short is still taken for one.
+pub(crate) fn looks_like_a_map(files: &dyn Files, path: &Path) -> bool {
+    files.read_text(path, &mut Vec::new()).is_ok_and(|text| {
+        let has = |word: &str| text.contains(word);
+        let is_json_map =
+            has("\"layers\"") && ["\"tilewidth\"", "\"infinite\"", "\"tilelayer\""].into_iter().any(has);
+        is_json_map || (has("<map ") && has("tilewidth="))
+    })
+}
+
 struct Reader<'a> {
     files: &'a dyn Files,
     map: Map,

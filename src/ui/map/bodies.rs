@@ -1,5 +1,7 @@
 //! The bodies, their trail, and what the solver did in the frame at the cursor.
 
+use std::ops::RangeInclusive;
+
 use egui::{Color32, Pos2};
 use glam::Vec2;
 
@@ -8,6 +10,7 @@ use crate::geom::{Aabb, Shape};
 use crate::physics::settings::{BodyShape, Solver};
 use crate::physics::{Axis, Collider, Happening, Pair, Trace};
 use crate::session::Session;
+use crate::sim::Run;
 use crate::ui::state::Pass;
 use crate::ui::theme;
 
@@ -15,41 +18,69 @@ use crate::ui::theme;
 const PLAYING_TRAIL_FRAMES: usize = 150;
 const PAUSED_TRAIL_FRAMES: usize = 1800;
 
-/// The selected body's centre in the frames around the cursor, and whether it jumped there without travelling.
-pub(super) fn trail(session: &Session) -> impl Iterator<Item = (usize, Vec2, bool)> {
-    let (timeline, index, cursor) = (session.timeline(), session.selected_body, session.cursor());
-    let reach = if session.playback.is_playing() { PLAYING_TRAIL_FRAMES } else { PAUSED_TRAIL_FRAMES };
-    (cursor.saturating_sub(reach)..=(cursor + reach).min(timeline.last())).filter_map(move |frame| {
-        let body = timeline.bodies(frame).get(index)?;
-        let before = frame.checked_sub(1).and_then(|before| timeline.bodies(before).get(index));
-        let motion = timeline.motions(frame).iter().find(|motion| motion.body as usize == index);
+/// A body's centre in each frame, and whether it jumped there without travelling.
+pub(super) fn path_of(
+    run: &Run,
+    index: usize,
+    frames: RangeInclusive<usize>,
+) -> impl Iterator<Item = (usize, Vec2, bool)> {
+    frames.filter_map(move |frame| {
+        let body = run.bodies(frame).get(index)?;
+        let before = frame.checked_sub(1).and_then(|before| run.bodies(before).get(index));
+        let motion = run.motions(frame).iter().find(|motion| motion.body as usize == index);
         let was_moved = motion.zip(before).is_some_and(|(motion, before)| motion.from != before.position)
             && !body.happened(Happening::CornerCorrected);
         Some((frame, body.bounds().center(), was_moved || body.happened(Happening::Respawned)))
     })
 }
 
+/// The selected body's path in the frames around the cursor.
+pub(super) fn trail(session: &Session) -> impl Iterator<Item = (usize, Vec2, bool)> {
+    let (run, cursor) = (session.timeline(), session.cursor());
+    let reach = if session.playback.is_playing() { PLAYING_TRAIL_FRAMES } else { PAUSED_TRAIL_FRAMES };
+    path_of(run, session.selected_body, cursor.saturating_sub(reach)..=(cursor + reach).min(run.last()))
+}
+
 pub(super) fn paint_trail(canvas: &Canvas, session: &Session) {
+    let cursor = session.cursor();
+    paint_path(
+        canvas,
+        trail(session).filter(|(frame, ..)| *frame >= cursor),
+        1.25,
+        theme::TRAIL.gamma_multiply(0.6),
+        true,
+    );
+    paint_path(
+        canvas,
+        trail(session).filter(|(frame, ..)| *frame <= cursor),
+        1.25,
+        theme::TRAIL.gamma_multiply(0.9),
+        true,
+    );
+}
+
+/// With `has_dots`, each frame is marked where there is room.
+pub(super) fn paint_path(
+    canvas: &Canvas,
+    path: impl Iterator<Item = (usize, Vec2, bool)>,
+    width: f32,
+    color: Color32,
+    has_dots: bool,
+) {
     let mut stretch: Vec<Pos2> = Vec::new();
-    let color = |is_future: bool| theme::TRAIL.gamma_multiply(if is_future { 0.5 } else { 0.9 });
-    let mut is_future = false;
-    for (frame, center, is_break) in trail(session) {
+    for (_, center, is_break) in path {
         let at = canvas.lens.screen(center);
         if is_break {
-            canvas.path(std::mem::take(&mut stretch), 1.25, color(is_future));
+            canvas.path(std::mem::take(&mut stretch), width, color);
         }
         if stretch.last().is_none_or(|last| last.distance(at) >= 1.0) {
-            if stretch.last().is_some_and(|last| last.distance(at) >= 7.0) {
-                canvas.painter.circle_filled(at, 1.75, color(is_future));
+            if has_dots && stretch.last().is_some_and(|last| last.distance(at) >= 7.0) {
+                canvas.painter.circle_filled(at, 1.75, color);
             }
             stretch.push(at);
         }
-        if frame == session.cursor() {
-            canvas.path(std::mem::replace(&mut stretch, vec![at]), 1.25, color(false));
-            is_future = true;
-        }
     }
-    canvas.path(stretch, 1.25, color(is_future));
+    canvas.path(stretch, width, color);
 }
 
 pub(super) fn paint_bodies(canvas: &Canvas, pass: &Pass<'_>) {

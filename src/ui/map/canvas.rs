@@ -1,6 +1,6 @@
 //! Drawing in world coordinates. Lines have a dark edge, so that they read on any art.
 
-use egui::{Color32, Painter, Pos2, Stroke, StrokeKind};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke, StrokeKind};
 use glam::Vec2;
 
 use super::Lens;
@@ -82,6 +82,14 @@ impl Canvas {
     /// A hit is filled and a miss is hollow, so they differ by more than colour.
     pub(in crate::ui) fn probe(&self, at: Vec2, is_hit: bool) {
         if is_hit { self.dot(at, 3.5, theme::HIT) } else { self.ring(at, 2.5, theme::MISS) }
+    }
+
+    /// A few words on a dark ground, centred this far from a point.
+    pub(super) fn tag(&self, at: Vec2, offset: egui::Vec2, text: &str, color: Color32) {
+        let galley = self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.0), color);
+        let rect = Align2::CENTER_CENTER.anchor_size(self.lens.screen(at) + offset, galley.size());
+        self.painter.rect_filled(rect.expand2(egui::vec2(4.0, 1.5)), 3.0, Color32::from_black_alpha(200));
+        self.painter.galley(rect.min, galley, color);
     }
 
     pub(super) fn arrow(&self, from: Vec2, by: Vec2, color: Color32) {

@@ -23,6 +23,12 @@ pub(super) fn show(ui: &mut Ui, rect: Rect, pass: &mut Pass<'_>) {
         let is_past = session.cursor() < session.timeline().last();
         let state = match (session.playback.direction, &session.playback.stopped_by) {
             _ if pass.view.is_drawing_region => Some("Drag to draw the region".to_owned()),
+            _ if let Some((_, share)) = session.replay_progress().map(|progress| progress.status()) => {
+                Some(format!("Replaying… {:.0}%", share.unwrap_or(0.0) * 100.0))
+            }
+            _ if let Some(report) = session.game_trace() => {
+                Some(format!("Your game: {}", report.trace.name()))
+            }
             (None, Some(reason)) => Some(format!("Breakpoint: {reason}")),
             (None, None) => Some("Paused".to_owned()),
             (Some(Direction::Backwards), _) => Some("Rewinding".to_owned()),
@@ -43,6 +49,14 @@ pub(super) fn show(ui: &mut Ui, rect: Rect, pass: &mut Pass<'_>) {
             {
                 pass.act(Action::NextGlitch);
             }
+        }
+    });
+    corner(Layout::bottom_up(Align::Max), &mut |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        // Above the readout, which in a narrow window reaches this corner.
+        ui.add_space(26.0);
+        for companion in session.companions().collect::<Vec<_>>().into_iter().rev() {
+            chip(ui, RichText::new(companion.label).small().color(theme::companion_color(companion.role)));
         }
     });
     corner(Layout::left_to_right(Align::Max), &mut |ui| {
@@ -81,6 +95,7 @@ fn chip(ui: &mut Ui, text: RichText) {
         .corner_radius(4)
         .inner_margin(Margin::symmetric(8, 3))
         .show(ui, |ui| {
-            ui.add(egui::Label::new(text.color(Color32::from_gray(230))).truncate());
+            ui.visuals_mut().override_text_color = Some(Color32::from_gray(230));
+            ui.add(egui::Label::new(text).truncate());
         });
 }

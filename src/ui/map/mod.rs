@@ -5,6 +5,8 @@ mod bodies;
 mod camera;
 mod canvas;
 mod colliders;
+mod companions;
+mod findings;
 mod fixtures;
 mod heads_up;
 mod overlay;
@@ -62,6 +64,9 @@ fn paint(canvas: &Canvas, pass: &Pass<'_>) {
         canvas.fill(region, theme::GLITCH.gamma_multiply(0.12));
         canvas.frame(region, 1.5, theme::GLITCH);
     }
+    findings::paint(canvas, pass);
+    companions::paint_runs(canvas, session);
+    companions::paint_arcs(canvas, pass);
     if shows(Overlay::Trail) {
         bodies::paint_trail(canvas, session);
     }
@@ -79,6 +84,7 @@ fn paint(canvas: &Canvas, pass: &Pass<'_>) {
     if shows(Overlay::Contacts) {
         fixtures::paint_contacts(canvas, pass);
     }
+    companions::paint_first_difference(canvas, session);
     pass.view.pin.into_iter().for_each(|pin| {
         [10.0, 16.0].into_iter().for_each(|radius| canvas.ring(pin, radius, theme::HIGHLIGHT))
     });

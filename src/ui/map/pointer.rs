@@ -3,10 +3,14 @@
 use egui::{CursorIcon, PointerButton, Response};
 use glam::Vec2;
 
-use super::{Canvas, Overlay, Pick, bodies, fixtures};
+use super::{Canvas, Overlay, Pick, bodies, findings, fixtures};
+use crate::analysis::hunt::Catch;
+use crate::analysis::reach::Goal;
 use crate::geom::Aabb;
+use crate::physics::Kinds;
 use crate::session::{Breakpoints, Command};
 use crate::sim::{Event, Start};
+use crate::ui::checks::CheckTab;
 use crate::ui::state::{Pass, RightTab};
 use crate::ui::theme;
 use crate::ui::widgets::hint;
@@ -14,7 +18,9 @@ use crate::ui::widgets::hint;
 /// How near the pointer must be to a line, in points.
 const REACH: f32 = 4.0;
 
-enum Click {
+enum Click<'a> {
+    Open(&'a Catch),
+    Route,
     Select(usize),
     Seek(usize),
     Inspect((usize, usize)),
@@ -23,6 +29,13 @@ enum Click {
 
 pub(super) fn handle(response: &Response, canvas: &Canvas, pass: &mut Pass<'_>) {
     let lens = canvas.lens;
+    let arc_origin = response
+        .hover_pos()
+        .filter(|_| pass.view.right_tab == RightTab::Jump)
+        .map(|pointer| lens.world(pointer));
+    if std::mem::replace(&mut pass.view.arc_origin, arc_origin) != arc_origin {
+        response.ctx.request_repaint();
+    }
     if response.dragged_by(PointerButton::Middle) || response.dragged_by(PointerButton::Secondary) {
         pass.view.camera.pan(response.drag_delta());
         response.ctx.set_cursor_icon(CursorIcon::Grabbing);
@@ -68,19 +81,24 @@ pub(super) fn handle(response: &Response, canvas: &Canvas, pass: &mut Pass<'_>) 
             Click::Inspect(fixture) => {
                 (pass.view.fixture, pass.view.right_tab) = (Some(fixture), RightTab::Inspector)
             }
+            Click::Open(catch) => pass.open_catch(catch),
+            Click::Route => pass.view.wishes.route_to = Some(goal_at(pass, at, reach)),
             Click::Place => place(pass, at),
         }
     } else if !response.context_menu_opened() && response.ctx.input(|input| input.keys_down.is_empty()) {
         // While playing, a pointer that was merely left on the map should not cover it for good.
         let is_parked = pass.session().playback.is_playing()
             && response.ctx.input(|input| input.pointer.time_since_last_movement() > 4.0);
-        if !is_parked {
+        // A tooltip would cover the very arcs that the pointer is there to show.
+        if !is_parked && arc_origin.is_none() {
             response.clone().on_hover_ui_at_pointer(|ui| {
                 Pick::new(pass, at, reach).tooltip(ui, pass);
                 let deed = match click {
                     Click::Select(_) => "select this body".to_owned(),
                     Click::Seek(frame) => format!("go to frame {frame}"),
                     Click::Inspect(_) => "inspect this fixture".to_owned(),
+                    Click::Open(catch) => format!("open this {}", catch.kind.key()),
+                    Click::Route => "find a route here".to_owned(),
                     Click::Place => "place the body".to_owned(),
                 };
                 hint(ui, format!("Click to {deed}. Right-click for more."));
@@ -89,7 +107,28 @@ pub(super) fn handle(response: &Response, canvas: &Canvas, pass: &mut Pass<'_>) 
     }
 }
 
-fn click_at(pass: &Pass<'_>, at: Vec2, reach: f32) -> Click {
+/// A pickup or an exit, or else the point. A click on the ground itself means standing on it.
+fn goal_at(pass: &Pass<'_>, at: Vec2, reach: f32) -> Goal {
+    let known = pass.document.checks.explored().value.into_iter().flat_map(|explored| &explored.reach.goals);
+    let world = &pass.session().now().world;
+    let depth = Aabb::new(at - Vec2::Y * pass.level().file.map.cell_size().y, at).grown(0.01);
+    let is_in_ground =
+        world.surroundings().first_overlap(&Aabb::new(at, at).grown(0.01), Kinds::GROUND).is_some();
+    let surface = world.surroundings().ground_within(&depth).filter(|_| is_in_ground);
+    let point = surface.map_or(at, |(top, _)| at.with_y(top - world.settings.body_height / 4.0));
+    known
+        .map(|(goal, _)| goal)
+        .find(|goal| goal.bounds().grown(reach).contains(at))
+        .cloned()
+        .unwrap_or_else(|| Goal::point(point.round()))
+}
+
+fn click_at<'a>(pass: &Pass<'a>, at: Vec2, reach: f32) -> Click<'a> {
+    if let Some(catch) = findings::catch_at(pass, at, REACH / reach) {
+        return Click::Open(catch);
+    } else if pass.view.is_checking(CheckTab::Reach) && pass.view.wishes.wants_reach {
+        return Click::Route;
+    }
     let session = pass.session();
     let body = session.now().world.bodies().iter().rposition(|body| body.bounds().contains(at));
     let trail = bodies::trail(session)

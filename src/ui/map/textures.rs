@@ -11,8 +11,8 @@ use glam::{IVec2, Vec2};
 
 use crate::geom::{CellRect, Grid};
 use crate::physics::Kind;
-use crate::scene::{Artwork, PATTERN_SIDE, pattern_pixel};
-use crate::tiled::{ImageId, Map, TileArt};
+use crate::scene::{PATTERN_SIDE, pattern_pixel};
+use crate::tiled::{Artwork, ImageId, Map, TileArt};
 use crate::ui::theme;
 
 const PLACEHOLDER_SIDE: usize = 32;

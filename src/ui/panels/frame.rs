@@ -40,7 +40,12 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
                 pass.action_button(ui, Action::PreviousPhase, Some("⏶"), false);
             });
         });
-        if session.playback.is_playing() {
+        if session.game_trace().is_some() {
+            hint(
+                ui,
+                "Your game ran this frame, so there is no looking inside it. Under Compare, open the simulation for that.",
+            );
+        } else if session.playback.is_playing() {
             hint(ui, "Pause, or press N, to step through a frame.");
         } else if phases.is_empty() {
             hint(

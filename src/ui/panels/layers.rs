@@ -25,7 +25,16 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     }
     section(ui, "Overlays");
     let solver = pass.session().now().world.settings.solver;
-    for &overlay in Overlay::ALL.iter().filter(|overlay| overlay.applies_to(solver)) {
+    let overlays: Vec<Overlay> =
+        Overlay::ALL.iter().copied().filter(|overlay| overlay.applies_to(solver)).collect();
+    let (usual, more) = overlays.split_at(2);
+    overlay_rows(ui, pass, usual, solver);
+    egui::CollapsingHeader::new("More overlays")
+        .show_unindented(ui, |ui| overlay_rows(ui, pass, more, solver));
+}
+
+fn overlay_rows(ui: &mut Ui, pass: &mut Pass<'_>, overlays: &[Overlay], solver: Solver) {
+    for &overlay in overlays {
         ui.horizontal(|ui| {
             if ui
                 .checkbox(&mut pass.preferences.shows(overlay), overlay.label())
@@ -101,7 +110,7 @@ fn kind_legend(ui: &mut Ui, pass: &Pass<'_>, solver: Solver) {
     let layers = &pass.level().terrain.layers;
     let present = layers.iter().fold(Kinds::NONE, |kinds, layer| kinds.union(layer.kinds()));
     let has_ignored = solver == Solver::Tiles
-        && pass.document.problems.iter().any(|problem| problem.code == "ignored-shape");
+        && pass.document.problems().any(|(problem, _)| problem.diagnostic.code == "ignored-shape");
     let entries: Vec<Option<Kind>> = present.iter().map(Some).chain(has_ignored.then_some(None)).collect();
     for row in entries.chunks(2) {
         ui.horizontal(|ui| {

@@ -1,27 +1,36 @@
 //! The side panels: the level on the left, and the body on the right.
 
 mod categories;
+mod compare;
 mod fixture;
 mod frame;
+mod hunt;
 mod inspector;
+mod jump;
 mod layers;
 mod magnifier;
+mod presets;
 mod problems;
+mod reach;
 mod rule_editor;
 mod rules;
 mod settings;
 mod tilesets;
+mod trace;
 
 use egui::{ScrollArea, Ui};
 
+pub(super) use presets::constants_menu;
 pub(super) use rule_editor::show as show_rule_editor;
 
+use super::checks::{CheckTab, Status};
 use super::state::{LeftTab, Pass, RightTab};
+use super::widgets;
 
 fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, choices: &[(T, &str)]) {
     ui.add_space(5.0);
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 1.0;
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 5.0);
         choices.iter().for_each(|(tab, label)| drop(ui.selectable_value(current, *tab, *label)));
     });
     ui.separator();
@@ -36,26 +45,62 @@ pub(super) fn show_left(ui: &mut Ui, pass: &mut Pass<'_>) {
         (LeftTab::Layers, "Layers"),
         (LeftTab::Rules, "Rules"),
         (LeftTab::Tiles, "Tiles"),
-        (LeftTab::Problems, "Problems"),
+        (LeftTab::Check, "Check"),
     ];
     tabs(ui, &mut pass.view.left_tab, &choices);
     match pass.view.left_tab {
         LeftTab::Layers => scrolling(ui, "layers", |ui| layers::show(ui, pass)),
         LeftTab::Rules => scrolling(ui, "rules", |ui| rules::show(ui, pass)),
         LeftTab::Tiles => tilesets::show(ui, pass),
-        LeftTab::Problems => scrolling(ui, "problems", |ui| problems::show(ui, pass)),
+        LeftTab::Check => show_checks(ui, pass),
+    }
+}
+
+fn show_checks(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let choices =
+        [(CheckTab::Problems, "Problems"), (CheckTab::Reach, "Reach"), (CheckTab::Hunt, "Glitches")];
+    ui.columns(choices.len(), |columns| {
+        for (ui, (tab, label)) in columns.iter_mut().zip(choices) {
+            let button = egui::Button::new(label)
+                .selected(pass.view.wishes.tab == tab)
+                .wrap_mode(egui::TextWrapMode::Extend);
+            if ui.add_sized([ui.available_width(), 20.0], button).clicked() {
+                pass.view.wishes.tab = tab;
+            }
+        }
+    });
+    ui.add_space(4.0);
+    match pass.view.wishes.tab {
+        CheckTab::Problems => scrolling(ui, "problems", |ui| problems::show(ui, pass)),
+        CheckTab::Reach => scrolling(ui, "reach", |ui| reach::show(ui, pass)),
+        CheckTab::Hunt => scrolling(ui, "hunt", |ui| hunt::show(ui, pass)),
+    }
+}
+
+/// The progress of a piece of work, or why it failed.
+fn show_status<T>(ui: &mut Ui, status: &Status<'_, T>) {
+    match (status.progress, status.error) {
+        (Some(progress), _) => widgets::progress(ui, progress.status()),
+        (None, Some(error)) => {
+            drop(ui.colored_label(ui.visuals().error_fg_color, widgets::prose(&error.message)))
+        }
+        (None, None) => {}
     }
 }
 
 pub(super) fn show_right(ui: &mut Ui, pass: &mut Pass<'_>) {
     let choices = [
         (RightTab::Settings, "Settings"),
-        (RightTab::Inspector, "Inspector"),
-        (RightTab::Frame, "Inside the frame"),
+        (RightTab::Jump, "Jump"),
+        (RightTab::Compare, "Compare"),
+        (RightTab::Inspector, "Body"),
+        (RightTab::Frame, "Frame"),
     ];
     tabs(ui, &mut pass.view.right_tab, &choices);
     match pass.view.right_tab {
         RightTab::Settings => scrolling(ui, "settings", |ui| settings::show(ui, pass)),
+        RightTab::Jump => scrolling(ui, "jump", |ui| jump::show(ui, pass)),
+        RightTab::Compare => scrolling(ui, "compare", |ui| compare::show(ui, pass)),
         RightTab::Inspector => scrolling(ui, "inspector", |ui| inspector::show(ui, pass)),
         RightTab::Frame => frame::show(ui, pass),
     }

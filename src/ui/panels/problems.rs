@@ -1,44 +1,106 @@
-//! Warnings and notes about the level. A click goes to the place.
+//! The lints. A click goes to the place.
 
-use egui::{RichText, Sense, Ui};
+use egui::{RichText, Ui};
 
+use super::show_status;
+use crate::analysis::Finding;
+use crate::level::checks::Silence;
 use crate::ui::state::Pass;
 use crate::ui::theme;
-use crate::ui::widgets::{capitalized, card, hint, prose};
+use crate::ui::widgets::{capitalized, clickable_card, hint, prose};
 
-const MOST_SHOWN: usize = 300;
+const MOST_SHOWN: usize = 200;
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
-    let problems = &pass.document.problems;
-    if problems.is_empty() {
+    let (document, status) = (pass.document, pass.document.checks.lints());
+    if status.value.is_none() {
+        return show_status(ui, &status);
+    }
+    let silenced = document.problems().filter(|(_, is_silenced)| *is_silenced).count();
+    let shown: Vec<_> = document
+        .problems()
+        .filter(|(_, is_silenced)| !is_silenced || pass.view.wishes.shows_silenced)
+        .collect();
+    if shown.is_empty() {
         hint(ui, "Nothing to report about this level.");
     }
-    for (index, problem) in problems.iter().take(MOST_SHOWN).enumerate() {
-        let response = card(ui, None, |ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
+    for (index, (problem, is_silenced)) in shown.iter().take(MOST_SHOWN).enumerate() {
+        ui.push_id(index, |ui| problem_card(ui, pass, problem, *is_silenced));
+    }
+    if shown.len() > MOST_SHOWN {
+        hint(ui, format!("And {} more, which “tileprobe check” lists.", shown.len() - MOST_SHOWN));
+    }
+    if silenced > 0 {
+        ui.checkbox(&mut pass.view.wishes.shows_silenced, format!("Show {silenced} silenced"));
+    }
+}
+
+fn problem_card(ui: &mut Ui, pass: &mut Pass<'_>, problem: &Finding, is_silenced: bool) {
+    let (diagnostic, map) = (&problem.diagnostic, &pass.level().file);
+    let is_pointed_at = diagnostic.at.is_some() && pass.view.pin == diagnostic.at;
+    let is_clicked = clickable_card(
+        ui,
+        &format!("Go to {}", diagnostic.code),
+        is_pointed_at.then_some(theme::ACCENT),
+        |ui| {
+            let color = if is_silenced {
+                ui.visuals().weak_text_color()
+            } else {
+                theme::severity_color(ui.visuals(), diagnostic.severity)
+            };
             ui.label(
-                RichText::new(capitalized(&problem.severity.to_string()))
-                    .small()
-                    .color(theme::severity_color(ui.visuals(), problem.severity)),
+                RichText::new(format!(
+                    "{} · {}",
+                    capitalized(&diagnostic.severity.to_string()),
+                    diagnostic.code
+                ))
+                .small()
+                .color(color),
             );
-            let file = problem
+            ui.label(prose(&capitalized(&diagnostic.message)));
+            let file = diagnostic
                 .file
                 .as_deref()
+                .filter(|file| *file != map.path)
                 .and_then(|file| Some(file.file_name()?.to_string_lossy().into_owned()));
-            hint(ui, prose(&file.into_iter().chain(problem.place.clone()).collect::<Vec<_>>().join(": ")));
-            ui.label(prose(&capitalized(&problem.message)));
-        });
-        if let Some(at) = problem.at
-            && ui
-                .interact(response.response.rect, ui.scope_id().with(index), Sense::CLICK)
-                .on_hover_cursor(egui::CursorIcon::PointingHand)
-                .clicked()
-        {
-            pass.view.camera.look_at(at);
-            pass.view.pin = Some(at);
-        }
-    }
-    if problems.len() > MOST_SHOWN {
-        hint(ui, format!("And {} more, which “tileprobe info” lists.", problems.len() - MOST_SHOWN));
-    }
+            let place = file.into_iter().chain(diagnostic.place.clone()).collect::<Vec<_>>().join(": ");
+            for line in [capitalized(&place)].iter().chain(&problem.remedy).filter(|line| !line.is_empty()) {
+                hint(ui, prose(line));
+            }
+            ui.add_space(1.0);
+            ui.horizontal(|ui| {
+                if let Some(rule) = &problem.rule
+                    && ui
+                        .small_button(format!("Make it {}", rule.kind.word()))
+                        .on_hover_text("Adds a rule here. Your Tiled files stay as they are.")
+                        .clicked()
+                {
+                    pass.edit_rules(|rulebook| rulebook.add(rule.clone()));
+                }
+                if is_silenced {
+                    if ui.small_button("Stop silencing").clicked() {
+                        pass.edit_extras(|extras| {
+                            extras.silence.retain(|entry| !entry.covers(&map.path, diagnostic))
+                        });
+                    }
+                    return;
+                }
+                ui.menu_button(RichText::new("Silence").small(), |ui| {
+                    let (code, this_map) = (diagnostic.code.to_owned(), Some(map.name()));
+                    let here = diagnostic.at.map(|at| ("This one", this_map.clone(), Some(at.round())));
+                    for (label, map, at) in here.into_iter().chain([
+                        ("All like it in this map", this_map, None),
+                        ("All like it in every map", None, None),
+                    ]) {
+                        if ui.button(label).clicked() {
+                            pass.edit_extras(|extras| {
+                                extras.silence.push(Silence { code: code.clone(), map, at })
+                            });
+                        }
+                    }
+                });
+            });
+        },
+    );
+    diagnostic.at.filter(|_| is_clicked).into_iter().for_each(|at| pass.view.point_at(at));
 }

@@ -2,21 +2,22 @@
 
 use egui::{Checkbox, CollapsingHeader, ComboBox, DragValue, RichText, Slider, SliderClamping, Ui, vec2};
 
-use crate::physics::settings::{Domain, Group, PRESETS, SETTINGS, Setting, Solver, Unit, Value};
-use crate::session::Command;
-use crate::sim::Event;
+use crate::physics::settings::{Domain, Group, SETTINGS, Setting, Solver, Unit, Value};
+use crate::session::{Command, Role};
 use crate::ui::actions::Action;
 use crate::ui::state::Pass;
-use crate::ui::widgets::{capitalized, fixed_label, hint, icon_button, labelled, prose, section};
+use crate::ui::theme;
+use crate::ui::widgets::{fixed_label, hint, icon_button, labelled, prose, section};
 
-const LABEL_WIDTH: f32 = 92.0;
-const VALUE_WIDTH: f32 = 76.0;
+pub(super) const LABEL_WIDTH: f32 = 92.0;
+pub(super) const VALUE_WIDTH: f32 = 76.0;
 const RESET_WIDTH: f32 = 26.0;
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     let rows = |ui: &mut Ui, pass: &mut Pass<'_>, group| {
         SETTINGS.iter().filter(|setting| setting.group == group).for_each(|setting| row(ui, pass, setting))
     };
+    mode_banner(ui, pass);
     rows(ui, pass, Group::World);
     section(ui, "Movement");
     rows(ui, pass, Group::Movement);
@@ -26,15 +27,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     section(ui, "Solver");
     rows(ui, pass, Group::Solver);
     section(ui, "Presets");
-    ui.horizontal_wrapped(|ui| {
-        for preset in &PRESETS {
-            if ui.button(capitalized(preset.name)).on_hover_text(preset.help).clicked() {
-                let mut overrides = pass.session().now().overrides.clone();
-                overrides.extend(&preset.overrides());
-                pass.send(Command::Record(Event::Settings(overrides)));
-            }
-        }
-    });
+    super::presets::show(ui, pass);
     ui.add_space(4.0);
     let solver = pass.session().now().world.settings.solver;
     for (title, group) in [
@@ -57,21 +50,34 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
             .add_enabled(!pass.session().now().overrides.is_empty(), egui::Button::new("Reset all"))
             .clicked()
         {
-            pass.send(Command::Record(Event::Settings(Default::default())));
+            pass.send(Command::ResetSettings);
         }
+        ui.menu_button("Export", |ui| super::constants_menu(ui, pass));
     });
-    let is_past = pass.session().cursor() < pass.session().timeline().last();
-    hint(
-        ui,
-        if is_past {
-            "A change takes effect from this frame, and the later frames are run again."
-        } else {
-            "A change takes effect from this frame, and is recorded."
-        },
-    );
 }
 
-fn row(ui: &mut Ui, pass: &mut Pass<'_>, setting: &'static Setting) {
+/// Says which of the two things a change will do.
+pub(super) fn mode_banner(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let session = pass.session();
+    let (color, state, effect) = match (session.game_trace(), session.is_retuning()) {
+        (Some(_), _) => {
+            (theme::companion_color(Role::Simulation), "Trace", "a change redraws the simulation")
+        }
+        (None, true) => (theme::ACCENT, "Paused", "a change redraws the whole run"),
+        (None, false) => (theme::GLITCH, "Playing", "a change is recorded from this frame"),
+    };
+    let frame = egui::Frame::new()
+        .fill(color.gamma_multiply(0.16))
+        .corner_radius(4)
+        .inner_margin(egui::Margin::symmetric(6, 3));
+    frame.show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.add(egui::Label::new(RichText::new(format!("{state}: {effect}")).small()).truncate());
+    });
+    ui.add_space(2.0);
+}
+
+pub(super) fn row(ui: &mut Ui, pass: &mut Pass<'_>, setting: &'static Setting) {
     let (level, now) = (pass.level(), pass.session().now());
     let (old, default) = (setting.get(&now.world.settings), setting.get(&level.defaults));
     let (is_set, why_unused) =
@@ -111,9 +117,13 @@ fn row(ui: &mut Ui, pass: &mut Pass<'_>, setting: &'static Setting) {
     });
 }
 
+/// Measured to the panel's edge, which one row that is too wide cannot push out for the next.
+pub(super) fn control_width(ui: &Ui) -> f32 {
+    ui.clip_rect().right().min(ui.max_rect().right()) - ui.cursor().left() - RESET_WIDTH
+}
+
 fn control(ui: &mut Ui, setting: &Setting, value: Value, level_scale: f32) -> (Value, egui::Response) {
-    // Measured to the panel's edge, which one row that is too wide cannot push out for the next.
-    let width = ui.clip_rect().right().min(ui.max_rect().right()) - ui.cursor().left() - RESET_WIDTH;
+    let width = control_width(ui);
     match (setting.domain, value) {
         (
             Domain::Number { unit, limits: [least, most], slider, is_logarithmic },

@@ -52,6 +52,10 @@ impl Window {
 
     fn settle(&mut self) {
         self.0.run_steps(3);
+        while self.0.state().document.as_ref().is_some_and(|document| document.is_busy()) {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+            self.0.run_steps(3);
+        }
     }
 
     fn session(&self) -> &Session {

@@ -64,7 +64,7 @@ fn a_hitch_is_skipped_until_the_cap_is_raised() {
 fn bodies_are_added_overlap_and_are_removed() {
     let mut window = Window::on("demo:meadow");
     let center = window.player().bounds().center();
-    window.click("Inspector").click("Add a body").click_map(center.x + 9.0, center.y).click("Step");
+    window.click("Body").click("Add a body").click_map(center.x + 9.0, center.y).click("Step");
     assert_eq!((window.session().selected_body, window.session().now().world.pairs().len()), (1, 1));
     assert!(window.shows("the player"));
     assert_eq!(window.click("Remove").session().now().world.bodies().len(), 1);
@@ -106,7 +106,7 @@ fn the_map_keeps_most_of_the_room_whichever_tabs_are_open() {
         "Tiles",
         "Problems",
         "Inspector",
-        "Inside the frame",
+        "Frame",
         "Settings",
         "Assists",
         "Faults and their switches",

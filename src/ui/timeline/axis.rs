@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use egui::{PointerButton, Rangef, Rect, Ui};
 
 use crate::session::Session;
-use crate::sim::MarkerKind;
+use crate::sim::{MarkerKind, Run};
 
 const DEFAULT_SPAN_S: f64 = 6.0;
 
@@ -14,13 +14,23 @@ pub(in crate::ui) struct TimeView {
     span_s: f64,
     /// The view moves to the cursor only when the cursor moves, so it can be panned away while paused.
     seen_cursor: Option<usize>,
+    /// Set when another run is about to be shown. It is fitted once the frames have changed.
+    fits_after: Option<Option<u64>>,
+    seen_revision: Option<u64>,
     /// Kinds that are neither drawn nor stopped at.
     pub hidden_markers: Vec<MarkerKind>,
 }
 
 impl Default for TimeView {
     fn default() -> Self {
-        Self { start_s: 0.0, span_s: DEFAULT_SPAN_S, seen_cursor: None, hidden_markers: Vec::new() }
+        Self {
+            start_s: 0.0,
+            span_s: DEFAULT_SPAN_S,
+            seen_cursor: None,
+            fits_after: None,
+            seen_revision: None,
+            hidden_markers: Vec::new(),
+        }
     }
 }
 
@@ -36,6 +46,10 @@ impl TimeView {
             .chain(session.episodes().iter().map(|episode| episode.first))
     }
 
+    pub(in crate::ui) fn fit_the_next_run(&mut self) {
+        self.fits_after = Some(self.seen_revision);
+    }
+
     pub(super) fn show_all(&mut self, session: &Session) {
         (self.start_s, self.span_s) =
             (0.0, (session.timeline().time_s(session.timeline().last()) * 1.04).max(0.25));
@@ -43,7 +57,9 @@ impl TimeView {
 
     pub(super) fn update(&mut self, ui: &Ui, track: Rect, session: &Session) -> Axis {
         let (cursor_s, end_s) = (session.now().time_s, session.timeline().time_s(session.timeline().last()));
-        if self.seen_cursor.is_none() && !session.playback.is_playing() && end_s > 0.0 {
+        self.seen_revision = Some(session.revision());
+        let is_another_run = self.fits_after.take_if(|revision| *revision != self.seen_revision).is_some();
+        if is_another_run || (self.seen_cursor.is_none() && !session.playback.is_playing() && end_s > 0.0) {
             self.show_all(session);
         }
         if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(track)) {
@@ -108,7 +124,11 @@ impl Axis {
 
     /// With one more on each side, so that lines run off the edges.
     pub(super) fn frames(&self, session: &Session) -> RangeInclusive<usize> {
-        self.frame_near(session, self.xs.min).saturating_sub(1)
-            ..=(self.frame_near(session, self.xs.max) + 1).min(session.timeline().last())
+        self.frames_of(session.timeline())
+    }
+
+    pub(super) fn frames_of(&self, run: &Run) -> RangeInclusive<usize> {
+        run.frame_near(self.start_s).saturating_sub(1)
+            ..=(run.frame_near(self.start_s + self.span_s) + 1).min(run.last())
     }
 }

@@ -37,6 +37,22 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         );
         painter.rect_filled(span, 0.0, theme::ACCENT.gamma_multiply(0.14));
     }
+    if let Some(frame) = session.first_difference().filter(|frame| *frame <= session.timeline().last()) {
+        let (x, color) = (axis.x_of_frame(session, frame), ui.visuals().warn_fg_color);
+        painter.extend(egui::Shape::dashed_line(
+            &[egui::pos2(x, lanes.min.y), egui::pos2(x, plots.max.y)],
+            (1.0, color),
+            4.0,
+            3.0,
+        ));
+        painter.text(
+            egui::pos2(x + 4.0, plots.max.y - 4.0),
+            egui::Align2::LEFT_BOTTOM,
+            "differs",
+            egui::FontId::proportional(10.0),
+            color,
+        );
+    }
     let (x, color) = (axis.x_of_frame(session, session.cursor()), ui.visuals().strong_text_color());
     painter.vline(x, track.y_range(), (1.0, color));
     let top = egui::pos2(x, track.min.y);

@@ -7,7 +7,7 @@ use super::axis::Axis;
 use super::{GUTTER, lanes};
 use crate::diagnostic::short;
 use crate::session::{Quantity, Session};
-use crate::sim::MarkerKind;
+use crate::sim::{MarkerKind, Run};
 use crate::ui::state::Pass;
 use crate::ui::{theme, widgets};
 
@@ -75,11 +75,13 @@ fn name_of(series: Option<Quantity>) -> &'static str {
 }
 
 fn value(session: &Session, series: Option<Quantity>, frame: usize) -> Option<f32> {
+    value_in(session.timeline(), session.selected_body, series, frame)
+}
+
+fn value_in(run: &Run, body: usize, series: Option<Quantity>, frame: usize) -> Option<f32> {
     match series {
-        Some(quantity) => {
-            session.timeline().bodies(frame).get(session.selected_body).map(|body| quantity.of(body))
-        }
-        None => (frame > 0).then(|| session.timeline().input(frame).dt * 1000.0),
+        Some(quantity) => run.bodies(frame).get(body).map(|body| quantity.of(body)),
+        None => (frame > 0).then(|| run.input(frame).dt * 1000.0),
     }
 }
 
@@ -102,13 +104,30 @@ pub(in crate::ui) fn extremes(points: impl Iterator<Item = [f64; 2]>, bucket_s: 
 impl Chart {
     fn show(&self, ui: &mut Ui, session: &Session, axis: &Axis, rect: Rect) {
         let (timeline, frames) = (session.timeline(), axis.frames(session));
-        let points = |series: &Option<Quantity>| {
-            let all = frames
-                .clone()
-                .filter_map(|frame| Some([timeline.time_s(frame), value(session, *series, frame)?.into()]));
+        let points = |run: &Run, series: Option<Quantity>| {
+            let all = axis.frames_of(run).filter_map(|frame| {
+                Some([run.time_s(frame), value_in(run, session.selected_body, series, frame)?.into()])
+            });
             extremes(all, axis.span_s / f64::from(rect.width().max(1.0)))
         };
-        let lines: Vec<Vec<[f64; 2]>> = self.series.iter().map(points).collect();
+        // The other runs go behind, each in its own colour, with the x part fainter.
+        let mut lines = Vec::new();
+        for companion in session.companions() {
+            let color = theme::companion_color(companion.role);
+            let colors = if self.series.len() > 1 { [color.gamma_multiply(0.55), color] } else { [color; 2] };
+            lines.extend(
+                self.series
+                    .iter()
+                    .zip(colors)
+                    .map(|(series, color)| (points(companion.run, *series), color, 1.0)),
+            );
+        }
+        lines.extend(
+            self.series
+                .iter()
+                .zip(theme::SERIES)
+                .map(|(series, color)| (points(timeline, *series), color, 1.5)),
+        );
         // Velocity keeps a steady scale, so that a change of gravity shows as a change of slope.
         let least_reach = f64::from(
             session.now().world.settings.jump_speed.max(session.now().world.settings.run_speed).min(1e6),
@@ -118,7 +137,9 @@ impl Chart {
             None => vec![0.0, self.limit.map_or(0.0, |cap| cap.min(100.0).into())],
             _ => Vec::new(),
         };
-        let values = || lines.iter().flatten().map(|point| point[1]).chain(anchors.iter().copied());
+        let values = || {
+            lines.iter().flat_map(|(points, ..)| points).map(|point| point[1]).chain(anchors.iter().copied())
+        };
         let (low, high) =
             (values().reduce(f64::min).unwrap_or(0.0), values().reduce(f64::max).unwrap_or(0.0));
         let pad = ((high - low) * 0.1).max(1.0);
@@ -164,8 +185,8 @@ impl Chart {
                         .border((1.0, warn.gamma_multiply(0.5))),
                 );
             }
-            for (points, color) in lines.iter().zip(theme::SERIES) {
-                plot.line(Line::new("", points.clone()).color(color).width(1.5));
+            for (points, color, width) in lines {
+                plot.line(Line::new("", points).color(color).width(width));
             }
         });
 

@@ -1,13 +1,12 @@
 //! Play, step, speed, loop and breakpoints.
 
-use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{Align, Button, ComboBox, DragValue, Layout, PopupCloseBehavior, Ui};
+use egui::{Align, Button, ComboBox, DragValue, Layout, Ui};
 
 use super::lanes::MARKER_STYLES;
 use crate::session::{Breakpoints, Command, Direction, Quantity};
 use crate::ui::actions::Action;
 use crate::ui::state::Pass;
-use crate::ui::widgets::{hint, labelled};
+use crate::ui::widgets::{hint, labelled, popup};
 
 const SPEEDS: [(f32, &str); 6] =
     [(2.0, "2×"), (1.0, "1×"), (0.5, "1/2×"), (0.25, "1/4×"), (0.1, "1/10×"), (1.0 / 30.0, "1/30×")];
@@ -60,14 +59,6 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
             }
         });
     });
-}
-
-/// A menu that stays open while its switches are used.
-fn popup(ui: &mut Ui, label: &str, is_active: bool, contents: impl FnOnce(&mut Ui)) {
-    let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-    MenuButton::from_button(Button::new(label).selected(is_active).min_size(egui::vec2(0.0, 20.0)))
-        .config(config)
-        .ui(ui, contents);
 }
 
 fn show_menu(ui: &mut Ui, pass: &mut Pass<'_>) {

@@ -157,6 +157,21 @@ impl Box2dSolver {
         Ok(solver)
     }
 
+    /// Makes the level's dynamic bodies static, so that one trial cannot move them for the next.
+    pub(crate) fn with_props_held(mut self) -> Result<Self> {
+        for id in std::mem::take(&mut self.props) {
+            self.world.body(id)?.set_body_type(BodyType::Static)?;
+        }
+        Ok(self)
+    }
+
+    /// For a body that has been given another's whole state, and not merely moved.
+    pub(crate) fn take_over(&mut self, index: usize, body: &Body) {
+        if let Some(twin) = &mut self.twins[index] {
+            (twin.is_held, twin.is_on_plane) = (BVec2::new(false, body.is_grounded()), body.is_grounded());
+        }
+    }
+
     pub(crate) fn fits(&self, world: &World) -> bool {
         self.plan.fits(&world.settings) && self.makeup == Makeup::of(world)
     }

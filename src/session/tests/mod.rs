@@ -1,8 +1,12 @@
+mod checking;
+mod tuning;
+
 use std::path::Path;
+use std::time::Duration;
 
 use glam::vec2;
 
-use super::{Breakpoints, Command, Direction, GALLERY, Options, Quantity, Session, open, write_csv};
+use super::{Breakpoints, Command, Direction, GALLERY, Opened, Options, Quantity, Session, open, write_csv};
 use crate::analysis::diagnose;
 use crate::geom::Aabb;
 use crate::physics::settings::{Setting, Value};
@@ -11,14 +15,19 @@ use crate::sim::Event;
 use crate::testing::{FRAME, path_of};
 
 fn opened(address: &str) -> Session {
-    let (session, outcome) = Session::new(open(Path::new(address), &Options::default()).unwrap());
+    session_of(open(Path::new(address), &Options::default()).unwrap())
+}
+
+fn session_of(opened: Opened) -> Session {
+    let (run, outcome) = opened.play(&Default::default());
     outcome.unwrap();
-    session
+    Session::new(opened, run)
 }
 
 impl Session {
     fn must(&mut self, command: Command) -> &mut Self {
-        self.apply(command).unwrap();
+        self.apply(command).and_then(|()| self.await_replay(Duration::MAX)).unwrap();
+        self.update_comparison(Duration::MAX);
         self
     }
 
@@ -80,20 +89,6 @@ fn scrubbing_loses_nothing_and_taking_control_can_be_undone() {
     assert_eq!((branched.len(), &branched[..30]), (33, &played[..30]));
     assert_eq!(path_of(session.must(Command::Undo).timeline()), played);
     assert_eq!(path_of(session.must(Command::Redo).timeline()), branched);
-}
-
-#[test]
-fn a_setting_takes_effect_from_the_cursor_and_a_drag_is_one_undo_step() {
-    let mut session = opened("demo:meadow");
-    let before = path_of(session.steps(30, Keys::JUMP).timeline());
-    session.must(Command::Seek(10));
-    for gravity in [900.0, 600.0, 300.0] {
-        session.must(Command::Set(Setting::named("gravity").unwrap(), Some(Value::Number(gravity))));
-    }
-    let after = path_of(session.timeline());
-    assert!(after[..10] == before[..10] && after[29].position.y < before[29].position.y - 20.0);
-    assert_eq!(path_of(session.must(Command::Undo).timeline()), before);
-    assert!(!session.can_undo());
 }
 
 #[test]
@@ -169,9 +164,9 @@ fn a_saved_run_replays_to_the_same_rows() {
 
     let reopened = open(&recording, &Options::default()).unwrap();
     let mut rows = Vec::new();
-    write_csv(&reopened.level, &reopened.take, &mut rows).unwrap();
+    write_csv(&reopened.level, &reopened.take, false, &mut rows).unwrap();
     assert_eq!((reopened.verify().unwrap(), rows), (None, std::fs::read(frames).unwrap()));
-    assert_eq!(path_of(Session::new(reopened).0.timeline()), path_of(session.timeline()));
+    assert_eq!(path_of(session_of(reopened).timeline()), path_of(session.timeline()));
 }
 
 #[test]

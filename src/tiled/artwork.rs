@@ -4,8 +4,8 @@ use std::io::Cursor;
 
 use image::{ImageReader, Rgba, RgbaImage};
 
+use super::{Color, Image, ImageId, Map, TileArt};
 use crate::diagnostic::Diagnostic;
-use crate::tiled::{Color, Image, ImageId, Map, TileArt};
 
 pub(crate) struct Artwork {
     /// Not premultiplied. `None` where the image is missing or broken.
@@ -55,6 +55,14 @@ impl Artwork {
             [r / alpha.max(1), g / alpha.max(1), b / alpha.max(1), alpha / count.max(1)]
                 .map(|part| part as u8),
         )
+    }
+
+    /// Its pixels, as stored. `None` if its image is missing or too small for it.
+    pub(crate) fn pixels(&self, art: TileArt) -> Option<image::SubImage<&RgbaImage>> {
+        let image = self.image(art.image)?;
+        let fits =
+            (art.origin + art.size).cmple(image.dimensions().into()).all() && art.size.min_element() > 0;
+        fits.then(|| image::imageops::crop_imm(image, art.origin.x, art.origin.y, art.size.x, art.size.y))
     }
 
     /// What stands in for missing art, at a point given as fractions of its size: a faint crossed box.

@@ -1,0 +1,97 @@
+//! A level with its settings and its start, as the searches play it.
+
+use std::sync::Arc;
+
+use crate::diagnostic::Result;
+use crate::geom::Aabb;
+use crate::level::Level;
+use crate::physics::box2d::{Plan, Prop};
+use crate::physics::settings::Overrides;
+use crate::physics::{Body, Happening, Keys, Kinds, Settings, World};
+use crate::sim::{Input, Rig, Script, Take};
+
+/// Crates that were placed in mid-air get this long to come to rest.
+const SETTLING_S: f32 = 2.0;
+
+pub(crate) struct Arena {
+    pub level: Arc<Level>,
+    /// A take with no frames.
+    pub setup: Take,
+    /// As it begins, with the player alone in it.
+    pub world: World,
+    /// A body that leaves these is flying off for ever.
+    pub(super) limits: Aabb,
+    are_hazards_fatal: bool,
+    plan: Option<Arc<Plan>>,
+    props: Arc<[Prop]>,
+}
+
+impl Arena {
+    pub(crate) fn new(level: Arc<Level>, setup: Take) -> Result<Self> {
+        let setup = Take { script: Script::default(), ..setup };
+        let mut simulation = setup.beginning(&level);
+        let mut world = simulation.world.clone();
+        world.bodies.truncate(1);
+        let (settings, plan) = (world.settings, level.plan_in_use(&world.settings)?);
+        if plan.as_ref().is_some_and(|plan| plan.bodies.iter().any(|body| body.is_dynamic)) {
+            simulation.world.bodies[0].is_enabled = false;
+            for _ in 0..(SETTLING_S * settings.rate).min(600.0) as usize {
+                simulation.step(Input { dt: settings.frame_time(), keys: Keys::NONE }, &mut ())?;
+            }
+        }
+        let extents = level.terrain.layers.iter().filter_map(|layer| layer.extent_of(Kinds::ANY));
+        let contents = extents
+            .fold(level.file.map.bounds().union(&world.bodies[0].bounds()), |all, extent| all.union(&extent));
+        let rise = settings.jump_speed.min(settings.max_speed).powi(2) / (2.0 * settings.gravity.max(1e-3));
+        let limits =
+            contents.grown((2.0 * rise).min(512.0 * level.scale) + 2.0 * settings.body_size().max_element());
+        Ok(Self {
+            level,
+            setup,
+            world,
+            limits,
+            are_hazards_fatal: true,
+            plan,
+            props: simulation.box2d_state.props,
+        })
+    }
+
+    /// For a game in which a hazard costs health, and the player goes on.
+    pub(crate) fn with_harmless_hazards(level: Arc<Level>, setup: Take) -> Result<Self> {
+        let mut no_respawn = Overrides::default();
+        no_respawn.parse("respawn", "false")?;
+        Ok(Self { are_hazards_fatal: false, ..Self::new(level, setup.with(&no_respawn))? })
+    }
+
+    /// Whether the last frame ended this body's route.
+    pub(super) fn is_fatal_to(&self, body: &Body) -> bool {
+        if self.are_hazards_fatal { body.met_danger() } else { body.happened(Happening::FellOut) }
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.world.settings
+    }
+
+    pub(super) fn player(&self) -> Body {
+        self.world.bodies[0]
+    }
+
+    pub(super) fn uses_box2d(&self) -> bool {
+        self.plan.is_some()
+    }
+
+    pub(crate) fn rig(&self) -> Result<Rig> {
+        Rig::new(self.world.clone(), self.plan.clone(), &self.props)
+    }
+
+    /// How many trials share one rig. It never depends on the threads, and so neither does Box2D's hidden state.
+    pub(super) fn batch_size(&self) -> usize {
+        self.plan
+            .as_ref()
+            .map_or(16, |plan| 48 + plan.bodies.iter().map(|body| body.fixtures.len()).sum::<usize>() / 8)
+    }
+
+    pub(super) fn take(&self, script: Script) -> Take {
+        Take { script, ..self.setup.clone() }
+    }
+}

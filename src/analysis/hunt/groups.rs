@@ -1,0 +1,55 @@
+//! Gathering glitches by place and cause. A fault that runs along a whole floor is one finding.
+
+use super::trial::Signature;
+use crate::geom::Aabb;
+
+const MOST_GROUPS: usize = 1000;
+/// Under Box2D a trial may not replay, so a group keeps some spares.
+const KEPT_PER_GROUP: usize = 3;
+
+pub(super) struct Sighting {
+    /// It took frames longer than usual.
+    pub is_slow: bool,
+    pub frames: usize,
+    pub trial: usize,
+    pub signature: Signature,
+}
+
+pub(super) struct Group {
+    area: Aabb,
+    pub times: usize,
+    /// The most ordinary and shortest first. It is never empty.
+    pub best: Vec<Sighting>,
+}
+
+pub(super) struct Groups {
+    near_px: f32,
+    pub all: Vec<Group>,
+    pub has_overflowed: bool,
+}
+
+impl Groups {
+    pub(super) fn new(near_px: f32) -> Self {
+        Self { near_px, all: Vec::new(), has_overflowed: false }
+    }
+
+    pub(super) fn add(&mut self, sighting: Sighting) {
+        let Signature { kind, at, cause } = sighting.signature;
+        let mut group = Group { area: Aabb::new(at, at), times: 1, best: vec![sighting] };
+        let thickest = self.near_px;
+        // A group is a line along a floor or a wall, or else it would swallow all that lies between the two.
+        let joins = |other: &Group, area: &Aabb| {
+            (other.best[0].signature.kind, other.best[0].signature.cause) == (kind, cause)
+                && other.area.grown(thickest).touches(area)
+                && other.area.union(area).size().min_element() <= thickest
+        };
+        while let Some(at) = self.all.iter().position(|other| joins(other, &group.area)) {
+            let other = self.all.swap_remove(at);
+            (group.area, group.times) = (group.area.union(&other.area), group.times + other.times);
+            group.best.extend(other.best);
+        }
+        group.best.sort_by_key(|sighting| (sighting.is_slow, sighting.frames, sighting.trial));
+        group.best.truncate(KEPT_PER_GROUP);
+        if self.all.len() < MOST_GROUPS { self.all.push(group) } else { self.has_overflowed = true }
+    }
+}

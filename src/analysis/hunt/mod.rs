@@ -1,0 +1,164 @@
+//! Playing a level at random to make the solver glitch.
+
+mod groups;
+mod shrink;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+use glam::Vec2;
+use rayon::prelude::*;
+
+use self::groups::{Group, Groups, Sighting};
+use self::shrink::Shrinker;
+use self::trial::{Trial, place_of};
+use super::arena::Arena;
+use super::{Diagnosis, Finding, GlitchKind, GlitchLog, diagnose, reach};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::sim::{Take, Timeline};
+use crate::task::Progress;
+
+/// Trials for each spot that the body can stand on, and in all, under the tile solver and under Box2D.
+const TRIALS_PER_SPOT: [usize; 2] = [120, 8];
+const MOST_TRIALS: [usize; 2] = [400_000, 20_000];
+/// Trials are grouped after each round of this many, so memory does not grow with their number.
+const ROUND: usize = 8192;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct HuntOptions {
+    pub seed: u64,
+    /// `None` for a number in proportion to the ground that the body can reach.
+    pub trials: Option<usize>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Hunt {
+    /// From left to right.
+    pub catches: Vec<Catch>,
+    pub trials: usize,
+    /// There were too many places to keep them all.
+    pub is_cut_short: bool,
+}
+
+/// One place and cause, with the shortest run found that shows it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Catch {
+    pub kind: GlitchKind,
+    pub at: Vec2,
+    /// It ends on the failing frame.
+    pub take: Take,
+    pub diagnosis: Diagnosis,
+    /// How many trials met it.
+    pub times: usize,
+    /// Its longest frame, where that is longer than usual.
+    pub slow_frame_s: Option<f32>,
+}
+
+pub(crate) fn hunt(arena: &Arena, options: HuntOptions, progress: &Progress) -> Result<Hunt> {
+    progress.begin("Finding the ground", None);
+    let mut spots: Vec<Vec2> = reach::rough_ground(arena, progress)?.feet().collect();
+    spots.push(arena.player().bounds().bottom_center());
+    let solver = usize::from(arena.uses_box2d());
+    let trials =
+        options.trials.unwrap_or((spots.len().max(32) * TRIALS_PER_SPOT[solver]).min(MOST_TRIALS[solver]));
+    // A prime stride spreads even a few trials over all the spots.
+    let trial = |number: usize| {
+        Trial::random(
+            arena,
+            spots[(number as u64 * 1_000_003 % spots.len() as u64) as usize],
+            options.seed,
+            number,
+        )
+    };
+    let (near_px, usual_dt) = (24.0 * arena.level.scale, arena.settings().frame_time());
+
+    progress.begin("Playing", Some(trials));
+    let mut groups = Groups::new(near_px);
+    for first in (0..trials).step_by(ROUND) {
+        let numbers: Vec<usize> = (first..trials.min(first + ROUND)).collect();
+        let play = |numbers: &[usize]| {
+            progress.advance(numbers.len())?;
+            let (mut rig, mut met) = (arena.rig()?, Vec::new());
+            for number in numbers {
+                let trial = trial(*number);
+                let is_slow = |frames: usize| trial.inputs[..frames].iter().any(|input| input.dt != usual_dt);
+                met.extend(trial.play(arena, &mut rig)?.map(|(signature, frames)| Sighting {
+                    is_slow: is_slow(frames),
+                    frames,
+                    trial: *number,
+                    signature,
+                }));
+            }
+            Ok(met)
+        };
+        let met = numbers.par_chunks(arena.batch_size()).map(play).collect::<Result<Vec<_>>>()?;
+        met.into_iter().flatten().for_each(|sighting| groups.add(sighting));
+    }
+
+    progress.begin("Shrinking", Some(groups.all.len()));
+    let catch = |group: &Group| {
+        progress.advance(1)?;
+        for sighting in &group.best {
+            if let Some(shrunk) =
+                Shrinker::new(arena, sighting.signature, near_px).shrink(trial(sighting.trial))?
+            {
+                return Catch::new(arena, shrunk.take(arena), group.times);
+            }
+        }
+        Ok(None)
+    };
+    let caught = groups.all.par_iter().with_max_len(1).map(catch).collect::<Result<Vec<_>>>()?;
+    Ok(Hunt {
+        catches: without_twins(caught.into_iter().flatten().collect(), near_px),
+        trials,
+        is_cut_short: groups.has_overflowed,
+    })
+}
+
+/// Shrinking can bring two groups to the same glitch.
+fn without_twins(mut caught: Vec<Catch>, near_px: f32) -> Vec<Catch> {
+    let cure = |catch: &Catch| catch.diagnosis.cures.first().map(|cure| cure.label.clone());
+    caught.sort_by_key(|catch| (catch.slow_frame_s.is_some(), catch.take.script.frames()));
+    let mut kept: Vec<Catch> = Vec::new();
+    for catch in caught {
+        match kept.iter_mut().find(|old| {
+            old.kind == catch.kind && old.at.distance(catch.at) <= near_px / 3.0 && cure(old) == cure(&catch)
+        }) {
+            Some(old) => old.times += catch.times,
+            None => kept.push(catch),
+        }
+    }
+    kept.sort_by(|a, b| a.at.x.total_cmp(&b.at.x).then(a.at.y.total_cmp(&b.at.y)));
+    kept
+}
+
+impl Catch {
+    fn new(arena: &Arena, take: Take, times: usize) -> Result<Option<Self>> {
+        let (timeline, outcome) = Timeline::new(arena.level.clone(), &take, &Progress::default());
+        outcome?;
+        let log = GlitchLog::of(&timeline);
+        let longest_s = take.script.inputs().map(|input| input.dt).fold(0.0, f32::max);
+        Ok(log.episodes().iter().find(|episode| episode.glitch.motion.body == 0).map(|episode| Self {
+            kind: episode.glitch.kind,
+            at: place_of(&episode.glitch),
+            diagnosis: diagnose(&timeline, log.episodes(), episode),
+            slow_frame_s: Some(longest_s).filter(|dt| *dt > arena.settings().frame_time()),
+            take,
+            times,
+        }))
+    }
+
+    pub(crate) fn finding(&self, arena: &Arena) -> Finding {
+        let Diagnosis { what, cause, cures } = &self.diagnosis;
+        let diagnostic = Diagnostic::error(self.kind.key(), format!("{what} {cause}"))
+            .in_file(&arena.level.file.path)
+            .at(self.at);
+        Finding {
+            remedy: cures.first().map(|cure| cure.label.clone()),
+            frame: Some(self.take.script.frames() as i64),
+            inputs: Some(self.take.script.to_text(arena.settings().frame_time())),
+            start: self.take.start.at,
+            ..diagnostic.into()
+        }
+    }
+}

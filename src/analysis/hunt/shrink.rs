@@ -1,0 +1,128 @@
+//! Cutting a trial down to the least that still shows its glitch.
+
+use glam::Vec2;
+
+use super::trial::{Signature, Trial, place_of};
+use crate::analysis::Judge;
+use crate::analysis::arena::Arena;
+use crate::diagnostic::Result;
+use crate::physics::{Body, Keys};
+use crate::sim::{Input, Start, Take};
+
+pub(super) struct Shrinker<'a> {
+    arena: &'a Arena,
+    wanted: Signature,
+    near_px: f32,
+    replays_left: usize,
+}
+
+impl Trial {
+    pub(super) fn take(&self, arena: &Arena) -> Take {
+        Take {
+            start: Start { at: Some(self.start), ..Start::default() },
+            ..arena.take(self.inputs.iter().copied().collect())
+        }
+    }
+
+    fn steps(&self) -> Vec<(usize, Input)> {
+        self.inputs.chunk_by(|a, b| a == b).map(|step| (step.len(), step[0])).collect()
+    }
+
+    /// Smaller is simpler.
+    fn weight(&self, usual_dt: f32) -> impl Ord + use<> {
+        let steps = self.steps();
+        let keys: usize = steps.iter().map(|(_, input)| input.keys.names().count()).sum();
+        let digits = format!("{}{}", self.start.x, self.start.y).len();
+        (self.inputs.iter().any(|input| input.dt != usual_dt), steps.len(), keys, self.inputs.len(), digits)
+    }
+}
+
+impl<'a> Shrinker<'a> {
+    pub(super) fn new(arena: &'a Arena, wanted: Signature, near_px: f32) -> Self {
+        // Each replay under Box2D builds a world.
+        Self { arena, wanted, near_px, replays_left: if arena.uses_box2d() { 60 } else { 600 } }
+    }
+
+    /// `None` if a replay from the start does not show the glitch at all.
+    pub(super) fn shrink(&mut self, trial: Trial) -> Result<Option<Trial>> {
+        let Some((mut best, mut bodies)) = self.replay(trial)? else { return Ok(None) };
+        let usual_dt = self.arena.settings().frame_time();
+        'simpler: loop {
+            for candidate in self.variations(&best, &bodies) {
+                if self.replays_left > 0
+                    && let Some(found) = self
+                        .replay(candidate)?
+                        .filter(|(trial, _)| trial.weight(usual_dt) < best.weight(usual_dt))
+                {
+                    (best, bodies) = found;
+                    continue 'simpler;
+                }
+            }
+            return Ok(Some(best));
+        }
+    }
+
+    /// The trial up to its first glitch, if that is the wanted one, with the body before each frame.
+    fn replay(&mut self, mut trial: Trial) -> Result<Option<(Trial, Vec<Body>)>> {
+        self.replays_left = self.replays_left.saturating_sub(1);
+        let start = Body { position: trial.start, ..self.arena.player() };
+        if !self.arena.world.surroundings().has_room_for(&start.bounds()) {
+            return Ok(None);
+        }
+        let (mut judge, mut bodies, mut first) = (Judge::default(), vec![start], None);
+        let end = trial.take(self.arena).play(&self.arena.level, |simulation, input| {
+            first = judge
+                .last_frame(&simulation.world, input.keys)
+                .into_iter()
+                .find(|glitch| glitch.motion.body == 0);
+            bodies.push(*simulation.player());
+            Ok(first.is_none() && !simulation.player().met_danger())
+        })?;
+        trial.inputs.truncate(end.frame);
+        bodies.truncate(end.frame);
+        let is_wanted = first.is_some_and(|glitch| {
+            glitch.kind == self.wanted.kind && place_of(&glitch).distance(self.wanted.at) <= self.near_px
+        });
+        Ok(is_wanted.then_some((trial, bodies)))
+    }
+
+    /// The boldest cuts come first. A start stays somewhere that the body has stood.
+    fn variations(&self, trial: &Trial, bodies: &[Body]) -> Vec<Trial> {
+        let (steps, usual_dt) = (trial.steps(), self.arena.settings().frame_time());
+        // A little is added at the end, since a change may put the glitch off by a few frames.
+        let of_steps = |steps: Vec<(usize, Input)>| {
+            let tail = steps.last().map(|(_, input)| (4, *input));
+            let inputs =
+                steps.into_iter().chain(tail).flat_map(|(frames, input)| std::iter::repeat_n(input, frames));
+            Trial { start: trial.start, inputs: inputs.collect() }
+        };
+        let stood = (1..bodies.len()).rev().filter(|frame| bodies[*frame].is_grounded()).take(6);
+        let mut all: Vec<Trial> = stood
+            .map(|frame| Trial { start: bodies[frame].position, inputs: trial.inputs[frame..].to_vec() })
+            .collect();
+        if steps.iter().any(|(_, input)| input.dt != usual_dt) {
+            let usual = trial.take(self.arena).retimed(usual_dt, f32::MAX);
+            all.push(of_steps(usual.script.inputs().map(|input| (1, input)).collect()));
+        }
+        for (at, &(frames, input)) in steps.iter().enumerate() {
+            let with = |step: (usize, Input)| of_steps([&steps[..at], &[step], &steps[at + 1..]].concat());
+            let neighbours =
+                [at.wrapping_sub(1), at + 1].into_iter().filter_map(|other| Some(steps.get(other)?.1));
+            let fewer_keys = Keys::NAMED
+                .into_iter()
+                .filter(|(_, key)| input.keys.holds(*key))
+                .map(|(_, key)| Input { keys: input.keys.set(key, false), ..input });
+            all.push(with((0, input)));
+            all.extend(neighbours.chain(fewer_keys).map(|input| with((frames, input))));
+            all.extend((frames > 1 && at + 1 < steps.len()).then(|| with((frames / 2, input))));
+        }
+        let rounded = [1.0, 2.0, 10.0, 100.0].map(|steps: f32| (trial.start * steps).round() / steps);
+        all.extend(
+            rounded
+                .into_iter()
+                .filter(|start: &Vec2| *start != trial.start)
+                .map(|start| Trial { start, ..of_steps(steps.clone()) }),
+        );
+        all
+    }
+}

@@ -1,0 +1,110 @@
+//! One seeded burst of play, from somewhere that the body can stand.
+
+use fastrand::Rng;
+use glam::Vec2;
+
+use crate::analysis::arena::Arena;
+use crate::analysis::cure::switch_that_mends;
+use crate::analysis::{Glitch, GlitchKind, Judge};
+use crate::diagnostic::Result;
+use crate::geom::Aabb;
+use crate::physics::{Keys, Kinds};
+use crate::sim::{Input, Rig};
+
+/// Long enough for a run-up, a jump and a long fall.
+const LENGTH_S: f32 = 2.0;
+const MOST_FRAMES: usize = 600;
+/// No game that is being played takes longer over a frame, whatever its cap.
+const LONGEST_FRAME_S: f32 = 1.0;
+
+#[derive(Clone)]
+pub(super) struct Trial {
+    pub start: Vec2,
+    pub inputs: Vec<Input>,
+}
+
+/// What a glitch is grouped by.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Signature {
+    pub kind: GlitchKind,
+    pub at: Vec2,
+    /// The switch that mends its step.
+    pub cause: Option<&'static str>,
+}
+
+pub(super) fn place_of(glitch: &Glitch) -> Vec2 {
+    let body = Aabb::from_min_size(glitch.motion.to, glitch.motion.size);
+    glitch.obstacle.map_or(body.center(), |solid| body.center().clamp(solid.bounds.min, solid.bounds.max))
+}
+
+impl Trial {
+    /// Trial `number` of this seed is the same whichever thread makes it.
+    pub(super) fn random(arena: &Arena, feet: Vec2, seed: u64, number: usize) -> Self {
+        let mut random = Rng::with_seed(
+            Rng::with_seed(seed).u64(..) ^ (number as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15),
+        );
+        let (settings, size) = (arena.settings(), arena.settings().body_size());
+        let standing = feet - size * Vec2::new(0.5, 1.0);
+        let nudged = standing
+            + Vec2::new(
+                (random.f32() - 0.5) * size.x,
+                if random.bool() { 0.0 } else { -random.f32() * size.y / 4.0 },
+            );
+        let is_free = |corner: &Vec2| {
+            arena
+                .world
+                .surroundings()
+                .first_overlap(&Aabb::from_min_size(*corner, size), Kinds::WALLS)
+                .is_none()
+        };
+        let start = Some(nudged).filter(is_free).unwrap_or(standing);
+
+        let usual = settings.frame_time();
+        let longest = settings.dt_cap.min(LONGEST_FRAME_S).max(usual);
+        // Whole milliseconds make a script that is easy to read.
+        let slow = (((usual + (longest - usual) * random.f32()) * 1e3).ceil() / 1e3).clamp(usual, longest);
+        let (dt, has_hitches) = match random.u8(..8) {
+            0..4 => (usual, false),
+            4 => (usual, true),
+            5 => (longest, false),
+            _ => (slow, false),
+        };
+        let onwards = if random.bool() { [Keys::RIGHT, Keys::LEFT] } else { [Keys::LEFT, Keys::RIGHT] };
+        let (mut inputs, frames) = (Vec::new(), ((LENGTH_S / dt) as usize).clamp(4, MOST_FRAMES));
+        while inputs.len() < frames {
+            let steering = [onwards[0], onwards[0], onwards[0], onwards[1], Keys::NONE][random.usize(..5)];
+            let action = match random.u8(..16) {
+                0..7 => Keys::JUMP,
+                7 => Keys::UP,
+                8 => Keys::DOWN,
+                9 => Keys::DOWN | Keys::JUMP,
+                _ => Keys::NONE,
+            };
+            let keys = steering | action;
+            inputs.extend(std::iter::repeat_n(Input { dt, keys }, 1 + random.usize(..frames.div_ceil(4))));
+            inputs.extend((has_hitches && random.bool()).then_some(Input { dt: longest, keys }));
+        }
+        inputs.truncate(frames);
+        Self { start, inputs }
+    }
+
+    /// Its first glitch, and on which frame. A hazard or a fall ends it.
+    pub(super) fn play(&self, arena: &Arena, rig: &mut Rig) -> Result<Option<(Signature, usize)>> {
+        rig.put(arena.player());
+        rig.world.teleport(0, self.start, Vec2::ZERO);
+        let mut judge = Judge::default();
+        for (frame, input) in (1..).zip(&self.inputs) {
+            let before = *rig.body();
+            let is_over = rig.step(*input)?.met_danger();
+            if let Some(glitch) = judge.last_frame(&rig.world, input.keys).first() {
+                let mut world = rig.world.clone();
+                world.bodies_mut()[0] = before;
+                let cause = switch_that_mends(&world, *input, glitch.kind);
+                return Ok(Some((Signature { kind: glitch.kind, at: place_of(glitch), cause }, frame)));
+            } else if is_over {
+                break;
+            }
+        }
+        Ok(None)
+    }
+}

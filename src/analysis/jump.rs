@@ -1,0 +1,294 @@
+//! A jump as the simulation really makes it: measured on level ground, and designed by search.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::geom::Aabb;
+use crate::physics::box2d::Plan;
+use crate::physics::settings::{Overrides, Solver};
+use crate::physics::{Body, CollisionLayer, Happening, Keys, Kind, Settings, Support, Terrain, World};
+use crate::sim::{Input, Rig};
+
+/// A jump or a slide that lasts longer than this is taken to be endless.
+const LONGEST_S: f32 = 20.0;
+const MOST_FRAMES: f32 = 20_000.0;
+/// A designed jump aims this far above its height, so that it lands on a ledge of exactly that height.
+const CLEARANCE_PX: f32 = 0.05;
+
+/// With jump held throughout. A value is `None` where the body never comes down or never stops.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct JumpFigures {
+    pub height_px: Option<f32>,
+    pub apex_time_s: Option<f32>,
+    pub air_time_s: Option<f32>,
+    /// Between two ledges of one height, from top speed and the last frame that can jump.
+    pub widest_gap_px: Option<f32>,
+    /// From top speed on the ground, with no key held.
+    pub stopping_px: Option<f32>,
+}
+
+/// A floor at y = 0 that ends at x = 0, with nothing beyond or below.
+struct Ledge {
+    rig: Rig,
+    length: f32,
+}
+
+impl Ledge {
+    fn new(settings: &Settings) -> Result<Self> {
+        let length =
+            16.0 * settings.body_width + (2.0 * settings.run_speed).min(64.0 * settings.pixels_per_metre);
+        let floor = Aabb::new(Vec2::new(-length, 0.0), Vec2::new(0.0, 4.0 * settings.body_height));
+        let mut terrain = Terrain::new(vec![CollisionLayer::from_rects("floor", [(floor, Kind::Solid)])]);
+        terrain.bottom = f32::INFINITY;
+        let plan = (settings.solver == Solver::Box2d)
+            .then(|| Plan::new(&terrain, settings).map(Arc::new))
+            .transpose()?;
+        let mut world = World::new(terrain, *settings);
+        world.add_body(Body { mass: settings.mass, ..Body::player(Vec2::ZERO, settings.body_size()) });
+        Ok(Self { rig: Rig::new(world, plan, &[])?, length })
+    }
+
+    fn settings(&self) -> &Settings {
+        &self.rig.world.settings
+    }
+
+    fn frames(&self) -> std::ops::Range<usize> {
+        0..(LONGEST_S * self.settings().rate).min(MOST_FRAMES) as usize
+    }
+
+    fn stand_at(&mut self, x: f32, vx: f32) {
+        let size = self.settings().body_size();
+        let player = Body { mass: self.settings().mass, ..Body::player(Vec2::new(x, -size.y), size) };
+        self.rig.put(Body { velocity: Vec2::X * vx, support: Support::Solid, ..player });
+    }
+
+    fn step(&mut self, keys: Keys) -> Result<Body> {
+        self.rig.step(Input { dt: self.settings().frame_time(), keys }).copied()
+    }
+
+    /// The height, the time to the apex and the time to the landing.
+    fn standing_jump(&mut self) -> Result<Option<[f32; 3]>> {
+        self.stand_at(-self.length / 2.0, 0.0);
+        let (dt, mut height, mut apex_s, mut rising) =
+            (self.settings().frame_time(), 0.0_f32, None, self.settings().jump_speed);
+        for frame in self.frames() {
+            let body = self.step(Keys::JUMP)?;
+            height = height.max(-body.bounds().max.y);
+            if body.velocity.y >= 0.0 {
+                // Between two frames, so that the time moves smoothly with the settings.
+                apex_s.get_or_insert((frame as f32 + rising / (rising + body.velocity.y).max(1e-6)) * dt);
+            }
+            rising = -body.velocity.y;
+            if let Some(apex_s) = apex_s.filter(|_| body.bounds().max.y >= 0.0 || body.is_grounded()) {
+                return Ok((height > 0.0).then_some([height, apex_s, (frame + 1) as f32 * dt]));
+            }
+        }
+        Ok(None)
+    }
+
+    fn widest_gap(&mut self) -> Result<Option<f32>> {
+        let mut widest = None;
+        for delay in 0..=(self.settings().coyote_time.min(1.0) * self.settings().rate.min(1e3)) as usize + 2 {
+            let toehold = 2.0 * self.rig.world.surroundings().contact_margin(&self.rig.body().bounds());
+            self.stand_at(-toehold, self.settings().run_speed);
+            (0..delay).try_for_each(|_| self.step(Keys::RIGHT).map(drop))?;
+            let has_footing = self.rig.body().is_grounded();
+            let mut body = self.step(Keys::RIGHT | Keys::JUMP)?;
+            if !has_footing && !body.happened(Happening::CoyoteJump) {
+                break;
+            }
+            for _ in self.frames() {
+                let next = self.step(Keys::RIGHT | Keys::JUMP)?;
+                if next.velocity.y > 0.0 && next.bounds().max.y > 0.0 {
+                    let reach = Some(body.bounds().max.x - toehold).filter(|_| body.bounds().max.y <= 0.0);
+                    widest = reach.into_iter().chain(widest).reduce(f32::max);
+                    break;
+                }
+                body = next;
+            }
+        }
+        Ok(widest)
+    }
+
+    fn stopping_distance(&mut self) -> Result<Option<f32>> {
+        let (from, mut speed, mut distance) =
+            (-self.length * 0.75, self.settings().run_speed.min(self.settings().max_speed), 0.0);
+        for _ in self.frames() {
+            // Each frame starts from the same place, so no floor is too short.
+            self.stand_at(from, speed);
+            let body = self.step(Keys::NONE)?;
+            (speed, distance) = (body.velocity.x, distance + body.position.x - from);
+            if speed.abs() < 0.01 {
+                return Ok(Some(distance));
+            }
+        }
+        Ok(None)
+    }
+}
+
+pub(crate) fn measure_jump(settings: &Settings) -> Result<JumpFigures> {
+    let mut ledge = Ledge::new(settings)?;
+    let Some([height, apex_s, air_s]) = ledge.standing_jump()? else {
+        return Ok(JumpFigures { stopping_px: ledge.stopping_distance()?, ..JumpFigures::default() });
+    };
+    Ok(JumpFigures {
+        height_px: Some(height),
+        apex_time_s: Some(apex_s),
+        air_time_s: Some(air_s),
+        widest_gap_px: ledge.widest_gap()?,
+        stopping_px: ledge.stopping_distance()?,
+    })
+}
+
+/// The gravity and jump speed that reach this height at the settings' frame rate, in as near this time as
+/// the assists allow. The max speed is raised where it would cut the jump short.
+pub(crate) fn design_jump(settings: &Settings, height_px: f32, apex_time_s: f32) -> Result<Overrides> {
+    let impossible =
+        || Diagnostic::error("bad-setting", "no gravity and jump speed give that jump under these settings");
+    let mut ledge = Ledge::new(&Settings { max_speed: f32::MAX, ..*settings })?;
+    let mut jump = |gravity: f32, speed: f32| {
+        (ledge.rig.world.settings.gravity, ledge.rig.world.settings.jump_speed) = (gravity, speed);
+        let is_sane = (1e-3..1e8).contains(&gravity) && speed < 1e7;
+        if is_sane { ledge.standing_jump() } else { Err(impossible()) }
+    };
+    // Scaling both numbers scales the height and keeps the time. Their ratio sets the time.
+    let (aim, dt) = (height_px + CLEARANCE_PX, settings.frame_time());
+    let (mut ratio_s, mut gravity) = (apex_time_s.max(2.0 * dt), 2.0 * aim / (apex_time_s * apex_time_s));
+    for _ in 0..16 {
+        let [_, time_s, _] = jump(gravity, gravity * ratio_s)?.ok_or_else(impossible)?;
+        ratio_s = (ratio_s * apex_time_s / time_s).max(2.0 * dt);
+        gravity *= aim / jump(gravity, gravity * ratio_s)?.ok_or_else(impossible)?[0];
+    }
+    let gravity = if gravity >= 100.0 { gravity.round() } else { (gravity * 100.0).round() / 100.0 };
+    let (mut low, mut high) = (gravity * ratio_s * 0.5, gravity * ratio_s * 1.5);
+    for _ in 0..22 {
+        let middle = low.midpoint(high);
+        *if jump(gravity, middle)?.is_some_and(|[height, ..]| height >= aim) {
+            &mut high
+        } else {
+            &mut low
+        } = middle;
+    }
+    for speed in [10.0, 100.0].map(|steps| (high * steps).round() / steps).into_iter().chain([high]) {
+        if jump(gravity, speed)?.is_some_and(|[height, ..]| (height - aim).abs() <= CLEARANCE_PX * 0.8) {
+            let mut design = Overrides::default();
+            design.parse("gravity", &gravity.to_string())?;
+            design.parse("jump_speed", &speed.to_string())?;
+            if speed > settings.max_speed {
+                design.parse("max_speed", &speed.ceil().to_string())?;
+            }
+            return Ok(design);
+        }
+    }
+    Err(impossible())
+}
+
+/// A running jump each way from the ground at or just under `feet`, or from mid-air where there is none.
+/// Each path holds the body's boxes up to its landing.
+pub(crate) fn jump_arcs(rig: &mut Rig, feet: Vec2) -> Result<Vec<Vec<Aabb>>> {
+    let (settings, around) = (rig.world.settings, rig.world.surroundings());
+    let size = settings.body_size();
+    let box_at = |y: f32| Aabb::from_min_size(Vec2::new(feet.x - size.x / 2.0, y - size.y), size);
+    let column = Aabb::new(box_at(feet.y).min, box_at(feet.y + size.y).max);
+    let on_ground = around.ground_within(&column).map(|(top, _)| box_at(top));
+    let Some(start) = on_ground.into_iter().chain([box_at(feet.y)]).find(|area| around.has_room_for(area))
+    else {
+        return Ok(Vec::new());
+    };
+    let arc = |(key, direction): (Keys, f32)| {
+        let velocity = Vec2::X * direction * settings.run_speed;
+        rig.put(Body {
+            velocity,
+            support: Support::Solid,
+            mass: settings.mass,
+            ..Body::player(start.min, size)
+        });
+        let mut path = vec![start];
+        for _ in 0..(3.0 * settings.rate).min(1000.0) as usize {
+            let body = rig.step(Input { dt: settings.frame_time(), keys: key | Keys::JUMP })?;
+            path.extend((!body.happened(Happening::Respawned)).then(|| body.bounds()));
+            if body.is_grounded() || body.met_danger() {
+                break;
+            }
+        }
+        Ok(path)
+    };
+    [(Keys::LEFT, -1.0), (Keys::RIGHT, 1.0)].into_iter().map(arc).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{drawn, drawn_at, overrides, play};
+
+    fn settings(text: &str) -> Settings {
+        overrides(text).applied_to(Settings::default())
+    }
+
+    #[test]
+    fn the_default_jump_depends_on_the_frame_rate() {
+        for (rate, height) in [(30, 75.07), (60, 78.33), (144, 80.25)] {
+            let figures = measure_jump(&settings(&format!("rate={rate}"))).unwrap();
+            assert!((figures.height_px.unwrap() - height).abs() < 0.01, "{rate}: {figures:?}");
+        }
+        let figures = measure_jump(&Settings::default()).unwrap();
+        assert!(
+            (figures.air_time_s.unwrap() - 0.8).abs() < 1e-4
+                && (figures.stopping_px.unwrap() - 15.0).abs() < 0.01,
+            "{figures:?}"
+        );
+    }
+
+    #[test]
+    fn what_never_ends_has_no_figure() {
+        assert_eq!(measure_jump(&settings("gravity=0 friction=1")).unwrap(), JumpFigures::default());
+    }
+
+    #[test]
+    fn a_designed_jump_reaches_its_height_in_the_simulation() {
+        let floor = drawn(&["####"]);
+        for feel in [
+            "",
+            "rate=30",
+            "rate=144 robust",
+            "tight",
+            "floaty",
+            "heavy",
+            "classic",
+            "solver=box2d",
+            "max_speed=100",
+        ] {
+            for (height, time_s) in [(64.0, 0.4), (24.0, 0.3), (200.0, 0.5)] {
+                let design = design_jump(&settings(feel), height, time_s).unwrap();
+                let path = play(&floor, &format!("{feel} {design}"), [20.0, -14.0], "100 jump");
+                let reached = -14.0 - path.iter().map(|body| body.position.y).fold(0.0, f32::min);
+                assert!(
+                    (height..height + 0.1).contains(&reached),
+                    "{feel}: {reached} for {height} with {design}"
+                );
+                let apex_s = measure_jump(&design.applied_to(settings(feel))).unwrap().apex_time_s.unwrap();
+                assert!((apex_s - time_s).abs() < 0.02, "{feel}: {apex_s} s for {time_s}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_widest_gap_can_be_jumped_and_a_wider_one_cannot() {
+        for feel in ["", "robust", "coyote_time=0.1"] {
+            let widest = measure_jump(&settings(feel)).unwrap().widest_gap_px.unwrap();
+            let is_crossed = |gap: f32| {
+                let ledges = serde_json::json!([{ "x": -64, "y": 0, "width": 64, "height": 64 }, { "x": gap, "y": 0, "width": 300, "height": 64 }]);
+                let level = drawn_at(&["."], [16, 16], [0, 0], ledges);
+                (0..9).any(|delay| {
+                    let end = *play(&level, feel, [-0.02, -14.0], &format!("{delay} right; 55 right jump"))
+                        .last()
+                        .unwrap();
+                    end.position.x > gap - 12.0 && end.position.y == -14.0
+                })
+            };
+            assert!(is_crossed(widest) && !is_crossed(widest + 2.0), "{feel}: {widest}");
+        }
+    }
+}

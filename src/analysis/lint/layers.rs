@@ -1,0 +1,53 @@
+//! Collision layers that are not where, or not as, they seem.
+
+use glam::Vec2;
+
+use super::Survey;
+use crate::analysis::Finding;
+use crate::diagnostic::{Diagnostic, Severity, quoted, short_pair};
+use crate::level::rules::names::mentions;
+use crate::physics::Kinds;
+
+/// A layer that is named for collision is usually hidden on purpose.
+const COLLISION_WORDS: &[&str] =
+    &["collision*", "collider*", "collide*", "physics", "hitbox*", "meta", "mask"];
+
+pub(super) fn odd_collision_layers(survey: &Survey<'_>) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for (layer, colliders) in survey.level.file.map.layers.iter().zip(&survey.level.terrain.layers) {
+        let Some(extent) = colliders.extent_of(Kinds::GROUND) else { continue };
+        let mut add = |severity, code, message: String| {
+            found.push(
+                Diagnostic::new(severity, code, message)
+                    .in_place(format!("layer {}", quoted(&layer.name)))
+                    .at(extent.center())
+                    .into(),
+            );
+        };
+        if !layer.visible {
+            let is_meant = layer.tiles().is_none() || mentions(&layer.name, COLLISION_WORDS);
+            let message =
+                "the layer is hidden and still collides; a game that skips hidden layers has none of it";
+            add(
+                if is_meant { Severity::Note } else { Severity::Warning },
+                "hidden-collision",
+                message.to_owned(),
+            );
+        }
+        if layer.offset != Vec2::ZERO {
+            let message = format!(
+                "the layer collides and is offset by {} px, which many engines apply only to the picture",
+                short_pair(layer.offset)
+            );
+            add(Severity::Warning, "collision-offset", message);
+        }
+        if layer.parallax != Vec2::ONE {
+            let message = format!(
+                "the layer collides and has a parallax factor of {}, so its picture slides off its colliders",
+                short_pair(layer.parallax)
+            );
+            add(Severity::Warning, "collision-parallax", message);
+        }
+    }
+    found
+}

@@ -1,0 +1,93 @@
+//! Settings that this level cannot bear.
+
+use super::Survey;
+use crate::analysis::Finding;
+use crate::diagnostic::{Diagnostic, short};
+use crate::geom::ulp;
+use crate::physics::Kinds;
+use crate::physics::settings::{DtPolicy, EdgeProbes, FarEdge, Solver};
+
+pub(super) fn settings_beyond_the_level(survey: &Survey<'_>) -> Vec<Finding> {
+    let settings = survey.around.settings;
+    let is_frozen = settings.frame_time() > settings.dt_cap && settings.dt_policy == DtPolicy::Skip;
+    let frozen = is_frozen.then(|| {
+        let message = format!(
+            "at {} Hz every frame is longer than the cap of {} s, so nothing ever moves",
+            settings.rate, settings.dt_cap
+        );
+        Diagnostic::warning("frames-skipped", message).in_place("settings")
+    });
+    let of_probes =
+        [too_fast, body_too_large, tolerance_lost].into_iter().filter(|_| settings.solver == Solver::Tiles);
+    frozen.into_iter().chain(of_probes.filter_map(|lint| lint(survey))).map(Finding::from).collect()
+}
+
+/// The thinnest solid that is under the limit for its axis, as a warning that points at it.
+fn thinnest(
+    survey: &Survey<'_>,
+    code: &'static str,
+    limits: glam::Vec2,
+    message: impl Fn(usize, String) -> String,
+) -> Option<Diagnostic> {
+    let mut best: Option<(f32, usize, _)> = None;
+    for wall in survey.walls() {
+        for axis in [1, 0] {
+            let limit = best.map_or(limits[axis], |(least, ..)| limits[axis].min(least));
+            best = survey.thickness(&wall, axis, limit).map(|thickness| (thickness, axis, wall)).or(best);
+        }
+    }
+    let (thickness, axis, wall) = best?;
+    Some(
+        Diagnostic::warning(code, message(axis, short(thickness)))
+            .in_place(survey.name_of(&wall))
+            .at(wall.bounds.center()),
+    )
+}
+
+fn too_fast(survey: &Survey<'_>) -> Option<Diagnostic> {
+    let settings = survey.around.settings;
+    let stride = Some(settings.max_speed * settings.dt_cap).filter(|_| !settings.sweep)?;
+    thinnest(survey, "too-fast", glam::Vec2::splat(stride), |axis, thickness| {
+        format!(
+            "at the top speed of {} px/s, the longest frame of {} s moves the body {} px, and the thinnest {} is {thickness} px",
+            short(settings.max_speed),
+            short(settings.dt_cap),
+            short(stride),
+            ["wall", "floor"][axis],
+        )
+    })
+}
+
+fn body_too_large(survey: &Survey<'_>) -> Option<Diagnostic> {
+    let settings = survey.around.settings;
+    let size = Some(settings.body_size()).filter(|_| settings.edge_probes == EdgeProbes::Corners)?;
+    thinnest(survey, "body-too-large", size - settings.tolerance, |axis, thickness| {
+        let word = ["wide", "tall"][axis];
+        format!(
+            "the body is {} px {word} and this solid {thickness} px, so it fits between the two corner probes",
+            short(size[axis])
+        )
+    })
+}
+
+fn tolerance_lost(survey: &Survey<'_>) -> Option<Diagnostic> {
+    let settings = survey.around.settings;
+    let extent = survey
+        .around
+        .layers()
+        .filter_map(|(_, layer)| layer.extent_of(Kinds::GROUND))
+        .reduce(|a, b| a.union(&b))?;
+    let (farthest, step) = (extent.magnitude(), ulp(extent.magnitude().next_down()));
+    let corner = extent
+        .corners()
+        .into_iter()
+        .max_by(|a, b| a.abs().element_sum().total_cmp(&b.abs().element_sum()))?;
+    (settings.far_edge == FarEdge::Tolerance && settings.tolerance <= step / 2.0).then(|| {
+        let message = format!(
+            "the level reaches {} px from the origin, where f32 steps by {step} and a tolerance of {} is lost, so the body catches on the floor",
+            short(farthest),
+            settings.tolerance,
+        );
+        Diagnostic::warning("tolerance-lost", message).in_place("settings").at(corner)
+    })
+}

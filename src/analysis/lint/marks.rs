@@ -1,0 +1,219 @@
+//! Tiles that look like ground and are not.
+
+use glam::{IVec2, Vec2};
+use image::GenericImageView;
+use rustc_hash::FxHashMap;
+
+use super::{Survey, and_more, tally};
+use crate::analysis::Finding;
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::geom::Aabb;
+use crate::level::place_of;
+use crate::level::rules::{IdRanges, Origin, Role, Rule};
+use crate::physics::{Kind, Kinds, Source};
+use crate::tiled::{Gid, Layer, TileRef};
+
+/// A hole of more cells than this is a pit that was meant.
+const WIDEST_HOLE: i32 = 3;
+/// A tile that is ground in this share of its uses is meant as ground.
+const USUAL_SHARE: f32 = 0.75;
+/// Two pictures match if their channels differ by less than this on average, out of 255.
+const SAME_ART: u64 = 3;
+
+/// A tile that has no collider of its own on a layer.
+struct Suspect {
+    tile: TileRef,
+    /// How much of its cell it fills.
+    share: f32,
+    /// The id of a solid tile with the same picture.
+    twin: Option<u32>,
+}
+
+pub(super) fn unmarked_tiles(survey: &Survey<'_>) -> Vec<Finding> {
+    let (level, map) = (survey.level, &survey.level.file.map);
+    let mut solid_tiles: Vec<TileRef> = Vec::new();
+    // How often each tile is ground, and how often it is used.
+    let mut uses: FxHashMap<(usize, u32), [usize; 2]> = FxHashMap::default();
+    for (verdicts, census) in level.verdicts.iter().zip(&level.file.censuses) {
+        for (gid, tile) in verdicts
+            .tiles
+            .iter()
+            .filter(|(_, verdict)| verdict.kinds.has(Kind::Solid))
+            .filter_map(|(gid, _)| Some((gid, map.resolve(*gid)?)))
+        {
+            solid_tiles.push(tile);
+            uses.entry((tile.tileset, tile.id))
+                .or_default()
+                .iter_mut()
+                .for_each(|count| *count += census[gid]);
+        }
+    }
+    let mut open_cells = Vec::new();
+    let layers: Vec<_> = survey
+        .drawn_layers()
+        .map(|(index, layer)| (index, layer, suspects_on(survey, index, &solid_tiles)))
+        .collect();
+    for (index, layer, suspects) in layers.iter().filter(|(.., suspects)| !suspects.is_empty()) {
+        for (cell, gid) in
+            layer.tiles().into_iter().flat_map(|grid| grid.filled()).take_while(|_| survey.goes_on())
+        {
+            let Some(suspect) = suspects.get(&gid) else { continue };
+            let bounds = Aabb::from_min_size(map.cell_origin(layer, cell), map.cell_size());
+            let collider = survey
+                .around
+                .first_overlap(&bounds.shrunk(bounds.size().min_element() / 8.0), Kinds::COLLIDERS);
+            let [ground, all] = uses.entry((suspect.tile.tileset, suspect.tile.id)).or_default();
+            (*ground, *all) = (
+                *ground + usize::from(collider.is_some_and(|collider| collider.kinds.meets(Kinds::GROUND))),
+                *all + 1,
+            );
+            let hole = if collider.is_none() { hole_in_floor(survey, layer, cell) } else { None };
+            if collider.is_none()
+                && (hole.is_some() || (suspect.twin.is_some() && is_open_beside(survey, *index, cell)))
+            {
+                open_cells.push((*index, *layer, cell, suspect, hole));
+            }
+        }
+    }
+
+    let reasons = open_cells.into_iter().filter_map(|(index, layer, cell, suspect, hole)| {
+        let (tile, collides) = (suspect.tile, level.terrain.layers[index].kinds().meets(Kinds::GROUND));
+        let [ground, all] = uses[&(tile.tileset, tile.id)];
+        let is_usually_ground = ground >= 3 && ground as f32 >= USUAL_SHARE * all as f32;
+        let reason = match (hole, suspect.twin) {
+            (Some(_), _) if is_usually_ground => {
+                "leaves a hole in the floor, and is ground nearly everywhere else".to_owned()
+            }
+            (Some(hole), _) if collides && hole.layer == index && suspect.share >= hole.least_share => {
+                "leaves a hole in the floor".to_owned()
+            }
+            (_, Some(twin)) if collides => format!("looks the same as tile {twin}, which is solid"),
+            _ => return None,
+        };
+        Some((layer, cell, tile, hole.map_or(Role::Solid, |hole| hole.role), reason))
+    });
+    let finding =
+        |((layer, cell, tile, kind, reason), count): ((&Layer, IVec2, TileRef, Role, String), usize)| {
+            let tileset = map.tilesets[tile.tileset].name.clone();
+            let message = format!(
+                "tile {} of {} does not collide here: it {reason}{}",
+                tile.id,
+                quoted(&tileset),
+                and_more(count)
+            );
+            let diagnostic =
+                Diagnostic::warning("unmarked-tile", message).in_place(place_of(layer, Source::Cell(cell)));
+            let rule = Rule {
+                kind,
+                layer: Some(layer.name.clone()),
+                tileset: Some(tileset),
+                ids: Some(IdRanges::between(tile.id, tile.id)),
+                ..Rule::default()
+            };
+            Finding {
+                rule: Some(rule),
+                ..diagnostic.at(map.cell_origin(layer, cell) + map.cell_size() / 2.0).into()
+            }
+        };
+    tally(reasons, |a, b| (a.2.tileset, a.2.id, &a.4) == (b.2.tileset, b.2.id, &b.4))
+        .into_iter()
+        .map(finding)
+        .collect()
+}
+
+/// A tile that the user, or a mark of its own, says is not solid is no suspect.
+fn suspects_on(survey: &Survey<'_>, layer: usize, solid_tiles: &[TileRef]) -> FxHashMap<Gid, Suspect> {
+    let (level, map) = (survey.level, &survey.level.file.map);
+    let is_deliberate = |rule: &usize| {
+        matches!(level.rules[*rule].origin, Origin::User(_)) || level.rules[*rule].rule.is_specific()
+    };
+    let unmarked = level.verdicts[layer]
+        .tiles
+        .iter()
+        .filter(|(_, verdict)| verdict.kinds == Kinds::NONE && !verdict.applied.iter().any(is_deliberate));
+    let collides = level.terrain.layers[layer].kinds().meets(Kinds::GROUND);
+    let suspect = |gid: &Gid| {
+        let tile = map.resolve(*gid)?;
+        // With its image missing, a tile is taken to fill its cell.
+        let share = survey.ink_of(tile).map_or(1.0, |ink| ink.share);
+        let twin = solid_tiles
+            .iter()
+            .filter(|_| collides)
+            .find(|solid| looks_the_same(survey, tile, **solid))
+            .map(|solid| solid.id);
+        (share >= 0.2).then_some((*gid, Suspect { tile, share, twin }))
+    };
+    unmarked.filter_map(|(gid, _)| suspect(gid)).collect()
+}
+
+/// As they are, or mirrored left to right.
+fn looks_the_same(survey: &Survey<'_>, a: TileRef, b: TileRef) -> bool {
+    let pixels =
+        |tile: TileRef| survey.artwork.pixels(survey.level.file.map.tilesets[tile.tileset].art(tile.id)?);
+    let Some((a, b)) = pixels(a).zip(pixels(b)).filter(|(a, b)| a.dimensions() == b.dimensions()) else {
+        return false;
+    };
+    let seen =
+        |[r, g, b, alpha]: [u8; 4]| [r, g, b, 255].map(|part| u64::from(part) * u64::from(alpha) / 255);
+    let allowed = SAME_ART * 3 * u64::from(a.width()) * u64::from(a.height());
+    [false, true].into_iter().any(|is_mirrored| {
+        let total = a.pixels().try_fold(0, |total, (x, y, pixel)| {
+            let other = b.get_pixel(if is_mirrored { b.width() - 1 - x } else { x }, y);
+            let difference: u64 =
+                seen(pixel.0).into_iter().zip(seen(other.0)).map(|(a, b)| a.abs_diff(b)).sum();
+            Some(total + difference).filter(|total| *total <= allowed)
+        });
+        total.is_some()
+    })
+}
+
+/// The ground on both sides of a hole.
+#[derive(Clone, Copy)]
+struct Hole {
+    layer: usize,
+    role: Role,
+    /// How much of its cell a tile must fill to pass for that ground.
+    least_share: f32,
+}
+
+/// Whether the cell is one of a few, all with art on this layer, that break a floor that the body can walk on.
+fn hole_in_floor(survey: &Survey<'_>, layer: &Layer, cell: IVec2) -> Option<Hole> {
+    let (map, grid) = (&survey.level.file.map, layer.tiles()?);
+    let point =
+        |cell: IVec2, height: f32| map.cell_origin(layer, cell) + map.cell_size() * Vec2::new(0.5, height);
+    let end = |step: IVec2| {
+        for at in (1..=WIDEST_HOLE).map(|distance| cell + step * distance) {
+            match survey.at_point(point(at, 0.2), Kinds::COLLIDERS) {
+                Some(ground) => {
+                    return (ground.kinds.meets(Kinds::GROUND) && !ground.kinds.has(Kind::Hazard))
+                        .then_some((at, ground));
+                }
+                None if grid.get(at) == Gid(0) => return None,
+                None => {}
+            }
+        }
+        None
+    };
+    let ((left, ground), (right, _)) = end(IVec2::NEG_X).and_then(|left| Some((left, end(IVec2::X)?)))?;
+    let is_open_above = |at: IVec2| !survey.is_wall(point(at, -0.5));
+    let is_floor = right.x - left.x - 1 <= WIDEST_HOLE
+        && is_open_above(cell)
+        && is_open_above(left)
+        && is_open_above(right);
+    let share_of = |at: IVec2| Some(survey.ink_of(map.resolve(grid.get(at))?)?.share);
+    is_floor.then(|| Hole {
+        layer: ground.layer,
+        role: if ground.kinds.has(Kind::OneWay) { Role::OneWay } else { Role::Solid },
+        least_share: 0.8 * share_of(left).into_iter().chain(share_of(right)).fold(1.0, f32::min),
+    })
+}
+
+/// Unmarked filling inside a solid outline does no harm. It is a tile that the body can get to that does.
+fn is_open_beside(survey: &Survey<'_>, layer: usize, cell: IVec2) -> bool {
+    let (map, layer) = (&survey.level.file.map, &survey.level.file.map.layers[layer]);
+    [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].into_iter().map(|step| cell + step).any(|next| {
+        map.cells.contains(next)
+            && layer.tiles().is_some_and(|grid| grid.get(next) == Gid(0))
+            && !survey.is_wall(map.cell_origin(layer, next) + map.cell_size() / 2.0)
+    })
+}

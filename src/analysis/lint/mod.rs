@@ -1,0 +1,133 @@
+//! What is probably wrong with a level, found without playing it.
+
+mod art;
+mod catalogue;
+mod layers;
+mod limits;
+mod marks;
+mod passages;
+mod properties;
+mod seams;
+#[cfg(test)]
+mod tests;
+mod walls;
+
+use glam::Vec2;
+use rayon::prelude::*;
+
+use self::catalogue::CATALOGUE;
+use super::Finding;
+use crate::diagnostic::{Diagnostic, Result, unknown_word};
+use crate::geom::Aabb;
+use crate::level::Level;
+use crate::level::checks::Silence;
+use crate::physics::{Kinds, Obstacle, Settings, Surroundings};
+use crate::task::Progress;
+use crate::tiled::Artwork;
+
+/// One lint stops after this many findings: past that, the cause is a rule and not a tile.
+const MOST_FINDINGS: usize = 200;
+
+/// What every lint is given.
+struct Survey<'a> {
+    level: &'a Level,
+    artwork: &'a Artwork,
+    around: Surroundings<'a>,
+    progress: &'a Progress,
+}
+
+impl Survey<'_> {
+    fn at_point(&self, point: Vec2, kinds: Kinds) -> Option<Obstacle> {
+        let reach = 1e-3_f32.max(crate::geom::ulp(point.abs().max_element()));
+        self.around.first_overlap(&Aabb::new(point, point).grown(reach), kinds)
+    }
+
+    fn is_wall(&self, point: Vec2) -> bool {
+        self.at_point(point, Kinds::WALLS).is_some()
+    }
+
+    /// For the long loops to stop by.
+    fn goes_on(&self) -> bool {
+        self.progress.advance(0).is_ok()
+    }
+}
+
+/// Every finding about the level and its files under these settings, the most serious first.
+pub(crate) fn lint(
+    level: &Level,
+    artwork: &Artwork,
+    settings: &Settings,
+    progress: &Progress,
+) -> Result<Vec<Finding>> {
+    const LINTS: [fn(&Survey<'_>) -> Vec<Finding>; 9] = [
+        marks::unmarked_tiles,
+        art::invisible_walls,
+        art::oversized_art,
+        properties::misspelt_and_mistyped,
+        passages::spawn_over_pit,
+        passages::narrow_gaps,
+        layers::odd_collision_layers,
+        seams::lips_and_cracks,
+        limits::settings_beyond_the_level,
+    ];
+    let survey = Survey {
+        level,
+        artwork,
+        around: Surroundings { terrain: &level.terrain, layers_off: &[], settings },
+        progress,
+    };
+    let mut findings: Vec<Finding> = artwork
+        .diagnostics
+        .iter()
+        .cloned()
+        .chain(level.all_diagnostics(settings))
+        .map(Finding::from)
+        .collect();
+    findings.extend(LINTS.par_iter().flat_map_iter(|lint| lint(&survey)).collect::<Vec<_>>());
+    progress.advance(0)?;
+    for finding in &mut findings {
+        finding.diagnostic.file.get_or_insert_with(|| level.file.path.clone());
+        complete(finding);
+    }
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.diagnostic.severity));
+    Ok(findings)
+}
+
+/// Gives a finding the remedy and the severity that its code has.
+pub(crate) fn complete(finding: &mut Finding) {
+    if let Some(entry) = CATALOGUE.iter().find(|entry| entry.code == finding.diagnostic.code) {
+        finding.remedy.get_or_insert_with(|| entry.remedy.to_owned());
+        finding.diagnostic.severity = entry.severity.unwrap_or(finding.diagnostic.severity);
+    }
+}
+
+/// A misspelt code would silence nothing, and say nothing.
+pub(crate) fn unknown_codes(silence: &[Silence]) -> impl Iterator<Item = Diagnostic> {
+    let codes = || CATALOGUE.iter().map(|entry| entry.code);
+    silence.iter().enumerate().filter(move |(_, entry)| !codes().any(|code| code == entry.code)).map(
+        move |(at, entry)| {
+            Diagnostic::warning("unknown-code", unknown_word("code", &entry.code, codes()))
+                .in_place(format!("silence[{at}]"))
+        },
+    )
+}
+
+/// Keeps the first of each run of things that are alike, with how many there were.
+fn tally<T>(things: impl IntoIterator<Item = T>, is_alike: impl Fn(&T, &T) -> bool) -> Vec<(T, usize)> {
+    let mut kept: Vec<(T, usize)> = Vec::new();
+    for thing in things {
+        match kept.iter_mut().rev().find(|(first, _)| is_alike(first, &thing)) {
+            Some((_, count)) => *count += 1,
+            None => kept.push((thing, 1)),
+        }
+        if kept.len() == MOST_FINDINGS {
+            break;
+        }
+    }
+    kept
+}
+
+/// ` (and 2 more like it)`, or nothing for one.
+fn and_more(count: usize) -> String {
+    if count > 1 { format!(" (and {} more like it)", count - 1) } else { String::new() }
+}

@@ -1,0 +1,93 @@
+//! Places to get to.
+
+use glam::Vec2;
+
+use crate::diagnostic::{Diagnostic, Result, short_pair, unknown_word};
+use crate::geom::{Aabb, Shape};
+use crate::level::checks::Destination;
+use crate::level::rules::names::same;
+use crate::level::{Level, place_of};
+use crate::physics::{Kind, Kinds, Source};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Goal {
+    /// How a message names it.
+    pub name: String,
+    /// For a pickup or an exit.
+    pub kind: Option<Kind>,
+    /// Touching any one will do.
+    shapes: Vec<Shape>,
+}
+
+impl Goal {
+    pub(crate) fn point(at: Vec2) -> Self {
+        Self { name: short_pair(at), kind: None, shapes: vec![Shape::Point(at)] }
+    }
+
+    /// A name is tried against the names of objects, then their classes, and then the kinds of trigger.
+    pub(crate) fn of(level: &Level, destination: &Destination) -> Result<Self> {
+        let name = match destination {
+            Destination::Point(at) => return Ok(Self::point(*at)),
+            Destination::Named(name) => name,
+        };
+        let map = &level.file.map;
+        let objects =
+            || map.layers.iter().flat_map(|layer| layer.objects().iter().map(move |object| (layer, object)));
+        let called = |word: fn(&crate::tiled::Object) -> &str| -> Vec<Shape> {
+            let matching =
+                objects().filter(|(_, object)| !word(object).is_empty() && same(word(object), name));
+            matching.map(|(layer, object)| map.object_outline(layer, object)).collect()
+        };
+        let triggers = Self::pickups_and_exits(level);
+        let of_kind = triggers.iter().filter(|goal| goal.kind.is_some_and(|kind| same(kind.key(), name)));
+        let choices = [
+            called(|object| &object.name),
+            called(|object| &object.class),
+            of_kind.flat_map(|goal| goal.shapes.clone()).collect(),
+        ];
+        let shapes = choices.into_iter().find(|shapes| !shapes.is_empty()).ok_or_else(|| {
+            let names = objects()
+                .flat_map(|(_, object)| [object.name.as_str(), &object.class])
+                .filter(|name| !name.is_empty());
+            let known = names.chain(triggers.iter().filter_map(|goal| Some(goal.kind?.key())));
+            Diagnostic::error("unknown-target", unknown_word("object", name, known)).in_file(&level.file.path)
+        })?;
+        Ok(Self { name: destination.to_string(), kind: None, shapes })
+    }
+
+    pub(crate) fn pickups_and_exits(level: &Level) -> Vec<Self> {
+        let mut goals: Vec<(usize, Source, Self)> = Vec::new();
+        for (index, layer) in level.terrain.layers.iter().enumerate() {
+            for piece in layer.pieces().iter().filter(|piece| piece.kinds.meets(Kinds::TRIGGERS)) {
+                let Some(kind) = [Kind::Exit, Kind::Pickup].into_iter().find(|kind| piece.kinds.has(*kind))
+                else {
+                    continue;
+                };
+                match goals.last_mut().filter(|(layer, source, _)| (*layer, *source) == (index, piece.source))
+                {
+                    Some((.., goal)) => goal.shapes.push(piece.shape.clone()),
+                    None => {
+                        let name = place_of(&level.file.map.layers[index], piece.source);
+                        goals.push((
+                            index,
+                            piece.source,
+                            Self { name, kind: Some(kind), shapes: vec![piece.shape.clone()] },
+                        ));
+                    }
+                }
+            }
+        }
+        goals.into_iter().map(|(.., goal)| goal).collect()
+    }
+
+    pub(crate) fn bounds(&self) -> Aabb {
+        self.shapes.iter().map(Shape::bounds).reduce(|a, b| a.union(&b)).unwrap_or_default()
+    }
+
+    pub(crate) fn is_met_by(&self, body: &Aabb) -> bool {
+        self.shapes.iter().any(|shape| match shape {
+            Shape::Point(at) => body.contains(*at),
+            _ => shape.overlaps(body),
+        })
+    }
+}

@@ -1,0 +1,216 @@
+//! Where the body can get to, found by playing the level with the real step function.
+
+mod goal;
+mod ground;
+mod lattice;
+mod route;
+mod search;
+mod slack;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub(crate) use goal::Goal;
+pub(crate) use ground::{Footing, Ground, Stand};
+pub(crate) use route::Route;
+pub(crate) use slack::{JumpSlack, slack_of};
+
+use self::lattice::{Lattice, Move};
+use self::search::{Bounds, Graph, Hit};
+use super::arena::Arena;
+use crate::diagnostic::Result;
+use crate::geom::Aabb;
+use crate::level::Level;
+use crate::sim::Take;
+use crate::task::Progress;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct ReachOptions {
+    /// At 2, cells are half as wide and the keys change twice as often.
+    pub detail: f32,
+    /// The most states to explore. `None` for the solver's default.
+    pub budget: Option<usize>,
+    pub ignores_hazards: bool,
+}
+
+impl Default for ReachOptions {
+    fn default() -> Self {
+        Self { detail: 1.0, budget: None, ignores_hazards: false }
+    }
+}
+
+impl ReachOptions {
+    /// A state takes about 130 bytes, so the first is some 400 MB. Box2D is too slow to use as many.
+    const DEFAULT_BUDGETS: [usize; 2] = [3_000_000, 600_000];
+
+    pub(crate) fn arena(&self, level: Arc<Level>, setup: Take) -> Result<Arena> {
+        if self.ignores_hazards {
+            Arena::with_harmless_hazards(level, setup)
+        } else {
+            Arena::new(level, setup)
+        }
+    }
+
+    fn most_states(&self, arena: &Arena) -> usize {
+        self.budget.unwrap_or(Self::DEFAULT_BUDGETS[usize::from(arena.uses_box2d())])
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Verdict {
+    Found(Route),
+    /// Every state at this resolution was tried.
+    Exhausted,
+    /// The search stopped first, or under Box2D no replay confirmed what it found.
+    OutOfBudget,
+}
+
+impl Verdict {
+    pub(crate) fn route(&self) -> Option<&Route> {
+        if let Self::Found(route) = self { Some(route) } else { None }
+    }
+
+    /// Found, and with no glitch on the way.
+    pub(crate) fn is_fair(&self) -> bool {
+        self.route().is_some_and(|route| route.glitch.is_none())
+    }
+
+    pub(crate) fn in_words(&self) -> String {
+        match self {
+            Self::Found(Route { glitch: None, .. }) => "found".to_owned(),
+            Self::Found(Route { glitch: Some((kind, frame)), .. }) => {
+                format!("found, but only through a glitch ({} at frame {frame})", kind.key())
+            }
+            Self::Exhausted => "no route: the search was exhausted at this resolution".to_owned(),
+            Self::OutOfBudget => "no route found within the budget".to_owned(),
+        }
+    }
+}
+
+pub(crate) struct Reach {
+    pub arena: Arena,
+    pub ground: Ground,
+    pub goals: Vec<(Goal, Verdict)>,
+    options: ReachOptions,
+    lattice: Lattice,
+    graph: Graph,
+}
+
+impl Reach {
+    /// Explores all of it, with a verdict on each pickup and exit.
+    pub(crate) fn everywhere(arena: Arena, options: ReachOptions, progress: &Progress) -> Result<Self> {
+        let goals = Goal::pickups_and_exits(&arena.level);
+        let (lattice, graph, verdicts) = search_for(&arena, &goals, options, false, progress)?;
+        let ground = Ground::new(&graph, arena.settings().body_size(), lattice.cell_px);
+        Ok(Self { ground, goals: goals.into_iter().zip(verdicts).collect(), arena, options, lattice, graph })
+    }
+
+    pub(crate) fn states(&self) -> usize {
+        self.graph.nodes.len()
+    }
+
+    pub(crate) fn is_exhausted(&self) -> bool {
+        self.graph.is_exhausted
+    }
+
+    /// The width of a cell in pixels, and the frames between changes of key.
+    pub(crate) fn resolution(&self) -> (f32, usize) {
+        (self.lattice.cell_px, self.lattice.stride.into())
+    }
+
+    /// Places that the body can enter and never leave.
+    pub(crate) fn traps(&self) -> Vec<Aabb> {
+        self.places(self.ground.stands().iter().filter(|stand| stand.footing == Footing::Trapped))
+    }
+
+    pub(crate) fn places<'a>(&self, stands: impl IntoIterator<Item = &'a Stand>) -> Vec<Aabb> {
+        ground::places(stands, 16.0 * self.lattice.cell_px)
+    }
+
+    /// Uses what was explored where that will do, and otherwise searches again, looking at every frame.
+    pub(crate) fn route_to(&self, goal: &Goal, progress: &Progress) -> Result<Verdict> {
+        let size = self.arena.settings().body_size();
+        let clean = &self.graph.nodes[..self.graph.first_glitch_node.unwrap_or(self.states())];
+        if let Some(node) =
+            clean.iter().position(|node| goal.is_met_by(&Aabb::from_min_size(node.position, size)))
+        {
+            let hit = Hit { from: node as u32, made: Move::default() };
+            if let Some(route) = Route::to(hit, goal, &self.arena, &self.lattice, &self.graph, progress)? {
+                return Ok(Verdict::Found(route));
+            }
+        }
+        Ok(routes_to(&self.arena, std::slice::from_ref(goal), self.options, progress)?.remove(0))
+    }
+
+    /// What this search reaches with no glitch that `other`, of the same level, does not.
+    pub(crate) fn beyond(&self, other: &Self) -> Difference {
+        let goals = self
+            .goals
+            .iter()
+            .zip(&other.goals)
+            .filter(|((_, own), (_, theirs))| own.is_fair() && !theirs.is_fair());
+        Difference {
+            stands: self.ground.not_in(&other.ground),
+            goals: goals.map(|((goal, _), _)| goal.clone()).collect(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Difference {
+    pub stands: Vec<Stand>,
+    pub goals: Vec<Goal>,
+}
+
+/// A verdict on each goal, from a search that ends as soon as it has touched them all.
+pub(crate) fn routes_to(
+    arena: &Arena,
+    goals: &[Goal],
+    options: ReachOptions,
+    progress: &Progress,
+) -> Result<Vec<Verdict>> {
+    Ok(search_for(arena, goals, options, true, progress)?.2)
+}
+
+/// Where the body can stand, from a quick and coarse search. It goes past hazards, since in many games the player does.
+pub(super) fn rough_ground(arena: &Arena, progress: &Progress) -> Result<Ground> {
+    let options = ReachOptions { detail: 0.5, budget: None, ignores_hazards: true };
+    let arena = &options.arena(arena.level.clone(), arena.setup.clone())?;
+    let bounds = Bounds {
+        most_states: options.most_states(arena) / 4,
+        ends_at_the_goals: false,
+        follows_glitches: false,
+    };
+    let lattice = Lattice::new(arena, options.detail);
+    let graph = search::explore(arena, &lattice, &[], bounds, progress)?;
+    Ok(Ground::new(&graph, arena.settings().body_size(), lattice.cell_px))
+}
+
+fn search_for(
+    arena: &Arena,
+    goals: &[Goal],
+    options: ReachOptions,
+    ends_at_the_goals: bool,
+    progress: &Progress,
+) -> Result<(Lattice, Graph, Vec<Verdict>)> {
+    let lattice = Lattice::new(arena, options.detail);
+    progress.begin("Exploring states", None);
+    let bounds =
+        Bounds { most_states: options.most_states(arena), ends_at_the_goals, follows_glitches: true };
+    let graph = search::explore(arena, &lattice, goals, bounds, progress)?;
+    progress.begin("Replaying routes", Some(goals.len()));
+    let verdict = |(goal, hit): (&Goal, &Option<Hit>)| {
+        progress.advance(1)?;
+        Ok(match hit {
+            Some(hit) => Route::to(*hit, goal, arena, &lattice, &graph, progress)?
+                .map_or(Verdict::OutOfBudget, Verdict::Found),
+            None if graph.is_exhausted => Verdict::Exhausted,
+            None => Verdict::OutOfBudget,
+        })
+    };
+    let verdicts = goals.par_iter().zip(&graph.hits).map(verdict).collect::<Result<_>>()?;
+    Ok((lattice, graph, verdicts))
+}

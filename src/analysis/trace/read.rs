@@ -1,0 +1,223 @@
+//! A log's fields to numbers and keys, still in the game's own units.
+
+use std::path::{Path, PathBuf};
+
+use glam::DVec2;
+
+use super::table::{Column, Record, fault, for_each_record};
+use crate::diagnostic::{Diagnostic, Result, counted, quoted};
+use crate::files::{Disk, Files};
+use crate::physics::Keys;
+use crate::sim::Run;
+
+/// No game's numbers are larger, and with this limit none overflows on its way to pixels.
+const LARGEST: f64 = 1e9;
+
+/// What a game logged: each row holds one frame's keys, and the state after it.
+#[derive(Debug, PartialEq)]
+pub(crate) struct GameTrace {
+    pub path: PathBuf,
+    pub warnings: Vec<Diagnostic>,
+    pub has_keys: bool,
+    pub(super) rows: Vec<Row>,
+    /// One unit in the last decimal place that any position, time or frame time was written with.
+    pub(super) position_step: f64,
+    pub(super) time_step_s: f64,
+    pub(super) dt_step_s: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Row {
+    pub line: usize,
+    /// As logged, or else counted from 1.
+    pub frame: i64,
+    pub time_s: Option<f64>,
+    pub dt_s: Option<f64>,
+    pub position: DVec2,
+    pub velocity: [Option<f64>; 2],
+    pub keys: Keys,
+    pub is_teleport: bool,
+}
+
+impl GameTrace {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let mut warnings = Vec::new();
+        let mut trace = Self::parse(&Disk.read_text(path, &mut warnings)?, path)?;
+        trace.warnings.extend(warnings);
+        Ok(trace)
+    }
+
+    pub(crate) fn parse(text: &str, path: &Path) -> Result<Self> {
+        let trace = Self {
+            path: path.to_owned(),
+            warnings: Vec::new(),
+            has_keys: false,
+            rows: Vec::new(),
+            position_step: 1.0,
+            time_step_s: 1.0,
+            dt_step_s: 1.0,
+        };
+        let (mut reader, mut warnings) = (Reader { trace, decimal_mark: None }, Vec::new());
+        for_each_record(text, &mut warnings, |record| reader.add(&record))
+            .map_err(|error| error.in_file(path))?;
+        let mut trace = reader.trace;
+        if trace.rows.is_empty() {
+            return Err(Diagnostic::error("bad-trace", "the trace has a header and no rows").in_file(path));
+        }
+        warnings.extend(trace.doubts());
+        trace.warnings = warnings.into_iter().map(|warning| warning.in_file(path)).collect();
+        Ok(trace)
+    }
+
+    pub(crate) fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    fn doubts(&self) -> impl Iterator<Item = Diagnostic> {
+        let pairs = || self.rows.iter().zip(&self.rows[1..]);
+        let gap = pairs().find(|(a, b)| b.frame > a.frame + 1).map(|(_, after)| {
+            let missing: i64 = pairs().map(|(a, b)| b.frame - a.frame - 1).sum();
+            let message = format!(
+                "the log skips {}, first here; they are filled in, and not judged",
+                counted(missing as usize, "frame")
+            );
+            Diagnostic::warning("trace-gap", message).in_place(format!("line {}", after.line))
+        });
+        let seconds = |(a, b): (&Row, &Row)| {
+            b.dt_s.or_else(|| Some((b.time_s? - a.time_s?) / (b.frame - a.frame) as f64))
+        };
+        let is_in_ms = pairs().filter_map(seconds).filter(|dt| *dt >= 2.0).count() * 2 > self.rows.len();
+        let unit = is_in_ms.then(|| {
+            let message = "most frames last over 2 s; if the log is in milliseconds, name the column `dt_ms` or `time_ms`";
+            Diagnostic::warning("trace-units", message).in_place(format!("line {}", self.rows[1].line))
+        });
+        gap.into_iter().chain(unit)
+    }
+}
+
+struct Reader {
+    trace: GameTrace,
+    /// The mark that numbers use, and the first line that used it.
+    decimal_mark: Option<(char, usize)>,
+}
+
+impl Reader {
+    fn add(&mut self, record: &Record<'_>) -> Result<()> {
+        let (line, before) = (record.line, self.trace.rows.last().copied());
+        let mut row = Row {
+            line,
+            frame: before.map_or(1, |row| row.frame + 1),
+            position: DVec2::NAN,
+            ..Row::default()
+        };
+        for &(column, name, text) in &record.fields {
+            let wrong = |wanted: &str| {
+                fault(line, format!("{} must be {wanted}, not {}", quoted(name), quoted(text)))
+            };
+            let flag = || flag(text).ok_or_else(|| wrong("1, 0, true or false"));
+            match column {
+                Column::Key(key) => (row.keys, self.trace.has_keys) = (row.keys.set(key, flag()?), true),
+                Column::Teleport => row.is_teleport = flag()?,
+                _ if text.is_empty() => {}
+                _ => {
+                    let (number, step) = self.number(text, line)?.ok_or_else(|| wrong("a finite number"))?;
+                    let (trace, per_s) = (
+                        &mut self.trace,
+                        if matches!(column, Column::TimeMs | Column::DtMs) { 1e3 } else { 1.0 },
+                    );
+                    match column {
+                        Column::Time | Column::TimeMs => {
+                            (row.time_s, trace.time_step_s) =
+                                (Some(number / per_s), trace.time_step_s.min(step / per_s))
+                        }
+                        _ if number.abs() > LARGEST => return Err(wrong(&format!("within ±{LARGEST:e}"))),
+                        Column::Frame if number.fract() != 0.0 => return Err(wrong("a whole number")),
+                        Column::Frame => row.frame = number as i64,
+                        Column::Dt | Column::DtMs if number < 0.0 => return Err(wrong("0 or more")),
+                        Column::Dt | Column::DtMs => {
+                            (row.dt_s, trace.dt_step_s) =
+                                (Some(number / per_s), trace.dt_step_s.min(step / per_s))
+                        }
+                        Column::Position(axis) => {
+                            (row.position[axis], trace.position_step) =
+                                (number, trace.position_step.min(step))
+                        }
+                        Column::Velocity(axis) => row.velocity[axis] = Some(number),
+                        Column::Key(_) | Column::Teleport => {}
+                    }
+                }
+            }
+        }
+        if row.position.is_nan() {
+            return Err(fault(
+                line,
+                format!("this row has no `{}`", if row.position.x.is_nan() { "x" } else { "y" }),
+            ));
+        }
+        before.map_or(Ok(()), |before| self.check_order(&before, &row))?;
+        self.trace.rows.push(row);
+        Ok(())
+    }
+
+    fn check_order(&self, before: &Row, row: &Row) -> Result<()> {
+        let message = if row.frame <= before.frame {
+            format!(
+                "frame {} follows frame {}; a trace holds one run of one body, in order",
+                row.frame, before.frame
+            )
+        } else if let Some((earlier, later)) =
+            before.time_s.zip(row.time_s).filter(|(a, b)| b < a || b - a > LARGEST)
+        {
+            format!("the time goes from {earlier} to {later}; a trace holds one run, in order")
+        } else if row.frame - self.trace.rows[0].frame >= Run::MOST_BODY_FRAMES as i64 {
+            format!("the trace is longer than the limit of {} frames", Run::MOST_BODY_FRAMES)
+        } else {
+            return Ok(());
+        };
+        Err(fault(row.line, message))
+    }
+
+    /// The number, and one unit in its last place.
+    fn number(&mut self, text: &str, line: usize) -> Result<Option<(f64, f64)>> {
+        let plain = text.replace(',', ".").replace('−', "-");
+        let Some(number) = plain.parse().ok().filter(|number: &f64| number.is_finite()) else {
+            let is_grouped = text.contains(',') && plain.replace('.', "").parse::<f64>().is_ok();
+            let message = || {
+                format!(
+                    "{} has a thousands separator, which could be read two ways; write it without",
+                    quoted(text)
+                )
+            };
+            return if is_grouped { Err(fault(line, message())) } else { Ok(None) };
+        };
+        if let Some(mark) = text.chars().find(|c| matches!(c, '.' | ',')) {
+            let (usual, since) = *self.decimal_mark.get_or_insert((mark, line));
+            if usual != mark {
+                let message = format!(
+                    "{} has `{mark}` where line {since} has `{usual}`, so either may separate thousands; use one decimal mark",
+                    quoted(text)
+                );
+                return Err(fault(line, message));
+            }
+        }
+        let (digits, exponent) = plain.split_once(['e', 'E']).unwrap_or((&plain, "0"));
+        // JSON writers give a whole number one decimal, which says nothing of its precision.
+        let decimals = digits.split_once('.').map_or(0, |(_, part)| if part == "0" { 0 } else { part.len() });
+        Ok(Some((number, libm::pow(10.0, exponent.parse().unwrap_or(0.0) - decimals as f64))))
+    }
+}
+
+fn flag(text: &str) -> Option<bool> {
+    match text.to_lowercase().as_str() {
+        "1" | "1.0" | "1,0" | "true" | "t" | "yes" | "y" | "on" | "x" => Some(true),
+        "" | "0" | "0.0" | "0,0" | "false" | "f" | "no" | "n" | "off" | "-" | "nil" | "null" | "none" => {
+            Some(false)
+        }
+        other => other
+            .replace(',', ".")
+            .parse()
+            .ok()
+            .filter(|number| [0.0, 1.0].contains(number))
+            .map(|number: f64| number == 1.0),
+    }
+}

@@ -1,0 +1,152 @@
+//! A trace in the map's terms: one sample a frame, with the body's top-left corner in pixels and y down.
+
+use glam::{DVec2, Vec2};
+
+use super::read::{GameTrace, Row};
+use crate::geom::Aabb;
+use crate::physics::{Anchor, Settings, Surroundings};
+use crate::sim::{Input, Start};
+
+/// Under this, two `f32` programs that do the same sums in another order would be told apart.
+const LEAST_EPSILON_PX: f32 = 0.01;
+
+/// How a log's numbers relate to the map.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct TraceOptions {
+    /// The point of the body that is logged.
+    pub point: Anchor,
+    /// Map pixels for each of the log's units.
+    pub scale: f32,
+    pub y_up: bool,
+    /// The map pixel that the log calls (0, 0). By default the top left, or with `y_up` the bottom left.
+    pub origin: Option<Vec2>,
+    /// By default, as much as the log is rounded by.
+    pub epsilon_px: Option<f32>,
+}
+
+impl Default for TraceOptions {
+    fn default() -> Self {
+        Self { point: Anchor::TopLeft, scale: 1.0, y_up: false, origin: None, epsilon_px: None }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    /// `None` for a frame that the log skips.
+    pub line: Option<usize>,
+    pub input: Input,
+    pub position: Vec2,
+    pub velocity: [Option<f32>; 2],
+    pub is_teleport: bool,
+}
+
+impl TraceOptions {
+    fn pixels_per_unit(&self) -> DVec2 {
+        DVec2::new(1.0, if self.y_up { -1.0 } else { 1.0 }) * f64::from(self.scale)
+    }
+
+    pub(super) fn corner(&self, row: &Row, map: Aabb, size: Vec2) -> Vec2 {
+        let origin = self.origin.unwrap_or(Vec2::new(0.0, if self.y_up { map.max.y } else { 0.0 }));
+        let point = row.position * self.pixels_per_unit() + origin.as_dvec2();
+        let reach = Vec2::splat(Start::FARTHEST_PX);
+        (point - (size * self.point.fraction()).as_dvec2()).as_vec2().clamp(-reach, reach)
+    }
+}
+
+impl GameTrace {
+    pub(super) fn epsilon_px(&self, options: &TraceOptions) -> f32 {
+        options.epsilon_px.unwrap_or(self.rounding_px(options).max(LEAST_EPSILON_PX))
+    }
+
+    pub(super) fn rounding_px(&self, options: &TraceOptions) -> f32 {
+        self.position_step as f32 * options.scale
+    }
+
+    pub(super) fn samples(&self, options: &TraceOptions, map: Aabb, around: Surroundings<'_>) -> Vec<Sample> {
+        let (settings, steady_dt) = (around.settings, self.steady_dt(around.settings));
+        let mut samples: Vec<Sample> = Vec::with_capacity(self.rows.len());
+        for (at, row) in self.rows.iter().enumerate() {
+            let before = &self.rows[at.saturating_sub(1)];
+            let frames = (row.frame - before.frame).max(1);
+            let elapsed_s = row
+                .time_s
+                .zip(before.time_s)
+                .filter(|_| at > 0)
+                .map(|(now, then)| (now - then) / frames as f64);
+            let dt = match (row.dt_s, steady_dt) {
+                (Some(logged), Some(steady)) if !is_within(logged, steady, self.dt_step_s) && at > 0 => {
+                    logged as f32
+                }
+                (_, Some(steady)) => steady,
+                (logged, None) => logged.or(elapsed_s).map_or(settings.frame_time(), |dt| dt as f32),
+            };
+            let mut sample = Sample {
+                line: Some(row.line),
+                input: Input { dt, keys: row.keys },
+                position: options.corner(row, map, settings.body_size()),
+                velocity: [0, 1].map(|axis| {
+                    row.velocity[axis].map(|speed| (speed * options.pixels_per_unit()[axis]) as f32)
+                }),
+                is_teleport: row.is_teleport,
+            };
+            if let Some(&last) = samples.last() {
+                sample.is_teleport |= is_respawn(&samples, &sample, around);
+                let between = |step: i64| {
+                    last.position.lerp(
+                        sample.position,
+                        if sample.is_teleport { 0.0 } else { step as f32 / frames as f32 },
+                    )
+                };
+                samples.extend((1..frames).map(|step| Sample {
+                    line: None,
+                    position: between(step),
+                    is_teleport: false,
+                    ..sample
+                }));
+            }
+            samples.push(sample);
+        }
+        samples
+    }
+
+    /// The exact frame time of a game that runs at a steady rate and logs it rounded: 0.017 means 1/60.
+    fn steady_dt(&self, settings: &Settings) -> Option<f32> {
+        const USUAL_RATES: [f32; 12] =
+            [60.0, 30.0, 120.0, 144.0, 50.0, 240.0, 100.0, 75.0, 90.0, 165.0, 25.0, 20.0];
+        let mut candidates = [settings.rate].into_iter().chain(USUAL_RATES).map(|rate| 1.0 / rate);
+        let (first, logged) = (&self.rows[0], || self.rows.iter().filter_map(|row| row.dt_s));
+        if logged().next().is_some() {
+            // Where frame times differ from row to row, they are the game's real ones.
+            let is_usual = |dt: &f32| {
+                logged().filter(|logged| is_within(*logged, *dt, self.dt_step_s)).count() * 10
+                    >= logged().count() * 9
+            };
+            return candidates.find(is_usual);
+        }
+        let is_on_time = |row: &Row, dt: f32| {
+            let due_s = (row.frame - first.frame) as f64 * f64::from(dt);
+            // A clock that is kept in an `f32` drifts a little.
+            row.time_s
+                .zip(first.time_s)
+                .is_none_or(|(now, then)| (now - then - due_s).abs() <= self.time_step_s + due_s * 1e-4)
+        };
+        candidates.find(|dt| self.rows.iter().all(|row| is_on_time(row, *dt)))
+    }
+}
+
+/// Whether `logged` is `exact`, rounded or cut to this step. One digit is too few to tell.
+fn is_within(logged: f64, exact: f32, step: f64) -> bool {
+    logged as f32 == exact || ((logged - f64::from(exact)).abs() < step && logged >= 5.0 * step)
+}
+
+/// A long leap from beside a hazard, or from below the map, is a death whether or not the log says so.
+fn is_respawn(earlier: &[Sample], sample: &Sample, around: Surroundings<'_>) -> bool {
+    let [.., before, last] = earlier else { return false };
+    let (size, settings) = (around.settings.body_size(), around.settings);
+    let per_frame =
+        (last.position - before.position).abs().max_element() * sample.input.dt / last.input.dt.max(1e-6);
+    let stride = per_frame + settings.run_speed.max(settings.jump_speed) * sample.input.dt;
+    let near = Aabb::from_min_size(last.position, size).grown(stride);
+    (sample.position - last.position).abs().max_element() > stride
+        && (near.max.y - size.y > around.terrain.bottom || around.touches_hazard(&near))
+}

@@ -1,0 +1,159 @@
+//! `compare`, `check` and `hunt`: the commands that print findings.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::args::{CheckArguments, CompareArguments, FailOn, HuntArguments};
+use super::output::{print_findings, print_json, report, summarize, with_progress};
+use super::{Status, vet};
+use crate::analysis::hunt::{self, HuntOptions};
+use crate::analysis::trace::{GameTrace, TraceReport, switches};
+use crate::analysis::{Arena, Finding};
+use crate::diagnostic::{Diagnostic, Result, Severity, counted, short};
+use crate::physics::settings::Overrides;
+use crate::session;
+use crate::sim::Recording;
+
+/// The findings come first, and then whatever else the command has to say.
+#[derive(Serialize)]
+struct Output<'a, T> {
+    findings: &'a [Finding],
+    #[serde(flatten)]
+    rest: T,
+}
+
+fn print(findings: &[Finding], rest: impl Serialize, is_json: bool) -> Result<()> {
+    if is_json { print_json(&Output { findings, rest }) } else { print_findings(findings) }
+}
+
+pub(super) fn compare(arguments: CompareArguments) -> Result<Status> {
+    #[derive(Serialize)]
+    struct Summary {
+        frames: usize,
+        epsilon: f32,
+        simulated: bool,
+        first_difference: Option<i64>,
+        best_match: Option<BestMatch>,
+    }
+    #[derive(Serialize)]
+    struct BestMatch {
+        switches: Overrides,
+        changes: Overrides,
+        matched_frames: usize,
+    }
+
+    let opened = session::open(&arguments.map, &arguments.options.resolve()?)?;
+    let (trace, options) = (Arc::new(GameTrace::read(&arguments.trace)?), arguments.trace_options.resolve());
+    report(&trace.warnings);
+    let (level, overrides) = (opened.level.clone(), opened.take.overrides.clone());
+    let (compared, game) =
+        with_progress(move |progress| TraceReport::new(&level, &overrides, trace, options, progress))?;
+    report(opened.level.file.diagnostics.iter().filter(|diagnostic| diagnostic.severity > Severity::Note));
+    if let Some(likelier) = compared.likelier_options {
+        let message = format!(
+            "as it is read, the body hardly ever stands on this map's ground; with {} it does",
+            likelier.flags()
+        );
+        report([&Diagnostic::warning("trace-misplaced", message).in_file(&arguments.trace)]);
+    }
+
+    let best_match = compared.trace.has_keys.then(|| {
+        let changes = compared.fit.as_ref().map(|fit| fit.changes.clone()).unwrap_or_default();
+        let (settings, mut all) =
+            (changes.applied_to(opened.level.settings_with(&opened.take.overrides)), Overrides::default());
+        switches(settings.solver).for_each(|switch| all.set(switch, Some(switch.get(&settings))));
+        let as_given = compared.first_difference.map_or(compared.frames(), |frame| frame - 1);
+        BestMatch {
+            switches: all,
+            changes,
+            matched_frames: compared.fit.as_ref().map_or(as_given, |fit| fit.matched_frames),
+        }
+    });
+    let summary = Summary {
+        frames: compared.frames(),
+        epsilon: compared.epsilon_px,
+        simulated: compared.trace.has_keys,
+        first_difference: compared.first_difference.map(|frame| compared.logged_frame(frame)),
+        best_match,
+    };
+    let outcome = match summary.first_difference {
+        _ if !summary.simulated => "it has no keys, so it was not simulated".to_owned(),
+        Some(frame) => format!("the simulation parts from it at frame {frame}"),
+        None => format!("the simulation matches all of it within {} px", short(summary.epsilon)),
+    };
+    let findings = compared.findings(&game);
+    print(&findings, summary, arguments.json)?;
+    summarize(&format!(
+        "{} in a trace of {}; {outcome}.",
+        counted(findings.len(), "finding"),
+        counted(compared.frames(), "frame")
+    ));
+    Ok(Status::findings_if(!findings.is_empty()))
+}
+
+pub(super) fn check(arguments: CheckArguments) -> Result<Status> {
+    let (options, search) = (arguments.options.resolve()?, arguments.search.resolve()?);
+    let checked =
+        with_progress(move |progress| session::check(&arguments.paths, &options, search, progress))?;
+    print(
+        &checked.findings,
+        serde_json::json!({ "files": checked.files, "silenced": checked.silenced }),
+        arguments.json,
+    )?;
+    let count =
+        |severity| checked.findings.iter().filter(|finding| finding.diagnostic.severity == severity).count();
+    let counts = [Severity::Error, Severity::Warning, Severity::Note]
+        .map(|severity| counted(count(severity), &severity.to_string()));
+    summarize(&format!(
+        "Checked {}: {}, {} silenced.",
+        counted(checked.files, "file"),
+        counts.join(", "),
+        checked.silenced
+    ));
+    let failing = count(Severity::Error)
+        + if arguments.fail_on == FailOn::Warning { count(Severity::Warning) } else { 0 };
+    Ok(Status::findings_if(failing > 0))
+}
+
+pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
+    arguments.threads.apply()?;
+    let opened = session::open(&arguments.map, &arguments.options.resolve()?)?;
+    vet(&opened)?;
+    let options =
+        HuntOptions { seed: arguments.seed, trials: arguments.trials.map(|trials| trials as usize) };
+    let (arena, hunted) = with_progress(move |progress| {
+        let arena = Arena::new(opened.level, opened.take)?;
+        hunt::hunt(&arena, options, progress).map(|hunted| (arena, hunted))
+    })?;
+    if let Some(folder) = arguments.save.as_ref().filter(|_| !hunted.catches.is_empty()) {
+        let unwritable = |error| {
+            Diagnostic::error("unwritable-file", format!("cannot make the folder: {error}")).in_file(folder)
+        };
+        std::fs::create_dir_all(folder).map_err(unwritable)?;
+        let stem = arena.level.file.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        for (number, catch) in (1..).zip(&hunted.catches) {
+            let mut recording =
+                Recording::new(&arena.level, &catch.take, Some(&crate::files::absolute(folder)))?;
+            recording.note.clone_from(&catch.diagnosis.what);
+            recording.write(
+                &arena.level,
+                &folder.join(format!("{stem}-{number:03}-{}.{}", catch.kind.key(), crate::sim::EXTENSION)),
+            )?;
+        }
+    }
+    let findings: Vec<Finding> = hunted.catches.iter().map(|catch| catch.finding(&arena)).collect();
+    print(
+        &findings,
+        serde_json::json!({ "seed": options.seed, "trials": hunted.trials, "complete": !hunted.is_cut_short }),
+        arguments.json,
+    )?;
+    let rest = if hunted.is_cut_short { " There were more than could be kept." } else { "" };
+    summarize(&format!(
+        "{} in {} with seed {}.{rest}",
+        counted(findings.len(), "glitch"),
+        counted(hunted.trials, "trial"),
+        options.seed
+    ));
+    Ok(Status::findings_if(!findings.is_empty()))
+}

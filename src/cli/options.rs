@@ -1,0 +1,198 @@
+//! The options that several commands share, and how their values are read.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use glam::Vec2;
+
+use crate::analysis::reach::ReachOptions;
+use crate::analysis::trace::TraceOptions;
+use crate::diagnostic::{Diagnostic, Result, quoted};
+use crate::level::checks::Destination;
+use crate::physics::Anchor;
+use crate::physics::settings::{Choice, Overrides};
+use crate::session::Options;
+use crate::sim::Start;
+
+#[derive(Args)]
+#[command(next_help_heading = "Map options")]
+pub(super) struct MapOptions {
+    /// A settings file [default: the tileprobe.json beside or above the map]
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
+    /// A bundle of settings, repeatable: classic, robust, tight, floaty, heavy, or one of your own
+    #[arg(long, value_name = "NAME")]
+    preset: Vec<String>,
+    /// One setting, repeatable; wins over presets, which win over the file
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// The body's top-left corner at the start
+    #[arg(long, value_name = "X,Y", value_parser = position, allow_hyphen_values = true)]
+    at: Option<Vec2>,
+    /// The body's size
+    #[arg(long, value_name = "W,H", value_parser = pair, allow_hyphen_values = true)]
+    size: Option<Vec2>,
+    /// The body's speed at the start, in pixels a second
+    #[arg(long, value_name = "VX,VY", value_parser = pair, allow_hyphen_values = true)]
+    velocity: Option<Vec2>,
+    /// Frames a second [default: 60]
+    #[arg(long, value_name = "HZ", allow_hyphen_values = true)]
+    rate: Option<String>,
+    /// The Tiled project whose class defaults apply [default: the one beside or above the map]
+    #[arg(long, value_name = "FILE")]
+    project: Option<PathBuf>,
+}
+
+impl MapOptions {
+    pub(super) fn has_rate(&self) -> bool {
+        self.rate.is_some()
+    }
+
+    pub(super) fn resolve(&self) -> Result<Options> {
+        let from = |flag: &'static str| move |error: Diagnostic| error.in_file(Path::new(flag));
+        let mut overrides = Overrides::default();
+
+        for assignment in &self.set {
+            let malformed = || {
+                Diagnostic::error("bad-option", format!("expected KEY=VALUE, found {}", quoted(assignment)))
+            };
+            assignment
+                .split_once('=')
+                .ok_or_else(malformed)
+                .and_then(|(key, value)| overrides.parse(key, value))
+                .map_err(from("--set"))?;
+        }
+        for (key, side) in self.size.iter().flat_map(|size| [("body_width", size.x), ("body_height", size.y)])
+        {
+            overrides.parse(key, &side.to_string()).map_err(from("--size"))?;
+        }
+        self.rate.iter().try_for_each(|rate| overrides.parse("rate", rate)).map_err(from("--rate"))?;
+        let (settings_file, project) = (self.settings.clone(), self.project.clone());
+        Ok(Options {
+            settings_file,
+            project,
+            presets: self.preset.clone(),
+            overrides,
+            at: self.at,
+            velocity: self.velocity,
+            ..Options::default()
+        })
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Trace options")]
+pub(super) struct TraceArguments {
+    /// The point of the body that the game logs
+    #[arg(long, value_name = "POINT", default_value = "top-left", value_parser = anchor())]
+    point: Anchor,
+    /// Map pixels for each unit in the log
+    #[arg(long, value_name = "N", default_value = "1", value_parser = |text: &str| within(text, 1e-6, 1e6), allow_hyphen_values = true)]
+    scale: f32,
+    /// The log's y points up
+    #[arg(long)]
+    y_up: bool,
+    /// The map pixel that the log calls 0,0 [default: the top left, or with --y-up the bottom left]
+    #[arg(long, value_name = "X,Y", value_parser = position, allow_hyphen_values = true)]
+    origin: Option<Vec2>,
+    /// How many pixels the game and the simulation may differ by [default: what the log is rounded to, at least 0.01]
+    #[arg(long, value_name = "PX", value_parser = |text: &str| within(text, 0.0, 1e9), allow_hyphen_values = true)]
+    epsilon: Option<f32>,
+}
+
+impl TraceArguments {
+    pub(super) fn resolve(&self) -> TraceOptions {
+        TraceOptions {
+            point: self.point,
+            scale: self.scale,
+            y_up: self.y_up,
+            origin: self.origin,
+            epsilon_px: self.epsilon,
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search options")]
+pub(super) struct SearchArguments {
+    /// The most states to explore, at about 130 bytes each [default: 3000000, or 600000 under Box2D]
+    #[arg(long, value_name = "STATES", value_parser = clap::value_parser!(u32).range(1..=200_000_000))]
+    budget: Option<u32>,
+    /// The resolution: 2 halves the cells and the time between changes of key
+    #[arg(long, value_name = "N", default_value = "1", value_parser = |text: &str| within(text, 0.25, 16.0), allow_hyphen_values = true)]
+    detail: f32,
+    /// Let routes go through hazards, for a game in which they only cost health
+    #[arg(long)]
+    ignore_hazards: bool,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl SearchArguments {
+    pub(super) fn resolve(&self) -> Result<ReachOptions> {
+        self.threads.apply()?;
+        Ok(ReachOptions {
+            detail: self.detail,
+            budget: self.budget.map(|states| states as usize),
+            ignores_hazards: self.ignore_hazards,
+        })
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Threads {
+    /// How many threads to use; the result does not depend on it [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
+    threads: Option<u8>,
+}
+
+impl Threads {
+    pub(super) fn apply(&self) -> Result<()> {
+        let started = self
+            .threads
+            .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global());
+        started.transpose().map(drop).map_err(|error| {
+            Diagnostic::error("bad-option", error.to_string()).in_file(Path::new("--threads"))
+        })
+    }
+}
+
+fn anchor() -> impl TypedValueParser<Value = Anchor> {
+    PossibleValuesParser::new(Anchor::WORDS).map(|word| {
+        Anchor::ALL.iter().copied().find(|anchor| anchor.word() == word).unwrap_or(Anchor::TopLeft)
+    })
+}
+
+/// Two numbers are a point, and anything else is a name.
+pub(super) fn destination(text: &str) -> Result<Destination, String> {
+    let is_numeric = text.contains(',') && text.split(',').any(|part| part.trim().parse::<f32>().is_ok());
+    if is_numeric { position(text).map(Destination::Point) } else { Ok(Destination::Named(text.to_owned())) }
+}
+
+fn within(text: &str, least: f32, most: f32) -> Result<f32, String> {
+    finite(text)
+        .filter(|number| (least..=most).contains(number))
+        .ok_or_else(|| format!("expected a number from {least} to {most}"))
+}
+
+fn finite(text: &str) -> Option<f32> {
+    text.trim().parse().ok().filter(|number: &f32| number.is_finite())
+}
+
+fn pair(text: &str) -> Result<Vec2, String> {
+    let numbers = text.split_once(',').and_then(|(x, y)| finite(x).zip(finite(y)));
+    numbers
+        .map(Vec2::from)
+        .ok_or_else(|| "expected two finite numbers and a comma, such as 16,-8.5".to_owned())
+}
+
+fn position(text: &str) -> Result<Vec2, String> {
+    Some(pair(text)?)
+        .filter(|at| Start::is_in_reach(*at))
+        .ok_or_else(|| format!("a position must be within ±{:e} px", Start::FARTHEST_PX))
+}
+
+pub(super) fn positive(text: &str) -> Result<f32, String> {
+    finite(text).filter(|number| *number > 0.0).ok_or_else(|| "expected a number above 0".to_owned())
+}

@@ -1,0 +1,63 @@
+//! Results go to standard output; warnings, errors and progress go to standard error.
+
+use std::io::{ErrorKind, Write};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use crate::analysis::Finding;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::task::{Job, Progress};
+
+pub(super) fn report<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
+    let mut out = std::io::stderr().lock();
+    for diagnostic in diagnostics {
+        // With standard error closed there is nowhere left to complain.
+        let _ = writeln!(out, "{}: {diagnostic}", diagnostic.severity);
+    }
+}
+
+pub(super) fn print(text: &str) -> Result<()> {
+    match std::io::stdout().lock().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Diagnostic::error("unwritable-file", format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
+    print(&crate::files::versioned::to_text(value))
+}
+
+pub(super) fn print_findings(findings: &[Finding]) -> Result<()> {
+    print(&findings.iter().map(|finding| format!("{finding}\n")).collect::<String>())
+}
+
+/// A closing line that is no part of the result.
+pub(super) fn summarize(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+/// Shows a bar while the work runs, if it takes a while and standard error is a terminal.
+pub(super) fn with_progress<T: Send + 'static>(
+    work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    const STEPS: u64 = 1000;
+    let (job, bar) = (Job::spawn(work), ProgressBar::new(STEPS));
+    loop {
+        if let Some(result) = job.wait(Duration::from_millis(100)) {
+            bar.finish_and_clear();
+            return result;
+        }
+        let (stage, share) = job.progress().status();
+        let template =
+            if share.is_some() { "{spinner} {msg} {bar:30} {percent}%" } else { "{spinner} {msg}" };
+        bar.set_style(
+            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+        );
+        bar.set_message(stage);
+        bar.set_position((share.unwrap_or(0.0) * STEPS as f32) as u64);
+    }
+}

@@ -1,0 +1,63 @@
+//! `run`: a script or a recording, as CSV.
+
+use std::io::BufWriter;
+use std::path::Path;
+
+use super::options::MapOptions;
+use super::output::report;
+use super::{Status, start_of, vet};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::{self, Disk, Files};
+use crate::session;
+use crate::sim::{Recording, Script};
+
+pub(super) fn simulate(
+    file: &Path,
+    inputs: Option<&str>,
+    save: Option<&Path>,
+    with_keys: bool,
+    options: &MapOptions,
+) -> Result<Status> {
+    const WITHOUT_INPUTS: &str = "120";
+    let mut opened = session::open(file, &options.resolve()?)?;
+    let settings = start_of(&opened).world.settings;
+    opened.take.script = match (inputs, &opened.recording) {
+        (_, Some(_)) if inputs.is_some() || options.has_rate() => {
+            return Err(Diagnostic::error(
+                "bad-option",
+                "a recording has its own inputs and frame times, so --inputs and --rate cannot be given",
+            )
+            .in_file(file));
+        }
+        (_, Some(_)) => opened.take.script,
+        (inputs, None) => read_script(inputs.unwrap_or(WITHOUT_INPUTS), settings.frame_time())?,
+    };
+    vet(&opened)?;
+    if let Some(path) = save {
+        let mut recording = Recording::new(&opened.level, &opened.take, Some(&files::folder_of(path)))?;
+        recording.note = opened.recording.as_ref().map(|old| old.note.clone()).unwrap_or_default();
+        recording.write(&opened.level, path)?;
+    }
+    session::write_csv(
+        &opened.level,
+        &opened.take,
+        with_keys,
+        &mut BufWriter::new(std::io::stdout().lock()),
+    )?;
+    let Some((finding, differing_frame)) = opened.verify()? else { return Ok(Status::Success) };
+    report([&finding.in_file(file)]);
+    Ok(Status::findings_if(differing_frame.is_some()))
+}
+
+fn read_script(argument: &str, frame_time: f32) -> Result<Script> {
+    let file = argument.strip_prefix('@').map(Path::new);
+    let text = file.map_or_else(|| Ok(argument.to_owned()), |path| Disk.read_text(path, &mut Vec::new()))?;
+    let script = match text.trim() {
+        "" => Err(Diagnostic::error(
+            "bad-script",
+            "the script is empty; `60` would be sixty frames with no keys",
+        )),
+        _ => Script::parse(&text, frame_time),
+    };
+    script.map_err(|error| error.in_file(file.unwrap_or(Path::new("--inputs"))))
+}

@@ -1,0 +1,81 @@
+//! What a settings file asks of `check`: places that must stay in reach, and findings to leave out.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Diagnostic, quoted, short_pair};
+
+/// Somewhere to get to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a point such as [120, 48], or the name of an object")]
+pub(crate) enum Destination {
+    Point(Vec2),
+    /// An object's name or class, or a kind of trigger.
+    Named(String),
+}
+
+impl std::fmt::Display for Destination {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&match self {
+            Self::Point(at) => short_pair(*at),
+            Self::Named(name) => quoted(name),
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RequiredTarget {
+    /// The map's file name, or the end of its path. Without it, the target is one of every map.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub map: Option<String>,
+    pub to: Destination,
+    /// A script that got there before. While it still does, no search is needed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<String>,
+}
+
+/// It matches a finding that meets every condition that it has.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, remote = "Self", expecting = "a code, or an object with a `code`")]
+pub(crate) struct Silence {
+    pub code: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub map: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<Vec2>,
+}
+
+impl Silence {
+    pub(crate) fn covers(&self, map: &std::path::Path, finding: &Diagnostic) -> bool {
+        self.code == finding.code
+            && is_about(self.map.as_deref(), map)
+            && self.at.is_none_or(|at| finding.at.is_some_and(|found| found.distance(at) < 1.0))
+    }
+}
+
+/// Whether an entry that names this map, or none, applies to the one at `path`.
+pub(crate) fn is_about(named: Option<&str>, path: &std::path::Path) -> bool {
+    named.is_none_or(|name| {
+        crate::files::absolute(path).ends_with(name.replace('\\', "/").trim_start_matches("./"))
+    })
+}
+
+/// A bare code is short for an object with only that code.
+impl Serialize for Silence {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match (&self.map, self.at) {
+            (None, None) => serializer.serialize_str(&self.code),
+            _ => Self::serialize(self, serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Silence {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match serde_json::Value::deserialize(deserializer)? {
+            serde_json::Value::String(code) => Ok(Self { code, map: None, at: None }),
+            other => Self::deserialize(other).map_err(serde::de::Error::custom),
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Checking files and folders: lints, recordings, and the targets that the settings file lists.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::{Opened, Options, open};
+use crate::analysis::reach::{self, Goal, ReachOptions, Route, Verdict};
+use crate::analysis::{Arena, Finding, lint};
+use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::files::{Disk, Files};
+use crate::level::checks::{RequiredTarget, is_about};
+use crate::sim::{Event, Script, Take};
+use crate::task::Progress;
+use crate::tiled::{self, Artwork};
+
+#[derive(Default)]
+pub(crate) struct Report {
+    /// By file, then severity, code and place.
+    pub findings: Vec<Finding>,
+    pub files: usize,
+    pub silenced: usize,
+}
+
+/// Fails only for a path that is not there. A file that cannot be read is a finding.
+pub(crate) fn check(
+    paths: &[PathBuf],
+    options: &Options,
+    search: ReachOptions,
+    progress: &Progress,
+) -> Result<Report> {
+    let mut files = Vec::new();
+    for path in paths {
+        match path.is_dir() {
+            true => gather(path, 0, &mut files),
+            false if path.exists() || path.to_string_lossy().starts_with("demo:") => files.push(path.clone()),
+            false => return Err(Diagnostic::error("unreadable-file", "no such file or folder").in_file(path)),
+        }
+    }
+    files.sort();
+    files.dedup();
+    if files.is_empty() {
+        let error = Diagnostic::error("unreadable-file", "there is no map or recording in it");
+        return Err(paths.iter().fold(error, |error, path| error.in_file(path)));
+    }
+    progress.begin("Checking", Some(files.len()));
+    let mut report = Report { files: files.len(), ..Report::default() };
+    // A few at a time, since each may hold a large map and a search.
+    for few in files.chunks(rayon::current_num_threads().min(4)) {
+        progress.advance(few.len())?;
+        for (findings, silenced) in
+            few.par_iter().map(|file| check_file(file, options, search)).collect::<Vec<_>>()
+        {
+            report.findings.extend(findings);
+            report.silenced += silenced;
+        }
+    }
+    let position = |finding: &Finding| finding.diagnostic.at.map(|at| at.round().as_i64vec2().to_array());
+    report.findings.sort_by_cached_key(|finding| {
+        let Diagnostic { file, severity, code, place, message, .. } = finding.diagnostic.clone();
+        (file, std::cmp::Reverse(severity), code, position(finding), place, message)
+    });
+    // Maps that share a tileset or a settings file would each report its faults.
+    report.findings.dedup();
+    Ok(report)
+}
+
+fn gather(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) {
+    const DEEPEST: usize = 64;
+    for path in
+        Disk.list(folder).into_iter().filter(|name| !name.starts_with('.')).map(|name| folder.join(name))
+    {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        match extension.as_str() {
+            // A link to a folder could lead round in a circle.
+            _ if path.is_dir() && (depth == DEEPEST || path.is_symlink()) => {}
+            _ if path.is_dir() => gather(&path, depth + 1, files),
+            "tmx" | "tmj" | crate::sim::EXTENSION => files.push(path),
+            "json" | "xml"
+                if tiled::looks_like_a_map(&Disk, &path) || crate::sim::Recording::is_at(&Disk, &path) =>
+            {
+                files.push(path)
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Its findings, and how many more were silenced.
+fn check_file(path: &Path, options: &Options, search: ReachOptions) -> (Vec<Finding>, usize) {
+    let (mut findings, mut silenced) = (Vec::new(), 0);
+    match open(path, options) {
+        Ok(opened) => {
+            let checked = if opened.recording.is_some() {
+                check_recording(&opened, search)
+            } else {
+                check_map(&opened, search)
+            };
+            findings = checked.unwrap_or_else(|error| vec![error.into()]);
+            let (silence, before) = (&opened.extras.silence, findings.len());
+            findings.retain(|finding| {
+                !silence.iter().any(|entry| {
+                    [path, &opened.level.file.path].iter().any(|file| entry.covers(file, &finding.diagnostic))
+                })
+            });
+            silenced = before - findings.len();
+            findings.extend(
+                lint::unknown_codes(silence)
+                    .map(|warning| Diagnostic { file: opened.config_path.clone(), ..warning }.into()),
+            );
+        }
+        // A folder of levels may well hold a world map that is not for playing.
+        Err(error) if error.code == "not-orthogonal" => {
+            findings.push(Diagnostic { severity: Severity::Note, ..error }.into())
+        }
+        Err(error) => findings.push(error.into()),
+    }
+    for finding in &mut findings {
+        finding.diagnostic.file.get_or_insert_with(|| path.to_owned());
+        lint::complete(finding);
+    }
+    (findings, silenced)
+}
+
+fn check_map(opened: &Opened, search: ReachOptions) -> Result<Vec<Finding>> {
+    let (level, quiet) = (&opened.level, Progress::default());
+    let settings = level.settings_with(&opened.take.overrides);
+    let mut findings = lint::lint(level, &Artwork::decode(&level.file.map), &settings, &quiet)?;
+    findings.retain(|finding| opened.take.start.at.is_none() || !finding.diagnostic.code.contains("spawn"));
+    findings.extend(stray_targets(opened).map(Finding::from));
+    let targets: Vec<_> = opened
+        .extras
+        .targets
+        .iter()
+        .enumerate()
+        .filter(|(_, target)| is_about(target.map.as_deref(), &level.file.path))
+        .collect();
+    if targets.is_empty() {
+        return Ok(findings);
+    }
+    let arena = search.arena(level.clone(), opened.take.clone())?;
+    let (mut goals, mut had_inputs) = (Vec::new(), Vec::new());
+    for (index, target) in targets {
+        match goal_left_to_find(&arena, target) {
+            Ok(Some(goal)) => {
+                goals.push(goal);
+                had_inputs.push(target.inputs.is_some());
+            }
+            Ok(None) => {}
+            Err(error) => {
+                findings.push(error.in_place(format!("targets[{index}] of the settings file")).into())
+            }
+        }
+    }
+    let verdicts =
+        if goals.is_empty() { Vec::new() } else { reach::routes_to(&arena, &goals, search, &quiet)? };
+    for ((goal, had_inputs), verdict) in goals.iter().zip(had_inputs).zip(verdicts) {
+        let (severity, code, message) = match (&verdict, had_inputs) {
+            (Verdict::Found(_), false) if verdict.is_fair() => continue,
+            (Verdict::Found(_), true) if verdict.is_fair() => {
+                (Severity::Warning, "route-changed", ANOTHER_ROUTE.to_owned())
+            }
+            (Verdict::Found(_), _) => (Severity::Error, "route-needs-glitch", verdict.in_words()),
+            _ => (Severity::Error, "no-route", verdict.in_words()),
+        };
+        let diagnostic = Diagnostic::new(severity, code, message)
+            .in_place(format!("target {}", goal.name))
+            .at(goal.bounds().center());
+        findings.push(with_route(diagnostic, &verdict, &arena));
+    }
+    Ok(findings)
+}
+
+const ANOTHER_ROUTE: &str = "the old inputs fail, but another route exists";
+
+/// A target whose map is misspelt or has been renamed would otherwise pass for ever.
+fn stray_targets(opened: &Opened) -> impl Iterator<Item = Diagnostic> {
+    let (mut maps, named) = (Vec::new(), || {
+        opened.extras.targets.iter().enumerate().filter_map(|(at, target)| Some((at, target.map.as_deref()?)))
+    });
+    if let Some(path) = opened.config_path.as_ref().filter(|_| named().next().is_some()) {
+        gather(&crate::files::folder_of(path), 0, &mut maps);
+    }
+    maps.push(opened.level.file.path.clone());
+    let is_found_above = opened.config_path.as_ref().is_some_and(|path| {
+        crate::files::absolute(&opened.level.file.path).starts_with(crate::files::folder_of(path))
+    });
+    named().filter(move |(_, name)| is_found_above && !maps.iter().any(|map| is_about(Some(name), map))).map(
+        |(at, name)| {
+            let message =
+                format!("there is no map {} beside or below this file", crate::diagnostic::quoted(name));
+            Diagnostic {
+                file: opened.config_path.clone(),
+                ..Diagnostic::error("unknown-target", message).in_place(format!("targets[{at}]"))
+            }
+        },
+    )
+}
+
+/// `None` if the target's own inputs still get there.
+fn goal_left_to_find(arena: &Arena, target: &RequiredTarget) -> Result<Option<Goal>> {
+    let goal = Goal::of(&arena.level, &target.to)?;
+    let Some(inputs) = &target.inputs else { return Ok(Some(goal)) };
+    let route = Route::confirmed(arena, Script::parse(inputs, arena.settings().frame_time())?, &goal)?;
+    Ok(route.is_none_or(|route| route.glitch.is_some()).then_some(goal))
+}
+
+fn with_route(diagnostic: Diagnostic, verdict: &Verdict, arena: &Arena) -> Finding {
+    let inputs = verdict.route().map(|route| route.take.script.to_text(arena.settings().frame_time()));
+    Finding { start: inputs.as_ref().and(arena.setup.start.at), inputs, ..diagnostic.into() }
+}
+
+/// Where a recording no longer replays, its end is searched for.
+fn check_recording(opened: &Opened, search: ReachOptions) -> Result<Vec<Finding>> {
+    let Some((recording, (diagnostic, frame))) = opened.recording.as_ref().zip(opened.verify()?) else {
+        return Ok(Vec::new());
+    };
+    let Some(frame) = frame else { return Ok(vec![diagnostic.into()]) };
+    let take = &opened.take;
+    // The search begins where the body was last put by hand.
+    let placed = take.events.iter().rev().find_map(|(_, event)| match event {
+        Event::Place { body: 0, at } | Event::Teleport { body: 0, at, .. } => {
+            Some(crate::sim::Start { at: Some(*at), ..Default::default() })
+        }
+        _ => None,
+    });
+    let setup = Take {
+        overrides: take.overrides_at(usize::MAX).clone(),
+        start: placed.unwrap_or(take.start),
+        ..Take::default()
+    };
+    let arena = search.arena(opened.level.clone(), setup)?;
+    let end = recording.end_position() + arena.settings().body_size() / 2.0;
+    let verdict = reach::routes_to(&arena, &[Goal::point(end)], search, &Progress::default())?.remove(0);
+    let outlook = if verdict.is_fair() {
+        format!("{ANOTHER_ROUTE} to where it ended")
+    } else {
+        format!("to where it ended, {}", verdict.in_words())
+    };
+    let diagnostic =
+        Diagnostic { message: format!("{}; {outlook}", diagnostic.message), ..diagnostic }.at(end);
+    Ok(vec![Finding { frame: Some(frame as i64), ..with_route(diagnostic, &verdict, &arena) }])
+}

@@ -1,0 +1,116 @@
+use std::fs;
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::diagnostic::Severity;
+use crate::session::{Options, check, open};
+use crate::sim::{Recording, Script};
+
+/// A floor with an exit at its far end, and a wall of this many cells in between.
+fn write_map(path: &Path, wall: usize) {
+    let data: Vec<u8> =
+        (0..12 * 8).map(|at| u8::from(at / 12 == 7 || (at % 12 == 5 && at / 12 + wall >= 7))).collect();
+    let objects = json!([{ "name": "player", "x": 16, "y": 98, "width": 12, "height": 14 }, { "name": "exit", "x": 160, "y": 96, "width": 16, "height": 16 }]);
+    let tileset = json!({ "firstgid": 1, "name": "t", "image": "t.png", "tilewidth": 16, "tileheight": 16 });
+    let layers = json!([{ "name": "collision", "data": data }, { "name": "things", "objects": objects }]);
+    let map = json!({ "orientation": "orthogonal", "width": 12, "height": 8, "tilewidth": 16, "tileheight": 16, "tilesets": [tileset], "layers": layers });
+    fs::write(path, map.to_string()).unwrap();
+    fs::write(path.with_file_name("t.png"), crate::testing::png(16, 16)).unwrap();
+}
+
+fn write_settings(folder: &Path, rest: &str) {
+    fs::write(
+        folder.join("tileprobe.json"),
+        format!(r#"{{ "settings": {{ "sweep": true, "axis_order": "x-then-y" }}, {rest} }}"#),
+    )
+    .unwrap();
+}
+
+/// `file code: message` for each warning and error.
+fn checked(folder: &Path) -> Vec<String> {
+    let report =
+        check(&[folder.to_owned()], &Options::default(), Default::default(), &Default::default()).unwrap();
+    let findings = report
+        .findings
+        .into_iter()
+        .map(|finding| finding.diagnostic)
+        .filter(|found| found.severity > Severity::Note);
+    findings
+        .map(|found| {
+            format!(
+                "{} {}: {}",
+                found.file.unwrap().file_name().unwrap().display(),
+                found.code,
+                found.message
+            )
+        })
+        .collect()
+}
+
+#[test]
+fn old_inputs_that_fail_are_told_from_no_route_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, map) = (folder.path(), folder.path().join("a.tmj"));
+    write_map(&map, 0);
+    write_settings(folder, r#""targets": [{ "map": "a.tmj", "to": "exit", "inputs": "90 right" }]"#);
+    let mut run = open(&map, &Options::default()).unwrap();
+    run.take.script = Script::parse("90 right", 1.0 / 60.0).unwrap();
+    Recording::new(&run.level, &run.take, Some(folder))
+        .unwrap()
+        .write(&run.level, &folder.join("b.tileprobe"))
+        .unwrap();
+    assert_eq!(checked(folder), [""; 0]);
+
+    write_map(&map, 2);
+    let [target, recording] = &checked(folder)[..] else { panic!("{:?}", checked(folder)) };
+    assert_eq!(target, "a.tmj route-changed: the old inputs fail, but another route exists");
+    assert!(
+        recording.starts_with("b.tileprobe replay-differs")
+            && recording.ends_with("another route exists to where it ended"),
+        "{recording}"
+    );
+
+    write_map(&map, 6);
+    let [target, recording] = &checked(folder)[..] else { panic!("{:?}", checked(folder)) };
+    assert_eq!(target, "a.tmj no-route: no route: the search was exhausted at this resolution");
+    assert!(recording.ends_with("no route: the search was exhausted at this resolution"), "{recording}");
+}
+
+#[test]
+fn one_bad_file_does_not_stop_the_rest_and_other_files_are_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::create_dir(folder.join("deep")).unwrap();
+    write_map(&folder.join("deep/z.json"), 0);
+    fs::write(folder.join("a.json"), &fs::read(folder.join("deep/z.json")).unwrap()[..300]).unwrap();
+    fs::write(folder.join("package.json"), "{}").unwrap();
+    let starts: Vec<String> =
+        checked(folder).iter().map(|line| line.split(':').next().unwrap().to_owned()).collect();
+    assert_eq!(starts, ["a.json bad-syntax", "z.json too-fast"]);
+}
+
+#[test]
+fn findings_can_be_silenced_and_slips_in_the_settings_file_are_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    ["a.tmj", "b.tmj"].into_iter().for_each(|name| write_map(&folder.join(name), 0));
+    let with = |entries: &str| {
+        fs::write(folder.join("tileprobe.json"), format!("{{ {entries} }}")).unwrap();
+        checked(folder).iter().map(|line| line.split(':').next().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(with(r#""silence": ["too-fast"]"#), [""; 0]);
+    assert_eq!(
+        with(r#""silence": [{ "code": "too-fast", "map": "a.tmj", "at": [8, 120] }]"#),
+        ["b.tmj too-fast"]
+    );
+    assert_eq!(with(r#""silence": ["too-fast", "to-fast"]"#), ["tileprobe.json unknown-code"]);
+    assert_eq!(
+        with(r#""silence": ["too-fast"], "targets": [{ "map": "c.tmj", "to": [1, 2] }]"#),
+        ["tileprobe.json unknown-target"]
+    );
+    assert_eq!(
+        with(r#""silence": ["too-fast"], "targets": [{ "map": "b.tmj", "to": "exot" }]"#),
+        ["b.tmj unknown-target"]
+    );
+}

@@ -1,0 +1,216 @@
+//! Lints, reach and the glitch hunt, each worked out in the background from what the view asks for.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::Vec2;
+
+use crate::analysis::hunt::{Hunt, HuntOptions, hunt};
+use crate::analysis::reach::{Difference, Goal, JumpSlack, Reach, ReachOptions, Stand, Verdict, slack_of};
+use crate::analysis::{Arena, Finding, lint};
+use crate::geom::Aabb;
+use crate::level::Level;
+use crate::physics::settings::Overrides;
+use crate::session::{Command, Session};
+use crate::sim::{Event, Start, Take};
+use crate::task::{Derived, Progress};
+use crate::tiled::Artwork;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum CheckTab {
+    #[default]
+    Problems,
+    Reach,
+    Hunt,
+}
+
+/// What the user has asked for. Taking a wish back cancels its work.
+#[derive(Default)]
+pub(super) struct Wishes {
+    pub tab: CheckTab,
+    pub wants_reach: bool,
+    pub reach_options: ReachOptions,
+    /// In place of the spawn.
+    pub start: Option<Vec2>,
+    /// Taken as soon as there is a search to route in.
+    pub route_to: Option<Goal>,
+    /// The seed of the hunt to show.
+    pub hunt_seed: Option<u64>,
+    pub shows_silenced: bool,
+}
+
+/// A level and a take with no frames.
+#[derive(Clone)]
+struct Scenario(Arc<Level>, Take);
+
+impl PartialEq for Scenario {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) && self.1 == other.1
+    }
+}
+
+/// A search, with what is drawn of it.
+pub(super) struct Explored {
+    pub reach: Arc<Reach>,
+    pub stands: Vec<Stand>,
+    pub traps: Vec<Aabb>,
+    /// What has become unreachable and reachable since the settings were saved, if they have changed.
+    pub changes: Option<[Difference; 2]>,
+}
+
+pub(super) struct Routed {
+    pub goal: Goal,
+    pub verdict: Verdict,
+    pub jumps: Vec<JumpSlack>,
+}
+
+#[derive(Default)]
+pub(super) struct Checks {
+    lints: Derived<Scenario, Vec<Finding>>,
+    explored: Derived<(Scenario, Overrides, ReachOptions), (Explored, Arc<Reach>)>,
+    /// The search under the saved settings, which outlives many changes to the present ones.
+    baseline: Option<((Scenario, ReachOptions), Arc<Reach>)>,
+    routed: Derived<Goal, Routed>,
+    hunted: Derived<(Scenario, u64), Hunt>,
+}
+
+/// How a piece of background work stands.
+pub(super) struct Status<'a, T> {
+    pub value: Option<&'a T>,
+    pub progress: Option<&'a Progress>,
+    pub error: Option<&'a crate::diagnostic::Diagnostic>,
+}
+
+fn status_of<K: PartialEq, T: Send + 'static>(derived: &Derived<K, T>) -> Status<'_, T> {
+    Status { value: derived.value(), progress: derived.progress(), error: derived.error() }
+}
+
+impl Checks {
+    pub(super) fn lints(&self) -> Status<'_, Vec<Finding>> {
+        status_of(&self.lints)
+    }
+
+    pub(super) fn explored(&self) -> Status<'_, Explored> {
+        let Status { value, progress, error } = status_of(&self.explored);
+        Status { value: value.map(|(explored, _)| explored), progress, error }
+    }
+
+    pub(super) fn routed(&self) -> Status<'_, Routed> {
+        status_of(&self.routed)
+    }
+
+    pub(super) fn hunted(&self) -> Status<'_, Hunt> {
+        status_of(&self.hunted)
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        [self.lints.progress(), self.explored.progress(), self.routed.progress(), self.hunted.progress()]
+            .iter()
+            .any(Option::is_some)
+    }
+
+    /// Nothing new is started during a drag, which needs the cores. A route that is ready comes back as a command.
+    pub(super) fn update(
+        &mut self,
+        session: &Session,
+        artwork: &Arc<Artwork>,
+        wishes: &mut Wishes,
+        is_dragging: bool,
+    ) -> Option<Command> {
+        if !is_dragging {
+            self.ask(session, artwork, wishes);
+        }
+        self.lints.poll(Duration::ZERO);
+        self.hunted.poll(Duration::ZERO);
+        if self.explored.poll(Duration::ZERO) {
+            self.baseline = self.explored.key().zip(self.explored.value()).map(
+                |((now, saved, options), (_, baseline))| ((now.with(saved), *options), baseline.clone()),
+            );
+        }
+        let Routed { goal, verdict, .. } =
+            self.routed.poll(Duration::ZERO).then(|| self.routed.value())??;
+        let note = format!("A route to {}: {}.", goal.name, verdict.in_words());
+        verdict.route().map(|route| Command::Show { take: route.take.clone(), cursor: usize::MAX, note })
+    }
+
+    fn ask(&mut self, session: &Session, artwork: &Arc<Artwork>, wishes: &mut Wishes) {
+        let mut setup = session.fresh_take(true);
+        setup.events.retain(|(_, event)| matches!(event, Event::Layer { .. }));
+        setup.start = Start { at: wishes.start, ..Start::default() };
+        let scenario = Scenario(session.level().clone(), setup);
+
+        self.lints.ask(scenario.clone(), |Scenario(level, take)| {
+            let (settings, level, artwork) =
+                (level.settings_with(&take.overrides), level.clone(), artwork.clone());
+            move |progress: &Progress| lint::lint(&level, &artwork, &settings, progress)
+        });
+        match wishes.hunt_seed {
+            None => self.hunted = Derived::default(),
+            Some(seed) => self.hunted.ask((scenario.clone(), seed), |_| {
+                let Scenario(level, take) = scenario.clone();
+                move |progress: &Progress| {
+                    hunt(&Arena::new(level, take)?, HuntOptions { seed, trials: None }, progress)
+                }
+            }),
+        }
+        if !wishes.wants_reach {
+            (self.explored, self.routed, self.baseline, wishes.route_to) = Default::default();
+            return;
+        }
+        self.ask_for_reach(scenario, session.saved_overrides(), wishes.reach_options);
+        if let Some((explored, _)) = self.explored.value().filter(|_| self.explored.progress().is_none())
+            && let Some(goal) = wishes.route_to.take()
+        {
+            let reach = explored.reach.clone();
+            self.routed = Derived::default();
+            self.routed.ask(goal.clone(), |_| {
+                move |progress: &Progress| {
+                    let verdict = reach.route_to(&goal, progress)?;
+                    let jumps = verdict
+                        .route()
+                        .map(|route| slack_of(route, &goal, &reach.arena, progress))
+                        .transpose()?;
+                    Ok(Routed { goal, verdict, jumps: jumps.unwrap_or_default() })
+                }
+            });
+        }
+    }
+
+    fn ask_for_reach(&mut self, mut scenario: Scenario, saved: &Overrides, options: ReachOptions) {
+        // A route through hazards sets this, and showing that route must not start another search.
+        let (respawn, mut saved) = (crate::physics::settings::Setting::named("respawn"), saved.clone());
+        respawn.into_iter().for_each(|respawn| {
+            [&mut scenario.1.overrides, &mut saved]
+                .into_iter()
+                .for_each(|overrides| overrides.set(respawn, None))
+        });
+        self.explored.ask((scenario, saved, options), |(now, saved, _)| {
+            let (now, before) = (now.clone(), now.with(saved));
+            let known = self
+                .baseline
+                .as_ref()
+                .filter(|(key, _)| *key == (before.clone(), options))
+                .map(|(_, reach)| reach.clone());
+            self.routed = Derived::default();
+            move |progress: &Progress| {
+                let explore = |Scenario(level, take): &Scenario| {
+                    Reach::everywhere(options.arena(level.clone(), take.clone())?, options, progress)
+                        .map(Arc::new)
+                };
+                let baseline = known.map_or_else(|| explore(&before), Ok)?;
+                let reach = if now == before { baseline.clone() } else { explore(&now)? };
+                let changes = (now != before).then(|| [baseline.beyond(&reach), reach.beyond(&baseline)]);
+                Ok((
+                    Explored { stands: reach.ground.stands(), traps: reach.traps(), changes, reach },
+                    baseline,
+                ))
+            }
+        });
+    }
+}
+
+impl Scenario {
+    fn with(&self, overrides: &Overrides) -> Self {
+        Self(self.0.clone(), Take { overrides: overrides.clone(), ..self.1.clone() })
+    }
+}

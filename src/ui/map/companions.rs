@@ -1,0 +1,65 @@
+//! The other runs on the map, and the arcs of a jump from the pointer.
+
+use super::Canvas;
+use super::bodies::{paint_path, path_of};
+use crate::session::{Role, Session};
+use crate::ui::state::Pass;
+use crate::ui::theme;
+
+/// How much of each is drawn on either side of the cursor.
+const PLAYING_S: f64 = 2.5;
+const PAUSED_S: f64 = 30.0;
+
+pub(super) fn paint_runs(canvas: &Canvas, session: &Session) {
+    let (now_s, reach_s) =
+        (session.now().time_s, if session.playback.is_playing() { PLAYING_S } else { PAUSED_S });
+    for companion in session.companions() {
+        let (run, color) = (companion.run, theme::companion_color(companion.role));
+        let frames = run.frame_near(now_s - reach_s)..=run.frame_near(now_s + reach_s);
+        paint_path(
+            canvas,
+            path_of(run, 0, frames),
+            if companion.role == Role::Ghost { 1.25 } else { 1.75 },
+            color,
+            false,
+        );
+        let body = run.bodies(run.frame_near(now_s))[0].bounds();
+        canvas.fill(body, color.gamma_multiply(0.22));
+        canvas.frame(body, 1.25, color);
+    }
+}
+
+pub(super) fn paint_first_difference(canvas: &Canvas, session: &Session) {
+    let Some(frame) = session.first_difference().filter(|frame| *frame <= session.timeline().last()) else {
+        return;
+    };
+    let at = session.timeline().bodies(frame)[0].bounds().center();
+    canvas.ring(at, 8.0, theme::HIGHLIGHT);
+    canvas.tag(at, egui::vec2(0.0, 26.0), &format!("Differs from frame {frame}"), theme::HIGHLIGHT);
+}
+
+pub(super) fn paint_arcs(canvas: &Canvas, pass: &Pass<'_>) {
+    let tile = pass.level().file.map.cell_size();
+    for (arc, side) in pass.document.jump.arcs.iter().zip([-1.0, 1.0]) {
+        let (Some(first), Some(last)) = (arc.first(), arc.last()) else { continue };
+        // The feet, since they are what must clear a ledge.
+        canvas.path(
+            arc.iter().map(|body| canvas.lens.screen(body.bottom_center())).collect(),
+            2.0,
+            theme::ARC,
+        );
+        [first, last].into_iter().for_each(|body| canvas.frame(*body, 1.0, theme::ARC));
+        let top = arc
+            .iter()
+            .map(|body| body.bottom_center())
+            .min_by(|a, b| a.y.total_cmp(&b.y))
+            .unwrap_or_default();
+        canvas.dot(top, 3.0, theme::ARC);
+        canvas.tag(
+            top,
+            egui::vec2(side * 14.0, -14.0),
+            &format!("{:.2} tiles", (first.max.y - top.y) / tile.y),
+            theme::ARC,
+        );
+    }
+}

@@ -1,0 +1,142 @@
+//! What the checks found, on the map: ground that can be reached, targets, routes and pins.
+
+use egui::{Color32, Rect, vec2};
+use glam::Vec2;
+
+use super::Canvas;
+use crate::analysis::hunt::Catch;
+use crate::analysis::reach::{Footing, Stand, Verdict};
+use crate::diagnostic::Severity;
+use crate::ui::checks::CheckTab;
+use crate::ui::state::Pass;
+use crate::ui::theme;
+
+const PIN_RADIUS: f32 = 7.0;
+/// A pin's head stands this far above its place, so that it does not hide it.
+const PIN_HEIGHT: f32 = 15.0;
+
+pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
+    if pass.view.is_checking(CheckTab::Reach) {
+        paint_reach(canvas, pass);
+    }
+    for catch in catches(pass) {
+        paint_pin(
+            canvas,
+            catch.at,
+            if catch.slow_frame_s.is_some() { theme::TRAPPED } else { theme::GLITCH },
+        );
+    }
+    let problems = pass
+        .document
+        .problems()
+        .filter(|(_, is_silenced)| !is_silenced && pass.view.is_checking(CheckTab::Problems));
+    for diagnostic in problems
+        .map(|(problem, _)| &problem.diagnostic)
+        .filter(|diagnostic| diagnostic.severity > Severity::Note)
+    {
+        diagnostic.at.into_iter().for_each(|at| paint_pin(canvas, at, theme::TRAPPED));
+    }
+}
+
+fn catches<'a>(pass: &Pass<'a>) -> impl Iterator<Item = &'a Catch> + use<'a> {
+    let status = pass.document.checks.hunted();
+    status
+        .value
+        .filter(|_| pass.view.is_checking(CheckTab::Hunt) && status.progress.is_none())
+        .into_iter()
+        .flat_map(|hunt| &hunt.catches)
+}
+
+/// The pin whose head is under this point of the world.
+pub(super) fn catch_at<'a>(pass: &Pass<'a>, at: Vec2, zoom: f32) -> Option<&'a Catch> {
+    let distance = |catch: &Catch| (catch.at - Vec2::Y * PIN_HEIGHT / zoom).distance(at) * zoom;
+    catches(pass)
+        .filter(|catch| distance(catch) <= PIN_RADIUS + 3.0)
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}
+
+fn paint_pin(canvas: &Canvas, at: Vec2, color: Color32) {
+    let tip = canvas.lens.screen(at);
+    if canvas.lens.rect.expand(2.0 * PIN_HEIGHT).contains(tip) {
+        let head = tip - vec2(0.0, PIN_HEIGHT);
+        canvas.path(vec![tip, head], 2.0, color);
+        canvas.painter.circle(head, PIN_RADIUS, color, (1.0, theme::SHADOW));
+        canvas.painter.text(
+            head,
+            egui::Align2::CENTER_CENTER,
+            "!",
+            egui::FontId::proportional(11.0),
+            Color32::BLACK,
+        );
+    }
+}
+
+fn paint_reach(canvas: &Canvas, pass: &Pass<'_>) {
+    let status = pass.document.checks.explored();
+    let Some(explored) = status.value else { return };
+    // While a new search runs, the old one is shown faded.
+    let strength = if status.progress.is_some() { 0.4 } else { 1.0 };
+    let size = explored.reach.arena.settings().body_size();
+    let shade = |stand: &Stand, color: Color32| {
+        let room = stand.bounds().grown(explored.reach.resolution().0);
+        if canvas.sees(&room.grown(size.y)) {
+            let rect = canvas.lens.screen_rect(room);
+            let (floor, height) = (
+                canvas.lens.screen(stand.bounds().min).y,
+                (size.y * canvas.lens.zoom / 3.0).clamp(3.0, 10.0),
+            );
+            let band = Rect::from_x_y_ranges(rect.x_range(), floor - height..=floor);
+            canvas.painter.rect_filled(band, 0.0, color.gamma_multiply(0.85 * strength));
+        }
+    };
+    for stand in &explored.stands {
+        shade(
+            stand,
+            match stand.footing {
+                Footing::Free => theme::STANDING,
+                Footing::Trapped => theme::TRAPPED,
+                Footing::NeedsGlitch => theme::BY_GLITCH,
+            },
+        );
+    }
+    for (change, color) in explored.changes.iter().flatten().zip([theme::GLITCH, theme::GAINED]) {
+        change.stands.iter().for_each(|stand| shade(stand, color));
+        change.goals.iter().for_each(|goal| canvas.ring(goal.bounds().center(), 13.0, color));
+    }
+    for trap in explored.traps.iter().filter(|trap| canvas.sees(trap)) {
+        canvas.tag(trap.bottom_center(), vec2(0.0, 11.0), "No way back", theme::TRAPPED);
+    }
+    for (goal, verdict) in explored.reach.goals.iter().filter(|(goal, _)| canvas.sees(&goal.bounds())) {
+        let (glyph, color) = match verdict {
+            Verdict::Found(_) if verdict.is_fair() => ("✔", theme::STANDING),
+            Verdict::Found(_) => ("!", theme::BY_GLITCH),
+            Verdict::Exhausted => ("×", theme::GLITCH),
+            Verdict::OutOfBudget => ("?", theme::TRAPPED),
+        };
+        let center = canvas.lens.screen(goal.bounds().center());
+        canvas.painter.circle(center, 7.0, color.gamma_multiply(strength), (1.0, theme::SHADOW));
+        canvas.painter.text(
+            center,
+            egui::Align2::CENTER_CENTER,
+            glyph,
+            egui::FontId::proportional(11.0),
+            Color32::BLACK,
+        );
+    }
+    // A route's slack is true only while that route is the run on show.
+    let routed = pass.document.checks.routed().value.filter(|routed| {
+        routed
+            .verdict
+            .route()
+            .is_some_and(|route| route.take.script.frames() == pass.session().timeline().last())
+    });
+    for jump in routed.into_iter().flat_map(|routed| &routed.jumps) {
+        let text = format!("{}{} f", jump.earlier + jump.later, if jump.is_open_ended { "+" } else { "" });
+        canvas.tag(
+            jump.at + size * Vec2::new(0.5, 1.0),
+            vec2(0.0, 11.0),
+            &text,
+            if jump.earlier + jump.later < 3 { theme::TRAPPED } else { theme::BODY },
+        );
+    }
+}

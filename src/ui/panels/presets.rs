@@ -1,0 +1,96 @@
+//! Presets, the user's own among them, and the settings as constants.
+
+use egui::{Button, TextEdit, Ui};
+
+use crate::physics::settings::{Group, Overrides, PRESETS, SETTINGS};
+use crate::session::{Command, Language};
+use crate::ui::state::{Pass, Request};
+use crate::ui::widgets::{capitalized, hint, labelled, popup};
+
+pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let apply = |pass: &mut Pass<'_>, changes| pass.send(Command::SetSeveral { changes, drag: None });
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        for preset in &PRESETS {
+            if ui.button(capitalized(preset.name)).on_hover_text(preset.help).clicked() {
+                apply(pass, preset.overrides());
+            }
+        }
+        for (name, overrides) in &pass.session().extras().presets {
+            let response =
+                ui.add(Button::new(name).truncate()).on_hover_text("Your own. Right-click to delete it.");
+            if response.clicked() {
+                apply(pass, overrides.clone());
+            }
+            response.context_menu(|ui| {
+                if ui.button("Delete").clicked() {
+                    pass.edit_extras(|extras| drop(extras.presets.remove(name)));
+                }
+            });
+        }
+        popup(ui, "New preset…", false, |ui| new_preset(ui, pass));
+    });
+}
+
+fn new_preset(ui: &mut Ui, pass: &mut Pass<'_>) {
+    ui.set_width(220.0);
+    let field = labelled(
+        ui.add(TextEdit::singleline(&mut pass.view.preset_name).hint_text("Name").char_limit(24)),
+        "Preset name",
+    );
+    let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
+    if ui.memory(|memory| memory.focused().is_none()) && !is_entered {
+        field.request_focus();
+    }
+    let name = pass.view.preset_name.trim().to_lowercase();
+    let is_built_in = PRESETS.iter().any(|preset| preset.name == name);
+    hint(
+        ui,
+        if is_built_in {
+            "A built-in preset has that name."
+        } else {
+            "It keeps how the body moves, and goes in tileprobe.json when you save."
+        },
+    );
+    let verb = if pass.session().extras().presets.contains_key(&name) { "Replace" } else { "Add" };
+    let is_usable = !name.is_empty() && !is_built_in;
+    if ui.add_enabled(is_usable, Button::new(verb)).clicked() || (is_usable && is_entered) {
+        // Every value of the feel, so that nothing of the last preset is left behind. The body's size is the level's.
+        let (now, mut feel) = (pass.session().now(), Overrides::default());
+        for setting in SETTINGS {
+            let is_feel = matches!(setting.group, Group::Movement | Group::Assists)
+                || ["gravity", "max_speed", "controller", "climb_speed"].contains(&setting.key);
+            let is_kept =
+                now.overrides.get(setting).is_some() || (is_feel && !setting.key.starts_with("body_"));
+            feel.set(setting, is_kept.then(|| setting.get(&now.world.settings)));
+        }
+        pass.edit_extras(|extras| drop(extras.presets.insert(name, feel)));
+        pass.view.preset_name.clear();
+        ui.close();
+    }
+}
+
+pub(in crate::ui) fn constants_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
+    egui::Grid::new("languages").show(ui, |ui| {
+        for language in Language::ALL {
+            ui.add(egui::Label::new(language.label()).extend());
+            if labelled(
+                ui.add(Button::new("Copy").wrap_mode(egui::TextWrapMode::Extend)),
+                &format!("Copy as {}", language.label()),
+            )
+            .clicked()
+            {
+                ui.ctx().copy_text(pass.session().constants(language));
+            }
+            if labelled(
+                ui.add(Button::new("Save…").wrap_mode(egui::TextWrapMode::Extend)),
+                &format!("Save as {}", language.label()),
+            )
+            .clicked()
+            {
+                pass.requests.push(Request::SaveConstants(language));
+            }
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,245 @@
+//! Where the body can get to, what a change of settings did to that, and the route that was asked for.
+
+use egui::{Color32, RichText, Ui};
+
+use super::show_status;
+use crate::analysis::reach::{Difference, Footing, Goal, Verdict};
+use crate::diagnostic::{counted, short, short_pair};
+use crate::geom::Aabb;
+use crate::level::checks::{Destination, RequiredTarget};
+use crate::session::Command;
+use crate::ui::actions::Action;
+use crate::ui::checks::{Explored, Routed};
+use crate::ui::state::Pass;
+use crate::ui::theme;
+use crate::ui::widgets::{capitalized, card, color_sample, hint, prose, section};
+
+const MOST_LISTED: usize = 12;
+
+pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let status = pass.document.checks.explored();
+    if !pass.view.wishes.wants_reach {
+        hint(
+            ui,
+            "Plays the level by search, with the real solver, to find where the body can stand, what it cannot get to, and what your changes to the settings have broken.",
+        );
+        return pass.action_button(ui, Action::ShowReach, Some("Explore the level"), false);
+    }
+    show_status(ui, &status);
+    if status.progress.is_some() && ui.button("Cancel").clicked() {
+        pass.view.wishes.wants_reach = false;
+    }
+    if let Some(explored) = status.value {
+        ui.add_enabled_ui(status.progress.is_none(), |ui| results(ui, pass, explored));
+    }
+    egui::CollapsingHeader::new("Search options").show_unindented(ui, |ui| options(ui, pass));
+}
+
+fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
+    let reach = &explored.reach;
+    let missed: Vec<_> = reach.goals.iter().filter(|(_, verdict)| !verdict.is_fair()).collect();
+    if !reach.goals.is_empty() {
+        ui.strong(format!("{} of {} pickups and exits", reach.goals.len() - missed.len(), reach.goals.len()));
+    }
+    let ending =
+        if reach.is_exhausted() { "Search exhausted" } else { "Out of budget, so there may be more," };
+    hint(
+        ui,
+        format!(
+            "{ending} after {} at {} px. Click the map for a route.",
+            counted(reach.states(), "state"),
+            short(reach.resolution().0)
+        ),
+    );
+    route(ui, pass);
+
+    match &explored.changes {
+        Some([lost, gained])
+            if [lost, gained].iter().all(|change| change.stands.is_empty() && change.goals.is_empty()) =>
+        {
+            card(ui, None, |ui| ui.label("Your changes to the settings reach just what the saved ones do."));
+        }
+        Some([lost, gained]) => {
+            change(ui, pass, explored, "Became unreachable", theme::GLITCH, lost);
+            change(ui, pass, explored, "Became reachable", theme::GAINED, gained);
+        }
+        None => {}
+    }
+    if !missed.is_empty() {
+        section(ui, "Out of reach");
+        list(
+            ui,
+            pass,
+            missed.iter().map(|(goal, verdict)| {
+                (
+                    goal_label(goal, Some(verdict)),
+                    goal.bounds(),
+                    format!("{}\n{}", goal.name, verdict.in_words()),
+                )
+            }),
+        );
+    }
+    if !explored.traps.is_empty() {
+        section(ui, "No way back");
+        list(
+            ui,
+            pass,
+            explored.traps.iter().map(|trap| {
+                (
+                    ground_label(trap),
+                    *trap,
+                    "From here the body can neither return to the start nor reach an exit.".to_owned(),
+                )
+            }),
+        );
+    }
+    ui.add_space(6.0);
+    for (footing, color, label) in [
+        (Footing::Free, theme::STANDING, "Can stand here"),
+        (Footing::Trapped, theme::TRAPPED, "No way back"),
+        (Footing::NeedsGlitch, theme::BY_GLITCH, "Only through a glitch"),
+    ] {
+        if explored.stands.iter().any(|stand| stand.footing == footing) {
+            ui.horizontal(|ui| {
+                color_sample(ui, color);
+                ui.label(RichText::new(label).small());
+            });
+        }
+    }
+}
+
+fn goal_label(goal: &Goal, verdict: Option<&Verdict>) -> String {
+    let remark = match verdict {
+        Some(Verdict::Found(_)) => ", by glitch",
+        Some(Verdict::OutOfBudget) => ", not yet",
+        _ => "",
+    };
+    format!(
+        "{} at {}{remark}",
+        capitalized(goal.kind.map_or("place", |kind| kind.word())),
+        short_pair(goal.bounds().center().round())
+    )
+}
+
+fn ground_label(area: &Aabb) -> String {
+    format!("Ground near {}", short_pair(area.center().round()))
+}
+
+/// Each row has a label, a place and a tooltip.
+fn list(ui: &mut Ui, pass: &mut Pass<'_>, rows: impl Iterator<Item = (String, Aabb, String)>) {
+    let rows: Vec<_> = rows.collect();
+    for (label, area, tip) in rows.iter().take(MOST_LISTED) {
+        if ui.link(label).on_hover_text(prose(&capitalized(tip))).clicked() {
+            pass.view.point_at(area.center());
+        }
+    }
+    if rows.len() > MOST_LISTED {
+        hint(ui, format!("And {} more, marked on the map.", rows.len() - MOST_LISTED));
+    }
+}
+
+fn change(
+    ui: &mut Ui,
+    pass: &mut Pass<'_>,
+    explored: &Explored,
+    title: &str,
+    color: Color32,
+    change: &Difference,
+) {
+    if change.goals.is_empty() && change.stands.is_empty() {
+        return;
+    }
+    card(ui, Some(color), |ui| {
+        ui.horizontal(|ui| {
+            color_sample(ui, color);
+            ui.strong(title);
+        });
+        hint(ui, "Against the saved settings.");
+        let goals =
+            change.goals.iter().map(|goal| (goal_label(goal, None), goal.bounds(), goal.name.clone()));
+        let places = explored
+            .reach
+            .places(&change.stands)
+            .into_iter()
+            .map(|area| (ground_label(&area), area, "Go there".to_owned()));
+        list(ui, pass, goals.chain(places));
+    });
+}
+
+fn route(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let status = pass.document.checks.routed();
+    show_status(ui, &status);
+    let Some(Routed { goal, verdict, jumps }) = status.value else { return };
+    let edge = match verdict {
+        Verdict::Found(_) if verdict.is_fair() => theme::STANDING,
+        Verdict::Found(_) => theme::BY_GLITCH,
+        _ => theme::GLITCH,
+    };
+    card(ui, Some(edge), |ui| {
+        ui.label(format!("To {}: {}.", short_pair(goal.bounds().center().round()), verdict.in_words()));
+        let Some(route) = verdict.route() else { return };
+        hint(
+            ui,
+            format!(
+                "{} and {}, now on the timeline.",
+                counted(route.take.script.frames(), "frame"),
+                counted(jumps.len(), "jump")
+            ),
+        );
+        for jump in jumps {
+            let link = ui.link(RichText::new(format!("Frame {}: {}", jump.frame, jump.in_words())).small());
+            if link
+                .on_hover_text(
+                    "How much earlier or later this jump can be pressed, and still land on the same floor.",
+                )
+                .clicked()
+            {
+                pass.send(Command::Seek(jump.frame));
+            }
+        }
+        let target = RequiredTarget {
+            map: Some(pass.level().file.name()),
+            to: Destination::Point(route.end),
+            inputs: Some(route.take.script.to_text(pass.session().now().world.settings.frame_time())),
+        };
+        let is_listed = pass
+            .session()
+            .extras()
+            .targets
+            .iter()
+            .any(|old| (&old.map, &old.to) == (&target.map, &target.to));
+        let can_be_checked = verdict.is_fair()
+            && pass.view.wishes.start.is_none()
+            && !pass.view.wishes.reach_options.ignores_hazards;
+        let button =
+            ui.add_enabled(can_be_checked && !is_listed, egui::Button::new("Keep as a target").small());
+        if button
+            .on_hover_text(
+                "Once the settings are saved, “tileprobe check” fails whenever this place cannot be reached.",
+            )
+            .clicked()
+        {
+            pass.edit_extras(|extras| extras.targets.push(target));
+        }
+    });
+}
+
+fn options(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let (body, wishes) = (pass.session().now().player().position, &mut pass.view.wishes);
+    ui.checkbox(&mut wishes.reach_options.ignores_hazards, "Go through hazards")
+        .on_hover_text("For a game in which they only cost health.");
+    let mut is_fine = wishes.reach_options.detail > 1.0;
+    ui.checkbox(&mut is_fine, "Twice the resolution")
+        .on_hover_text("Finds tighter routes, and takes about ten times as long.");
+    wishes.reach_options.detail = if is_fine { 2.0 } else { 1.0 };
+    if ui
+        .checkbox(&mut wishes.start.is_some(), "Start where the body is")
+        .on_hover_text("In place of the spawn. The glitch hunt starts there too.")
+        .changed()
+    {
+        wishes.start = wishes.start.is_none().then_some(body);
+    }
+    if ui.button("Stop exploring").clicked() {
+        wishes.wants_reach = false;
+    }
+}

@@ -1,0 +1,169 @@
+//! What a trace from the user's game showed, and how its numbers are read.
+
+use egui::{Button, ComboBox, DragValue, RichText, Ui};
+
+use crate::analysis::trace::{TraceOptions, TraceReport};
+use crate::diagnostic::{counted, short};
+use crate::physics::Anchor;
+use crate::physics::settings::Choice;
+use crate::session::{Command, Role};
+use crate::ui::actions::Action;
+use crate::ui::state::Pass;
+use crate::ui::theme;
+use crate::ui::widgets::{capitalized, card, fixed_label, hint, labelled, prose, section};
+
+pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, report: &TraceReport) {
+    let session = pass.session();
+    ui.horizontal(|ui| {
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            if labelled(ui.button("Close"), "Close the trace")
+                .on_hover_text("Back to the run that you played here.")
+                .clicked()
+            {
+                pass.send(Command::CloseTrace);
+            }
+            ui.weak(counted(report.frames(), "frame")).on_hover_text("The file is followed as it grows.");
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                ui.add(egui::Label::new(RichText::new(report.trace.name()).strong()).truncate())
+            });
+        });
+    });
+    for warning in &report.trace.warnings {
+        let text = format!("{}: {}.", warning.place.as_deref().unwrap_or("the file"), warning.message);
+        ui.label(RichText::new(prose(&capitalized(&text))).small().color(ui.visuals().warn_fg_color));
+    }
+    let mut options = report.options;
+    if let Some(likelier) = report.likelier_options {
+        card(ui, Some(ui.visuals().warn_fg_color), |ui| {
+            ui.label("As it is read, the body hardly ever stands on this map's ground.");
+            let label = format!(
+                "Read it as the {}, y {}",
+                likelier.point.word(),
+                if likelier.y_up { "up" } else { "down" }
+            );
+            if ui.add(Button::new(label).wrap()).clicked() {
+                options = likelier;
+            }
+        });
+    } else {
+        verdict(ui, pass, report);
+    }
+    if !session.episodes().is_empty() {
+        pass.action_button(
+            ui,
+            Action::NextGlitch,
+            Some(&format!("Explain the game's {}", counted(session.episodes().len(), "glitch"))),
+            false,
+        );
+    }
+    section(ui, "How the log is read");
+    reading(ui, &mut options, report);
+    if options != report.options {
+        pass.view.trace_options = options;
+        pass.send(Command::ShowTrace(report.trace.clone(), options));
+    }
+}
+
+fn verdict(ui: &mut Ui, pass: &mut Pass<'_>, report: &TraceReport) {
+    let Some(simulation) = &report.simulation else {
+        hint(
+            ui,
+            "The log has no keys, so it is only judged. With columns such as left, right and jump it is simulated too.",
+        );
+        return;
+    };
+    let parting = report.first_difference.zip(report.difference(pass.session().timeline()));
+    card(
+        ui,
+        Some(if parting.is_some() { theme::GLITCH } else { theme::companion_color(Role::Simulation) }),
+        |ui| {
+            match parting {
+                Some((frame, difference)) => {
+                    if ui
+                        .link(RichText::new(format!("They part at {}", report.place_of(frame))).strong())
+                        .clicked()
+                    {
+                        pass.send(Command::Seek(frame));
+                    }
+                    ui.label(format!("{}.", capitalized(&difference)));
+                    ui.label(format!("{}.", capitalized(&report.advice())));
+                }
+                None => drop(ui.label(format!(
+                    "The simulation matches every frame, within {} px.",
+                    short(report.epsilon_px)
+                ))),
+            }
+            ui.horizontal_wrapped(|ui| {
+                if let Some(fit) = &report.fit
+                    && ui.button("Use those settings").clicked()
+                {
+                    pass.send(Command::SetSeveral { changes: fit.changes.clone(), drag: None });
+                }
+                if ui
+                    .button("Open the simulation")
+                    .on_hover_text(
+                        "Puts it on the timeline, to step inside its frames. Undo comes back here.",
+                    )
+                    .clicked()
+                {
+                    let note = format!("The simulation of {}.", report.trace.name());
+                    pass.send(Command::Show {
+                        take: simulation.take(),
+                        cursor: pass.session().cursor(),
+                        note,
+                    });
+                }
+            });
+        },
+    );
+}
+
+fn reading(ui: &mut Ui, options: &mut TraceOptions, report: &TraceReport) {
+    let mut row = |name: &str, help: &str, control: &mut dyn FnMut(&mut Ui) -> egui::Response| {
+        ui.horizontal(|ui| {
+            fixed_label(ui, 92.0, name).on_hover_text(help);
+            labelled(control(ui), name).on_hover_text(help);
+        });
+    };
+    row("Logged point", "The point of the body that x and y are.", &mut |ui| {
+        let choices = |ui: &mut Ui| {
+            Anchor::ALL
+                .iter()
+                .for_each(|anchor| drop(ui.selectable_value(&mut options.point, *anchor, anchor.word())))
+        };
+        ComboBox::from_id_salt("point")
+            .selected_text(report.options.point.word())
+            .show_ui(ui, choices)
+            .response
+    });
+    row("y points up", "Then 0 is the bottom of the map.", &mut |ui| {
+        ui.add(egui::Checkbox::without_text(&mut options.y_up))
+    });
+    row("Scale", "Map pixels for each unit in the log.", &mut |ui| {
+        ui.add(
+            DragValue::new(&mut options.scale)
+                .range(1e-3..=1e4)
+                .clamp_existing_to_range(false)
+                .speed(0.05)
+                .suffix(" px a unit")
+                .update_while_editing(false),
+        )
+    });
+    row(
+        "Epsilon",
+        "How far the game and the simulation may differ. It starts at what the log is rounded to.",
+        &mut |ui| {
+            let mut epsilon = report.epsilon_px;
+            let response = ui.add(
+                DragValue::new(&mut epsilon)
+                    .range(0.0..=1e4)
+                    .speed(0.01)
+                    .max_decimals(4)
+                    .suffix(" px")
+                    .update_while_editing(false),
+            );
+            options.epsilon_px = Some(epsilon).filter(|_| response.changed()).or(options.epsilon_px);
+            response
+        },
+    );
+}
