@@ -39,6 +39,9 @@ mod testing;
 mod tiled;
 #[cfg(feature = "gui")]
 mod ui;
+#[cfg(feature = "peers")]
+#[doc(hidden)]
+pub mod workloads;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use geom::Aabb;

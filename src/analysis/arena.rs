@@ -7,7 +7,7 @@ use crate::geom::Aabb;
 use crate::level::Level;
 use crate::physics::box2d::{Plan, Prop};
 use crate::physics::settings::Overrides;
-use crate::physics::{Body, Happening, Keys, Kinds, Settings, World};
+use crate::physics::{Body, CollisionLayer, Happening, Keys, Settings, World};
 use crate::sim::{Input, Rig, Script, Take};
 
 /// Crates that were placed in mid-air get this long to come to rest.
@@ -39,7 +39,7 @@ impl Arena {
                 simulation.step(Input { dt: settings.frame_time(), keys: Keys::NONE }, &mut ())?;
             }
         }
-        let extents = level.terrain.layers.iter().filter_map(|layer| layer.extent_of(Kinds::ANY));
+        let extents = level.terrain.layers.iter().filter_map(CollisionLayer::bounds);
         let contents = extents
             .fold(level.file.map.bounds().union(&world.bodies[0].bounds()), |all, extent| all.union(&extent));
         let rise = settings.jump_speed.min(settings.max_speed).powi(2) / (2.0 * settings.gravity.max(1e-3));

@@ -16,30 +16,36 @@ impl Aabb {
     }
 
     /// The box with this top-left corner and size.
+    #[inline]
     pub fn from_min_size(min: Vec2, size: Vec2) -> Self {
         Self { min, max: min + size }
     }
 
     /// Width and height.
+    #[inline]
     pub fn size(&self) -> Vec2 {
         self.max - self.min
     }
 
     /// The middle of the box.
+    #[inline]
     pub fn center(&self) -> Vec2 {
         (self.min + self.max) * 0.5
     }
 
     /// Whether the point is inside. The right and bottom edges are outside.
+    #[inline]
     pub fn contains(&self, point: Vec2) -> bool {
         self.min.cmple(point).all() && point.cmplt(self.max).all()
     }
 
     /// Whether the two share some area. Touching is not overlapping.
+    #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
         self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
     }
 
+    #[inline]
     pub(crate) fn touches(&self, other: &Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
@@ -48,20 +54,24 @@ impl Aabb {
         points.into_iter().map(|point| Self::new(point, point)).reduce(|a, b| a.union(&b))
     }
 
+    #[inline]
     pub(crate) fn union(&self, other: &Self) -> Self {
         Self::new(self.min.min(other.min), self.max.max(other.max))
     }
 
+    #[inline]
     pub(crate) fn grown(&self, by: f32) -> Self {
         Self::new(self.min - by, self.max + by)
     }
 
     /// Pulls each side in, but never past the middle.
+    #[inline]
     pub(crate) fn shrunk(&self, by: f32) -> Self {
         let center = self.center();
         Self::new((self.min + by).min(center), (self.max - by).max(center))
     }
 
+    #[inline]
     pub(crate) fn translated(&self, by: Vec2) -> Self {
         Self::new(self.min + by, self.max + by)
     }
@@ -82,6 +92,7 @@ impl Aabb {
     }
 
     /// The largest coordinate, which decides how coarse `f32` is here.
+    #[inline]
     pub(crate) fn magnitude(&self) -> f32 {
         self.min.abs().max(self.max.abs()).max_element()
     }

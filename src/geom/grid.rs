@@ -1,6 +1,6 @@
 //! A grid that stores only the rows it was given, so far-apart chunks cost what the chunks cost.
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2, Vec4};
 
 use super::Aabb;
 
@@ -16,16 +16,21 @@ impl CellRect {
     pub(crate) const EVERYTHING: Self = Self { min: IVec2::splat(-(1 << 29)), max: IVec2::splat(1 << 29) };
 
     /// The cells from `a` to `b`, both included, in either order.
+    #[inline]
     pub(crate) fn spanning(a: IVec2, b: IVec2) -> Self {
         Self { min: a.min(b), max: a.max(b).saturating_add(IVec2::ONE) }
     }
 
     /// Every cell that `area` touches on a grid that starts at `origin`.
+    #[inline]
     pub(crate) fn touching(area: &Aabb, origin: Vec2, cell_size: Vec2) -> Self {
-        let cell = |point: Vec2| ((point - origin) / cell_size).floor().as_ivec2();
-        Self::spanning(cell(area.min), cell(area.max)).intersection(&Self::EVERYTHING)
+        let cells = (Vec4::from((area.min, area.max)) - Vec4::from((origin, origin)))
+            / Vec4::from((cell_size, cell_size));
+        let [left, top, right, bottom] = super::floors(cells, |floors| floors);
+        Self::spanning(IVec2::new(left, top), IVec2::new(right, bottom)).intersection(&Self::EVERYTHING)
     }
 
+    #[inline]
     pub(crate) fn intersection(&self, other: &Self) -> Self {
         let min = self.min.max(other.min);
         Self { min, max: self.max.min(other.max).max(min) }
@@ -35,10 +40,12 @@ impl CellRect {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    #[inline]
     pub(crate) fn contains(&self, cell: IVec2) -> bool {
         self.min.cmple(cell).all() && cell.cmplt(self.max).all()
     }
 
+    #[inline]
     pub(crate) fn size(&self) -> IVec2 {
         self.max - self.min
     }
@@ -47,6 +54,7 @@ impl CellRect {
         self.size().x as u64 * self.size().y as u64
     }
 
+    #[inline]
     pub(crate) fn in_pixels(&self, origin: Vec2, cell_size: Vec2) -> Aabb {
         Aabb::new(self.min.as_vec2() * cell_size + origin, self.max.as_vec2() * cell_size + origin)
     }
@@ -83,6 +91,28 @@ pub(crate) struct Grid<T> {
     values: Vec<T>,
     /// Every cell in `bounds` is stored, so a look-up needs no search.
     is_dense: bool,
+}
+
+/// A grid that stores every cell in its bounds.
+#[derive(Clone, Copy)]
+pub(crate) struct DenseCells<'a, T> {
+    first: IVec2,
+    size: UVec2,
+    values: &'a [T],
+}
+
+impl<T: Copy + Default> DenseCells<'_, T> {
+    #[inline(always)]
+    pub(crate) fn get(&self, cell: IVec2) -> T {
+        // Taken as unsigned, a cell before the first is far past the last.
+        let local = cell.wrapping_sub(self.first).as_uvec2();
+        let index = u64::from(local.y) * u64::from(self.size.x) + u64::from(local.x);
+        if local.x < self.size.x && index < self.values.len() as u64 {
+            self.values[index as usize]
+        } else {
+            T::default()
+        }
+    }
 }
 
 impl<T: Copy + Default + PartialEq> Grid<T> {
@@ -125,20 +155,25 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
         &self.values
     }
 
+    /// `None` for a grid of scattered chunks.
     #[inline]
-    pub(crate) fn get(&self, cell: IVec2) -> T {
-        self.index_of(cell).map_or_else(T::default, |index| self.values[index])
+    pub(crate) fn dense(&self) -> Option<DenseCells<'_, T>> {
+        self.is_dense.then(|| DenseCells {
+            first: self.bounds.min,
+            size: self.bounds.size().as_uvec2(),
+            values: &self.values,
+        })
     }
 
     #[inline]
+    pub(crate) fn get(&self, cell: IVec2) -> T {
+        match self.dense() {
+            Some(cells) => cells.get(cell),
+            None => self.index_of(cell).map_or_else(T::default, |index| self.values[index]),
+        }
+    }
+
     fn index_of(&self, cell: IVec2) -> Option<usize> {
-        if !self.bounds.contains(cell) {
-            return None;
-        }
-        if self.is_dense {
-            let local = cell - self.bounds.min;
-            return Some(local.y as usize * self.bounds.size().x as usize + local.x as usize);
-        }
         let after = self.spans.partition_point(|span| (span.row, span.first_col) <= (cell.y, cell.x));
         let span = self.spans[..after].last()?;
         (span.row == cell.y && cell.x < span.end_col())
@@ -169,6 +204,23 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
             let cells = values.iter().enumerate().filter(|(_, value)| **value != T::default());
             cells.map(move |(step, value)| (first + IVec2::new(step as i32, 0), *value))
         })
+    }
+
+    /// As [`Self::filled_in`], but far quicker for the few cells around a body.
+    #[inline]
+    pub(crate) fn for_each_filled_in(&self, area: CellRect, mut visit: impl FnMut(IVec2, T)) {
+        let Some(cells) = self.dense() else {
+            return self.filled_in(area).for_each(|(cell, value)| visit(cell, value));
+        };
+        let area = area.intersection(&self.bounds);
+        for y in area.min.y..area.max.y {
+            for cell in (area.min.x..area.max.x).map(|x| IVec2::new(x, y)) {
+                let value = cells.get(cell);
+                if value != T::default() {
+                    visit(cell, value);
+                }
+            }
+        }
     }
 
     pub(crate) fn filled(&self) -> impl DoubleEndedIterator<Item = (IVec2, T)> {

@@ -140,6 +140,7 @@ impl Shape {
     }
 
     /// Whether the shape reaches into the open interior of `area`.
+    #[inline]
     pub(crate) fn overlaps(&self, area: &Aabb) -> bool {
         match self {
             Self::Point(at) => area.contains(*at),

@@ -53,6 +53,7 @@ impl Countdown {
 }
 
 /// The sideways speed under acceleration and braking, or `None` where the plain rule applies.
+#[inline(always)]
 pub(super) fn eased_speed(body: &mut Body, direction: f32, dt: f32, settings: &Settings) -> Option<f32> {
     let vx = body.velocity.x;
     if body.assists.steering_lock.tick(dt) && !body.is_grounded() {
@@ -69,7 +70,8 @@ pub(super) fn eased_speed(body: &mut Body, direction: f32, dt: f32, settings: &S
 }
 
 /// Decides whether the body jumps in this step, by a press or through an assist.
-pub(super) fn takes_off(body: &mut Body, is_pressed: bool, dt: f32, around: Surroundings<'_>) -> bool {
+#[inline(always)]
+pub(super) fn takes_off(body: &mut Body, is_pressed: bool, dt: f32, around: &Surroundings<'_>) -> bool {
     let settings = around.settings;
     let has_footing = body.is_grounded() || body.is_climbing;
     let is_buffered = body.assists.buffer.tick(dt);
@@ -80,6 +82,17 @@ pub(super) fn takes_off(body: &mut Body, is_pressed: bool, dt: f32, around: Surr
     if !is_pressed && !is_buffered {
         return false;
     }
+    answer_press(body, is_pressed, is_in_coyote_time, around)
+}
+
+#[inline(never)]
+fn answer_press(
+    body: &mut Body,
+    is_pressed: bool,
+    is_in_coyote_time: bool,
+    around: &Surroundings<'_>,
+) -> bool {
+    let (settings, has_footing) = (around.settings, body.is_grounded() || body.is_climbing);
     let wall = [-1.0, 1.0]
         .into_iter()
         .find(|side| settings.wall_jump_speed > 0.0 && is_beside_wall(body, *side, around));
@@ -112,6 +125,7 @@ pub(super) fn takes_off(body: &mut Body, is_pressed: bool, dt: f32, around: Surr
 }
 
 /// Variable height: holding the key keeps the speed up, and letting go cuts it.
+#[inline(always)]
 pub(super) fn shape_jump(body: &mut Body, keys: Keys, dt: f32, settings: &Settings) {
     body.assists.is_jumping &= body.velocity.y < 0.0 && !body.is_climbing;
     if !body.assists.is_jumping {
@@ -129,7 +143,8 @@ pub(super) fn shape_jump(body: &mut Body, keys: Keys, dt: f32, settings: &Settin
 }
 
 /// Sets this step's share of gravity, and holds a fall to its limit.
-pub(super) fn shape_fall(body: &mut Body, direction: f32, dt: f32, around: Surroundings<'_>) {
+#[inline(always)]
+pub(super) fn shape_fall(body: &mut Body, direction: f32, dt: f32, around: &Surroundings<'_>) {
     let settings = around.settings;
     if body.is_grounded() || body.is_climbing {
         return;
@@ -153,11 +168,17 @@ pub(super) fn shape_fall(body: &mut Body, direction: f32, dt: f32, around: Surro
 }
 
 /// Slides a rising body round a ceiling's corner that it would only just hit.
-pub(super) fn correct_corner(body: &mut Body, dt: f32, around: Surroundings<'_>) {
+#[inline(always)]
+pub(super) fn correct_corner(body: &mut Body, dt: f32, around: &Surroundings<'_>) {
     let limit = around.settings.corner_correction;
     if limit == 0.0 || body.velocity.y >= 0.0 {
         return;
     }
+    slide_round_corner(body, dt, limit, around);
+}
+
+#[inline(never)]
+fn slide_round_corner(body: &mut Body, dt: f32, limit: f32, around: &Surroundings<'_>) {
     let (bounds, stride) = (body.bounds(), body.velocity * dt);
     let margin = around.contact_margin(&bounds);
     let path = Aabb::new(bounds.min + Vec2::Y * stride.y, bounds.max).shrunk(margin);
@@ -176,15 +197,15 @@ pub(super) fn correct_corner(body: &mut Body, dt: f32, around: Surroundings<'_>)
         body.position.x =
             if shift < 0.0 { super::tiles::just_before(ceiling.min.x, size.x) } else { ceiling.max.x };
         if around.settings.solver == Solver::Box2d {
-            // Box2D would catch on a corner that is exactly flush.
-            body.position.x += margin.copysign(shift);
+            // Box2D makes a contact four slops early, and a corner that near would deflect the body.
+            body.position.x += (5.0 * margin).copysign(shift);
         }
         body.happenings.add(Happening::CornerCorrected);
     }
 }
 
 /// `side` is −1 for the left and 1 for the right.
-fn is_beside_wall(body: &Body, side: f32, around: Surroundings<'_>) -> bool {
+fn is_beside_wall(body: &Body, side: f32, around: &Surroundings<'_>) -> bool {
     let margin = around.contact_margin(&body.bounds());
     around
         .first_overlap(&body.bounds().shrunk(margin).translated(Vec2::X * side * 3.0 * margin), Kinds::WALLS)

@@ -100,9 +100,15 @@ impl Happening {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Happenings(u32);
 
+impl From<Happening> for Happenings {
+    fn from(happening: Happening) -> Self {
+        Self(1 << happening as u32)
+    }
+}
+
 impl Happenings {
     pub(crate) fn add(&mut self, happening: Happening) {
-        self.0 |= 1 << happening as u32;
+        self.0 |= Self::from(happening).0;
     }
 
     pub(crate) fn has(self, happening: Happening) -> bool {

@@ -18,8 +18,8 @@ pub(crate) enum Action {
     Climb,
 }
 
-#[inline]
-pub(super) fn control(body: &mut Body, keys: Keys, dt: f32, around: Surroundings<'_>) -> Action {
+#[inline(always)]
+pub(super) fn control(body: &mut Body, keys: Keys, dt: f32, around: &Surroundings<'_>) -> Action {
     let settings = around.settings;
     let is_classic = settings.controller == Controller::Classic;
     let direction = f32::from(keys.holds(Keys::RIGHT)) - f32::from(keys.holds(Keys::LEFT));
@@ -40,7 +40,9 @@ pub(super) fn control(body: &mut Body, keys: Keys, dt: f32, around: Surroundings
         body.is_climbing = false;
         body.happenings.add(Happening::Jumped);
         Action::Jump
-    } else if climb(body, keys, dt, around) {
+    } else if (body.is_climbing || keys.holds(Keys::UP) != keys.holds(Keys::DOWN))
+        && climb(body, keys, dt, around)
+    {
         Action::Climb
     } else {
         Action::None
@@ -73,12 +75,9 @@ fn run(body: &mut Body, direction: f32, dt: f32, settings: &Settings) -> f32 {
 }
 
 /// Takes hold of a ladder, moves along it or lets go. Returns whether the body is on one.
-#[inline]
-fn climb(body: &mut Body, keys: Keys, dt: f32, around: Surroundings<'_>) -> bool {
+#[inline(never)]
+fn climb(body: &mut Body, keys: Keys, dt: f32, around: &Surroundings<'_>) -> bool {
     let (up, down) = (keys.holds(Keys::UP), keys.holds(Keys::DOWN));
-    if !body.is_climbing && up == down {
-        return false;
-    }
     let speed = around.settings.climb_speed;
     let bounds = body.bounds();
     let margin = around.contact_margin(&bounds);

@@ -64,6 +64,7 @@ impl Kinds {
         Self(self.0 | 1 << kind as u8)
     }
 
+    #[inline]
     pub(crate) fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -72,10 +73,12 @@ impl Kinds {
         Self(self.0 & !other.0)
     }
 
+    #[inline]
     pub(crate) fn has(self, kind: Kind) -> bool {
         self.meets(kind.into())
     }
 
+    #[inline]
     pub(crate) fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }

@@ -6,6 +6,7 @@ use glam::{IVec2, Vec2};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
+use super::occupancy::Occupancy;
 use super::{Kind, Kinds, Material, Piece, Ramp, Source, TileForm};
 use crate::geom::{Aabb, CellRect, Grid, Patch, Shape};
 
@@ -20,6 +21,7 @@ pub struct CollisionLayer {
     pub(crate) material: Material,
     pieces: Vec<Piece>,
     index: RTree<GeomWithData<Rectangle<[f32; 2]>, usize>>,
+    occupancy: Occupancy,
     /// What occurs at all, so that most look-ups end at once.
     cell_kinds: Kinds,
     piece_kinds: Kinds,
@@ -93,6 +95,7 @@ impl CollisionLayer {
             cell_size,
             cell_kinds: cells.values().iter().fold(Kinds::NONE, |all, kinds| all.union(*kinds)),
             piece_kinds: pieces.iter().fold(Kinds::NONE, |all, piece| all.union(piece.kinds)),
+            occupancy: Occupancy::new(pieces.iter().map(|piece| (piece.reach(), piece.kinds))),
             index: RTree::bulk_load(pieces.iter().enumerate().map(entry).collect()),
             cells,
             pieces,
@@ -100,12 +103,24 @@ impl CollisionLayer {
         }
     }
 
+    #[inline]
     pub(crate) fn kinds(&self) -> Kinds {
         self.cell_kinds.union(self.piece_kinds)
     }
 
+    #[inline]
     pub(crate) fn has_cells_of(&self, kinds: Kinds) -> bool {
         self.cell_kinds.meets(kinds)
+    }
+
+    #[inline]
+    pub(crate) fn has_pieces_of(&self, kinds: Kinds) -> bool {
+        self.piece_kinds.meets(kinds)
+    }
+
+    #[inline]
+    pub(super) fn may_have_pieces_in(&self, area: &Aabb, kinds: Kinds) -> bool {
+        self.has_pieces_of(kinds) && self.occupancy.may_have(area, kinds)
     }
 
     pub(crate) fn pieces(&self) -> &[Piece] {
@@ -117,6 +132,7 @@ impl CollisionLayer {
         CellRect::spanning(cell, cell).in_pixels(self.offset, self.cell_size)
     }
 
+    #[inline]
     pub(crate) fn cells_touching(&self, area: &Aabb) -> CellRect {
         CellRect::touching(area, self.offset, self.cell_size)
     }
@@ -129,9 +145,13 @@ impl CollisionLayer {
         kinds: Kinds,
         mut visit: impl FnMut(usize, &'a Piece),
     ) {
-        if !self.piece_kinds.meets(kinds) {
-            return;
+        if self.may_have_pieces_in(area, kinds) {
+            self.search_pieces(area, kinds, &mut visit);
         }
+    }
+
+    #[inline(never)]
+    fn search_pieces<'a>(&'a self, area: &Aabb, kinds: Kinds, visit: &mut impl FnMut(usize, &'a Piece)) {
         let envelope = AABB::from_corners(area.min.to_array(), area.max.to_array());
         let _: ControlFlow<()> = self.index.locate_in_envelope_intersecting_int(envelope, |entry| {
             let piece = &self.pieces[entry.data];
@@ -142,12 +162,23 @@ impl CollisionLayer {
         });
     }
 
+    #[inline]
     pub(crate) fn ramps_near(&self, area: &Aabb, mut visit: impl FnMut(usize, Ramp)) {
         self.pieces_near(area, Kind::Slope.into(), |index, piece| {
             if let TileForm::Ramp(ramp) = piece.tile_form {
                 visit(index, ramp);
             }
         });
+    }
+
+    /// The box around its grid and its shapes. Unlike [`Self::extent_of`], it reads no cell.
+    pub(crate) fn bounds(&self) -> Option<Aabb> {
+        let grid = Some(self.cells.bounds())
+            .filter(|cells| cells.area() > 0)
+            .map(|cells| cells.in_pixels(self.offset, self.cell_size));
+        let shapes = (!self.pieces.is_empty()).then(|| self.index.root().envelope());
+        let shapes = shapes.map(|envelope| Aabb::new(envelope.lower().into(), envelope.upper().into()));
+        grid.into_iter().chain(shapes).reduce(|a, b| a.union(&b))
     }
 
     /// The box around everything of these kinds.
@@ -174,6 +205,9 @@ pub struct Terrain {
     pub(crate) layers: Vec<CollisionLayer>,
     /// A body whose top is below this has fallen out of the level.
     pub(crate) bottom: f32,
+    /// The layers that hold anything, and what each holds. A map has many that are only art.
+    pub(super) filled: Vec<(usize, Kinds)>,
+    pub(super) kinds: Kinds,
 }
 
 impl Terrain {
@@ -183,7 +217,14 @@ impl Terrain {
         let rows = rows.map(|layer| layer.cells.bounds().in_pixels(layer.offset, layer.cell_size));
         let shapes = layers.iter().filter_map(|layer| layer.extent_of(Kinds::COLLIDERS));
         let bottom = rows.chain(shapes).map(|extent| extent.max.y).reduce(f32::max).unwrap_or(f32::INFINITY);
-        Self { layers, bottom }
+        let filled: Vec<_> = layers
+            .iter()
+            .map(CollisionLayer::kinds)
+            .enumerate()
+            .filter(|(_, kinds)| *kinds != Kinds::NONE)
+            .collect();
+        let kinds = filled.iter().fold(Kinds::NONE, |all, (_, kinds)| all.union(*kinds));
+        Self { layers, bottom, filled, kinds }
     }
 
     /// Its layers. A layer's index here is what switches it on and off.

@@ -7,6 +7,7 @@ mod controller;
 mod keys;
 mod kind;
 mod layer;
+mod occupancy;
 mod pairs;
 mod piece;
 pub(crate) mod settings;

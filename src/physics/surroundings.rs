@@ -53,6 +53,7 @@ impl Obstacle {
 }
 
 /// How far apart two edges may be and still count as one, given that `y − h + h` need not be `y`.
+#[inline]
 pub(super) fn rounding_slack(area: &Aabb) -> f32 {
     2.0 * ulp(area.magnitude())
 }
@@ -61,6 +62,19 @@ impl<'a> Surroundings<'a> {
     #[inline]
     pub(crate) fn layers(self) -> impl Iterator<Item = (usize, &'a CollisionLayer)> {
         self.terrain.layers.iter().enumerate().filter(move |(index, _)| !self.layers_off.contains(index))
+    }
+
+    /// The layers that are on and hold any of these kinds.
+    #[inline(always)]
+    pub(super) fn layers_with(self, kinds: Kinds) -> impl Iterator<Item = (usize, &'a CollisionLayer)> {
+        let is_wanted = move |(index, held): &&(usize, Kinds)| {
+            held.meets(kinds) && (self.layers_off.is_empty() || !self.layers_off.contains(index))
+        };
+        self.terrain
+            .filled
+            .iter()
+            .filter(is_wanted)
+            .map(move |(index, _)| (*index, &self.terrain.layers[*index]))
     }
 
     /// The gap or overlap within which a body counts as just touching.
@@ -82,16 +96,16 @@ impl<'a> Surroundings<'a> {
     /// Under Box2D, dynamic pieces are left out: they are wherever they have been pushed.
     #[inline]
     pub(crate) fn for_each_near(self, area: &Aabb, kinds: Kinds, mut visit: impl FnMut(Obstacle, &Shape)) {
-        for (index, layer) in self.layers() {
+        for (index, layer) in self.layers_with(kinds) {
             if layer.has_cells_of(kinds) {
-                let cells =
-                    layer.cells.filled_in(layer.cells_touching(area)).filter(|(_, found)| found.meets(kinds));
-                cells.for_each(|(cell, kinds)| {
-                    let bounds = layer.cell_bounds(cell);
-                    visit(
-                        Obstacle { layer: index, site: Site::Cell(cell), kinds, bounds },
-                        &Shape::Rect(bounds),
-                    );
+                layer.cells.for_each_filled_in(layer.cells_touching(area), |cell, found| {
+                    if found.meets(kinds) {
+                        let bounds = layer.cell_bounds(cell);
+                        visit(
+                            Obstacle { layer: index, site: Site::Cell(cell), kinds: found, bounds },
+                            &Shape::Rect(bounds),
+                        );
+                    }
                 });
             }
             layer.pieces_near(area, kinds, |at, piece| {

@@ -25,6 +25,7 @@ impl Axis {
     }
 
     /// The vector with these parts along and across this axis.
+    #[inline(always)]
     pub(crate) fn pair<T, V: From<[T; 2]>>(self, along: T, across: T) -> V {
         V::from(if self == Self::X { [along, across] } else { [across, along] })
     }
@@ -106,10 +107,18 @@ pub(crate) enum Trace {
 
 /// Receives a step's trace. With `()` the closures are never run, and tracing compiles away.
 pub(crate) trait Sink {
+    fn is_listening(&self) -> bool {
+        true
+    }
+
     fn note(&mut self, body: usize, trace: impl FnOnce() -> Trace);
 }
 
 impl Sink for () {
+    fn is_listening(&self) -> bool {
+        false
+    }
+
     #[inline(always)]
     fn note(&mut self, _: usize, _: impl FnOnce() -> Trace) {}
 }

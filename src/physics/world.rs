@@ -6,7 +6,8 @@ use glam::Vec2;
 
 use super::settings::{DtPolicy, Solver as SolverChoice};
 use super::{
-    Body, Happening, Happenings, Keys, Motion, Pair, Settings, Sink, Support, Surroundings, Terrain, Trace,
+    Body, Happening, Happenings, Keys, Kind, Motion, Pair, Settings, Sink, Support, Surroundings, Terrain,
+    Trace,
 };
 use super::{TileSolver, controller, pairs, tiles};
 use crate::geom::Aabb;
@@ -157,24 +158,26 @@ impl World {
             Surroundings { terrain: &self.terrain, layers_off: &self.layers_off, settings: &self.settings };
         let (substeps, dt) = substeps(dt, around.settings);
         self.motions.clear();
-        for body in &mut self.bodies {
-            body.happenings = Happenings::default();
-            if substeps == 0 {
-                body.happenings.add(Happening::Skipped);
-            }
+        if substeps == 0 {
+            self.bodies.iter_mut().for_each(|body| body.happenings = Happening::Skipped.into());
         }
         for substep in 0..substeps {
-            for (index, body) in
-                self.bodies.iter_mut().enumerate().filter(|(_, body)| body.is_moved() && body.is_controlled)
-            {
-                let (before, keys) = (body.velocity, keys_of(index));
-                let action = controller::control(body, keys, dt, around);
-                sink.note(index, || Trace::Controlled { keys, action, before, after: body.velocity });
+            for (index, body) in self.bodies.iter_mut().enumerate() {
+                if substep == 0 {
+                    body.happenings = Happenings::default();
+                }
+                if body.is_moved() && body.is_controlled {
+                    let (before, keys) = (body.velocity, keys_of(index));
+                    let action = controller::control(body, keys, dt, &around);
+                    sink.note(index, || Trace::Controlled { keys, action, before, after: body.velocity });
+                }
             }
             solver.advance(&mut self.bodies, around, dt, &mut self.motions, sink)?;
             for body in self.bodies.iter_mut().filter(|body| body.is_moved()) {
                 body.gravity_share = 1.0;
-                meet_dangers(body, around);
+                if body.position.y > around.terrain.bottom || around.terrain.kinds.has(Kind::Hazard) {
+                    meet_dangers(body, &around);
+                }
                 if substep + 1 == substeps {
                     body.force = Vec2::ZERO;
                 }
@@ -202,6 +205,9 @@ pub(crate) fn substeps(dt: f32, settings: &Settings) -> (u32, f32) {
 #[inline]
 pub(super) fn limit_speed(index: usize, body: &mut Body, settings: &Settings, sink: &mut impl Sink) {
     let (before, limit) = (body.velocity, Vec2::splat(settings.max_speed));
+    if before.x.abs() <= limit.x && before.y.abs() <= limit.y {
+        return;
+    }
     body.velocity = before.max(-limit).min(limit);
     if body.velocity != before {
         body.happenings.add(Happening::SpeedLimited);
@@ -217,8 +223,8 @@ pub(super) fn set_support(body: &mut Body, support: Support) {
     body.support = support;
 }
 
-#[inline]
-fn meet_dangers(body: &mut Body, around: Surroundings<'_>) {
+#[inline(never)]
+fn meet_dangers(body: &mut Body, &around: &Surroundings<'_>) {
     let danger = if body.position.y > around.terrain.bottom {
         Happening::FellOut
     } else if around.touches_hazard(&body.bounds()) {

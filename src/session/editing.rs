@@ -8,8 +8,8 @@ use super::Session;
 use super::replay::{Cursor, OldRun, Recipe};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::level::{Level, MapFile};
-use crate::physics::Keys;
 use crate::physics::settings::Overrides;
+use crate::physics::{Body, Keys};
 use crate::sim::{BodySpec, Event, Start, Take};
 
 impl Session {
@@ -69,8 +69,16 @@ impl Session {
     /// Replays the run on another level. Where the user is playing, or has no keys to replay, a body that
     /// ends up elsewhere is put back by a recorded teleport.
     pub(super) fn change_level(&mut self, level: Arc<Level>, old_run: OldRun) -> Result<()> {
-        let (cursor, bodies, recipe) = (self.cursor(), self.now.world.bodies().to_vec(), self.recipe());
+        let (cursor, bodies, mut recipe) = (self.cursor(), self.now.world.bodies().to_vec(), self.recipe());
         let has_keys = recipe.take.script.inputs().any(|input| input.keys != Keys::NONE);
+        // The keys were played from where the body began, even if the spawn has moved since.
+        let [old, new] = [&recipe.level, &level].map(|level| *recipe.take.beginning(level).player());
+        if has_keys && old.bounds().bottom_center() != new.bounds().bottom_center() {
+            let teleport =
+                Event::Teleport { body: 0, at: on_the_feet_of(&old, &new), velocity: old.velocity };
+            let take = &mut recipe.take;
+            take.events.insert(take.events.partition_point(|(frame, _)| *frame == 0), (0, teleport));
+        }
         self.start_replay(
             Recipe { level, ..recipe },
             Cursor::Frame(cursor),
@@ -82,8 +90,7 @@ impl Session {
         self.await_replay(Duration::MAX)?;
         for (index, old) in bodies.iter().enumerate() {
             let Some(new) = self.now.world.bodies().get(index) else { continue };
-            // The spawn object may have been resized, and then it is the feet that stay.
-            let at = old.position + (old.collider.size() - new.collider.size()) * glam::Vec2::new(0.5, 1.0);
+            let at = on_the_feet_of(old, new);
             if (new.position, new.velocity) != (at, old.velocity) {
                 let outcome = self
                     .timeline
@@ -167,4 +174,9 @@ impl Session {
         )?;
         self.await_replay(Duration::MAX)
     }
+}
+
+/// The spawn object may have been resized, and then it is the feet that stay.
+fn on_the_feet_of(old: &Body, new: &Body) -> glam::Vec2 {
+    old.position + (old.collider.size() - new.collider.size()) * glam::Vec2::new(0.5, 1.0)
 }

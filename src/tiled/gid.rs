@@ -53,14 +53,31 @@ impl TileRef {
 /// How many cells hold each gid, empty cells aside.
 pub(crate) fn census(grid: &Grid<Gid>) -> BTreeMap<Gid, usize> {
     // Unflipped low ids are nearly all of a real map, and an array counts them far faster than a tree.
-    let mut plain = vec![0; grid.values().len().min(1 << 16)];
+    // Neighbours often hold the same tile, so each of four in turn has a counter of its own and need not wait for the last.
+    let mut plain = vec![[0_u32; 4]; grid.values().len().min(1 << 14)];
     let mut counts = BTreeMap::new();
-    for gid in grid.values() {
-        match plain.get_mut(gid.0 as usize) {
-            Some(count) => *count += 1,
-            None => *counts.entry(*gid).or_default() += 1,
+    let (fours, rest) = grid.values().as_chunks::<4>();
+    let mut count = |gids: &[Gid]| {
+        for (lane, gid) in gids.iter().enumerate() {
+            match plain.get_mut(gid.0 as usize) {
+                Some(counters) => counters[lane] += 1,
+                None => *counts.entry(*gid).or_default() += 1,
+            }
+        }
+    };
+    for four in fours {
+        // Most layers are mostly empty.
+        if *four != [Gid(0); 4] {
+            count(four);
         }
     }
-    counts.extend((0..).map(Gid).zip(plain).skip(1).filter(|(_, count)| *count > 0));
+    count(rest);
+    counts.extend(
+        (0..)
+            .map(Gid)
+            .zip(plain.iter().map(|counters| counters.iter().sum::<u32>() as usize))
+            .skip(1)
+            .filter(|(_, count)| *count > 0),
+    );
     counts
 }

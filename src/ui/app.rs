@@ -297,16 +297,16 @@ impl App {
             self.title = title;
         }
     }
-}
 
-impl eframe::App for App {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    pub(super) fn run_pass(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
         let mut requests = Vec::new();
         let keys = self.take_input(&context);
         self.lay_out(ui, &mut requests);
         self.show_dialogs(&context);
 
+        // Work that ends from here on has not been drawn, so it needs one more pass as much as work that goes on.
+        let was_busy = self.document.as_ref().is_some_and(Document::is_busy);
         let has_requests = !requests.is_empty();
         for request in requests {
             match request {
@@ -328,10 +328,16 @@ impl eframe::App for App {
             || self.document.as_ref().is_some_and(|document| document.session.playback.is_playing())
         {
             context.request_repaint();
-        } else if self.loading.is_some() || self.document.as_ref().is_some_and(Document::is_busy) {
+        } else if was_busy || self.loading.is_some() {
             // Often enough to take up a result promptly, and seldom enough to leave the cores to the work.
             context.request_repaint_after_secs(0.05);
         }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.run_pass(ui);
     }
 
     fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {

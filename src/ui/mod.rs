@@ -12,6 +12,8 @@ mod keyboard;
 mod map;
 mod menu;
 mod notices;
+#[cfg(feature = "peers")]
+pub(crate) mod offscreen;
 mod panels;
 mod preferences;
 mod state;

@@ -1,5 +1,6 @@
 //! The program as its users run it. One binary, so that the window's stack links once.
 
+mod analysis;
 mod commands;
 mod export;
 mod project;

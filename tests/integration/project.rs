@@ -15,7 +15,7 @@ const LAYERS: [&[&str]; 11] = [
     &["session"],
     &["scene"],
     &["cli", "ui"],
-    &["fuzzing", "testing"],
+    &["fuzzing", "testing", "workloads"],
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

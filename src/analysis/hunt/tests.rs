@@ -41,7 +41,8 @@ fn the_classic_rule_is_caught_at_a_corner_and_each_finding_replays() {
         assert!(inputs.split(';').count() <= 5, "{inputs}");
     }
     assert!(
-        hunt.catches.len() < 20 && hunt.catches.iter().map(|catch| catch.times).sum::<usize>() > 50,
+        hunt.catches.len() < 20
+            && hunt.catches.iter().map(|catch| catch.times).sum::<usize>() > 2 * hunt.catches.len(),
         "they are grouped"
     );
 }

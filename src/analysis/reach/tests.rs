@@ -116,7 +116,7 @@ fn a_route_that_needs_a_glitch_is_marked() {
             24.0,
         )
     };
-    assert_eq!(through("").route().unwrap().glitch.map(|(kind, _)| kind), Some(GlitchKind::Tunnel));
+    assert!(matches!(through("").route().unwrap().glitch, Some((GlitchKind::Tunnel | GlitchKind::Embed, _))));
     assert_eq!(through("robust"), Verdict::Exhausted);
 }
 

@@ -210,7 +210,7 @@ fn likelier_options(
     let others =
         usual.into_iter().flat_map(|point| [true, false].map(|y_up| TraceOptions { point, y_up, ..given }));
     let best = others.max_by_key(score)?;
-    (score(&given) <= 0 && score(&best) > rows().count() as i32 / 8).then_some(best)
+    (score(&best) > 3 * score(&given).max(0) + rows().count() as i32 / 8).then_some(best)
 }
 
 impl TraceOptions {

@@ -23,7 +23,7 @@ const ROOM: [&str; 9] = [
     "################",
 ];
 /// Under the classic rule, this jump ends inside the corner of the ledge.
-const CLIP: ([f32; 2], &str) = ([100.0, 114.0], "3 right; 60 right jump");
+const CLIP: ([f32; 2], &str) = ([107.0, 114.0], "60 right jump");
 
 fn parse(text: &str) -> Result<GameTrace, String> {
     GameTrace::parse(text, Path::new("log")).map_err(|error| error.to_string())

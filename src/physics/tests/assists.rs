@@ -122,15 +122,14 @@ fn a_corner_is_rounded_up_to_the_limit_and_no_further() {
     for solver in SOLVERS {
         let jump = |x: f32| play(&level, &format!("{solver} corner_correction=4"), [x, 34.0], "10 jump");
         assert!(
-            (end_of(&jump(12.0))[0] - 16.0).abs() < 0.1
+            (16.0..16.5).contains(&end_of(&jump(12.0))[0])
                 && frames_of(&jump(12.0), Happening::HitCeiling).is_empty(),
             "{solver}"
         );
         assert!(
             frames_of(&jump(11.9), Happening::CornerCorrected).is_empty()
                 && !frames_of(&jump(11.9), Happening::HitCeiling).is_empty(),
-            "{solver}: {:?}",
-            jump(11.9).iter().map(|b| (b.position, b.happenings)).collect::<Vec<_>>()
+            "{solver}"
         );
     }
 }

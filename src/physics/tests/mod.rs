@@ -3,4 +3,5 @@ mod bodies;
 mod classic;
 mod platforms;
 mod ramps;
+mod shortcut;
 mod switches;

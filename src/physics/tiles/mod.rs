@@ -1,7 +1,9 @@
 //! The axis-separated tile solver. With every switch at its first value it is the classic rule, bit for bit.
 
+mod hits;
 mod probe;
 mod ramps;
+mod shortcut;
 
 use std::convert::Infallible;
 
@@ -9,7 +11,8 @@ use glam::Vec2;
 
 pub(super) use self::probe::just_before;
 
-use self::probe::{Prober, Stop};
+use self::probe::Prober;
+use self::shortcut::Shortcut;
 use super::settings::{AxisOrder, SpeedLimit};
 use super::surroundings::rounding_slack;
 use super::world::{Solver, limit_speed, set_support};
@@ -32,52 +35,64 @@ impl Solver for TileSolver {
         motions: &mut Vec<Motion>,
         sink: &mut impl Sink,
     ) -> Result<(), Infallible> {
+        let shortcut = Shortcut::new(around).filter(|_| !sink.is_listening());
         for (index, body) in bodies.iter_mut().enumerate().filter(|(_, body)| body.is_moved()) {
-            motions.push(advance_body(index, body, around, dt, sink));
+            motions.push(advance_body(index, body, around, shortcut.as_ref(), dt, sink));
         }
         Ok(())
     }
 }
 
-#[inline]
+#[inline(always)]
 fn advance_body(
     index: usize,
     body: &mut Body,
     around: Surroundings<'_>,
+    shortcut: Option<&Shortcut<'_>>,
     dt: f32,
     sink: &mut impl Sink,
 ) -> Motion {
     let settings = around.settings;
     let weight = settings.gravity * body.gravity_factor() * body.mass;
-    let (before, acceleration) = (body.velocity, (body.force + Vec2::new(0.0, weight)) / body.mass);
+    let (before, force) = (body.velocity, body.force + Vec2::new(0.0, weight));
+    let acceleration = if body.mass == 1.0 {
+        force
+    } else {
+        std::hint::cold_path();
+        force / body.mass
+    };
     body.velocity += acceleration * dt;
     sink.note(index, || Trace::Accelerated { acceleration, dt, before, after: body.velocity });
     if settings.speed_limit == SpeedLimit::BeforeMove {
         limit_speed(index, body, settings, sink);
     }
 
-    let within_reach = |vector: Vec2| vector.max(Vec2::splat(-FARTHEST_PX)).min(Vec2::splat(FARTHEST_PX));
     let (from, intended) = (body.position, within_reach(body.velocity * dt));
     sink.note(index, || Trace::Intended { from: body.bounds(), velocity: body.velocity, dt, by: intended });
-    let outcome = resolve(&mut Prober::new(index, body, around, sink), body, intended);
+    let quick = shortcut.and_then(|shortcut| shortcut.resolve(from, body.collider.size(), intended));
+    let mut outcome = quick.unwrap_or_else(|| resolve(index, body, &around, intended, sink));
+    if intended.y == 0.0 && outcome.support == Support::None {
+        outcome.support = support_under(&Body { position: outcome.position, ..*body }, around);
+    }
 
     body.position = within_reach(outcome.position);
-    if outcome.x.is_some() {
+    if outcome.is_stopped[0] {
         body.velocity.x = 0.0;
         body.happenings.add(Happening::HitWall);
     }
-    if outcome.y.is_some() {
+    if outcome.is_stopped[1] {
         body.velocity.y = 0.0;
         if intended.y < 0.0 {
             body.happenings.add(Happening::HitCeiling);
         }
     }
     set_support(body, outcome.support);
-    let bounds = body.bounds();
-    let has_left = |level: &mut f32| {
-        (bounds.max.y - *level).abs() > 2.0 * rounding_slack(&bounds) || outcome.support == Support::Solid
-    };
-    body.dropping_from.take_if(has_left);
+    if let Some(level) = body.dropping_from
+        && (outcome.support == Support::Solid
+            || (body.bounds().max.y - level).abs() > 2.0 * rounding_slack(&body.bounds()))
+    {
+        body.dropping_from = None;
+    }
     if settings.anchor_drift {
         let by = body.position - body.anchor_position();
         body.position += by;
@@ -94,52 +109,68 @@ fn advance_body(
     }
 }
 
+/// A test and a branch, so that the usual case adds nothing to the step's chain of sums.
+#[inline(always)]
+fn within_reach(vector: Vec2) -> Vec2 {
+    if vector.x.abs() + vector.y.abs() <= FARTHEST_PX {
+        return vector;
+    }
+    std::hint::cold_path();
+    vector.max(Vec2::splat(-FARTHEST_PX)).min(Vec2::splat(FARTHEST_PX))
+}
+
 struct Outcome {
     position: Vec2,
-    x: Option<Stop>,
-    y: Option<Stop>,
+    is_stopped: [bool; 2],
     support: Support,
 }
 
-#[inline]
-fn resolve(prober: &mut Prober<'_, impl Sink>, body: &Body, intended: Vec2) -> Outcome {
-    let from = body.position;
-    let target = from + intended;
-    let path = body.bounds().union(&Aabb::from_min_size(target, body.collider.size()));
-    let mut outcome = if ramps::any_near(prober.around, &path.grown(intended.x.abs() + 1.0)) {
-        ramps::resolve(prober, body, intended)
-    } else {
-        let order = prober.around.settings.axis_order;
-        let mut travel = |axis: Axis, from: Vec2| {
-            let (to, by) = (target[axis.along()], intended[axis.along()]);
-            let stop = if by == 0.0 { None } else { prober.travel(axis, from, to, by > 0.0) };
-            (stop.map_or(to, |stop| stop.position), stop)
-        };
-        let ((x, stop_x), (y, stop_y)) = match order {
-            AxisOrder::Independent => (travel(Axis::X, from), travel(Axis::Y, from)),
-            AxisOrder::XThenY => {
-                let first = travel(Axis::X, from);
-                (first, travel(Axis::Y, from.with_x(first.0)))
-            }
-            AxisOrder::YThenX => {
-                let first = travel(Axis::Y, from);
-                (travel(Axis::X, from.with_y(first.0)), first)
-            }
-        };
-        let floor = stop_y.filter(|_| intended.y > 0.0);
-        let support = floor.map_or(Support::None, |floor| support_from(&floor.obstacle));
-        Outcome { position: Vec2::new(x, y), x: stop_x, y: stop_y, support }
-    };
-    if intended.y == 0.0 && outcome.support == Support::None {
-        outcome.support = prober.support_at(outcome.position);
+#[inline(never)]
+fn resolve(
+    index: usize,
+    body: &Body,
+    &around: &Surroundings<'_>,
+    intended: Vec2,
+    sink: &mut impl Sink,
+) -> Outcome {
+    let (prober, from) = (&mut Prober::new(index, body, around, sink), body.position);
+    let path = body.bounds().union(&Aabb::from_min_size(from + intended, body.collider.size()));
+    if ramps::any_near(around, &path.grown(intended.x.abs() + 1.0)) {
+        return ramps::resolve(prober, body, intended);
     }
-    outcome
+    let order = prober.around.settings.axis_order;
+    let ((x, stop_x), (y, stop_y));
+    if order == AxisOrder::YThenX {
+        (y, stop_y) = along(prober, Axis::Y, from, intended.y);
+        (x, stop_x) = along(prober, Axis::X, from.with_y(y), intended.x);
+    } else {
+        (x, stop_x) = along(prober, Axis::X, from, intended.x);
+        (y, stop_y) = along(
+            prober,
+            Axis::Y,
+            if order == AxisOrder::XThenY { from.with_x(x) } else { from },
+            intended.y,
+        );
+    }
+    let support = stop_y.filter(|_| intended.y > 0.0).unwrap_or_default();
+    Outcome { position: Vec2::new(x, y), is_stopped: [stop_x.is_some(), stop_y.is_some()], support }
 }
 
+/// Where the box ends on this axis, and what kind of ground stopped it if any did.
+fn along(prober: &mut Prober<'_, impl Sink>, axis: Axis, from: Vec2, by: f32) -> (f32, Option<Support>) {
+    let to = from[axis.along()] + by;
+    match if by == 0.0 { None } else { prober.travel(axis, from, to, by > 0.0) } {
+        Some(stop) => (stop.position, Some(support_from(&stop.obstacle))),
+        None => (to, None),
+    }
+}
+
+#[inline(never)]
 pub(super) fn support_under(body: &Body, around: Surroundings<'_>) -> Support {
     Prober::new(0, body, around, &mut ()).support_at(body.position)
 }
 
+#[inline]
 pub(super) fn support_from(ground: &Obstacle) -> Support {
     if ground.kinds.meets(Kinds::WALLS) { Support::Solid } else { Support::OneWay }
 }

@@ -14,10 +14,9 @@ use crate::physics::{Axis, Body, Kind, Obstacle, Ramp, Sink, Site, Support, Surr
 /// Each stretch crosses a ramp or shortens the move, so only an absurd speed comes near this.
 const MOST_STRETCHES: usize = 4096;
 
-#[inline]
 pub(super) fn any_near(around: Surroundings<'_>, area: &Aabb) -> bool {
     let mut found = false;
-    around.layers().for_each(|(_, layer)| layer.ramps_near(area, |_, _| found = true));
+    around.layers_with(Kind::Slope.into()).for_each(|(_, layer)| layer.ramps_near(area, |_, _| found = true));
     found
 }
 
@@ -53,7 +52,7 @@ pub(super) fn resolve(prober: &mut Prober<'_, impl Sink>, body: &Body, intended:
     if let Some(floor) = stop.filter(|_| !is_rising) {
         support = support_from(&floor.obstacle);
     }
-    Outcome { position: at, x: wall, y: stop, support }
+    Outcome { position: at, is_stopped: [wall.is_some(), stop.is_some()], support }
 }
 
 /// Goes sideways one stretch at a time: level up to the next ramp in the way, then up that ramp.
@@ -104,7 +103,7 @@ fn walk(prober: &mut Prober<'_, impl Sink>, from: Vec2, by: f32) -> (Vec2, Optio
 /// A ramp that is above the head now, and that the body would rise into anywhere along `passage`.
 fn ramp_overhead(around: Surroundings<'_>, passage: &Aabb, head: f32) -> Option<Obstacle> {
     let (inner, mut found) = (passage.shrunk(rounding_slack(passage)), None);
-    for (layer, contents) in around.layers() {
+    for (layer, contents) in around.layers_with(Kind::Slope.into()) {
         contents.ramps_near(&inner, |index, ramp| {
             if ramp.cell.max.y <= head && ramp.cell.overlaps(&inner) {
                 found = Some(obstacle_of(layer, index, ramp));
@@ -144,7 +143,7 @@ fn next_ramp(
     );
     let slack = rounding_slack(&bounds);
     let mut first: Option<RampAhead> = None;
-    for (layer, contents) in around.layers() {
+    for (layer, contents) in around.layers_with(Kind::Slope.into()) {
         contents.ramps_near(&ahead, |index, ramp| {
             let within = |x: f32| x.clamp(ramp.cell.min.x, ramp.cell.max.x);
             let (entry, exit) = (within(lead), within(target_lead));
@@ -189,6 +188,6 @@ fn downhill_reach(around: Surroundings<'_>, start: &Aabb, by: f32) -> Option<f32
         reach = reach.max((ramp.slope() * by).max(0.0) + ramp.lip() + slack);
         starts_at_the_feet |= ramp.cell.min.y <= start.max.y + ramp.lip();
     };
-    around.layers().for_each(|(_, layer)| layer.ramps_near(&underfoot, &mut consider));
+    around.layers_with(Kind::Slope.into()).for_each(|(_, layer)| layer.ramps_near(&underfoot, &mut consider));
     starts_at_the_feet.then_some(reach)
 }

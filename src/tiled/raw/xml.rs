@@ -29,8 +29,7 @@ pub(super) fn parse(text: &str) -> Result<Node> {
     let mut counted_to = 0;
     loop {
         let position = (reader.buffer_position() as usize).min(text.len());
-        parser.line +=
-            text.as_bytes()[counted_to..position].iter().filter(|byte| **byte == b'\n').count() as u32;
+        parser.line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted_to..position]).count() as u32;
         counted_to = position;
         let outcome = match reader.read_event() {
             Ok(Event::Eof) => break,

@@ -224,7 +224,11 @@ fn parse_file(
     checksum: &mut Crc,
 ) -> Result<Node> {
     let text = files.read_text(path, warnings)?;
-    text.split('\r').for_each(|part| checksum.update(part.as_bytes()));
+    // Line ends differ from one checkout to the next, and are no change to the map.
+    memchr::memchr_iter(b'\r', text.as_bytes()).chain([text.len()]).fold(0, |from, end| {
+        checksum.update(&text.as_bytes()[from..end]);
+        end + 1
+    });
     let root = raw::parse(&text).map_err(|error| error.in_file(path))?;
     let message = match FileKind::of(&Field::root(&root)) {
         Some(kind) if kind == wanted => return Ok(root),

@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
             ui,
             "Plays the level by search, with the real solver, to find where the body can stand, what it cannot get to, and what your changes to the settings have broken.",
         );
-        return pass.action_button(ui, Action::ShowReach, Some("Explore the level"), false);
+        return pass.action_button(ui, Action::ShowReach, None, false);
     }
     show_status(ui, &status);
     if status.progress.is_some() && ui.button("Cancel").clicked() {

@@ -105,10 +105,28 @@ fn a_dropped_file_opens() {
 }
 
 #[test]
+fn saving_in_tiled_while_paused_replays_the_keys_and_leaves_a_ghost() {
+    let (_folder, map) = project();
+    let mut window = Window::on(&map);
+    let before = crate::testing::path_of(window.step_holding(Key::D, 5).session().timeline());
+    save_by_rename(&map, map_text("0,0,0,0,0,0,1,2"));
+    window.wait_for_solid_cells(1);
+    let ghost = window.session().companions().next().unwrap();
+    assert_eq!(
+        (crate::testing::path_of(ghost.run), window.session().first_difference(), window.session().cursor()),
+        (before, Some(1), 5)
+    );
+}
+
+#[test]
 fn saving_in_tiled_reloads_and_keeps_the_camera_the_body_and_the_settings() {
     let (folder, map) = project();
     let mut window = Window::on(&map);
-    window.type_into(Role::SpinButton, "Gravity", "500").step_holding(Key::D, 5).press(Key::Home, 1);
+    window
+        .type_into(Role::SpinButton, "Gravity", "500")
+        .step_holding(Key::D, 5)
+        .press(Key::Home, 1)
+        .press(Key::P, 1);
     let kept = |window: &Window| {
         (
             window.player().position,

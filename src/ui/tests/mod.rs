@@ -1,9 +1,11 @@
 //! The window, driven as a user would: widgets are found by label, and the assertions are on state.
 
+mod checks;
 mod files;
 mod level;
 mod playing;
 mod timeline;
+mod tuning;
 
 use std::path::PathBuf;
 
@@ -56,6 +58,7 @@ impl Window {
             std::thread::sleep(std::time::Duration::from_millis(5));
             self.0.run_steps(3);
         }
+        self.0.step();
     }
 
     fn session(&self) -> &Session {

@@ -13,7 +13,10 @@ fn gravity_is_typed_in_and_the_next_steps_fall_by_it() {
     window.type_into(Role::SpinButton, "Gravity", "120").click("Step").click("Step");
     assert!((window.player().velocity.y - 4.0).abs() < 1e-4 && window.player().position.y > 190.0);
     window.click("Reset gravity").click("Step");
-    assert!((window.player().velocity.y - 4.0 - 980.0 / 60.0).abs() < 1e-4);
+    assert!(
+        (window.player().velocity.y - 3.0 * 980.0 / 60.0).abs() < 1e-4,
+        "while paused, the whole run follows"
+    );
 }
 
 #[test]
@@ -104,8 +107,12 @@ fn the_map_keeps_most_of_the_room_whichever_tabs_are_open() {
     for tab in [
         "Rules",
         "Tiles",
-        "Problems",
-        "Inspector",
+        "Check",
+        "Reach",
+        "See what can be reached",
+        "Jump",
+        "Compare",
+        "Body",
         "Frame",
         "Settings",
         "Assists",

@@ -1,0 +1,108 @@
+//! Every benchmark is a ratio of two timings from the same run: `cargo bench --features peers [NAME]`.
+//!
+//! The two sides take turns, and each keeps its best time, so that a busy machine slows neither more than the other.
+
+mod bodies;
+mod maps;
+
+use std::error::Error;
+use std::hint::black_box;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use tileprobe::{Level, workloads};
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+fn main() -> Outcome {
+    let benchmarks: &[(&str, fn(&Path) -> Outcome)] = &[
+        ("bodies", |_| bodies::steps()),
+        ("pairs", |_| bodies::pairs()),
+        ("load", load),
+        ("search", search),
+        #[cfg(feature = "gui")]
+        ("frame", frame),
+    ];
+    let (wanted, folder) =
+        (std::env::args().skip(1).find(|word| !word.starts_with('-')), tempfile::tempdir()?);
+    benchmarks
+        .iter()
+        .filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| name == wanted))
+        .try_for_each(|(_, run)| run(folder.path()))
+}
+
+/// The best time of each side, in seconds.
+fn race<const SIDES: usize>(
+    rounds: usize,
+    mut sides: [&mut dyn FnMut() -> Outcome; SIDES],
+) -> Outcome<[f64; SIDES]> {
+    let mut best = [f64::INFINITY; SIDES];
+    for _ in 0..rounds {
+        for (side, best) in sides.iter_mut().zip(&mut best) {
+            let began = Instant::now();
+            side()?;
+            *best = best.min(began.elapsed().as_secs_f64());
+        }
+    }
+    Ok(best)
+}
+
+fn report(what: &str, [numerator, denominator]: [f64; 2]) {
+    let shown = |seconds: f64| match seconds {
+        ..1e-5 => format!("{:.1} ns", seconds * 1e9),
+        _ => format!("{:.3} ms", seconds * 1e3),
+    };
+    println!("{what:<58} {:>7.2}×  ({} / {})", numerator / denominator, shown(numerator), shown(denominator));
+}
+
+fn kept<T, E: Into<Box<dyn Error>>>(result: Result<T, E>) -> Outcome {
+    result.map(|value| drop(black_box(value))).map_err(Into::into)
+}
+
+/// Our side also proposes rules and builds the colliders, which the peer does not.
+fn load(folder: &Path) -> Outcome {
+    let map = maps::write(folder, 1000, false)?;
+    let times =
+        race(7, [&mut || kept(tiled::Loader::new().load_tmx_map(&map)), &mut || kept(Level::open(&map))])?;
+    report("load a 1000×1000×3 CSV map: tiled / ours", times);
+    Ok(())
+}
+
+fn search(folder: &Path) -> Outcome {
+    let public = std::env::var_os("TILEPROBE_MAPS")
+        .map(|maps| PathBuf::from(maps).join("sunnyland/assets/maps/level1.tmj"));
+    let path = public.unwrap_or_else(|| "assets/demo/meadow.tmj".into());
+    let (level, name) = (Arc::new(Level::open(&path)?), path.file_name().unwrap_or_default().display());
+    let [one, two] = [1, 2].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
+    let (one, two) = (one?, two?);
+    let (small, large) = (
+        Arc::new(Level::open(maps::write(folder, 128, true)?)?),
+        Arc::new(Level::open(maps::write(folder, 4096, true)?)?),
+    );
+    for (command, work) in [("reach", workloads::reach as fn(&Arc<Level>) -> _), ("hunt", workloads::hunt)] {
+        let times = race(
+            7,
+            [&mut || kept(one.install(|| work(&level))), &mut || kept(two.install(|| work(&level)))],
+        )?;
+        report(&format!("{command} on {name}: one thread / two"), times);
+        let times = race(3, [&mut || kept(work(&large)), &mut || kept(work(&small))])?;
+        report(&format!("{command} in one walled room: 4096×4096 map / 128×128"), times);
+    }
+    Ok(())
+}
+
+#[cfg(feature = "gui")]
+fn frame(folder: &Path) -> Outcome {
+    let maps = [maps::write(folder, 4096, false)?, maps::write(folder, 128, false)?];
+    for (is_zoomed_out, zoom) in [(false, "at the opening zoom"), (true, "zoomed all the way out")] {
+        let [mut large, mut small] =
+            maps.each_ref().map(|map| workloads::OffscreenWindow::open(map, is_zoomed_out));
+        let build = |window: &mut workloads::OffscreenWindow| kept(Ok::<_, std::io::Error>(window.frame()));
+        report(
+            &format!("one frame {zoom}: 4096×4096 / 128×128"),
+            race(200, [&mut || build(&mut large), &mut || build(&mut small)])?,
+        );
+    }
+    Ok(())
+}

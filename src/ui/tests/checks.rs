@@ -1,0 +1,75 @@
+use egui::{Key, Role};
+use glam::vec2;
+
+use super::Window;
+use crate::testing::{csv_layer, marked, png, tmx};
+
+#[test]
+fn a_forgotten_tile_is_found_mended_and_the_rest_silenced() {
+    let folder = tempfile::tempdir().unwrap();
+    let map = folder.path().join("level.tmx");
+    std::fs::write(
+        &map,
+        tmx(
+            [5, 2],
+            &marked(0, "solid", "true"),
+            &(csv_layer("main", "0,0,0,0,0,1,1,1,16,1")
+                + r#"<objectgroup><object name="player" x="8" y="16"/></objectgroup>"#),
+        ),
+    )
+    .unwrap();
+    std::fs::write(folder.path().join("t.png"), png(64, 64)).unwrap();
+    let mut window = Window::on(&map);
+    window.click_containing("2 problems").click("Go to unmarked-tile");
+    assert_eq!(window.0.state().view.camera.center, vec2(56.0, 24.0));
+    assert!(window.click("Make it solid").shows("1 problem"));
+    assert!(!window.click_containing("Silence").click("All like it in every map").shows("1 problem"));
+    window.0.key_press_modifiers(egui::Modifiers::COMMAND, Key::S);
+    window.settle();
+    assert!(std::fs::read_to_string(folder.path().join("tileprobe.json")).unwrap().contains("\"too-fast\""));
+}
+
+#[test]
+fn a_click_gives_a_route_and_more_gravity_shows_what_was_lost() {
+    let mut window = Window::on("demo:meadow");
+    window.click("Check").click("Reach").click("See what can be reached").click_map(430.0, 150.0);
+    assert!(window.player().bounds().contains(vec2(430.0, 150.0)) && window.shows("slack"));
+    assert_eq!(window.click("Keep as a target").session().extras().targets.len(), 1);
+    assert!(!window.shows("Became unreachable"));
+    assert!(window.type_into(Role::SpinButton, "Gravity", "2500").shows("Became unreachable"));
+}
+
+#[test]
+fn a_pin_of_the_hunt_opens_on_its_failing_frame() {
+    let mut window = Window::on("gallery:corner");
+    window.click("Check").click("Glitches").click("Hunt for glitches");
+    let catch = window.0.state().document.as_ref().unwrap().checks.hunted().value.unwrap().catches[0].clone();
+    window.click_at(window.on_screen(catch.at) - egui::vec2(0.0, 15.0), egui::PointerButton::Primary);
+    assert_eq!(
+        (window.session().cursor(), window.session().episodes()[0].first),
+        (catch.take.script.frames(), catch.take.script.frames())
+    );
+    assert!(window.shows("Replay with") && window.click("Settings").click("Robust").shows("No glitch found"));
+}
+
+#[test]
+fn a_paused_window_that_is_left_alone_asks_for_no_more_frames() {
+    let mut window = Window::on("demo:meadow");
+    for clicks in [
+        &["Settings"][..],
+        &["Jump"],
+        &["Compare", "30, 60 and 144 Hz"],
+        &["Check", "Reach", "See what can be reached"],
+    ] {
+        clicks.iter().for_each(|label| _ = window.click(label));
+        window.0.remove_cursor();
+        window.0.input_mut().predicted_dt = 1.0;
+        window.0.input_mut().time = Some(window.0.ctx.input(|input| input.time) + 10.0);
+        window.0.run_steps(4);
+        assert_eq!(
+            window.0.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay,
+            std::time::Duration::MAX,
+            "{clicks:?}"
+        );
+    }
+}
