@@ -1,8 +1,9 @@
-//! What the fuzzer and the seeded mutation tests both run: read, build, play and draw. Errors are fine; panics are not.
+//! What the fuzzer and the seeded mutation tests both run: read, build, lint, play and draw. Errors are fine; panics are not.
 
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::analysis::lint::lint;
 use crate::files::Memory;
 use crate::level::{Config, Level, MapFile};
 use crate::scene::{RenderOptions, render};
@@ -27,6 +28,24 @@ pub fn script(text: &str) {
     }
 }
 
+/// Reads `text` as a game's trace, and holds it against a demo level.
+#[cfg(fuzzing)]
+pub fn trace(text: &str) {
+    use crate::analysis::trace::{GameTrace, TraceReport};
+    static LEVEL: std::sync::OnceLock<Option<Arc<Level>>> = std::sync::OnceLock::new();
+    let load = || Level::new(Arc::new(crate::level::Demo::named("meadow")?.load()?), Config::default());
+    let (Some(level), Ok(trace)) =
+        (LEVEL.get_or_init(|| load().ok().map(Arc::new)), GameTrace::parse(text, Path::new("log")))
+    else {
+        return;
+    };
+    if let Ok((report, game)) =
+        TraceReport::new(level, &Default::default(), Arc::new(trace), Default::default(), &Default::default())
+    {
+        report.findings(&game);
+    }
+}
+
 /// Returns whether the map opened.
 pub(crate) fn exercise(files: &Memory, path: &str) -> bool {
     let opened = MapFile::load(files, Path::new(path), None)
@@ -36,18 +55,19 @@ pub(crate) fn exercise(files: &Memory, path: &str) -> bool {
     else {
         return false;
     };
+    let artwork = Artwork::decode(&level.file.map);
     for solver in ["tiles", "box2d"] {
         let mut take = Take {
             script: Script::parse("4 right; 3 left jump; 3 down", 1.0 / 60.0).unwrap_or_default(),
             ..Take::default()
         };
         let _ = take.overrides.parse("solver", solver);
-        level.all_diagnostics(&level.settings_with(&take.overrides));
+        let _ = lint(&level, &artwork, &level.settings_with(&take.overrides), &Default::default());
         let _ = write_csv(&level, &take, false, &mut std::io::sink());
     }
     let scale = 64.0 / level.file.map.bounds().size().max_element().max(64.0);
     let options =
         RenderOptions { scale, layers: Vec::new(), has_collision_overlay: true, has_background: false };
-    let _ = render(&level, &Artwork::decode(&level.file.map), &options);
+    let _ = render(&level, &artwork, &options);
     true
 }

@@ -4,15 +4,7 @@
 //! [`World`] steps bodies through it with the tile solver. Lengths are pixels, times are seconds, and y points down.
 //!
 //! ```
-//! use tileprobe::{Keys, Level};
-//!
-//! let mut world = Level::open("assets/demo/meadow.tmj")?.world();
-//! world.settings.apply_preset("robust")?;
-//! for _ in 0..30 {
-//!     world.step(1.0 / 60.0, Keys::RIGHT);
-//! }
-//! assert_eq!(world.bodies()[0].velocity.x, 100.0);
-//! # Ok::<(), tileprobe::Diagnostic>(())
+#![doc = include_str!("../examples/game.rs")]
 //! ```
 
 #![cfg_attr(

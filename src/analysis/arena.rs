@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::Result;
+use glam::Vec2;
+
+use crate::diagnostic::{Diagnostic, Result};
 use crate::geom::Aabb;
 use crate::level::Level;
 use crate::physics::box2d::{Plan, Prop};
 use crate::physics::settings::Overrides;
-use crate::physics::{Body, CollisionLayer, Happening, Keys, Settings, World};
+use crate::physics::{Body, CollisionLayer, Happening, Keys, Kind, Kinds, Settings, World};
 use crate::sim::{Input, Rig, Script, Take};
 
 /// Crates that were placed in mid-air get this long to come to rest.
@@ -33,6 +35,9 @@ impl Arena {
         let mut world = simulation.world.clone();
         world.bodies.truncate(1);
         let (settings, plan) = (world.settings, level.plan_in_use(&world.settings)?);
+        if let Some(cause) = settings.why_frozen() {
+            return Err(Diagnostic::error("frames-skipped", cause).in_file(&level.file.path));
+        }
         if plan.as_ref().is_some_and(|plan| plan.bodies.iter().any(|body| body.is_dynamic)) {
             simulation.world.bodies[0].is_enabled = false;
             for _ in 0..(SETTLING_S * settings.rate).min(600.0) as usize {
@@ -74,6 +79,17 @@ impl Arena {
 
     pub(super) fn player(&self) -> Body {
         self.world.bodies[0]
+    }
+
+    /// Whether a run could plausibly begin here: in the open and on or just above ground, or at the level's own start.
+    pub(super) fn is_fair_start(&self, corner: Vec2) -> bool {
+        let (around, bounds) =
+            (self.world.surroundings(), Aabb::from_min_size(corner, self.settings().body_size()));
+        let inner = bounds.shrunk(around.contact_margin(&bounds));
+        let below = Aabb::new(inner.min.with_y(inner.max.y), inner.max + Vec2::Y * bounds.size().y / 3.0);
+        around.has_room_for(&bounds)
+            && (corner == self.player().position
+                || around.first_overlap(&below, Kinds::GROUND.with(Kind::Ladder)).is_some())
     }
 
     pub(super) fn uses_box2d(&self) -> bool {

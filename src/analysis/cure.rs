@@ -197,6 +197,9 @@ fn cause(run: &Run, root: &Episode, cure: Option<&Cure>) -> String {
         Some("body_shape") => "A box has sharp corners, which catch where two shapes meet. A capsule slides over.".to_owned(),
         Some(_) => "Box2D's contacts are soft, and too few substeps let the body sink in before it is pushed back.".to_owned(),
         None if cure.is_some() => "Several of the classic rule's faults act together, so no single switch mends it.".to_owned(),
+        None if settings.solver == Solver::Box2d && root.first > 1 && run.events().iter().all(|(frame, _)| frame + 1 != root.first) => {
+            "Box2D's contacts are soft, and no switch mended this in a replay.".to_owned()
+        }
         None if around.first_overlap(&start.shrunk(around.glitch_margin(&start)), Kinds::WALLS).is_some() => {
             "The body was already inside when the step began: it was placed there, it grew, or the solid appeared around it.".to_owned()
         }

@@ -45,11 +45,11 @@ pub(super) fn compare(arguments: CompareArguments) -> Result<Status> {
 
     let opened = session::open(&arguments.map, &arguments.options.resolve()?)?;
     let (trace, options) = (Arc::new(GameTrace::read(&arguments.trace)?), arguments.trace_options.resolve());
-    report(&trace.warnings);
     let (level, overrides) = (opened.level.clone(), opened.take.overrides.clone());
     let (compared, game) =
         with_progress(move |progress| TraceReport::new(&level, &overrides, trace, options, progress))?;
     report(opened.level.file.diagnostics.iter().filter(|diagnostic| diagnostic.severity > Severity::Note));
+    report(&compared.warnings().collect::<Vec<_>>());
     if let Some(likelier) = compared.likelier_options {
         let message = format!(
             "as it is read, the body hardly ever stands on this map's ground; with {} it does",

@@ -96,7 +96,7 @@ pub(super) struct TraceArguments {
     /// The map pixel that the log calls 0,0 [default: the top left, or with --y-up the bottom left]
     #[arg(long, value_name = "X,Y", value_parser = position, allow_hyphen_values = true)]
     origin: Option<Vec2>,
-    /// How many pixels the game and the simulation may differ by [default: what the log is rounded to, at least 0.01]
+    /// How many pixels the game and the simulation may differ by [default: enough for the log's rounding]
     #[arg(long, value_name = "PX", value_parser = |text: &str| within(text, 0.0, 1e9), allow_hyphen_values = true)]
     epsilon: Option<f32>,
 }

@@ -201,6 +201,9 @@ fn survey_text(reach: &Reach, changes: Option<&[Difference; 2]>) -> String {
     ];
     let unfair = reach.goals.iter().filter(|(_, verdict)| !verdict.is_fair());
     lines.extend(unfair.map(|(goal, verdict)| format!("  {}: {}", named(goal), verdict.in_words())));
+    if reach.may_be_held_back_by_hazards() {
+        lines.push("A hazard ends a route. If in your game it only hurts, add --ignore-hazards.".to_owned());
+    }
     lines.extend(reach.traps().iter().map(|trap| format!("No way back from the {}.", span(trap))));
     for (title, change) in
         ["Became unreachable", "Became reachable"].into_iter().zip(changes.into_iter().flatten())

@@ -62,6 +62,9 @@ struct Saved {
     targets: Vec<RequiredTarget>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     silence: Vec<Silence>,
+    /// An export's units and the like, so that it can be used as a settings file.
+    #[serde(skip_serializing, rename = "about")]
+    _about: serde::de::IgnoredAny,
 }
 
 impl Config {
@@ -99,6 +102,7 @@ impl Config {
             presets,
             targets,
             silence,
+            _about: Default::default(),
         };
         files::write_atomically(path, versioned::to_text(&saved).as_bytes())
     }

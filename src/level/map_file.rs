@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::Demo;
 use super::rules::{Proposal, propose};
 use crate::diagnostic::{Diagnostic, Result};
@@ -27,7 +29,7 @@ impl MapFile {
     pub(crate) fn load(files: &dyn Files, path: &Path, project: Option<&Path>) -> Result<Self> {
         let tiled::Loaded { map, diagnostics, sources, fingerprint } = tiled::load(files, path, project)?;
         let censuses: Vec<_> =
-            map.layers.iter().map(|layer| layer.tiles().map(tiled::census).unwrap_or_default()).collect();
+            map.layers.par_iter().map(|layer| layer.tiles().map(tiled::census).unwrap_or_default()).collect();
         let proposal = propose(&map, &censuses);
         let project = project.map(Path::to_owned);
         Ok(Self {

@@ -70,6 +70,14 @@ impl Level {
         Self::new(Arc::new(file), config.unwrap_or_default())
     }
 
+    /// Opens a map with this settings file, wherever a game keeps it.
+    pub fn open_with_settings(map: impl AsRef<Path>, settings: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        Self::new(
+            Arc::new(MapFile::load(&Disk, map.as_ref(), None)?),
+            Config::read(&Disk, settings.as_ref())?,
+        )
+    }
+
     /// The defaults scaled to this level, under whatever its settings file sets.
     pub fn settings(&self) -> Settings {
         self.settings_with(&self.config.overrides)

@@ -102,7 +102,7 @@ fn as_json<'a>(used: impl Iterator<Item = &'a Setting>, settings: &Settings, map
     }
     let rate = plain(Value::Number(settings.rate));
     versioned::to_text(
-        &json!({ "map": map_name, "y_axis": "down", "frame_rate_hz": rate, "settings": values, "units": units }),
+        &json!({ "settings": values, "about": { "map": map_name, "y_axis": "down", "frame_rate_hz": rate, "units": units } }),
     )
 }
 
@@ -137,6 +137,6 @@ mod tests {
         }
         let read: serde_json::Value =
             serde_json::from_str(&Language::Json.constants(&Settings::default(), HOSTILE)).unwrap();
-        assert_eq!(read["map"], HOSTILE);
+        assert_eq!(read["about"]["map"], HOSTILE);
     }
 }

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use egui::{Align, Layout, MenuBar, RichText, Ui};
+use egui::{Align, Layout, MenuBar, RichText, ThemePreference, Ui};
 
 use super::actions::Action;
 use super::state::{Pass, Request};
@@ -43,7 +43,16 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<String>) {
                 .into_iter()
                 .for_each(|action| pass.menu_item(ui, action, true));
             ui.separator();
-            egui::widgets::global_theme_preference_buttons(ui);
+            let mut theme = ui.ctx().options(|options| options.theme_preference);
+            for (choice, label) in [
+                (ThemePreference::System, "Theme of the system"),
+                (ThemePreference::Dark, "Dark theme"),
+                (ThemePreference::Light, "Light theme"),
+            ] {
+                if ui.radio_value(&mut theme, choice, label).clicked() {
+                    ui.ctx().set_theme(theme);
+                }
+            }
         });
         ui.menu_button("Glitch gallery", |ui| {
             for exhibit in GALLERY {
@@ -119,7 +128,9 @@ fn status(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<String>) {
         .problems()
         .filter(|(problem, is_silenced)| problem.diagnostic.severity > Severity::Note && !is_silenced)
         .count();
+    // The demos have the classic faults on purpose, and should not greet anyone with a warning.
     if warnings > 0
+        && level.file.demo.is_none()
         && ui
             .button(
                 RichText::new(format!("⚠ {}", counted(warnings, "problem")))

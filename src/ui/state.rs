@@ -64,7 +64,7 @@ impl<'a> Pass<'a> {
         catch.take.script.inputs().last().into_iter().for_each(|input| take.script.push(20, input));
         self.send(Command::Show { take, cursor, note: String::new() });
         self.view.right_tab = RightTab::Frame;
-        self.view.camera.look_at(catch.at);
+        self.view.camera.close_in_on(catch.at);
         self.view.time.fit_the_next_run();
     }
 

@@ -36,7 +36,7 @@ pub(super) const ARC: Color32 = Color32::from_rgb(255, 225, 90);
 /// They read on the map, and on the plots of both themes.
 pub(super) fn companion_color(role: Role) -> Color32 {
     let [r, g, b] = match role {
-        Role::Ghost => [160, 165, 185],
+        Role::Ghost => [150, 160, 195],
         Role::Simulation => [40, 200, 170],
         Role::Pin(slot) => [[240, 95, 170], [110, 195, 60], [165, 125, 255], [215, 175, 30]][slot % 4],
         Role::Compared(slot) => [[250, 85, 75], [40, 200, 170], [205, 110, 245]][slot % 3],

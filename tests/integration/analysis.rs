@@ -143,6 +143,17 @@ fn the_rust_constants_of_an_own_preset_compile() {
 }
 
 #[test]
+fn exported_json_is_a_settings_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let exported = folder.path().join("movement.json");
+    tileprobe(&["settings", MEADOW, "--preset", "tight", "-o", text(&exported)]).succeeded();
+    assert_eq!(
+        tileprobe(&["settings", MEADOW, "--settings", text(&exported)]).out,
+        fs::read_to_string(&exported).unwrap()
+    );
+}
+
+#[test]
 fn completions_name_every_command() {
     let script = tileprobe(&["completions", "bash"]).succeeded().out;
     assert!(["compare", "reach", "hunt", "--fail-on"].iter().all(|word| script.contains(word)));

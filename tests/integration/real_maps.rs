@@ -186,3 +186,25 @@ fn tile_layers_match_tmxrasterizer_pixel_for_pixel() {
     }
     assert_eq!(mismatches, [""; 0]);
 }
+
+#[test]
+#[ignore = "needs TILEPROBE_MAPS"]
+fn the_hunt_finds_sunnylands_corner_clips_and_nothing_under_the_robust_preset() {
+    let hunt = |preset: &str| tileprobe(&["hunt", &map(SUNNYLAND), "--preset", preset, "--trials", "2000"]);
+    let classic = hunt("classic");
+    assert!(classic.status == 1 && classic.out.contains("remedy: axis_order = x-then-y"), "{}", classic.out);
+    assert_eq!(hunt("robust").succeeded().out, "");
+}
+
+#[test]
+#[ignore = "needs TILEPROBE_MAPS"]
+fn no_tile_or_property_of_the_public_maps_is_called_a_mistake() {
+    let out = tileprobe(&["check", &map("")]).out;
+    assert!(out.contains("[collision-offset]"), "{out}");
+    assert!(
+        ["[unmarked-tile]", "[misspelt-property]", "[mistyped-property]", "[oversized-art]"]
+            .iter()
+            .all(|code| !out.contains(code)),
+        "{out}"
+    );
+}

@@ -56,8 +56,12 @@ pub(crate) struct Catch {
 
 pub(crate) fn hunt(arena: &Arena, options: HuntOptions, progress: &Progress) -> Result<Hunt> {
     progress.begin("Finding the ground", None);
-    let mut spots: Vec<Vec2> = reach::rough_ground(arena, progress)?.feet().collect();
-    spots.push(arena.player().bounds().bottom_center());
+    let mut spots: Vec<Vec2> = reach::rough_ground(arena, progress)?
+        .feet()
+        .map(|feet| feet - arena.settings().body_size() * Vec2::new(0.5, 1.0))
+        .collect();
+    spots.retain(|corner| arena.is_fair_start(*corner));
+    spots.push(arena.player().position);
     let solver = usize::from(arena.uses_box2d());
     let trials =
         options.trials.unwrap_or((spots.len().max(32) * TRIALS_PER_SPOT[solver]).min(MOST_TRIALS[solver]));

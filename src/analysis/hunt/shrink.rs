@@ -66,7 +66,7 @@ impl<'a> Shrinker<'a> {
     fn replay(&mut self, mut trial: Trial) -> Result<Option<(Trial, Vec<Body>)>> {
         self.replays_left = self.replays_left.saturating_sub(1);
         let start = Body { position: trial.start, ..self.arena.player() };
-        if !self.arena.world.surroundings().has_room_for(&start.bounds()) {
+        if !self.arena.is_fair_start(trial.start) {
             return Ok(None);
         }
         let (mut judge, mut bodies, mut first) = (Judge::default(), vec![start], None);
@@ -101,6 +101,23 @@ impl<'a> Shrinker<'a> {
             .map(|frame| Trial { start: bodies[frame].position, inputs: trial.inputs[frame..].to_vec() })
             .collect();
         if steps.iter().any(|(_, input)| input.dt != usual_dt) {
+            // Many hitches may come down to one on the last frame, or to one steady rate.
+            let slowest = steps.iter().map(|(_, input)| input.dt).fold(0.0, f32::max);
+            let (last, before) =
+                trial.inputs.split_last().map_or((None, &[][..]), |(last, before)| (Some(*last), before));
+            let run_up = Trial { start: trial.start, inputs: before.to_vec() }
+                .take(self.arena)
+                .retimed(usual_dt, f32::MAX);
+            all.push(Trial { start: trial.start, inputs: run_up.script.inputs().chain(last).collect() });
+            all.push(of_steps(
+                trial
+                    .take(self.arena)
+                    .retimed(slowest, f32::MAX)
+                    .script
+                    .inputs()
+                    .map(|input| (1, input))
+                    .collect(),
+            ));
             let usual = trial.take(self.arena).retimed(usual_dt, f32::MAX);
             all.push(of_steps(usual.script.inputs().map(|input| (1, input)).collect()));
         }

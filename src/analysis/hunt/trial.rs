@@ -39,12 +39,11 @@ pub(super) fn place_of(glitch: &Glitch) -> Vec2 {
 
 impl Trial {
     /// Trial `number` of this seed is the same whichever thread makes it.
-    pub(super) fn random(arena: &Arena, feet: Vec2, seed: u64, number: usize) -> Self {
+    pub(super) fn random(arena: &Arena, standing: Vec2, seed: u64, number: usize) -> Self {
         let mut random = Rng::with_seed(
             Rng::with_seed(seed).u64(..) ^ (number as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15),
         );
         let (settings, size) = (arena.settings(), arena.settings().body_size());
-        let standing = feet - size * Vec2::new(0.5, 1.0);
         let nudged = standing
             + Vec2::new(
                 (random.f32() - 0.5) * size.x,
@@ -57,7 +56,8 @@ impl Trial {
                 .first_overlap(&Aabb::from_min_size(*corner, size), Kinds::WALLS)
                 .is_none()
         };
-        let start = Some(nudged).filter(is_free).unwrap_or(standing);
+        let start =
+            Some(nudged).filter(|corner| is_free(corner) && arena.is_fair_start(*corner)).unwrap_or(standing);
 
         let usual = settings.frame_time();
         let longest = settings.dt_cap.min(LONGEST_FRAME_S).max(usual);

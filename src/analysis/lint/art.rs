@@ -143,15 +143,17 @@ fn is_exposed(survey: &Survey<'_>, wall: &Wall) -> bool {
 /// A solid tile or tile object with at least a cell of picture, and twice its own size, where the body passes through.
 pub(super) fn oversized_art(survey: &Survey<'_>) -> Vec<Finding> {
     let (level, map) = (survey.level, &survey.level.file.map);
-    let (mut found, mut solid_tiles) = (Vec::new(), 0);
+    // Where every sheet's tiles stand out from their cells, that is the style: walls in perspective, say.
+    if map
+        .tilesets
+        .iter()
+        .all(|set| set.sheet.is_some() && is_large(set.tile_size.as_vec2(), map.cell_size()))
+    {
+        return Vec::new();
+    }
+    let mut found = Vec::new();
     for (index, layer) in survey.drawn_layers() {
         let verdicts = &level.verdicts[index];
-        solid_tiles += verdicts
-            .tiles
-            .values()
-            .chain(&verdicts.objects)
-            .filter(|verdict| verdict.kinds.has(Kind::Solid))
-            .count();
         let cells = verdicts.tiles.iter().filter(|(_, verdict)| verdict.kinds.has(Kind::Solid)).filter_map(
             |(gid, _)| {
                 let tile = map
@@ -216,10 +218,6 @@ pub(super) fn oversized_art(survey: &Survey<'_>) -> Vec<Finding> {
                 ));
             }
         }
-    }
-    // Where most solids are drawn so, it is the style: walls in perspective, say.
-    if found.len() > 2 && found.len() * 3 > solid_tiles {
-        return Vec::new();
     }
     let finding = |((_, first), count): ((_, Diagnostic), usize)| {
         Diagnostic { message: first.message + &and_more(count), ..first }.into()

@@ -24,7 +24,7 @@ pub(super) fn odd_collision_layers(survey: &Survey<'_>) -> Vec<Finding> {
                     .into(),
             );
         };
-        if !layer.visible {
+        if !layer.visible || layer.opacity == 0.0 {
             let is_meant = layer.tiles().is_none() || mentions(&layer.name, COLLISION_WORDS);
             let message =
                 "the layer is hidden and still collides; a game that skips hidden layers has none of it";

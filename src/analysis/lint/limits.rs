@@ -5,18 +5,12 @@ use crate::analysis::Finding;
 use crate::diagnostic::{Diagnostic, short};
 use crate::geom::ulp;
 use crate::physics::Kinds;
-use crate::physics::settings::{DtPolicy, EdgeProbes, FarEdge, Solver};
+use crate::physics::settings::{EdgeProbes, FarEdge, Solver};
 
 pub(super) fn settings_beyond_the_level(survey: &Survey<'_>) -> Vec<Finding> {
     let settings = survey.around.settings;
-    let is_frozen = settings.frame_time() > settings.dt_cap && settings.dt_policy == DtPolicy::Skip;
-    let frozen = is_frozen.then(|| {
-        let message = format!(
-            "at {} Hz every frame is longer than the cap of {} s, so nothing ever moves",
-            settings.rate, settings.dt_cap
-        );
-        Diagnostic::warning("frames-skipped", message).in_place("settings")
-    });
+    let frozen =
+        settings.why_frozen().map(|cause| Diagnostic::warning("frames-skipped", cause).in_place("settings"));
     let of_probes =
         [too_fast, body_too_large, tolerance_lost].into_iter().filter(|_| settings.solver == Solver::Tiles);
     frozen.into_iter().chain(of_probes.filter_map(|lint| lint(survey))).map(Finding::from).collect()

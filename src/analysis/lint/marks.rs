@@ -1,6 +1,6 @@
 //! Tiles that look like ground and are not.
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2, Vec3};
 use image::GenericImageView;
 use rustc_hash::FxHashMap;
 
@@ -11,14 +11,20 @@ use crate::geom::Aabb;
 use crate::level::place_of;
 use crate::level::rules::{IdRanges, Origin, Role, Rule};
 use crate::physics::{Kind, Kinds, Source};
-use crate::tiled::{Gid, Layer, TileRef};
+use crate::tiled::{Gid, Layer, TileArt, TileRef};
 
-/// A hole of more cells than this is a pit that was meant.
-const WIDEST_HOLE: i32 = 3;
+const SHORT_HOLE: i32 = 3;
+/// How far along a run the floor is looked for. The cells nearer to it speak for the rest.
+const LONGEST_RUN: i32 = 12;
+/// The distance between two mean colours, in RGB of 255, within which they are the same material.
+const SIMILAR_COLOR: f32 = 32.0;
 /// A tile that is ground in this share of its uses is meant as ground.
 const USUAL_SHARE: f32 = 0.75;
 /// Two pictures match if their channels differ by less than this on average, out of 255.
 const SAME_ART: u64 = 3;
+
+/// A bound on memory, for a vast map with a rule missing.
+const MOST_SUSPECTS: usize = 100_000;
 
 /// A tile that has no collider of its own on a layer.
 struct Suspect {
@@ -69,6 +75,7 @@ pub(super) fn unmarked_tiles(survey: &Survey<'_>) -> Vec<Finding> {
             );
             let hole = if collider.is_none() { hole_in_floor(survey, layer, cell) } else { None };
             if collider.is_none()
+                && open_cells.len() < MOST_SUSPECTS
                 && (hole.is_some() || (suspect.twin.is_some() && is_open_beside(survey, *index, cell)))
             {
                 open_cells.push((*index, *layer, cell, suspect, hole));
@@ -76,15 +83,18 @@ pub(super) fn unmarked_tiles(survey: &Survey<'_>) -> Vec<Finding> {
         }
     }
 
+    let mut known_looks = FxHashMap::default();
+    let mut looks =
+        |tile: TileRef| *known_looks.entry((tile.tileset, tile.id)).or_insert_with(|| look_of(survey, tile));
     let reasons = open_cells.into_iter().filter_map(|(index, layer, cell, suspect, hole)| {
         let (tile, collides) = (suspect.tile, level.terrain.layers[index].kinds().meets(Kinds::GROUND));
         let [ground, all] = uses[&(tile.tileset, tile.id)];
         let is_usually_ground = ground >= 3 && ground as f32 >= USUAL_SHARE * all as f32;
         let reason = match (hole, suspect.twin) {
-            (Some(_), _) if is_usually_ground => {
+            (Some(hole), _) if is_usually_ground && hole.is_short => {
                 "leaves a hole in the floor, and is ground nearly everywhere else".to_owned()
             }
-            (Some(hole), _) if collides && hole.layer == index && suspect.share >= hole.least_share => {
+            (Some(hole), _) if collides && hole.layer == index && hole.is_filled_by(suspect, &mut looks) => {
                 "leaves a hole in the floor".to_owned()
             }
             (_, Some(twin)) if collides => format!("looks the same as tile {twin}, which is solid"),
@@ -167,26 +177,36 @@ fn looks_the_same(survey: &Survey<'_>, a: TileRef, b: TileRef) -> bool {
     })
 }
 
-/// The ground on both sides of a hole.
+/// A run of cells with art and no collider, at the level of a floor.
 #[derive(Clone, Copy)]
 struct Hole {
+    /// The layer and the kind of that floor.
     layer: usize,
     role: Role,
-    /// How much of its cell a tile must fill to pass for that ground.
-    least_share: f32,
+    /// It is a few cells with floor on both sides, where anything that fills its cell is suspect.
+    is_short: bool,
+    /// The tiles of the floor at its ends.
+    ends: [Option<TileRef>; 2],
 }
 
-/// Whether the cell is one of a few, all with art on this layer, that break a floor that the body can walk on.
+/// Whether the cell is part of a run, all with art on this layer, that breaks or carries on a floor.
 fn hole_in_floor(survey: &Survey<'_>, layer: &Layer, cell: IVec2) -> Option<Hole> {
     let (map, grid) = (&survey.level.file.map, layer.tiles()?);
     let point =
         |cell: IVec2, height: f32| map.cell_origin(layer, cell) + map.cell_size() * Vec2::new(0.5, height);
+    let is_open_above = |at: IVec2| !survey.is_wall(point(at, -0.5));
+    // Inside a mass of filling, the same tile is above.
+    if grid.get(cell - IVec2::Y) == grid.get(cell) || !is_open_above(cell) {
+        return None;
+    }
     let end = |step: IVec2| {
-        for at in (1..=WIDEST_HOLE).map(|distance| cell + step * distance) {
+        for at in (1..=LONGEST_RUN).map(|distance| cell + step * distance) {
             match survey.at_point(point(at, 0.2), Kinds::COLLIDERS) {
                 Some(ground) => {
-                    return (ground.kinds.meets(Kinds::GROUND) && !ground.kinds.has(Kind::Hazard))
-                        .then_some((at, ground));
+                    return (ground.kinds.meets(Kinds::GROUND)
+                        && !ground.kinds.has(Kind::Hazard)
+                        && is_open_above(at))
+                    .then_some((at, ground));
                 }
                 None if grid.get(at) == Gid(0) => return None,
                 None => {}
@@ -194,18 +214,46 @@ fn hole_in_floor(survey: &Survey<'_>, layer: &Layer, cell: IVec2) -> Option<Hole
         }
         None
     };
-    let ((left, ground), (right, _)) = end(IVec2::NEG_X).and_then(|left| Some((left, end(IVec2::X)?)))?;
-    let is_open_above = |at: IVec2| !survey.is_wall(point(at, -0.5));
-    let is_floor = right.x - left.x - 1 <= WIDEST_HOLE
-        && is_open_above(cell)
-        && is_open_above(left)
-        && is_open_above(right);
-    let share_of = |at: IVec2| Some(survey.ink_of(map.resolve(grid.get(at))?)?.share);
-    is_floor.then(|| Hole {
+    let (left, right) = (end(IVec2::NEG_X), end(IVec2::X));
+    let (_, ground) = left.or(right)?;
+    Some(Hole {
         layer: ground.layer,
         role: if ground.kinds.has(Kind::OneWay) { Role::OneWay } else { Role::Solid },
-        least_share: 0.8 * share_of(left).into_iter().chain(share_of(right)).fold(1.0, f32::min),
+        is_short: left.zip(right).is_some_and(|((left, _), (right, _))| right.x - left.x - 1 <= SHORT_HOLE),
+        ends: [left, right].map(|end| map.resolve(grid.get(end?.0))),
     })
+}
+
+impl Hole {
+    /// Whether the tile passes for the floor. Beside a long hole it must also have the floor's colours, since water has not.
+    fn is_filled_by(&self, suspect: &Suspect, looks: &mut impl FnMut(TileRef) -> Option<Look>) -> bool {
+        let (own, ends) = (looks(suspect.tile), self.ends.map(|end| looks(end?)));
+        let least_share = 0.8 * ends.iter().flatten().map(|end| end.share).fold(1.0, f32::min);
+        let is_alike = |end: &Look| {
+            own.is_some_and(|own| {
+                own.halves.iter().zip(end.halves).all(|(a, b)| a.distance(b) <= SIMILAR_COLOR)
+            })
+        };
+        suspect.share >= least_share && (self.is_short || ends.iter().flatten().any(is_alike))
+    }
+}
+
+/// A tile from afar: how much of it is opaque, and the mean colour of its top and bottom half.
+#[derive(Clone, Copy)]
+struct Look {
+    share: f32,
+    halves: [Vec3; 2],
+}
+
+fn look_of(survey: &Survey<'_>, tile: TileRef) -> Option<Look> {
+    let art = survey.level.file.map.tilesets[tile.tileset].art(tile.id)?;
+    let size = art.size.with_y(art.size.y.div_ceil(2));
+    let half = |y: u32| {
+        let [r, g, b, _] =
+            survey.artwork.mean_color(Some(TileArt { origin: art.origin + UVec2::Y * y, size, ..art })).0;
+        Vec3::from([r, g, b].map(f32::from))
+    };
+    Some(Look { share: survey.ink_of(tile)?.share, halves: [half(0), half(art.size.y / 2)] })
 }
 
 /// Unmarked filling inside a solid outline does no harm. It is a tile that the body can get to that does.

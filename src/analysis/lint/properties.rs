@@ -16,8 +16,8 @@ use crate::tiled::{Gid, Properties, Value};
 const OTHER_PROPERTIES: [&str; 6] = ["slope", "friction", "restitution", "density", "sensor", "bodytype"];
 const CLASSES: [&str; 7] = ["solid", "ladder", "hazard", "platform", "oneway", "collision", "player"];
 /// Real words that are one slip away from a mark.
-const INNOCENT: [&str; 16] = [
-    "sold", "scope", "slop", "sloped", "slopes", "locked", "blocker", "locking", "leader", "adder", "layer",
+const INNOCENT: [&str; 15] = [
+    "scope", "slop", "sloped", "slopes", "locked", "blocker", "locking", "leader", "adder", "layer",
     "players", "fiction", "spice", "spire", "played",
 ];
 

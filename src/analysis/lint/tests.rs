@@ -34,14 +34,15 @@ fn found(level: &Level, settings: &str) -> Vec<(&'static str, [f32; 2])> {
         .collect()
 }
 
-/// Six tiles: `#` solid, `=` its unmarked mirror image, `o` another unmarked block, `,` a tuft, `!` solid and blank, and
-/// `T`, solid and three cells tall. `edit` may change the map before it is read.
+/// Seven tiles: `#` solid, `=` its unmarked mirror image, `o` another unmarked block, `,` a tuft, `!` solid and blank,
+/// `~` unmarked and coloured like `#`, and `T`, solid and three cells tall. `edit` may change the map before it is read.
 fn painted(rows: &[&str], edit: impl FnOnce(&mut Value)) -> Arc<Level> {
     let pixel = |x: u32, y: u32| match (x / 16, (x % 16) as u8) {
         (0, x) => [x * 16, 90, 20, 255],
         (1, x) => [(15 - x) * 16, 90, 20, 255],
         (2, _) => [20, 20, 200, 255],
         (3, _) if y > 13 => [20, 200, 20, 255],
+        (5, _) => [125, 95, 25, 255],
         _ => [0; 4],
     };
     let png = |image: image::RgbaImage| {
@@ -52,19 +53,19 @@ fn painted(rows: &[&str], edit: impl FnOnce(&mut Value)) -> Arc<Level> {
     let solid =
         |id: u32| json!({ "id": id, "properties": [{ "name": "solid", "type": "bool", "value": true }] });
     let data: Vec<usize> =
-        rows.concat().chars().map(|mark| "#=o,!T".find(mark).map_or(0, |at| at + 1)).collect();
+        rows.concat().chars().map(|mark| "#=o,!~T".find(mark).map_or(0, |at| at + 1)).collect();
     let mut map = json!({
         "orientation": "orthogonal", "width": rows[0].len(), "height": rows.len(), "tilewidth": 16, "tileheight": 16,
         "tilesets": [
             { "firstgid": 1, "name": "t", "image": "t.png", "tilewidth": 16, "tileheight": 16, "tiles": [solid(0), solid(4)] },
-            { "firstgid": 6, "name": "tall", "image": "tall.png", "tilewidth": 16, "tileheight": 48, "tiles": [solid(0)] },
+            { "firstgid": 7, "name": "tall", "image": "tall.png", "tilewidth": 16, "tileheight": 48, "tiles": [solid(0)] },
         ],
         "layers": [{ "name": "main", "data": data }, { "name": "things", "objects": [serde_json::from_str::<Value>(PLAYER).unwrap()] }],
     });
     edit(&mut map);
     let files = Memory::default()
         .with("map", map.to_string().into_bytes())
-        .with("t.png", png(image::RgbaImage::from_fn(80, 16, |x, y| image::Rgba(pixel(x, y)))))
+        .with("t.png", png(image::RgbaImage::from_fn(96, 16, |x, y| image::Rgba(pixel(x, y)))))
         .with("tall.png", crate::testing::png(16, 48));
     Arc::new(
         Level::new(Arc::new(MapFile::load(&files, Path::new("map"), None).unwrap()), Config::default())
@@ -83,6 +84,15 @@ fn a_block_in_a_floor_is_unmarked_and_a_pit_or_a_tuft_is_not() {
     let mut config = Config::default();
     config.rulebook.add(findings(&level, "robust").remove(0).rule.unwrap());
     assert_eq!(found(&Level::new(level.file.clone(), config).unwrap(), "robust"), [], "its rule mends it");
+}
+
+#[test]
+fn a_long_run_is_unmarked_only_if_it_has_the_floors_colours() {
+    assert_eq!(found(&plain(&["............", "............", "###oooooo###"]), "robust"), []);
+    assert_eq!(
+        found(&plain(&["............", "............", "###~~~~~~..."]), "robust"),
+        [("unmarked-tile", [56.0, 40.0])]
+    );
 }
 
 #[test]

@@ -110,14 +110,14 @@ impl Lattice {
             (false, true) => self.cell_px / 2.0,
             (false, false) => self.cell_px,
         };
-        let speed = (body.velocity / self.speed_step).round();
+        let run = (body.velocity.x / self.speed_step.x).round() as i8;
         let is_classic = self.settings.controller == Controller::Classic;
         let keeps_speed =
             !is_classic && (self.settings.air_acceleration > 0.0 || self.settings.wall_jump_speed > 0.0);
         let vx = match body.is_grounded() {
             true if is_at_rest(body) => i8::MIN,
-            true => speed.x as i8,
-            false if keeps_speed => speed.x as i8,
+            true => run,
+            false if keeps_speed => run,
             false => 0,
         };
         let flags = [
@@ -129,7 +129,8 @@ impl Lattice {
         ];
         Cell {
             position: (body.position / Vec2::new(width, self.cell_px)).floor().as_ivec2().to_array(),
-            velocity: [vx, speed.y as i8],
+            // Rounded down, so that a body that has topped out is never taken for one that still rises.
+            velocity: [vx, (body.velocity.y / self.speed_step.y).floor() as i8],
             phase: flags
                 .into_iter()
                 .fold(body.assists.phase(&self.settings), |phase, flag| phase << 1 | u16::from(flag)),
@@ -228,7 +229,7 @@ impl Lattice {
             let state = State { body, is_at_edge: false, launch: 0 };
             let is_turning_point =
                 body.happened(Happening::Landed) || (last.velocity.y < 0.0 && body.velocity.y >= 0.0);
-            if is_turning_point || (path.len() >= self.stride.into() && self.cell(&state) != home) {
+            if (is_turning_point || path.len() >= self.stride.into()) && self.cell(&state) != home {
                 return ended(path.len(), Some(state), has_glitch);
             }
             if path.len() >= self.stride.into()

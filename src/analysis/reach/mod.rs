@@ -24,6 +24,7 @@ use super::arena::Arena;
 use crate::diagnostic::Result;
 use crate::geom::Aabb;
 use crate::level::Level;
+use crate::physics::Kind;
 use crate::sim::Take;
 use crate::task::Progress;
 
@@ -119,6 +120,14 @@ impl Reach {
     /// The width of a cell in pixels, and the frames between changes of key.
     pub(crate) fn resolution(&self) -> (f32, usize) {
         (self.lattice.cell_px, self.lattice.stride.into())
+    }
+
+    /// Whether something is out of reach that a game in which hazards only hurt might still allow.
+    pub(crate) fn may_be_held_back_by_hazards(&self) -> bool {
+        let has_hazards = self.arena.level.terrain.layers.iter().any(|layer| layer.kinds().has(Kind::Hazard));
+        has_hazards
+            && !self.options.ignores_hazards
+            && self.goals.iter().any(|(_, verdict)| !verdict.is_fair())
     }
 
     /// Places that the body can enter and never leave.

@@ -32,7 +32,7 @@ impl JumpSlack {
             (0, _) => "frame-perfect".to_owned(),
             (frames, true) => format!("{frames}+ frames of slack"),
             (frames, false) => format!(
-                "{} of slack ({} earlier, {} later)",
+                "{} of slack (−{}, +{})",
                 crate::diagnostic::counted(frames, "frame"),
                 self.earlier,
                 self.later

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::measure::numbers_shown;
-use super::samples::Sample;
+use super::measure::{first_velocities, numbers_shown};
+use super::samples::{Sample, USUAL_RATES};
 use crate::diagnostic::Result;
 use crate::geom::Aabb;
 use crate::level::Level;
 use crate::physics::settings::{Domain, Group, Overrides, SETTINGS, Setting, Solver, Value};
 use crate::physics::{Keys, Kinds, Surroundings};
-use crate::sim::{Event, Script, Start, Take};
+use crate::sim::{Event, Input, Script, Start, Take};
 use crate::task::Progress;
 
 pub(super) struct Matcher<'a> {
@@ -73,13 +73,11 @@ impl Matcher<'_> {
         let fall = Vec2::Y * settings.gravity * dt;
         let running = Vec2::X * direction * settings.run_speed;
         let leap = running + fall - Vec2::Y * if keys.holds(Keys::JUMP) { settings.jump_speed } else { 0.0 };
-        let seen = self.samples.get(1).filter(|next| !next.is_teleport && next.input.dt > 0.0).map(|next| {
-            let speed = (next.position - first.position) / next.input.dt;
-            let is_coasting = !next.input.keys.holds(Keys::LEFT) && !next.input.keys.holds(Keys::RIGHT);
-            let kept =
-                if is_coasting { libm::powf(settings.friction, next.input.dt * 60.0).max(0.01) } else { 1.0 };
-            Vec2::new(speed.x / kept, speed.y - settings.gravity * next.input.dt)
-        });
+        let seen = if first.velocity.contains(&None) {
+            first_velocities(self.samples, settings)
+        } else {
+            Vec::new()
+        };
         let mut velocities: Vec<Vec2> = [running, running + fall, leap].into_iter().chain(seen).collect();
         for velocity in &mut velocities {
             *velocity = [0, 1].map(|axis| first.velocity[axis].unwrap_or(velocity[axis])).into();
@@ -137,6 +135,27 @@ impl Matcher<'_> {
             Ok(is_match)
         })?;
         Ok(matched)
+    }
+
+    /// For a log with no clock, the usual frame rate that matches longest, if it beats `matched_frames`.
+    pub(super) fn best_rate(&self, overrides: &Overrides, matched_frames: usize) -> Result<Option<Fit>> {
+        let fit = |rate: &f32| {
+            let (mut changes, mut all) = (Overrides::default(), overrides.clone());
+            changes.parse("rate", &rate.to_string())?;
+            all.extend(&changes);
+            let samples: Vec<Sample> = self
+                .samples
+                .iter()
+                .map(|sample| Sample { input: Input { dt: 1.0 / rate, ..sample.input }, ..*sample })
+                .collect();
+            Ok(Fit { changes, matched_frames: Matcher { samples: &samples, ..*self }.follow(&all)?.1 })
+        };
+        let fits = USUAL_RATES.par_iter().map(fit).collect::<Result<Vec<_>>>()?;
+        Ok(fits
+            .into_iter()
+            .rev()
+            .max_by_key(|fit| fit.matched_frames)
+            .filter(|fit| fit.matched_frames > matched_frames))
     }
 
     /// Tries the numbers that the log itself shows, and every combination of switches. Of equal fits, the one

@@ -1,9 +1,11 @@
 //! The gravity, run speed and jump speed that a log itself shows. They are guesses until a replay agrees.
 
+use glam::Vec2;
+
 use super::samples::Sample;
 use crate::geom::Aabb;
 use crate::physics::settings::Overrides;
-use crate::physics::{Keys, Kind, Kinds, Surroundings};
+use crate::physics::{Keys, Kind, Kinds, Settings, Surroundings};
 
 /// Fewer frames than this measure too little to beat a log's rounding.
 const LEAST_FRAMES: usize = 6;
@@ -18,19 +20,13 @@ pub(super) fn numbers_shown(samples: &[Sample], rounding_px: f32, around: Surrou
     let margin = rounding_px + 0.1;
     let is_in_flight = |at: usize| {
         let body = bounds(at).shrunk(margin);
-        is_clear(Aabb::new(body.min - glam::Vec2::Y * 2.0 * margin, body.max + glam::Vec2::Y * 2.0 * margin))
+        is_clear(Aabb::new(body.min - Vec2::Y * 2.0 * margin, body.max + Vec2::Y * 2.0 * margin))
     };
     let is_running = |at: usize| {
-        let body = bounds(at).shrunk(margin).translated(glam::Vec2::X * 2.0 * margin);
+        let body = bounds(at).shrunk(margin).translated(Vec2::X * 2.0 * margin);
         samples[at].input.keys.holds(Keys::RIGHT) && around.first_overlap(&body, Kinds::WALLS).is_none()
     };
-    // Under semi-implicit Euler, y after a stretch is `speed * time + gravity * weight`.
-    let time_and_weight = |frames: std::ops::RangeInclusive<usize>| {
-        samples[frames].iter().fold((0.0, 0.0), |(time, weight), sample| {
-            let dt = f64::from(sample.input.dt);
-            (time + dt, weight + (time + dt) * dt)
-        })
-    };
+    let time_and_weight = |frames: std::ops::RangeInclusive<usize>| time_and_weight(&samples[frames]);
     let moved = |first: usize, last: usize| (samples[last].position - samples[first - 1].position).as_dvec2();
 
     let gravity =
@@ -61,6 +57,39 @@ pub(super) fn numbers_shown(samples: &[Sample], rounding_px: f32, around: Surrou
         }
     }
     numbers
+}
+
+/// Under semi-implicit Euler, y after these frames is `speed * time + gravity * weight`.
+fn time_and_weight(frames: &[Sample]) -> (f64, f64) {
+    frames.iter().fold((0.0, 0.0), |(time, weight), sample| {
+        let dt = f64::from(sample.input.dt);
+        (time + dt, weight + (time + dt) * dt)
+    })
+}
+
+/// What the velocity may have been after the first row. A longer look ahead is less upset by rounding, and more
+/// likely to have met a wall, so several are given: each as measured, and as the nearest that a jump or a fall has.
+pub(super) fn first_velocities(samples: &[Sample], settings: &Settings) -> Vec<Vec2> {
+    let (first, mut velocities) = (&samples[0], Vec::new());
+    for ahead in [16, 6, 1].into_iter().filter_map(|frames| samples.get(1..=frames)) {
+        let (moved, (time, weight)) =
+            (ahead[ahead.len() - 1].position - first.position, time_and_weight(ahead));
+        let vy = ((f64::from(moved.y) - f64::from(settings.gravity) * weight) / time) as f32;
+        let coasting = ahead.iter().take_while(|sample| {
+            !sample.input.keys.holds(Keys::LEFT) && !sample.input.keys.holds(Keys::RIGHT)
+        });
+        let (frames, _, coasted_s) = coasting.fold((0, 1.0, 0.0), |(frames, kept, sum), sample| {
+            let kept = kept * libm::powf(settings.friction, sample.input.dt * 60.0);
+            (frames + 1, kept, sum + kept * sample.input.dt)
+        });
+        let vx =
+            if coasted_s > 0.0 { (samples[frames].position.x - first.position.x) / coasted_s } else { 0.0 };
+        let gain = settings.gravity * ahead[0].input.dt;
+        let nearest = |from: f32| from + ((vy - from) / gain).round() * gain;
+        velocities.extend([nearest(-settings.jump_speed), nearest(0.0), vy].map(|vy| Vec2::new(vx, vy)));
+    }
+    velocities.retain(|velocity| velocity.is_finite());
+    velocities
 }
 
 /// People choose round numbers, so four digits are kept, or three where that is nearly the same.

@@ -16,6 +16,7 @@ pub(crate) use read::GameTrace;
 pub(crate) use samples::TraceOptions;
 
 use self::matching::Matcher;
+use self::playback::Precision;
 use super::cure::what_happened;
 use super::{Diagnosis, Episode, Finding, GlitchKind, GlitchLog, diagnose};
 use crate::diagnostic::{Diagnostic, Result, short, short_pair};
@@ -38,6 +39,7 @@ pub(crate) struct TraceReport {
     pub fit: Option<Fit>,
     /// Options under which the body stands on this map's ground far more often.
     pub likelier_options: Option<TraceOptions>,
+    is_off_the_map: bool,
     lines: Vec<Option<usize>>,
 }
 
@@ -53,8 +55,12 @@ impl TraceReport {
         let stage = Simulation::new(level.clone(), overrides.clone(), Start::default());
         let (map, around) = (level.file.map.bounds(), stage.world.surroundings());
         let samples = trace.samples(&options, map, around);
-        let (epsilon_px, rounding_px) = (trace.epsilon_px(&options), trace.rounding_px(&options));
+        let (epsilon_px, rounding_px) =
+            (trace.epsilon_px(&options, around.settings), trace.rounding_px(&options));
         let mut report = Self {
+            is_off_the_map: samples.iter().all(|sample| {
+                !map.overlaps(&Aabb::from_min_size(sample.position, around.settings.body_size()))
+            }),
             likelier_options: likelier_options(&trace, options, map, around),
             lines: samples.iter().map(|sample| sample.line).collect(),
             trace,
@@ -73,13 +79,40 @@ impl TraceReport {
             outcome?;
             report.simulation = Some(Arc::new(timeline.into_run()));
             if matched_frames < samples.len() {
-                (report.first_difference, report.fit) =
-                    (Some(matched_frames + 1), matcher.best_fit(overrides, matched_frames)?);
+                report.first_difference = Some(matched_frames + 1);
+                // A frame or two more is luck, and no explanation.
+                let to_beat = (matched_frames + 4).min(samples.len() - 1);
+                let rates = report
+                    .trace
+                    .has_no_clock()
+                    .then(|| matcher.best_rate(overrides, to_beat))
+                    .transpose()?
+                    .flatten();
+                let to_beat = rates.as_ref().map_or(to_beat, |fit| fit.matched_frames);
+                report.fit = if to_beat == samples.len() {
+                    rates
+                } else {
+                    matcher.best_fit(overrides, to_beat)?.or(rates)
+                };
             }
         }
         let agreed = report.simulation.as_deref().map(|run| (run, matched_frames));
-        let game = playback::frames(&samples, stage, rounding_px, agreed);
+        let game = playback::frames(
+            &samples,
+            stage,
+            Precision { blur_px: rounding_px, has_keys: report.trace.has_keys },
+            agreed,
+        );
         Ok((report, game))
+    }
+
+    /// The reader's, and any about where the trace lies.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        let message = "every row is outside the map; check the scale, the direction of y and the origin";
+        let astray = self
+            .is_off_the_map
+            .then(|| Diagnostic::warning("trace-misplaced", message).in_file(&self.trace.path));
+        self.trace.warnings.iter().cloned().chain(astray)
     }
 
     pub(crate) fn frames(&self) -> usize {
@@ -151,7 +184,7 @@ impl TraceReport {
             Some(Fit { changes, matched_frames }) => {
                 format!("with {changes}, they match up to frame {}", self.logged_frame(*matched_frames))
             }
-            None => "no combination of switches matches for longer; check the body's size, the speeds and the assists".to_owned(),
+            None => "no switch or speed explains it; check the body's size and the assists, or if it is at the very edge of a ledge, it may be only rounding".to_owned(),
         }
     }
 

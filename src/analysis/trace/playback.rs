@@ -3,15 +3,23 @@
 use glam::Vec2;
 
 use super::samples::Sample;
+use crate::analysis::Judge;
 use crate::geom::Aabb;
 use crate::physics::{Body, Happening, Keys, Kind, Kinds, Motion, Support, Surroundings};
 use crate::sim::{Input, Run, Simulation, Start, Take};
+
+#[derive(Clone, Copy)]
+pub(super) struct Precision {
+    /// How far rounding may have moved a position.
+    pub blur_px: f32,
+    pub has_keys: bool,
+}
 
 /// `agreed` is the simulation, with the last frame for which it matches the game.
 pub(super) fn frames(
     samples: &[Sample],
     mut stage: Simulation,
-    blur_px: f32,
+    Precision { blur_px, has_keys }: Precision,
     agreed: Option<(&Run, usize)>,
 ) -> Run {
     let start = Start { at: Some(samples[0].position), ..Start::default() };
@@ -41,19 +49,15 @@ pub(super) fn frames(
         }
 
         let is_travelled = at > 0 && !sample.is_teleport && samples[at - 1].line.is_some();
-        let simulated =
-            agreed.filter(|(_, last)| at < *last).and_then(|(run, _)| match run.motions(at + 1) {
-                [only] => Some(*only),
-                _ => None,
-            });
-        let (from, intended) = match simulated {
-            _ if !is_travelled => (sample.position, Vec2::ZERO),
-            Some(motion) if motion.from.distance(before.position) <= 2.0 * blur_px + 0.02 => {
-                (before.position, motion.intended)
-            }
-            _ => (before.position, likely_intent(samples, at, blur_px, around)),
+        let from = if is_travelled { before.position } else { sample.position };
+        let intended = match agreed.filter(|(_, last)| at < *last) {
+            _ if !is_travelled || !has_keys => sample.position - from,
+            // While the two match, the simulation knows better than any guess whether this move was as meant.
+            Some((run, _)) => thwarted_intent(run, at + 1).unwrap_or(sample.position - from),
+            None => likely_intent(samples, at, blur_px, around),
         };
-        let was_pushed = simulated.is_some_and(|motion| motion.was_pushed);
+        // With no keys, a turn or a leap may be the player's doing, so only embeds and tunnels can be told.
+        let was_pushed = !has_keys;
         let motion =
             Motion { body: 0, from, size: body.collider.size(), intended, to: sample.position, was_pushed };
         stage.world.motions = sample.line.map(|_| motion).into_iter().collect();
@@ -62,6 +66,17 @@ pub(super) fn frames(
         run.add_frame(sample.input, &stage, &pairs_before);
     }
     run
+}
+
+/// What the simulation meant to do in this frame, if it snagged or popped.
+fn thwarted_intent(run: &Run, frame: usize) -> Option<Vec2> {
+    let glitches = Judge::default().frame(
+        run.motions(frame),
+        run.bodies(frame),
+        run.input(frame).keys,
+        run.surroundings(frame),
+    );
+    glitches.iter().find(|glitch| glitch.axis.is_some()).map(|glitch| glitch.motion.intended)
 }
 
 fn is_supported(body: &Body, blur_px: f32, around: Surroundings<'_>) -> bool {
@@ -84,7 +99,7 @@ fn likely_intent(samples: &[Sample], at: usize, blur_px: f32, around: Surroundin
     let nearby = [speed_into(at - 1), speed_into(at + 1), Some(logged(at - 1)), Some(logged(at))];
     let fastest = nearby.into_iter().flatten().fold(Vec2::ZERO, |fastest, speed| fastest.max(speed.abs()));
     let gained = Vec2::new(settings.run_speed, settings.jump_speed + settings.gravity.abs() * dt);
-    let longest = (fastest + gained) * dt + Vec2::X * settings.corner_correction + 2.0 * blur_px;
+    let longest = (fastest + gained) * dt * 1.25 + Vec2::X * settings.corner_correction + 2.0 * blur_px;
     let mut intent = (sample.position - samples[at - 1].position).max(-longest).min(longest);
 
     // A body that was running, with the key still down, meant to go on.

@@ -10,6 +10,9 @@ use crate::sim::{Input, Start};
 /// Under this, two `f32` programs that do the same sums in another order would be told apart.
 const LEAST_EPSILON_PX: f32 = 0.01;
 
+pub(super) const USUAL_RATES: [f32; 12] =
+    [60.0, 30.0, 120.0, 144.0, 50.0, 240.0, 100.0, 75.0, 90.0, 165.0, 25.0, 20.0];
+
 /// How a log's numbers relate to the map.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct TraceOptions {
@@ -54,8 +57,23 @@ impl TraceOptions {
 }
 
 impl GameTrace {
-    pub(super) fn epsilon_px(&self, options: &TraceOptions) -> f32 {
-        options.epsilon_px.unwrap_or(self.rounding_px(options).max(LEAST_EPSILON_PX))
+    /// By default it covers the rounding of the first row and of the one in hand, and what rounded frame times do.
+    pub(super) fn epsilon_px(&self, options: &TraceOptions, settings: &Settings) -> f32 {
+        let has_one_dt = self.rows.iter().all(|row| row.dt_s == self.rows[0].dt_s);
+        let error_s = match self.rows.iter().any(|row| row.dt_s.is_some()) {
+            _ if self.steady_dt(settings).is_some() => 0.0,
+            true if has_one_dt => 0.0,
+            // Errors in frame times add up like a random walk, until a floor or a wall resets them.
+            true => self.dt_step_s * (self.rows.len() as f64).sqrt() / 2.0,
+            false => self.time_step_s * 3.0,
+        };
+        let from_timing = error_s as f32 * settings.jump_speed.max(settings.run_speed);
+        options.epsilon_px.unwrap_or((1.5 * self.rounding_px(options) + from_timing).max(LEAST_EPSILON_PX))
+    }
+
+    /// Whether the frame time is only the `rate` setting's word.
+    pub(super) fn has_no_clock(&self) -> bool {
+        self.rows.iter().all(|row| row.dt_s.is_none() && row.time_s.is_none())
     }
 
     pub(super) fn rounding_px(&self, options: &TraceOptions) -> f32 {
@@ -111,8 +129,6 @@ impl GameTrace {
 
     /// The exact frame time of a game that runs at a steady rate and logs it rounded: 0.017 means 1/60.
     fn steady_dt(&self, settings: &Settings) -> Option<f32> {
-        const USUAL_RATES: [f32; 12] =
-            [60.0, 30.0, 120.0, 144.0, 50.0, 240.0, 100.0, 75.0, 90.0, 165.0, 25.0, 20.0];
         let mut candidates = [settings.rate].into_iter().chain(USUAL_RATES).map(|rate| 1.0 / rate);
         let (first, logged) = (&self.rows[0], || self.rows.iter().filter_map(|row| row.dt_s));
         if logged().next().is_some() {

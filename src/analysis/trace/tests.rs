@@ -157,6 +157,57 @@ fn the_first_difference_is_found_with_the_switch_that_explains_it() {
 }
 
 #[test]
+fn a_rounded_log_may_begin_in_mid_jump() {
+    let level = drawn(&ROOM);
+    let run = timeline(&level, &take(&level, "robust", Some([20.3, 114.0]), "5 right; 8 right jump; 90"));
+    for (decimals, skipped) in (0..3).flat_map(|decimals| [9, 15, 30, 44].map(|skipped| (decimals, skipped)))
+    {
+        let log = log_of(&run, |at| format!("{:.decimals$},{:.decimals$}", at.x, at.y));
+        let lines: Vec<&str> = log.lines().take(1).chain(log.lines().skip(skipped)).collect();
+        assert_eq!(
+            held_against(&level, "robust", &lines.join("\n"), TraceOptions::default()).2,
+            [],
+            "{decimals} decimals, from {skipped}"
+        );
+    }
+}
+
+#[test]
+fn real_frame_times_that_are_rounded_raise_no_alarm() {
+    let level = drawn(&ROOM);
+    let inputs: String = (0..150)
+        .map(|frame| {
+            format!(
+                "1 {} dt={};",
+                ["right", "jump", "left"][frame / 25 % 3],
+                0.012 + (frame * 37 % 101) as f32 * 9.7e-5
+            )
+        })
+        .collect();
+    let run = timeline(&level, &take(&level, "robust", Some([20.0, 114.0]), &inputs));
+    let log = log_of(&run, exactly);
+    let times =
+        (0..).map(|frame| if frame == 0 { "time".to_owned() } else { format!("{:.3}", run.time_s(frame)) });
+    let timed: Vec<String> = log.lines().zip(times).map(|(line, time)| format!("{time},{line}")).collect();
+    assert_eq!(held_against(&level, "robust", &timed.join("\n"), TraceOptions::default()).2, []);
+}
+
+#[test]
+fn a_log_with_no_clock_is_tried_at_other_rates_and_one_with_no_keys_has_no_jitter() {
+    let level = drawn(&ROOM);
+    let slow = timeline(&level, &take(&level, "rate=30", Some([20.0, 114.0]), "5 right; 30 jump"));
+    assert_eq!(
+        held_against(&level, "", &log_of(&slow, exactly), TraceOptions::default()).0.advice(),
+        "with rate=30, every frame matches"
+    );
+    assert_eq!(
+        held_against(&level, "", &format!("x,y\n{}", "40,114\n42,114\n".repeat(9)), TraceOptions::default())
+            .2,
+        []
+    );
+}
+
+#[test]
 fn other_numbers_are_read_off_the_log() {
     let level = drawn(&ROOM);
     let game = timeline(
@@ -195,10 +246,7 @@ fn another_point_scale_and_direction_give_the_same_frames() {
 fn a_leap_through_a_wall_is_a_glitch_unless_it_is_a_teleport() {
     let level = drawn(&["..#..", "..#..", "..#..", "#####"]);
     let log = |flag: u8| format!("x,y,teleport\n10,34,0\n10,34,0\n60,34,{flag}\n60,34,0\n");
-    assert_eq!(
-        codes(&held_against(&level, "", &log(0), TraceOptions::default()).2),
-        [("tunnel", 3), ("pop", 3)]
-    );
+    assert_eq!(codes(&held_against(&level, "", &log(0), TraceOptions::default()).2), [("tunnel", 3)]);
     assert_eq!(held_against(&level, "", &log(1), TraceOptions::default()).2, []);
 }
 

@@ -188,6 +188,16 @@ impl Settings {
         self.controller == Controller::Platformer && (self.jump_cut < 1.0 || self.jump_hold_time > 0.0)
     }
 
+    /// Why nothing can ever move, if that is so.
+    pub(crate) fn why_frozen(&self) -> Option<String> {
+        (self.frame_time() > self.dt_cap && self.dt_policy == DtPolicy::Skip).then(|| {
+            format!(
+                "at {} Hz every frame is longer than the cap of {} s, so nothing ever moves",
+                self.rate, self.dt_cap
+            )
+        })
+    }
+
     pub(crate) fn frame_time(&self) -> f32 {
         1.0 / self.rate
     }

@@ -1,5 +1,6 @@
 //! The raw tree to the model, following references to other files.
 
+mod csv;
 mod images;
 mod layers;
 mod objects;

@@ -150,7 +150,7 @@ fn decode_csv(data: &Field<'_>, text: &str, count: usize) -> Result<Vec<u32>> {
         return Ok(Vec::new());
     }
     let text = text.strip_suffix(',').unwrap_or(text);
-    if let Some(gids) = plain_csv(text.as_bytes(), count) {
+    if let Some(gids) = super::csv::gids(text.as_bytes(), count) {
         return Ok(gids);
     }
     let items = text.split(',').take(count + 1).enumerate();
@@ -164,34 +164,6 @@ fn decode_csv(data: &Field<'_>, text: &str, count: usize) -> Result<Vec<u32>> {
         item.trim_ascii().parse().map_err(|_| wrong())
     };
     items.map(gid).collect()
-}
-
-/// Exactly `count` numbers as Tiled writes them, in one pass. Anything else is left to the reader that can say what is wrong.
-fn plain_csv(text: &[u8], count: usize) -> Option<Vec<u32>> {
-    let (mut gids, mut rest) = (Vec::with_capacity(count.min(text.len())), text);
-    let digit = |byte: &u8| u32::from(byte - b'0');
-    while gids.len() < count {
-        let gid;
-        (gid, rest) = match rest {
-            [a @ b'0'..=b'9', b',', rest @ ..] => (digit(a), rest),
-            [a @ b'0'..=b'9', b @ b'0'..=b'9', b',', rest @ ..] => (digit(a) * 10 + digit(b), rest),
-            [a @ b'0'..=b'9', b @ b'0'..=b'9', c @ b'0'..=b'9', b',', rest @ ..] => {
-                (digit(a) * 100 + digit(b) * 10 + digit(c), rest)
-            }
-            _ => {
-                let end = rest.iter().position(|byte| *byte == b',');
-                let gid =
-                    str::from_utf8(rest[..end.unwrap_or(rest.len())].trim_ascii()).ok()?.parse().ok()?;
-                let Some(end) = end else {
-                    gids.push(gid);
-                    return (gids.len() == count).then_some(gids);
-                };
-                (gid, &rest[end + 1..])
-            }
-        };
-        gids.push(gid);
-    }
-    None
 }
 
 pub(super) fn decode_base64(field: &Field<'_>, text: &str) -> Result<Vec<u8>> {

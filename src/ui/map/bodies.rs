@@ -48,39 +48,50 @@ pub(super) fn paint_trail(canvas: &Canvas, session: &Session) {
         trail(session).filter(|(frame, ..)| *frame >= cursor),
         1.25,
         theme::TRAIL.gamma_multiply(0.6),
-        true,
+        PathStyle::Dotted,
     );
     paint_path(
         canvas,
         trail(session).filter(|(frame, ..)| *frame <= cursor),
         1.25,
         theme::TRAIL.gamma_multiply(0.9),
-        true,
+        PathStyle::Dotted,
     );
 }
 
-/// With `has_dots`, each frame is marked where there is room.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum PathStyle {
+    Plain,
+    /// Each frame is marked, where there is room.
+    Dotted,
+    Dashed,
+}
+
 pub(super) fn paint_path(
     canvas: &Canvas,
     path: impl Iterator<Item = (usize, Vec2, bool)>,
     width: f32,
     color: Color32,
-    has_dots: bool,
+    style: PathStyle,
 ) {
     let mut stretch: Vec<Pos2> = Vec::new();
+    let paint = |points: Vec<Pos2>| match style {
+        PathStyle::Dashed => canvas.dashed_path(&points, width, color),
+        _ => canvas.path(points, width, color),
+    };
     for (_, center, is_break) in path {
         let at = canvas.lens.screen(center);
         if is_break {
-            canvas.path(std::mem::take(&mut stretch), width, color);
+            paint(std::mem::take(&mut stretch));
         }
         if stretch.last().is_none_or(|last| last.distance(at) >= 1.0) {
-            if has_dots && stretch.last().is_some_and(|last| last.distance(at) >= 7.0) {
+            if style == PathStyle::Dotted && stretch.last().is_some_and(|last| last.distance(at) >= 7.0) {
                 canvas.painter.circle_filled(at, 1.75, color);
             }
             stretch.push(at);
         }
     }
-    canvas.path(stretch, width, color);
+    paint(stretch);
 }
 
 pub(super) fn paint_bodies(canvas: &Canvas, pass: &Pass<'_>) {

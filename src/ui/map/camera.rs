@@ -13,6 +13,7 @@ pub(in crate::ui) struct Camera {
     pub center: Vec2,
     /// Points for each world pixel. `None` until the level has been seen once.
     zoom: Option<f32>,
+    opening_zoom: f32,
     pub is_following: bool,
     wants_fit: bool,
     /// Following acts only when the body moves, so a paused view can be zoomed anywhere.
@@ -25,6 +26,7 @@ impl Default for Camera {
         Self {
             center: Vec2::ZERO,
             zoom: None,
+            opening_zoom: 1.0,
             is_following: true,
             wants_fit: false,
             followed: None,
@@ -49,6 +51,12 @@ impl Camera {
 
     pub(in crate::ui) fn look_at(&mut self, point: Vec2) {
         (self.center, self.is_following) = (point, false);
+    }
+
+    /// Looks at a point from at least as near as a level opens.
+    pub(in crate::ui) fn close_in_on(&mut self, point: Vec2) {
+        self.look_at(point);
+        self.zoom = self.zoom.map(|zoom| zoom.max(self.opening_zoom));
     }
 
     /// Keeps following from reacting to the body's move to `body`.
@@ -85,6 +93,7 @@ impl Camera {
             self.zoom = Some(
                 if pixels >= 0.75 { (pixels + 0.25).floor().max(1.0) } else { pixels } / pixels_per_point,
             );
+            self.opening_zoom = self.zoom();
         }
         if std::mem::take(&mut self.wants_fit) {
             (self.center, self.zoom) =

@@ -60,10 +60,14 @@ impl Canvas {
     }
 
     pub(super) fn dashed(&self, a: Vec2, b: Vec2, color: Color32) {
-        let ends = [self.lens.screen(a), self.lens.screen(b)];
+        self.dashed_path(&[self.lens.screen(a), self.lens.screen(b)], 1.5, color);
+    }
+
+    pub(super) fn dashed_path(&self, points: &[Pos2], width: f32, color: Color32) {
         // At a high zoom a line would be millions of dashes.
-        let dash = (ends[0].distance(ends[1]) / 400.0).max(4.0);
-        self.painter.extend(egui::Shape::dashed_line(&ends, Stroke::new(1.5, color), dash, dash * 0.75));
+        let length: f32 = points.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
+        let dash = (length / (400 + points.len()) as f32).max(4.0);
+        self.painter.extend(egui::Shape::dashed_line(points, Stroke::new(width, color), dash, dash * 0.75));
     }
 
     pub(in crate::ui) fn dot(&self, at: Vec2, radius: f32, color: Color32) {

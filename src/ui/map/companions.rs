@@ -1,7 +1,7 @@
 //! The other runs on the map, and the arcs of a jump from the pointer.
 
 use super::Canvas;
-use super::bodies::{paint_path, path_of};
+use super::bodies::{PathStyle, paint_path, path_of};
 use crate::session::{Role, Session};
 use crate::ui::state::Pass;
 use crate::ui::theme;
@@ -16,13 +16,11 @@ pub(super) fn paint_runs(canvas: &Canvas, session: &Session) {
     for companion in session.companions() {
         let (run, color) = (companion.run, theme::companion_color(companion.role));
         let frames = run.frame_near(now_s - reach_s)..=run.frame_near(now_s + reach_s);
-        paint_path(
-            canvas,
-            path_of(run, 0, frames),
-            if companion.role == Role::Ghost { 1.25 } else { 1.75 },
-            color,
-            false,
-        );
+        // The ghost is lightened, since on the map it is the art that it must stand out from.
+        let color =
+            if companion.role == Role::Ghost { color.lerp_to_gamma(theme::BODY, 0.35) } else { color };
+        let style = if companion.role == Role::Ghost { PathStyle::Dashed } else { PathStyle::Plain };
+        paint_path(canvas, path_of(run, 0, frames), 2.0, color, style);
         let body = run.bodies(run.frame_near(now_s))[0].bounds();
         canvas.fill(body, color.gamma_multiply(0.22));
         canvas.frame(body, 1.25, color);

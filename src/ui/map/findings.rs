@@ -83,9 +83,14 @@ fn paint_reach(canvas: &Canvas, pass: &Pass<'_>) {
             let rect = canvas.lens.screen_rect(room);
             let (floor, height) = (
                 canvas.lens.screen(stand.bounds().min).y,
-                (size.y * canvas.lens.zoom / 3.0).clamp(3.0, 10.0),
+                (size.y * canvas.lens.zoom / 3.0).clamp(4.0, 10.0),
             );
             let band = Rect::from_x_y_ranges(rect.x_range(), floor - height..=floor);
+            canvas.painter.hline(
+                band.x_range(),
+                band.min.y - 0.5,
+                (1.0, theme::SHADOW.gamma_multiply(strength)),
+            );
             canvas.painter.rect_filled(band, 0.0, color.gamma_multiply(0.85 * strength));
         }
     };

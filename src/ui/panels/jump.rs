@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         .designed_jump
         .filter(|(_, gave)| *gave == [current.gravity, current.jump_speed])
         .map(|(asked, _)| asked);
-    let hundredths = |value: f32| (value * 100.0).round() / 100.0;
+    let hundredths = |value: f32| (value * 100.0).round_ties_even() / 100.0;
     let old = asked.unwrap_or([
         here.height_px.map_or(4.0, |height| hundredths(height / tile.y)),
         here.apex_time_s.map_or(0.4, hundredths),
@@ -48,8 +48,9 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
 
     section(ui, "Measured in the simulation");
     measured.error().map(|error| ui.colored_label(ui.visuals().error_fg_color, prose(&error.message)));
-    let width =
-        (ui.available_width() - NAME_WIDTH) / figures.len().max(1) as f32 - ui.spacing().item_spacing.x;
+    let width = ((ui.available_width() - NAME_WIDTH) / figures.len().max(1) as f32
+        - ui.spacing().item_spacing.x)
+        .floor();
     let mut row = |name: &str, help: &str, cell: &dyn Fn(f32, &JumpFigures) -> [Option<String>; 2]| {
         ui.horizontal_top(|ui| {
             fixed_label(ui, NAME_WIDTH, name).on_hover_text(help);

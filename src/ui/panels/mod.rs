@@ -98,7 +98,15 @@ pub(super) fn show_right(ui: &mut Ui, pass: &mut Pass<'_>) {
     ];
     tabs(ui, &mut pass.view.right_tab, &choices);
     match pass.view.right_tab {
-        RightTab::Settings => scrolling(ui, "settings", |ui| settings::show(ui, pass)),
+        RightTab::Settings => {
+            let frame =
+                egui::Frame::NONE.inner_margin(egui::Margin { top: 5, bottom: 3, ..Default::default() });
+            egui::Panel::bottom("settings footer")
+                .frame(frame)
+                .resizable(false)
+                .show(ui, |ui| settings::footer(ui, pass));
+            scrolling(ui, "settings", |ui| settings::show(ui, pass));
+        }
         RightTab::Jump => scrolling(ui, "jump", |ui| jump::show(ui, pass)),
         RightTab::Compare => scrolling(ui, "compare", |ui| compare::show(ui, pass)),
         RightTab::Inspector => scrolling(ui, "inspector", |ui| inspector::show(ui, pass)),

@@ -5,7 +5,7 @@ use egui::{Button, TextEdit, Ui};
 use crate::physics::settings::{Group, Overrides, PRESETS, SETTINGS};
 use crate::session::{Command, Language};
 use crate::ui::state::{Pass, Request};
-use crate::ui::widgets::{capitalized, hint, labelled, popup};
+use crate::ui::widgets::{capitalized, hint, labelled};
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     let apply = |pass: &mut Pass<'_>, changes| pass.send(Command::SetSeveral { changes, drag: None });
@@ -28,11 +28,10 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
                 }
             });
         }
-        popup(ui, "New preset…", false, |ui| new_preset(ui, pass));
     });
 }
 
-fn new_preset(ui: &mut Ui, pass: &mut Pass<'_>) {
+pub(super) fn new_preset(ui: &mut Ui, pass: &mut Pass<'_>) {
     ui.set_width(220.0);
     let field = labelled(
         ui.add(TextEdit::singleline(&mut pass.view.preset_name).hint_text("Name").char_limit(24)),

@@ -102,5 +102,8 @@ fn problem_card(ui: &mut Ui, pass: &mut Pass<'_>, problem: &Finding, is_silenced
             });
         },
     );
-    diagnostic.at.filter(|_| is_clicked).into_iter().for_each(|at| pass.view.point_at(at));
+    diagnostic.at.filter(|_| is_clicked).into_iter().for_each(|at| {
+        pass.view.point_at(at);
+        pass.view.camera.close_in_on(at);
+    });
 }

@@ -67,6 +67,11 @@ fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
     }
     if !missed.is_empty() {
         section(ui, "Out of reach");
+        if reach.may_be_held_back_by_hazards() {
+            hint(ui, "A hazard ends a route. If in your game it only hurts:");
+            pass.view.wishes.reach_options.ignores_hazards |=
+                ui.small_button("Search through hazards").clicked();
+        }
         list(
             ui,
             pass,

@@ -7,7 +7,7 @@ use crate::session::{Command, Role};
 use crate::ui::actions::Action;
 use crate::ui::state::Pass;
 use crate::ui::theme;
-use crate::ui::widgets::{fixed_label, hint, icon_button, labelled, prose, section};
+use crate::ui::widgets::{fixed_label, hint, icon_button, labelled, popup, prose, section};
 
 pub(super) const LABEL_WIDTH: f32 = 92.0;
 pub(super) const VALUE_WIDTH: f32 = 76.0;
@@ -42,7 +42,10 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
             .default_open(is_open)
             .show_unindented(ui, |ui| rows(ui, pass, group));
     }
-    ui.separator();
+}
+
+/// It stays in view however far the rows are scrolled.
+pub(super) fn footer(ui: &mut Ui, pass: &mut Pass<'_>) {
     ui.horizontal(|ui| {
         let is_changed = pass.session().has_unsaved_config();
         ui.add_enabled_ui(is_changed, |ui| pass.action_button(ui, Action::SaveSettings, Some("Save"), false));
@@ -53,6 +56,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
             pass.send(Command::ResetSettings);
         }
         ui.menu_button("Export", |ui| super::constants_menu(ui, pass));
+        popup(ui, "New preset…", false, |ui| super::presets::new_preset(ui, pass));
     });
 }
 

@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, report: &TraceReport) {
             });
         });
     });
-    for warning in &report.trace.warnings {
+    for warning in report.warnings() {
         let text = format!("{}: {}.", warning.place.as_deref().unwrap_or("the file"), warning.message);
         ui.label(RichText::new(prose(&capitalized(&text))).small().color(ui.visuals().warn_fg_color));
     }
@@ -151,7 +151,7 @@ fn reading(ui: &mut Ui, options: &mut TraceOptions, report: &TraceReport) {
     });
     row(
         "Epsilon",
-        "How far the game and the simulation may differ. It starts at what the log is rounded to.",
+        "How far the game and the simulation may differ. It starts at enough for the log's rounding.",
         &mut |ui| {
             let mut epsilon = report.epsilon_px;
             let response = ui.add(

@@ -114,7 +114,7 @@ fn saving_in_tiled_while_paused_replays_the_keys_and_leaves_a_ghost() {
     let ghost = window.session().companions().next().unwrap();
     assert_eq!(
         (crate::testing::path_of(ghost.run), window.session().first_difference(), window.session().cursor()),
-        (before, Some(1), 5)
+        (before, Some(0), 5)
     );
 }
 

@@ -92,7 +92,12 @@ impl Box2dSolver {
         let slop = scale.length_in_pixels(LINEAR_SLOP_M);
         let (mut support, mut was_pushed) = (Support::None, false);
         let mut ground: Option<Contact> = None;
-        for touch in native.contact_data()? {
+        let touches = match native.contact_data() {
+            // Where two corners coincide exactly, Box2D gives no normal, and the bindings then give no contact at all.
+            Err(boxdd::Error::InvalidNativeOutput { .. }) => return Ok(true),
+            touches => touches?,
+        };
+        for touch in touches {
             // Box2D's normal points from shape A to shape B, and either may be ours.
             let is_a = touch.shape_id_a == twin.shape;
             let owner = self.owners.get(if is_a { &touch.shape_id_b } else { &touch.shape_id_a }).copied();
