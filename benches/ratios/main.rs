@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use tileprobe::{Level, workloads};
+use tileprobe::{Keys, Level, workloads};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -79,6 +79,18 @@ fn search(folder: &Path) -> Outcome {
     let (small, large) = (
         Arc::new(Level::open(maps::write(folder, 128, true)?)?),
         Arc::new(Level::open(maps::write(folder, 4096, true)?)?),
+    );
+    // Cores that are shared with other work give less than 2, even to two tasks that have nothing to do with each other.
+    let play = || {
+        let mut world = level.world();
+        (0..400_000)
+            .for_each(|frame| world.step(1.0 / 60.0, if frame & 64 == 0 { Keys::JUMP } else { Keys::LEFT }));
+        black_box(world);
+    };
+    let twice = |pool: &rayon::ThreadPool| kept(Ok::<_, std::io::Error>(pool.join(play, play)));
+    report(
+        "two unrelated runs, the ceiling: one thread / two",
+        race(7, [&mut || twice(&one), &mut || twice(&two)])?,
     );
     for (command, work) in [("reach", workloads::reach as fn(&Arc<Level>) -> _), ("hunt", workloads::hunt)] {
         let times = race(

@@ -24,6 +24,11 @@ impl Assists {
         self.coyote.covers(dt)
     }
 
+    /// Whether a rise is that of a first jump which has not been cut short.
+    pub(crate) fn is_full_jump(&self, settings: &Settings) -> bool {
+        self.air_jumps_used == 0 && (self.is_jumping || !settings.has_variable_jump())
+    }
+
     /// What a search must tell apart: two bodies with different phases have different moves.
     pub(crate) fn phase(&self, settings: &Settings) -> u16 {
         let flags = [

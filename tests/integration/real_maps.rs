@@ -200,11 +200,7 @@ fn the_hunt_finds_sunnylands_corner_clips_and_nothing_under_the_robust_preset() 
 #[ignore = "needs TILEPROBE_MAPS"]
 fn no_tile_or_property_of_the_public_maps_is_called_a_mistake() {
     let out = tileprobe(&["check", &map("")]).out;
-    assert!(out.contains("[collision-offset]"), "{out}");
-    assert!(
-        ["[unmarked-tile]", "[misspelt-property]", "[mistyped-property]", "[oversized-art]"]
-            .iter()
-            .all(|code| !out.contains(code)),
-        "{out}"
-    );
+    assert!(out.contains("[collision-offset]"));
+    let codes = ["[unmarked-tile]", "[misspelt-property]", "[mistyped-property]", "[oversized-art]"];
+    assert_eq!(out.lines().find(|line| codes.iter().any(|code| line.contains(code))), None);
 }

@@ -40,7 +40,7 @@ impl Trial {
 impl<'a> Shrinker<'a> {
     pub(super) fn new(arena: &'a Arena, wanted: Signature, near_px: f32) -> Self {
         // Each replay under Box2D builds a world.
-        Self { arena, wanted, near_px, replays_left: if arena.uses_box2d() { 60 } else { 600 } }
+        Self { arena, wanted, near_px, replays_left: if arena.uses_box2d() { 100 } else { 1000 } }
     }
 
     /// `None` if a replay from the start does not show the glitch at all.
@@ -96,30 +96,23 @@ impl<'a> Shrinker<'a> {
                 steps.into_iter().chain(tail).flat_map(|(frames, input)| std::iter::repeat_n(input, frames));
             Trial { start: trial.start, inputs: inputs.collect() }
         };
-        let stood = (1..bodies.len()).rev().filter(|frame| bodies[*frame].is_grounded()).take(6);
-        let mut all: Vec<Trial> = stood
-            .map(|frame| Trial { start: bodies[frame].position, inputs: trial.inputs[frame..].to_vec() })
+        let at_one_rate = |trial: &Trial, dt: f32| {
+            let inputs = trial.take(self.arena).retimed(dt, f32::MAX).script;
+            Trial { start: trial.start, ..of_steps(inputs.inputs().map(|input| (1, input)).collect()) }
+        };
+        // The last few frames on the ground, and then ever earlier ones.
+        let stood: Vec<usize> =
+            (1..bodies.len()).rev().filter(|frame| bodies[*frame].is_grounded()).collect();
+        let later = [0, 1, 2, 3, 4, 5, 7, 10, 14, 20, 30].into_iter().filter_map(|back| stood.get(back));
+        let mut all: Vec<Trial> = later
+            .map(|frame| Trial { start: bodies[*frame].position, inputs: trial.inputs[*frame..].to_vec() })
             .collect();
-        if steps.iter().any(|(_, input)| input.dt != usual_dt) {
-            // Many hitches may come down to one on the last frame, or to one steady rate.
-            let slowest = steps.iter().map(|(_, input)| input.dt).fold(0.0, f32::max);
-            let (last, before) =
-                trial.inputs.split_last().map_or((None, &[][..]), |(last, before)| (Some(*last), before));
-            let run_up = Trial { start: trial.start, inputs: before.to_vec() }
-                .take(self.arena)
-                .retimed(usual_dt, f32::MAX);
-            all.push(Trial { start: trial.start, inputs: run_up.script.inputs().chain(last).collect() });
-            all.push(of_steps(
-                trial
-                    .take(self.arena)
-                    .retimed(slowest, f32::MAX)
-                    .script
-                    .inputs()
-                    .map(|input| (1, input))
-                    .collect(),
-            ));
-            let usual = trial.take(self.arena).retimed(usual_dt, f32::MAX);
-            all.push(of_steps(usual.script.inputs().map(|input| (1, input)).collect()));
+        let slowest = steps.iter().map(|(_, input)| input.dt).fold(0.0, f32::max);
+        if slowest != usual_dt {
+            // Hitches may come down to none, or to one steady rate.
+            let steady = [usual_dt, slowest]
+                .map(|dt| all.iter().chain([trial]).map(|trial| at_one_rate(trial, dt)).collect::<Vec<_>>());
+            all = [&steady[0][..], &all, &steady[1]].concat();
         }
         for (at, &(frames, input)) in steps.iter().enumerate() {
             let with = |step: (usize, Input)| of_steps([&steps[..at], &[step], &steps[at + 1..]].concat());

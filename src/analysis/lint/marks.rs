@@ -216,10 +216,12 @@ fn hole_in_floor(survey: &Survey<'_>, layer: &Layer, cell: IVec2) -> Option<Hole
     };
     let (left, right) = (end(IVec2::NEG_X), end(IVec2::X));
     let (_, ground) = left.or(right)?;
-    Some(Hole {
+    let is_short = left.zip(right).is_some_and(|((left, _), (right, _))| right.x - left.x - 1 <= SHORT_HOLE);
+    // With a tile on top of it, a long run is more likely the inside of a hill than its surface.
+    (is_short || grid.get(cell - IVec2::Y) == Gid(0)).then(|| Hole {
         layer: ground.layer,
         role: if ground.kinds.has(Kind::OneWay) { Role::OneWay } else { Role::Solid },
-        is_short: left.zip(right).is_some_and(|((left, _), (right, _))| right.x - left.x - 1 <= SHORT_HOLE),
+        is_short,
         ends: [left, right].map(|end| map.resolve(grid.get(end?.0))),
     })
 }

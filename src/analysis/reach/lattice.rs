@@ -138,7 +138,7 @@ impl Lattice {
         }
     }
 
-    /// The y that a rising body will get to. Within a cell, a higher one is worth exploring again.
+    /// The y that a rising body will get to.
     pub(super) fn apex(&self, body: &Body) -> f32 {
         let speed = -body.velocity.y;
         match speed > 0.0 && self.settings.gravity > 0.0 && !body.is_climbing() {
@@ -148,6 +148,14 @@ impl Lattice {
             }
             false => f32::INFINITY,
         }
+    }
+
+    /// Whether this body's apex is so much higher than `best` that its cell is worth exploring again. A full jump from
+    /// the ground decides which ledges can be reached, so there a little counts. Cut and mid-air jumps come in every height.
+    pub(super) fn beats(&self, body: &Body, best: f32) -> bool {
+        let is_full_jump =
+            self.settings.controller != Controller::Classic && body.assists.is_full_jump(&self.settings);
+        self.apex(body) < best - self.cell_px * if is_full_jump { 1.0 / 16.0 } else { 2.0 }
     }
 
     fn can_take_off(&self, body: &Body) -> bool {

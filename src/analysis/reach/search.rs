@@ -180,10 +180,6 @@ impl Search<'_> {
         }
     }
 
-    fn is_better(&self, apex: f32, best: f32) -> bool {
-        apex < best - self.lattice.cell_px / 16.0
-    }
-
     /// Makes it a node, unless its cell has been explored from as good a state.
     fn admit(&mut self, candidate: &Candidate) -> bool {
         let Candidate { state: State { body, .. }, parent, made, .. } = *candidate;
@@ -191,7 +187,7 @@ impl Search<'_> {
         let (cell, best) = *self.graph.cells.entry(candidate.cell).or_insert((next_cell, apex));
         self.graph.edges.extend(candidate.from_cell.map(|from| [from, cell]));
         if cell != next_cell {
-            if !self.is_better(apex, best) {
+            if !self.lattice.beats(&body, best) {
                 return false;
             }
             self.graph.cells.insert(candidate.cell, (cell, apex));
@@ -238,7 +234,7 @@ impl Search<'_> {
                 let (cell, from_cell) =
                     (self.lattice.cell(&state), (is_first_pass && !is_put_off).then_some(node.cell));
                 match self.graph.cells.get(&cell) {
-                    Some(&(known, best)) if !self.is_better(self.lattice.apex(&state.body), best) => {
+                    Some(&(known, best)) if !self.lattice.beats(&state.body, best) => {
                         harvest.edges.extend(from_cell.map(|from| [from, known]))
                     }
                     _ => {
