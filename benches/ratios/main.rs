@@ -56,6 +56,10 @@ fn report(what: &str, [numerator, denominator]: [f64; 2]) {
     println!("{what:<58} {:>7.2}×  ({} / {})", numerator / denominator, shown(numerator), shown(denominator));
 }
 
+fn public_map(path: &str) -> Option<PathBuf> {
+    std::env::var_os("TILEPROBE_MAPS").map(|maps| PathBuf::from(maps).join(path))
+}
+
 fn kept<T, E: Into<Box<dyn Error>>>(result: Result<T, E>) -> Outcome {
     result.map(|value| drop(black_box(value))).map_err(Into::into)
 }
@@ -70,9 +74,8 @@ fn load(folder: &Path) -> Outcome {
 }
 
 fn search(folder: &Path) -> Outcome {
-    let public = std::env::var_os("TILEPROBE_MAPS")
-        .map(|maps| PathBuf::from(maps).join("sunnyland/assets/maps/level1.tmj"));
-    let path = public.unwrap_or_else(|| "assets/demo/meadow.tmj".into());
+    let path =
+        public_map("sunnyland/assets/maps/level1.tmj").unwrap_or_else(|| "assets/demo/meadow.tmj".into());
     let (level, name) = (Arc::new(Level::open(&path)?), path.file_name().unwrap_or_default().display());
     let [one, two] = [1, 2].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
     let (one, two) = (one?, two?);
@@ -106,15 +109,17 @@ fn search(folder: &Path) -> Outcome {
 
 #[cfg(feature = "gui")]
 fn frame(folder: &Path) -> Outcome {
-    let maps = [maps::write(folder, 4096, false)?, maps::write(folder, 128, false)?];
-    for (is_zoomed_out, zoom) in [(false, "at the opening zoom"), (true, "zoomed all the way out")] {
-        let [mut large, mut small] =
-            maps.each_ref().map(|map| workloads::OffscreenWindow::open(map, is_zoomed_out));
-        let build = |window: &mut workloads::OffscreenWindow| kept(Ok::<_, std::io::Error>(window.frame()));
-        report(
-            &format!("one frame {zoom}: 4096×4096 / 128×128"),
-            race(200, [&mut || build(&mut large), &mut || build(&mut small)])?,
-        );
+    let small = maps::write(folder, 128, false)?;
+    let busy = public_map("aaaaxy/assets/maps/level.tmx").map(|map| ("aaaaxy", map));
+    for (name, large) in [("4096×4096", maps::write(folder, 4096, false)?)].into_iter().chain(busy) {
+        for (is_zoomed_out, zoom) in [(false, "at the opening zoom"), (true, "zoomed all the way out")] {
+            let [mut large, mut small] =
+                [&large, &small].map(|map| workloads::OffscreenWindow::open(map, is_zoomed_out));
+            let build =
+                |window: &mut workloads::OffscreenWindow| kept(Ok::<_, std::io::Error>(window.frame()));
+            let times = race(200, [&mut || build(&mut large), &mut || build(&mut small)])?;
+            report(&format!("one frame {zoom}: {name} / 128×128"), times);
+        }
     }
     Ok(())
 }

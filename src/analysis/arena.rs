@@ -104,7 +104,7 @@ impl Arena {
     pub(super) fn batch_size(&self) -> usize {
         self.plan
             .as_ref()
-            .map_or(16, |plan| 48 + plan.bodies.iter().map(|body| body.fixtures.len()).sum::<usize>() / 8)
+            .map_or(12, |plan| 48 + plan.bodies.iter().map(|body| body.fixtures.len()).sum::<usize>() / 8)
     }
 
     pub(super) fn take(&self, script: Script) -> Take {

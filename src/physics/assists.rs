@@ -147,8 +147,13 @@ pub(super) fn shape_jump(body: &mut Body, keys: Keys, dt: f32, settings: &Settin
     }
 }
 
+/// Whether [`shape_fall`] or [`correct_corner`] can do anything.
+pub(super) fn shapes_flight(settings: &Settings) -> bool {
+    [settings.apex_gravity, settings.fall_gravity] != [1.0; 2]
+        || [settings.wall_slide_speed, settings.max_fall_speed, settings.corner_correction] != [0.0; 3]
+}
+
 /// Sets this step's share of gravity, and holds a fall to its limit.
-#[inline(always)]
 pub(super) fn shape_fall(body: &mut Body, direction: f32, dt: f32, around: &Surroundings<'_>) {
     let settings = around.settings;
     if body.is_grounded() || body.is_climbing {
@@ -173,17 +178,11 @@ pub(super) fn shape_fall(body: &mut Body, direction: f32, dt: f32, around: &Surr
 }
 
 /// Slides a rising body round a ceiling's corner that it would only just hit.
-#[inline(always)]
 pub(super) fn correct_corner(body: &mut Body, dt: f32, around: &Surroundings<'_>) {
     let limit = around.settings.corner_correction;
     if limit == 0.0 || body.velocity.y >= 0.0 {
         return;
     }
-    slide_round_corner(body, dt, limit, around);
-}
-
-#[inline(never)]
-fn slide_round_corner(body: &mut Body, dt: f32, limit: f32, around: &Surroundings<'_>) {
     let (bounds, stride) = (body.bounds(), body.velocity * dt);
     let margin = around.contact_margin(&bounds);
     let path = Aabb::new(bounds.min + Vec2::Y * stride.y, bounds.max).shrunk(margin);

@@ -18,8 +18,15 @@ pub(crate) enum Action {
     Climb,
 }
 
+/// `shapes_flight` is [`assists::shapes_flight`], asked once for all the bodies.
 #[inline(always)]
-pub(super) fn control(body: &mut Body, keys: Keys, dt: f32, around: &Surroundings<'_>) -> Action {
+pub(super) fn control(
+    body: &mut Body,
+    keys: Keys,
+    dt: f32,
+    shapes_flight: bool,
+    around: &Surroundings<'_>,
+) -> Action {
     let settings = around.settings;
     let is_classic = settings.controller == Controller::Classic;
     let direction = f32::from(keys.holds(Keys::RIGHT)) - f32::from(keys.holds(Keys::LEFT));
@@ -51,8 +58,10 @@ pub(super) fn control(body: &mut Body, keys: Keys, dt: f32, around: &Surrounding
         if action != Action::Jump {
             assists::shape_jump(body, keys, dt, settings);
         }
-        assists::shape_fall(body, direction, dt, around);
-        assists::correct_corner(body, dt, around);
+        if shapes_flight {
+            assists::shape_fall(body, direction, dt, around);
+            assists::correct_corner(body, dt, around);
+        }
     }
     action
 }

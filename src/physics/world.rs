@@ -9,7 +9,7 @@ use super::{
     Body, Happening, Happenings, Keys, Kind, Motion, Pair, Settings, Sink, Support, Surroundings, Terrain,
     Trace,
 };
-use super::{TileSolver, controller, pairs, tiles};
+use super::{TileSolver, assists, controller, pairs, tiles};
 use crate::geom::Aabb;
 
 /// Beyond this a frame's substeps grow longer than the cap, so that no frame time can hang a step.
@@ -157,6 +157,7 @@ impl World {
         let around =
             Surroundings { terrain: &self.terrain, layers_off: &self.layers_off, settings: &self.settings };
         let (substeps, dt) = substeps(dt, around.settings);
+        let shapes_flight = assists::shapes_flight(around.settings);
         self.motions.clear();
         if substeps == 0 {
             self.bodies.iter_mut().for_each(|body| body.happenings = Happening::Skipped.into());
@@ -168,7 +169,7 @@ impl World {
                 }
                 if body.is_moved() && body.is_controlled {
                     let (before, keys) = (body.velocity, keys_of(index));
-                    let action = controller::control(body, keys, dt, &around);
+                    let action = controller::control(body, keys, dt, shapes_flight, &around);
                     sink.note(index, || Trace::Controlled { keys, action, before, after: body.velocity });
                 }
             }

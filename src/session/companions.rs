@@ -18,7 +18,7 @@ pub(crate) const MOST_PINS: usize = 4;
 
 pub(super) struct Ghost {
     pub run: Arc<Run>,
-    pub first_difference: Option<usize>,
+    pub first_difference: usize,
 }
 
 /// A run that is kept as it is.
@@ -139,7 +139,7 @@ impl Session {
     pub(crate) fn first_difference(&self) -> Option<usize> {
         self.trace
             .as_ref()
-            .map_or_else(|| self.ghost.as_ref()?.first_difference, |report| report.first_difference)
+            .map_or_else(|| Some(self.ghost.as_ref()?.first_difference), |report| report.first_difference)
     }
 
     pub(crate) fn comparison(&self) -> Option<Comparison> {

@@ -127,8 +127,9 @@ impl Session {
             (OldRun::MidEdit, Some(ghost)) => Some(ghost.run),
             _ => (old.last() > 0).then(|| Arc::new(old)),
         };
-        self.ghost =
-            earlier.map(|run| Ghost { first_difference: first_difference(&self.timeline, &run), run });
+        // A ghost that lies exactly under the run would show nothing.
+        self.ghost = earlier
+            .and_then(|run| Some(Ghost { first_difference: first_difference(&self.timeline, &run)?, run }));
         self.glitches = glitches;
         let cursor = match cursor {
             Cursor::Frame(frame) => frame,

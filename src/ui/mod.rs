@@ -47,8 +47,11 @@ pub(crate) fn open_window(file: Option<PathBuf>, options: Options) -> Result<()>
     outcome.map_err(|error| {
         let remedy = match error {
             eframe::Error::Wgpu(_) => "It needs a Vulkan, Metal, DirectX 12 or OpenGL driver; on Debian, `mesa-vulkan-drivers` gives a software one",
-            _ => "It needs a desktop (DISPLAY or WAYLAND_DISPLAY on Linux)",
+            _ => "It needs a desktop: on Linux, start it from one, use `ssh -X`, or install `xvfb` and use `xvfb-run`",
         };
-        Diagnostic::error("no-window", format!("cannot open the window: {error}\n{remedy}. Every command, such as `check` and `run`, works without one."))
+        // The windowing library puts its own source line before the cause.
+        let text = error.to_string();
+        let cause = text.rsplit(": ").next().filter(|_| text.contains(".rs:")).unwrap_or(&text).trim_end_matches([':', ' ', '{', '}']);
+        Diagnostic::error("no-window", format!("cannot open the window: {cause}\n{remedy}. Every command, such as `check` and `run`, works without one."))
     })
 }

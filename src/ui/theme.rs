@@ -108,6 +108,8 @@ pub(super) fn install(context: &egui::Context) {
         style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(45);
         style.visuals.weak_text_color = Some(Color32::from_gray(105));
         style.visuals.faint_bg_color = Color32::from_gray(236);
+        style.visuals.hyperlink_color = Color32::from_rgb(15, 100, 200);
+        style.visuals.error_fg_color = Color32::from_rgb(195, 30, 40);
         style.visuals.warn_fg_color = Color32::from_rgb(180, 95, 0);
     });
 }

@@ -64,10 +64,21 @@ pub(super) fn for_each_record(
 ) -> Result<()> {
     let lines = text.lines().flat_map(|line| line.split('\r'));
     let lines: Vec<(usize, &str)> = (1..).zip(lines).filter(|(_, line)| !is_blank(line)).collect();
+    if let Some((number, _)) = lines.first().filter(|_| is_one_json_array(text, &lines)) {
+        return Err(fault(
+            *number,
+            "this is one JSON array; write each row as an object on a line of its own",
+        ));
+    }
     // A log line may happen to read like a header, so one with numbers under it is preferred.
     let mut bare_header = None;
     for (at, &(_, line)) in lines.iter().enumerate() {
-        if json_object(line).is_ok_and(|object| has_position(object.keys().map(String::as_str))) {
+        // By its keys, and not by parsing it, so that a first row that is broken is not passed over as a log line.
+        if line.contains('{')
+            && has_position(
+                line.split(':').filter_map(|part| part.trim_end().strip_suffix('"')?.rsplit('"').next()),
+            )
+        {
             return json_records(&lines[at..], warnings, visit);
         }
         let Some(separator) = header_separator(line) else { continue };
@@ -89,6 +100,12 @@ pub(super) fn for_each_record(
             ),
         )),
     }
+}
+
+fn is_one_json_array(text: &str, lines: &[(usize, &str)]) -> bool {
+    text.trim_start().starts_with('[')
+        && !lines.iter().any(|(_, line)| json_object(line).is_ok())
+        && serde_json::from_str::<Vec<serde::de::IgnoredAny>>(text).is_ok()
 }
 
 /// A spreadsheet saves an empty row as its separators alone.

@@ -100,6 +100,8 @@ fn what_is_ambiguous_is_refused_with_its_line_and_cause() {
         ("dt,x,y\n-1,1,2\n", "line 2: `dt` must be 0 or more"),
         ("x,y,jump\n1,2,maybe\n", "line 2: `jump` must be 1, 0, true or false"),
         ("{\"x\":1,\"y\":2}\n{\"x\":1,\n{\"x\":1,\"y\":2}\n", "line 2: this row is not one JSON object"),
+        ("{\"x\":NaN,\"y\":2}\n{\"x\":1,\"y\":2}\n", "line 1: this row is not one JSON object"),
+        ("[{\"x\":1,\"y\":2},{\"x\":1,\"y\":2}]", "line 1: this is one JSON array"),
         ("1,2\n3,4\n", "line 1: no line names the columns `x` and `y`"),
         ("x,y\n", "the trace has a header and no rows"),
         (" \n", "the trace is empty"),

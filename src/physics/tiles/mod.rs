@@ -12,7 +12,7 @@ use glam::Vec2;
 pub(super) use self::probe::just_before;
 
 use self::probe::Prober;
-use self::shortcut::Shortcut;
+use self::shortcut::{Shortcut, Switches};
 use super::settings::{AxisOrder, SpeedLimit};
 use super::surroundings::rounding_slack;
 use super::world::{Solver, limit_speed, set_support};
@@ -35,9 +35,22 @@ impl Solver for TileSolver {
         motions: &mut Vec<Motion>,
         sink: &mut impl Sink,
     ) -> Result<(), Infallible> {
-        let shortcut = Shortcut::new(around).filter(|_| !sink.is_listening());
-        for (index, body) in bodies.iter_mut().enumerate().filter(|(_, body)| body.is_moved()) {
-            motions.push(advance_body(index, body, around, shortcut.as_ref(), dt, sink));
+        let around = &around;
+        macro_rules! advance_all {
+            ($shortcut:expr) => {
+                for (index, body) in bodies.iter_mut().enumerate().filter(|(_, body)| body.is_moved()) {
+                    motions.push(advance_body(index, body, around, $shortcut, dt, sink));
+                }
+            };
+        }
+        match Shortcut::new(around).filter(|_| !sink.is_listening()) {
+            Some(quick) if quick.switches == Switches::CLASSIC => {
+                advance_all!(Some(quick.with(Switches::CLASSIC)))
+            }
+            Some(quick) if quick.switches == Switches::ROBUST => {
+                advance_all!(Some(quick.with(Switches::ROBUST)))
+            }
+            other => advance_all!(other),
         }
         Ok(())
     }
@@ -47,8 +60,8 @@ impl Solver for TileSolver {
 fn advance_body(
     index: usize,
     body: &mut Body,
-    around: Surroundings<'_>,
-    shortcut: Option<&Shortcut<'_>>,
+    around: &Surroundings<'_>,
+    shortcut: Option<Shortcut<'_>>,
     dt: f32,
     sink: &mut impl Sink,
 ) -> Motion {
@@ -69,10 +82,41 @@ fn advance_body(
 
     let (from, intended) = (body.position, within_reach(body.velocity * dt));
     sink.note(index, || Trace::Intended { from: body.bounds(), velocity: body.velocity, dt, by: intended });
-    let quick = shortcut.and_then(|shortcut| shortcut.resolve(from, body.collider.size(), intended));
-    let mut outcome = quick.unwrap_or_else(|| resolve(index, body, &around, intended, sink));
+    let size = body.collider.size();
+    if let Some(shortcut) = shortcut
+        && let Some(outcome) = shortcut.resolve(from, size, intended)
+    {
+        commit(index, body, outcome, intended, around, sink);
+    } else {
+        probe_and_commit(index, body, intended, around, sink);
+    }
+    Motion { body: index as u32, from, size, intended, to: body.position, was_pushed: false }
+}
+
+#[inline(never)]
+fn probe_and_commit(
+    index: usize,
+    body: &mut Body,
+    intended: Vec2,
+    around: &Surroundings<'_>,
+    sink: &mut impl Sink,
+) {
+    let outcome = resolve(index, body, around, intended, sink);
+    commit(index, body, outcome, intended, around, sink);
+}
+
+#[inline(always)]
+fn commit(
+    index: usize,
+    body: &mut Body,
+    mut outcome: Outcome,
+    intended: Vec2,
+    around: &Surroundings<'_>,
+    sink: &mut impl Sink,
+) {
+    let settings = around.settings;
     if intended.y == 0.0 && outcome.support == Support::None {
-        outcome.support = support_under(&Body { position: outcome.position, ..*body }, around);
+        outcome.support = support_under(&Body { position: outcome.position, ..*body }, *around);
     }
 
     body.position = within_reach(outcome.position);
@@ -99,14 +143,6 @@ fn advance_body(
         sink.note(index, || Trace::Drifted { by });
     }
     limit_speed(index, body, settings, sink);
-    Motion {
-        body: index as u32,
-        from,
-        size: body.collider.size(),
-        intended,
-        to: body.position,
-        was_pushed: false,
-    }
 }
 
 /// A test and a branch, so that the usual case adds nothing to the step's chain of sums.
@@ -125,7 +161,6 @@ struct Outcome {
     support: Support,
 }
 
-#[inline(never)]
 fn resolve(
     index: usize,
     body: &Body,

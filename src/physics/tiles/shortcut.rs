@@ -14,19 +14,42 @@ use crate::physics::surroundings::rounding_slack;
 use crate::physics::{Axis, Kind, Kinds, Support, Surroundings};
 
 /// What is the same for every body in a step.
+#[derive(Clone, Copy)]
 pub(super) struct Shortcut<'a> {
-    around: Surroundings<'a>,
+    around: &'a Surroundings<'a>,
     cells: DenseCells<'a, Kinds>,
     origin: Vec2,
     cell_size: Vec2,
     has_shapes: bool,
+    /// A move under this, rounding included, leaves a sweep nothing more to find.
+    short_move: f32,
+    pub switches: Switches,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Switches {
+    order: AxisOrder,
+    sweeps: bool,
     is_exact: bool,
     probes_every_cell: bool,
 }
 
+impl Switches {
+    pub(super) const CLASSIC: Self =
+        Self { order: AxisOrder::Independent, sweeps: false, is_exact: false, probes_every_cell: false };
+    pub(super) const ROBUST: Self =
+        Self { order: AxisOrder::XThenY, sweeps: true, is_exact: true, probes_every_cell: true };
+}
+
 impl<'a> Shortcut<'a> {
+    /// Given a constant, the compiler drops every test of a switch from the loop.
+    #[inline(always)]
+    pub(super) fn with(self, switches: Switches) -> Self {
+        Self { switches, ..self }
+    }
+
     #[inline]
-    pub(super) fn new(around: Surroundings<'a>) -> Option<Self> {
+    pub(super) fn new(around: &'a Surroundings<'a>) -> Option<Self> {
         let (mut grid, mut has_shapes) = (None, false);
         for (_, layer) in around.layers_with(BLOCKERS) {
             has_shapes |= layer.has_pieces_of(BLOCKERS);
@@ -41,22 +64,28 @@ impl<'a> Shortcut<'a> {
             origin: layer.offset,
             cell_size: layer.cell_size,
             has_shapes,
-            is_exact: settings.far_edge == FarEdge::Exact,
-            probes_every_cell: settings.edge_probes == EdgeProbes::EveryCell,
+            short_move: layer.cell_size.min_element() * 0.75,
+            switches: Switches {
+                order: settings.axis_order,
+                sweeps: settings.sweep,
+                is_exact: settings.far_edge == FarEdge::Exact,
+                probes_every_cell: settings.edge_probes == EdgeProbes::EveryCell,
+            },
         })
     }
 
     #[inline(always)]
     pub(super) fn resolve(&self, from: Vec2, size: Vec2, by: Vec2) -> Option<Outcome> {
-        // A move of under three quarters of a cell, rounding included, leaves a sweep nothing more to find.
-        let is_long =
-            || (by.abs() + (from.abs() + size).element_sum() * 1e-6).cmpge(self.cell_size * 0.75).any();
-        if (self.around.settings.sweep && is_long())
-            || (self.has_shapes && self.is_near_a_shape(from, size, by))
+        let is_long = || {
+            by.x.abs().max(by.y.abs()) + (from.x.abs() + from.y.abs() + size.x + size.y) * 1e-6
+                >= self.short_move
+        };
+        if (self.switches.sweeps && is_long())
+            || (self.has_shapes && is_near_a_shape(self.around, from, size, by))
         {
             return None;
         }
-        let order = self.around.settings.axis_order;
+        let order = self.switches.order;
         let (x, y);
         if order == AxisOrder::YThenX {
             y = self.travel(Axis::Y, from, size, by.y)?;
@@ -74,15 +103,6 @@ impl<'a> Shortcut<'a> {
         Some(Outcome { position: Vec2::new(x.0, y.0), is_stopped: [x.1, y.1], support })
     }
 
-    /// It looks at least as far as the probes and the ramps would.
-    #[inline(never)]
-    fn is_near_a_shape(&self, from: Vec2, size: Vec2, by: Vec2) -> bool {
-        let path = Aabb::from_min_size(from, size).union(&Aabb::from_min_size(from + by, size));
-        let near =
-            path.grown(by.x.abs() + 1.0 + self.around.settings.tolerance + 2.0 * rounding_slack(&path));
-        self.around.layers_with(BLOCKERS).any(|(_, layer)| layer.may_have_pieces_in(&near, BLOCKERS))
-    }
-
     /// Where the box ends on this axis, and whether it was stopped.
     #[inline(always)]
     fn travel(&self, axis: Axis, from: Vec2, size: Vec2, by: f32) -> Option<(f32, bool)> {
@@ -92,14 +112,15 @@ impl<'a> Shortcut<'a> {
             return Some((target, false));
         }
         let (lead, far_side) = (if is_forward { size[along] } else { 0.0 }, from[across] + size[across]);
-        let far_side = if self.is_exact { far_side.next_down() } else { far_side - settings.tolerance };
+        let far_side =
+            if self.switches.is_exact { far_side.next_down() } else { far_side - settings.tolerance };
         let lanes = |values: Vec2| Vec4::new(values[along], values[along], values[across], values[across]);
         let coordinates = Vec4::new(target + lead, target + lead, from[across], far_side);
         let [line, _, first, last] =
-            cell_indices(coordinates, lanes(self.origin), lanes(self.cell_size), self.is_exact);
+            cell_indices(coordinates, lanes(self.origin), lanes(self.cell_size), self.switches.is_exact);
         let kinds_in = |lane: i32| self.cells.get(axis.pair::<i32, IVec2>(line, lane));
         let mut kinds = kinds_in(first).union(kinds_in(last));
-        if self.probes_every_cell && first.abs_diff(last) > 1 {
+        if self.switches.probes_every_cell && first.abs_diff(last) > 1 {
             let between = Some(first + 1..last).filter(|between| (1..16).contains(&between.len()))?;
             kinds = between.fold(kinds, |kinds, lane| kinds.union(kinds_in(lane)));
         }
@@ -108,9 +129,17 @@ impl<'a> Shortcut<'a> {
             return (!may_land).then_some((target, false));
         }
         let face = (line + i32::from(!is_forward)) as f32 * self.cell_size[along] + self.origin[along];
-        let stop = if is_forward && self.is_exact { just_before(face, lead) } else { face - lead };
+        let stop = if is_forward && self.switches.is_exact { just_before(face, lead) } else { face - lead };
         // A body that is pushed back ends where no shape was looked for.
         let is_pushed_back = self.has_shapes && (from[along] - stop) * by.signum() > 0.5;
         (!is_pushed_back).then_some((stop, true))
     }
+}
+
+/// It looks at least as far as the probes and the ramps would.
+#[inline(never)]
+fn is_near_a_shape(around: &Surroundings<'_>, from: Vec2, size: Vec2, by: Vec2) -> bool {
+    let path = Aabb::from_min_size(from, size).union(&Aabb::from_min_size(from + by, size));
+    let near = path.grown(by.x.abs() + 1.0 + around.settings.tolerance + 2.0 * rounding_slack(&path));
+    around.layers_with(BLOCKERS).any(|(_, layer)| layer.may_have_pieces_in(&near, BLOCKERS))
 }

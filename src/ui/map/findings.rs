@@ -115,7 +115,7 @@ fn paint_reach(canvas: &Canvas, pass: &Pass<'_>) {
         let (glyph, color) = match verdict {
             Verdict::Found(_) if verdict.is_fair() => ("✔", theme::STANDING),
             Verdict::Found(_) => ("!", theme::BY_GLITCH),
-            Verdict::Exhausted => ("×", theme::GLITCH),
+            Verdict::Exhausted => ("✖", theme::GLITCH),
             Verdict::OutOfBudget => ("?", theme::TRAPPED),
         };
         let center = canvas.lens.screen(goal.bounds().center());

@@ -66,7 +66,7 @@ fn row(ui: &mut Ui, pass: &mut Pass<'_>, companion: &Companion<'_>) {
         color_sample(ui, theme::companion_color(companion.role));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if !matches!(companion.role, Role::Compared(_))
-                && icon_button(ui, "×", &format!("Remove {}", companion.label)).clicked()
+                && icon_button(ui, "✖", &format!("Remove {}", companion.label)).clicked()
             {
                 pass.send(Command::Hide(companion.role));
             }

@@ -71,21 +71,21 @@ fn problem_card(ui: &mut Ui, pass: &mut Pass<'_>, problem: &Finding, is_silenced
             ui.horizontal(|ui| {
                 if let Some(rule) = &problem.rule
                     && ui
-                        .small_button(format!("Make it {}", rule.kind.word()))
+                        .button(format!("Make it {}", rule.kind.word()))
                         .on_hover_text("Adds a rule here. Your Tiled files stay as they are.")
                         .clicked()
                 {
                     pass.edit_rules(|rulebook| rulebook.add(rule.clone()));
                 }
                 if is_silenced {
-                    if ui.small_button("Stop silencing").clicked() {
+                    if ui.button("Stop silencing").clicked() {
                         pass.edit_extras(|extras| {
                             extras.silence.retain(|entry| !entry.covers(&map.path, diagnostic))
                         });
                     }
                     return;
                 }
-                ui.menu_button(RichText::new("Silence").small(), |ui| {
+                ui.menu_button("Silence", |ui| {
                     let (code, this_map) = (diagnostic.code.to_owned(), Some(map.name()));
                     let here = diagnostic.at.map(|at| ("This one", this_map.clone(), Some(at.round())));
                     for (label, map, at) in here.into_iter().chain([
