@@ -15,8 +15,11 @@ use tileprobe::{Keys, Level, workloads};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
+/// It is given a folder to write maps in.
+type Benchmark = fn(&Path) -> Outcome;
+
 fn main() -> Outcome {
-    let benchmarks: &[(&str, fn(&Path) -> Outcome)] = &[
+    let benchmarks: &[(&str, Benchmark)] = &[
         ("bodies", |_| bodies::steps()),
         ("pairs", |_| bodies::pairs()),
         ("load", load),

@@ -10,7 +10,7 @@ use crate::analysis::{Arena, Finding, lint};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::files::{Disk, Files};
 use crate::level::checks::{RequiredTarget, is_about};
-use crate::sim::{Event, Script, Take};
+use crate::sim::{Event, Script, Start, Take};
 use crate::task::Progress;
 use crate::tiled::{self, Artwork};
 
@@ -220,7 +220,7 @@ fn check_recording(opened: &Opened, search: ReachOptions) -> Result<Vec<Finding>
     // The search begins where the body was last put by hand.
     let placed = take.events.iter().rev().find_map(|(_, event)| match event {
         Event::Place { body: 0, at } | Event::Teleport { body: 0, at, .. } => {
-            Some(crate::sim::Start { at: Some(*at), ..Default::default() })
+            Some(Start { at: Some(*at), ..Default::default() })
         }
         _ => None,
     });
@@ -230,7 +230,10 @@ fn check_recording(opened: &Opened, search: ReachOptions) -> Result<Vec<Finding>
         ..Take::default()
     };
     let arena = search.arena(opened.level.clone(), setup)?;
-    let end = recording.end_position() + arena.settings().body_size() / 2.0;
+    let end = recording
+        .end_position()
+        .clamp(glam::Vec2::splat(-Start::FARTHEST_PX), glam::Vec2::splat(Start::FARTHEST_PX))
+        + arena.settings().body_size() / 2.0;
     let verdict = reach::routes_to(&arena, &[Goal::point(end)], search, &Progress::default())?.remove(0);
     let outlook = if verdict.is_fair() {
         format!("{ANOTHER_ROUTE} to where it ended")

@@ -246,7 +246,9 @@ impl App {
         let outcome =
             document.session.reload(file.clone(), &artwork.diagnostics, &document.artwork.diagnostics);
         // Even when the replay failed, the level may have changed, and then its pictures must too.
-        document.next_artwork = Some((file.clone(), artwork));
+        if outcome.is_ok() || Arc::ptr_eq(&file, &document.session.level().file) {
+            document.next_artwork = Some((file.clone(), artwork));
+        }
         self.view.forget_the_map();
         if has_new_sources && outcome.is_ok() {
             self.watch(context, &file);

@@ -37,7 +37,7 @@ impl OffscreenWindow {
     pub fn frame(&mut self) -> usize {
         let camera = &mut self.app.view.camera;
         camera.center.x +=
-            if self.context.cumulative_frame_nr() % 2 == 0 { 1.0 } else { -1.0 } / camera.zoom();
+            if self.context.cumulative_frame_nr().is_multiple_of(2) { 1.0 } else { -1.0 } / camera.zoom();
         let input = RawInput {
             screen_rect: Some(Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 800.0))),
             ..RawInput::default()

@@ -38,7 +38,8 @@ fn the_classic_rule_is_caught_at_a_corner_and_each_finding_replays() {
             (log.episodes()[0].first as i64, log.episodes()[0].glitch.kind),
             (finding.frame.unwrap(), catch.kind)
         );
-        assert!(inputs.split(';').count() <= 6, "{inputs}");
+        // A glitch that hangs on the timing of several hitches cannot always lose them.
+        assert!(inputs.split(';').count() <= 5 || inputs.matches("dt=").count() > 2, "{inputs}");
     }
     assert!(
         hunt.catches.len() < 20

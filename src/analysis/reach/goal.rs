@@ -8,6 +8,7 @@ use crate::level::checks::Destination;
 use crate::level::rules::names::same;
 use crate::level::{Level, place_of};
 use crate::physics::{Kind, Kinds, Source};
+use crate::sim::Start;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Goal {
@@ -27,7 +28,13 @@ impl Goal {
     /// A name is tried against the names of objects, then their classes, and then the kinds of trigger.
     pub(crate) fn of(level: &Level, destination: &Destination) -> Result<Self> {
         let name = match destination {
-            Destination::Point(at) => return Ok(Self::point(*at)),
+            Destination::Point(at) if Start::is_in_reach(*at) => return Ok(Self::point(*at)),
+            Destination::Point(_) => {
+                return Err(Diagnostic::error(
+                    "unknown-target",
+                    format!("a point must be within ±{:e} px", Start::FARTHEST_PX),
+                ));
+            }
             Destination::Named(name) => name,
         };
         let map = &level.file.map;

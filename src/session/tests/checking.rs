@@ -113,4 +113,8 @@ fn findings_can_be_silenced_and_slips_in_the_settings_file_are_named() {
         with(r#""silence": ["too-fast"], "targets": [{ "map": "b.tmj", "to": "exot" }]"#),
         ["b.tmj unknown-target"]
     );
+    assert_eq!(
+        with(r#""silence": ["too-fast"], "targets": [{ "map": "b.tmj", "to": [1e30, 0] }]"#),
+        ["b.tmj unknown-target"]
+    );
 }
