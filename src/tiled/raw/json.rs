@@ -88,7 +88,7 @@ impl<'de> Visitor<'de> for Seed<'_> {
             let mut gids = Vec::new();
             loop {
                 match list.next_element_seed(child)? {
-                    None => return Ok(Node::Gids(gids)),
+                    None => return Ok(Node::Gids(gids.into())),
                     Some(_) if gids.len() as u64 >= limits::LAYER_CELLS => {
                         return Err(A::Error::custom(format!(
                             "more than {} cells in one layer",

@@ -2,6 +2,7 @@
 //!
 //! XML has no types, so scalars convert on demand. That also forgives `"16"` for 16 in JSON.
 
+mod csv;
 mod field;
 mod json;
 mod xml;
@@ -18,8 +19,8 @@ pub(super) enum Node {
     Text(String),
     List(Vec<Node>),
     Table(Table),
-    /// Tile data, kept at four bytes a cell.
-    Gids(Vec<u32>),
+    /// Tile data, kept at four bytes a cell. Its layer takes it out, since a copy of so much would be felt.
+    Gids(std::cell::RefCell<Vec<u32>>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -33,6 +33,14 @@ pub(super) fn parse(text: &str) -> Result<Node> {
         counted_to = position;
         let outcome = match reader.read_event() {
             Ok(Event::Eof) => break,
+            Ok(Event::Text(content))
+                if parser.take_csv(
+                    &content,
+                    text.get(reader.buffer_position() as usize..).unwrap_or_default(),
+                ) =>
+            {
+                Ok(())
+            }
             Ok(event) => parser.take(event),
             Err(error) => Err(not_xml(error)),
         };
@@ -76,6 +84,20 @@ impl Parser {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Takes the whole of a layer's CSV as gids, with no copy of its text. `rest` is what follows in the file.
+    fn take_csv(&mut self, text: &str, rest: &str) -> bool {
+        let is_csv = |data: &&mut Element| {
+            data.tag == "data"
+                && (data.text.is_empty() && data.gids.is_empty() && rest.starts_with("</"))
+                && data.table.entries.iter().any(|(key, value)| {
+                    key == "encoding" && matches!(value, Node::Text(name) if name == "csv")
+                })
+        };
+        let Some(data) = self.open.last_mut().filter(is_csv) else { return false };
+        data.gids = super::csv::gids(text.as_bytes()).unwrap_or_default();
+        !data.gids.is_empty()
     }
 
     fn add_text(&mut self, text: &str) {
@@ -221,5 +243,5 @@ fn attach(parent: &mut Element, child: Element) {
 }
 
 fn cell_data(text: String, gids: Vec<u32>) -> Node {
-    if gids.is_empty() { Node::Text(text) } else { Node::Gids(gids) }
+    if gids.is_empty() { Node::Text(text) } else { Node::Gids(gids.into()) }
 }

@@ -1,6 +1,5 @@
 //! The raw tree to the model, following references to other files.
 
-mod csv;
 mod images;
 mod layers;
 mod objects;

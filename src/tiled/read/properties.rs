@@ -109,7 +109,7 @@ fn bare(node: &Node) -> Value {
         Node::Number(number) => Value::Number(*number),
         Node::Text(text) => Value::Text(text.clone()),
         Node::Gids(numbers) => {
-            Value::List(numbers.iter().map(|number| Value::Number((*number).into())).collect())
+            Value::List(numbers.borrow().iter().map(|number| Value::Number((*number).into())).collect())
         }
         Node::Table(table) => {
             Value::Class(table.entries.iter().map(|(name, node)| (name.clone(), bare(node))).collect())

@@ -93,7 +93,7 @@ pub(super) fn check_cell_budget(map: &Field<'_>, map_size: IVec2) -> Result<()> 
 pub(super) fn has_no_data(layer: &Field<'_>) -> bool {
     let is_blank = match layer.get("data").node {
         Node::Text(text) => text.trim().is_empty(),
-        Node::Gids(gids) => gids.is_empty(),
+        Node::Gids(gids) => gids.borrow().is_empty(),
         other => *other == Node::Null,
     };
     is_blank && !layer.get("chunks").is_present()
@@ -125,7 +125,7 @@ pub(super) fn read_grid(layer: &Field<'_>, map_size: IVec2) -> Result<Grid<Gid>>
 /// Gives at most one gid more than `count`, which is enough to tell that there are too many.
 fn decode(layer: &Field<'_>, data: &Field<'_>, count: usize) -> Result<Vec<u32>> {
     let text = match data.node {
-        Node::Gids(gids) => return Ok(gids.clone()),
+        Node::Gids(gids) => return Ok(gids.take()),
         Node::Text(text) => text.trim(),
         Node::Null => return Err(data.missing()),
         _ => return data.items()?.map(|gid| gid.uint()?.ok_or_else(|| gid.expected("a gid"))).collect(),
@@ -150,9 +150,6 @@ fn decode_csv(data: &Field<'_>, text: &str, count: usize) -> Result<Vec<u32>> {
         return Ok(Vec::new());
     }
     let text = text.strip_suffix(',').unwrap_or(text);
-    if let Some(gids) = super::csv::gids(text.as_bytes(), count) {
-        return Ok(gids);
-    }
     let items = text.split(',').take(count + 1).enumerate();
     let gid = |(at, item): (usize, &str)| {
         let wrong = || {

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 /// A large layer is read in parts of about this size, in parallel.
 const PART_BYTES: usize = 1 << 18;
 
-/// `None` unless the text is exactly `count` numbers with commas between.
-pub(super) fn gids(mut text: &[u8], count: usize) -> Option<Vec<u32>> {
+/// `None` unless the text is only numbers with commas between, and no more than a layer may hold.
+pub(super) fn gids(mut text: &[u8]) -> Option<Vec<u32>> {
     let mut parts = Vec::new();
     while let Some(comma) = text.get(PART_BYTES..).and_then(|tail| memchr::memchr(b',', tail)) {
         parts.push(&text[..PART_BYTES + comma]);
@@ -14,7 +14,8 @@ pub(super) fn gids(mut text: &[u8], count: usize) -> Option<Vec<u32>> {
     }
     parts.push(text);
     let counts: Vec<usize> = parts.iter().map(|part| memchr::memchr_iter(b',', part).count() + 1).collect();
-    let mut gids = (counts.iter().sum::<usize>() == count).then(|| vec![0; count])?;
+    let count: usize = counts.iter().sum();
+    let mut gids = (count as u64 <= crate::tiled::limits::LAYER_CELLS).then(|| vec![0; count])?;
     let mut rest = gids.as_mut_slice();
     let work: Option<Vec<_>> = parts
         .into_iter()
@@ -57,10 +58,9 @@ mod tests {
             .map(|row| row.iter().map(u32::to_string).collect::<Vec<_>>().join(","))
             .collect::<Vec<_>>()
             .join(",\r\n");
-        assert_eq!(super::gids(text.as_bytes(), expected.len()).as_ref(), Some(&expected));
-        assert_eq!(super::gids(text.as_bytes(), expected.len() + 1), None);
+        assert_eq!(super::gids(text.as_bytes()).as_ref(), Some(&expected));
         for wrong in [",", ",4294967296", ",1 2"] {
-            assert_eq!(super::gids((text.clone() + wrong).as_bytes(), expected.len() + 1), None, "{wrong}");
+            assert_eq!(super::gids((text.clone() + wrong).as_bytes()), None, "{wrong}");
         }
     }
 }
