@@ -13,6 +13,9 @@ use crate::sim::Run;
 /// No game's numbers are larger, and with this limit none overflows on its way to pixels.
 const LARGEST: f64 = 1e9;
 
+/// In frames.
+const LONGEST_GAP: i64 = 10_000;
+
 /// What a game logged: each row holds one frame's keys, and the state after it.
 #[derive(Debug, PartialEq)]
 pub(crate) struct GameTrace {
@@ -169,6 +172,11 @@ impl Reader {
             before.time_s.zip(row.time_s).filter(|(a, b)| b < a || b - a > LARGEST)
         {
             format!("the time goes from {earlier} to {later}; a trace holds one run, in order")
+        } else if row.frame - before.frame > LONGEST_GAP {
+            format!(
+                "the log skips from frame {} to {}, and no more than {LONGEST_GAP} are filled in",
+                before.frame, row.frame
+            )
         } else if row.frame - self.trace.rows[0].frame >= Run::MOST_BODY_FRAMES as i64 {
             format!("the trace is longer than the limit of {} frames", Run::MOST_BODY_FRAMES)
         } else {

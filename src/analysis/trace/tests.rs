@@ -95,7 +95,7 @@ fn what_is_ambiguous_is_refused_with_its_line_and_cause() {
         ("x,y\n1,\n1,2\n", "line 2: this row has no `y`"),
         ("x,y\n1,1e30\n", "line 2: `y` must be within"),
         ("frame,x,y\n5,1,2\n5,1,2\n", "line 3: frame 5 follows frame 5"),
-        ("frame,x,y\n1,1,2\n999999999,1,2\n", "line 3: the trace is longer than the limit"),
+        ("frame,x,y\n1,1,2\n999999999,1,2\n", "line 3: the log skips from frame 1 to 999999999"),
         ("time,x,y\n5,1,2\n4,1,2\n", "line 3: the time goes from 5 to 4"),
         ("dt,x,y\n-1,1,2\n", "line 2: `dt` must be 0 or more"),
         ("x,y,jump\n1,2,maybe\n", "line 2: `jump` must be 1, 0, true or false"),
