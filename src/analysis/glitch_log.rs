@@ -36,7 +36,7 @@ impl GlitchLog {
 
     pub(crate) fn catch_up(&mut self, run: &Run) {
         for frame in self.judged_to + 1..=run.last() {
-            for glitch in self.judge_frame(run, frame) {
+            for glitch in self.judge.recorded_frame(run, frame) {
                 let is_same = |episode: &&mut Episode| {
                     (episode.glitch.kind, episode.glitch.motion.body) == (glitch.kind, glitch.motion.body)
                 };
@@ -68,18 +68,9 @@ impl GlitchLog {
         self.episodes.retain(|episode| episode.first <= frame);
         self.judge = Judge::allowing(run.logged_blur_px.unwrap_or(0.0));
         for earlier in frame.saturating_sub(Judge::WARM_UP_FRAMES) + 1..=frame {
-            self.judge_frame(run, earlier);
+            self.judge.recorded_frame(run, earlier);
         }
         self.judged_to = frame;
         self.catch_up(run);
-    }
-
-    fn judge_frame(&mut self, run: &Run, frame: usize) -> Vec<Glitch> {
-        self.judge.frame(
-            run.motions(frame),
-            run.bodies(frame),
-            run.input(frame).keys,
-            run.surroundings(frame),
-        )
     }
 }

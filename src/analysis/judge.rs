@@ -5,6 +5,7 @@ use glam::Vec2;
 use crate::geom::{Aabb, Shape};
 use crate::physics::settings::{BodyShape, Solver};
 use crate::physics::{Axis, Body, Collider, Keys, Kind, Kinds, Motion, Obstacle, Surroundings, World};
+use crate::sim::Run;
 
 /// Jitter is this many turns of direction, each within `JITTER_GAP` steps of the last.
 const JITTER_TURNS: u8 = 4;
@@ -73,6 +74,11 @@ impl Judge {
     /// The glitches in the frame that the world has just run.
     pub(crate) fn last_frame(&mut self, world: &World, keys: Keys) -> Vec<Glitch> {
         self.frame(&world.motions, world.bodies(), keys, world.surroundings())
+    }
+
+    /// The glitches in a frame that was recorded.
+    pub(super) fn recorded_frame(&mut self, run: &Run, frame: usize) -> Vec<Glitch> {
+        self.frame(run.motions(frame), run.bodies(frame), run.input(frame).keys, run.surroundings(frame))
     }
 
     /// The glitches in one frame's steps.

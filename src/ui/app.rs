@@ -89,6 +89,7 @@ impl App {
         if let Some(command) = route {
             self.view.time.fit_the_next_run();
             self.apply(command);
+            self.document.iter_mut().for_each(Document::refresh);
         }
     }
 
@@ -146,7 +147,6 @@ impl App {
             });
             return self.notices.show(ui, waiting.response.rect, requests);
         };
-        document.refresh();
         self.view.highlight = None;
         // The window is cleared to the panels' colour. Not filling them again is felt under a software renderer.
         let unfilled = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);

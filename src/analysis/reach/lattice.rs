@@ -40,6 +40,12 @@ pub(super) struct State {
     pub launch: u32,
 }
 
+impl From<Body> for State {
+    fn from(body: Body) -> Self {
+        Self { body, is_at_edge: false, launch: 0 }
+    }
+}
+
 /// Keys held for some frames.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Move {
@@ -204,7 +210,7 @@ impl Lattice {
         keys: Keys,
         path: &mut Vec<Aabb>,
     ) -> Result<Outcome> {
-        let home = self.cell(&State { launch: 0, is_at_edge: false, ..*from });
+        let home = self.cell(&State::from(from.body));
         let (mut last, mut has_glitch) = (from.body, false);
         path.clear();
         let ended = |frames: usize, end, has_glitch| {
@@ -234,7 +240,7 @@ impl Lattice {
             }
             has_glitch |= judge.last_frame(world, input.keys).iter().any(|glitch| glitch.kind.opens_ways());
             path.push(body.bounds());
-            let state = State { body, is_at_edge: false, launch: 0 };
+            let state = State::from(body);
             let is_turning_point =
                 body.happened(Happening::Landed) || (last.velocity.y < 0.0 && body.velocity.y >= 0.0);
             if (is_turning_point || path.len() >= self.stride.into()) && self.cell(&state) != home {

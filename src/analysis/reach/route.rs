@@ -108,10 +108,7 @@ fn mended(
         simulation.go_back_to(&lead.snapshot.0)?;
         let mut since = lead.moves[lead.snapshot.1..].iter().flat_map(|made| lattice.inputs(*made));
         since.try_for_each(|input| simulation.step(input, &mut ()))?;
-        let (here, from) = (
-            Rc::new(simulation.moment()?),
-            State { body: *simulation.player(), is_at_edge: false, launch: 0 },
-        );
+        let (here, from) = (Rc::new(simulation.moment()?), State::from(*simulation.player()));
         if lead.moves.len() >= lead.snapshot.1 + MOVES_PER_SNAPSHOT && snapshots_left > 0 {
             (lead.snapshot, snapshots_left) = ((here.clone(), lead.moves.len()), snapshots_left - 1);
         }

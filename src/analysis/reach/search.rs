@@ -117,7 +117,7 @@ pub(super) fn explore(
 
 impl Search<'_> {
     fn run(&mut self, bounds: Bounds, progress: &Progress) -> Result<()> {
-        let state = State { body: self.arena.player(), is_at_edge: false, launch: 0 };
+        let state = State::from(self.arena.player());
         let start = Candidate {
             state,
             cell: self.lattice.cell(&state),

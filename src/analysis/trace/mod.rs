@@ -16,7 +16,6 @@ pub(crate) use read::GameTrace;
 pub(crate) use samples::TraceOptions;
 
 use self::matching::Matcher;
-use self::playback::Precision;
 use super::cure::what_happened;
 use super::{Diagnosis, Episode, Finding, GlitchKind, GlitchLog, diagnose};
 use crate::diagnostic::{Diagnostic, Result, short, short_pair};
@@ -97,12 +96,7 @@ impl TraceReport {
             }
         }
         let agreed = report.simulation.as_deref().map(|run| (run, matched_frames));
-        let game = playback::frames(
-            &samples,
-            stage,
-            Precision { blur_px: rounding_px, has_keys: report.trace.has_keys },
-            agreed,
-        );
+        let game = playback::frames(&samples, stage, rounding_px, agreed);
         Ok((report, game))
     }
 

@@ -6,25 +6,21 @@ use super::samples::Sample;
 use crate::analysis::Judge;
 use crate::geom::Aabb;
 use crate::physics::{Body, Happening, Keys, Kind, Kinds, Motion, Support, Surroundings};
-use crate::sim::{Input, Run, Simulation, Start, Take};
+use crate::sim::{Input, Run, Simulation, Start};
 
-#[derive(Clone, Copy)]
-pub(super) struct Precision {
-    /// How far rounding may have moved a position.
-    pub blur_px: f32,
-    pub has_keys: bool,
-}
-
+/// `blur_px` is how far rounding may have moved a position.
 /// `agreed` is the simulation, with the last frame for which it matches the game.
 pub(super) fn frames(
     samples: &[Sample],
     mut stage: Simulation,
-    Precision { blur_px, has_keys }: Precision,
+    blur_px: f32,
     agreed: Option<(&Run, usize)>,
 ) -> Run {
+    // Only a trace with keys is simulated.
+    let has_keys = agreed.is_some();
     let start = Start { at: Some(samples[0].position), ..Start::default() };
     stage.world.teleport(0, samples[0].position, Vec2::ZERO);
-    let mut run = Run::starting_as(&stage, start, Take::default().events);
+    let mut run = Run::starting_as(&stage, start, Vec::new());
     run.logged_blur_px = Some(blur_px);
     for (at, sample) in samples.iter().enumerate() {
         let (before, pairs_before) = (*stage.player(), stage.world.pairs().to_vec());
@@ -70,12 +66,7 @@ pub(super) fn frames(
 
 /// What the simulation meant to do in this frame, if it snagged or popped.
 fn thwarted_intent(run: &Run, frame: usize) -> Option<Vec2> {
-    let glitches = Judge::default().frame(
-        run.motions(frame),
-        run.bodies(frame),
-        run.input(frame).keys,
-        run.surroundings(frame),
-    );
+    let glitches = Judge::default().recorded_frame(run, frame);
     glitches.iter().find(|glitch| glitch.axis.is_some()).map(|glitch| glitch.motion.intended)
 }
 
