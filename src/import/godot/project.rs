@@ -1,0 +1,171 @@
+//! `project.godot`, and the folder that `res://` stands for.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::text::made_by_godot_3;
+use crate::diagnostic::{Code, Diagnostic, Result, quoted};
+use crate::files::{self, Files, has_extension, remembered};
+use crate::map::Citation;
+
+pub(super) const FILE_NAME: &str = "project.godot";
+
+pub(super) struct ProjectSettings {
+    pub path: PathBuf,
+    /// By section and key, as `physics/2d/default_gravity`. Each is its first line of text, and that line's number.
+    values: BTreeMap<String, (String, usize)>,
+}
+
+impl ProjectSettings {
+    pub(super) const NONE: Self = Self { path: PathBuf::new(), values: BTreeMap::new() };
+
+    pub(super) fn read(files: &dyn Files, path: &Path) -> Arc<Result<Self>> {
+        remembered(files, path, || Self::parse(&files.read_text(path, &mut Vec::new())?, path))
+    }
+
+    fn parse(text: &str, path: &Path) -> Result<Self> {
+        let mut values = BTreeMap::new();
+        let mut section = String::new();
+        for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+            if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+                section = format!("{name}/");
+            } else if let Some((key, value)) = line.split_once('=').filter(|_| !line.starts_with(';')) {
+                let value = value.trim();
+                let value = value
+                    .strip_prefix('"')
+                    .map_or(value.split(';').next(), |quoted| quoted.split('"').next());
+                values.insert(
+                    format!("{section}{}", key.trim()),
+                    (value.unwrap_or_default().trim().to_owned(), number),
+                );
+            }
+        }
+        let settings = Self { path: path.to_owned(), values };
+        if settings.number("config_version", 5.0)? < 5.0 {
+            return Err(made_by_godot_3().in_file(path).in_place("config_version"));
+        }
+        Ok(settings)
+    }
+
+    pub(super) fn text(&self, key: &str) -> Option<&str> {
+        self.values.get(key).map(|(text, _)| text.as_str())
+    }
+
+    pub(super) fn number(&self, key: &str, default: f32) -> Result<f32> {
+        let Some((text, line)) = self.values.get(key) else { return Ok(default) };
+        text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| {
+            let message = format!("{} should be a number, not {}", quoted(key), quoted(text));
+            Diagnostic::new(Code::BadField, message).in_file(&self.path).in_place(format!("line {line}"))
+        })
+    }
+
+    pub(super) fn citation(&self, key: &str) -> Citation {
+        let name = key.rsplit('/').next().unwrap_or(key).to_owned();
+        Citation { file: self.path.clone(), line: self.values.get(key).map(|(_, line)| *line), name }
+    }
+
+    /// Of those physics layers that have one. The first is left out, since it is where everything starts.
+    pub(super) fn layer_names(&self, bits: u32) -> impl Iterator<Item = String> {
+        let numbers = (2..=32).filter(move |number| bits & (1 << (number - 1)) != 0);
+        numbers.filter_map(|number| {
+            self.text(&format!("layer_names/2d_physics/layer_{number}")).map(str::to_owned)
+        })
+    }
+}
+
+/// The folder of the nearest `project.godot`, by way of the path that the file was given by where that will do.
+pub(super) fn folder_of(files: &dyn Files, file: &Path) -> Option<PathBuf> {
+    folders_above(files, file).into_iter().find(|folder| files.exists(&folder.join(FILE_NAME)))
+}
+
+pub(super) fn folders_above(files: &dyn Files, file: &Path) -> Vec<PathBuf> {
+    let as_given = files::collapse(file);
+    let near = as_given.ancestors().skip(1).take_while(|folder| {
+        folder.file_name().is_some() || folder.as_os_str().is_empty() && !as_given.starts_with("..")
+    });
+    near.map(Path::to_owned).chain(files.folders_above(file)).collect()
+}
+
+/// Whether Godot leaves the file out of the project, or it is an add-on's and not the game's.
+pub(super) fn is_set_aside(files: &dyn Files, folder: &Path, file: &Path) -> bool {
+    let mut between = file.ancestors().skip(1).take_while(|between| *between != folder);
+    between.any(|between| {
+        files.exists(&between.join(".gdignore"))
+            || (between.ends_with("addons") && files.exists(&between.with_file_name(FILE_NAME)))
+    })
+}
+
+/// Every file of a project.
+pub(super) struct Contents(pub Vec<PathBuf>);
+
+impl Contents {
+    pub(super) fn of(files: &dyn Files, root: &Path) -> Arc<Self> {
+        remembered(files, root, || Self(files.files_below(root)))
+    }
+
+    pub(super) fn with_extension<'a>(&'a self, extensions: &'a [&str]) -> impl Iterator<Item = &'a PathBuf> {
+        self.0.iter().filter(|path| has_extension(path, extensions))
+    }
+}
+
+/// The file that declares each uid.
+pub(super) struct UidIndex(pub BTreeMap<String, PathBuf>);
+
+impl UidIndex {
+    pub(super) fn of(files: &dyn Files, root: &Path) -> Arc<Self> {
+        remembered(files, root, || {
+            let contents = Contents::of(files, root);
+            let declarers = contents.with_extension(&["tscn", "tres", "import", "uid"]);
+            Self(declarers.filter_map(|path| Some((uid_in(files, path)?, path.clone()))).collect())
+        })
+    }
+}
+
+/// The file that would declare this one's uid.
+pub(super) fn declarer_of(path: &Path) -> PathBuf {
+    if has_extension(path, &["tscn", "tres"]) {
+        return path.to_owned();
+    }
+    path.with_added_extension(if has_extension(path, &["gd", "cs"]) { "uid" } else { "import" })
+}
+
+pub(super) fn declared_by(declarer: &Path) -> PathBuf {
+    if has_extension(declarer, &["import", "uid"]) {
+        declarer.with_extension("")
+    } else {
+        declarer.to_owned()
+    }
+}
+
+struct DeclaredUid(Option<String>);
+
+pub(super) fn uid_in(files: &dyn Files, declarer: &Path) -> Option<String> {
+    let read = || {
+        let text = files.head(declarer);
+        let line = text.lines().find(|line| line.starts_with("[gd_") || line.starts_with("uid"))?;
+        let uid = &line[line.find("uid://")?..];
+        Some(uid.split('"').next()?.trim().to_owned())
+    };
+    remembered(files, declarer, || DeclaredUid(read())).0.clone()
+}
+
+/// The script that declares each `class_name`.
+pub(super) struct ClassIndex(pub BTreeMap<String, PathBuf>);
+
+impl ClassIndex {
+    pub(super) fn of(files: &dyn Files, root: &Path) -> Arc<Self> {
+        let class_in = |path: &PathBuf| {
+            let text = files.read_text(path, &mut Vec::new()).ok()?;
+            let name = if has_extension(path, &["cs"]) {
+                path.file_stem()?.to_str()?
+            } else {
+                super::script::word_after(&text, "class_name")?
+            };
+            Some((name.to_owned(), path.clone()))
+        };
+        remembered(files, root, || {
+            Self(Contents::of(files, root).with_extension(&["gd", "cs"]).filter_map(class_in).collect())
+        })
+    }
+}
