@@ -1,0 +1,109 @@
+//! Godot 4's scenes and resources, in their text form. What a script would make at run time cannot be known.
+
+mod arithmetic;
+mod assembly;
+mod atlases;
+mod attached;
+mod cells;
+mod clues;
+mod facts;
+mod loader;
+mod movement;
+mod node;
+mod numbers;
+mod parameters;
+mod pictures;
+mod player;
+mod poses;
+mod project;
+mod record;
+mod script;
+mod shapes;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod text;
+mod things;
+mod tile_layers;
+mod tree;
+
+use glam::Vec2;
+
+use self::assembly::Assembly;
+use self::loader::Loader;
+use self::tree::Tree;
+use super::{Imported, Importer, LevelAddress};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::files::{Files, has_extension};
+use crate::map::{Color, Map};
+
+/// What Godot clears the window to.
+const BACKGROUND: Color = Color([77, 77, 77, 255]);
+
+pub(super) static IMPORTER: Importer = Importer {
+    editor: "Godot",
+    level_extensions: &["tscn", "scn"],
+    other_extensions: &["tres", "res", "import", "uid"],
+    index_extensions: &["godot"],
+    text_extensions: &["gd", "cs"],
+    shared_extensions: &[],
+    looks_like_a_level: |_, _| false,
+    looks_like_its_own: |_, _| false,
+    list: survey::list,
+    project_file: |files, path| Some(project::folder_of(files, path)?.join(project::FILE_NAME)),
+    // A search finds a project's scenes for itself, and a binary scene is as often a mesh.
+    is_passed_over: |files, folder, path| {
+        has_extension(path, &["godot", "scn"]) || project::is_set_aside(files, folder, path)
+    },
+    load,
+};
+
+fn load(files: &dyn Files, address: &LevelAddress) -> Result<Imported> {
+    let mut loader = Loader::new(files, &address.file)?;
+    let map = read_scene(&mut loader).map_err(|error| error.in_file(&address.file))?;
+    // A script can change without changing a run, so only what was read from it counts.
+    for setting in &map.stated_settings {
+        loader.intake.checksum.update(format!("{}={}", setting.key, setting.value).as_bytes());
+    }
+    Ok(loader.intake.finish(map))
+}
+
+fn read_scene(loader: &mut Loader<'_>) -> Result<Map> {
+    let mut tree = Tree::of(loader)?;
+    if tree.nodes.iter().any(|node| node.type_name.ends_with("3D")) && !survey::is_a_level(loader, &tree) {
+        return Err(Diagnostic::new(Code::WrongFileKind, "this is a 3D scene, and only 2D levels are read"));
+    }
+    let player = player::find_or_add(loader, &mut tree)?;
+    let poses = poses::poses_of(loader, &tree)?;
+    let assembly = Assembly::of(loader, &tree, &poses, player)?;
+    let player_parts =
+        player.map(|player| shapes::parts_of(loader, &tree, &poses, player.node)).transpose()?;
+    let mut stated_settings =
+        parameters::read(loader, &tree, player.map(|player| player.node).zip(player_parts.as_deref()))?;
+    stated_settings.extend(parameters::one_way_margin(assembly.one_way_margins()));
+    if player.is_none() {
+        let message = "no player was found in the scene or its project, so the body has a default size, and every physics layer blocks it";
+        loader.intake.warn(Diagnostic::new(Code::NoPlayer, message).in_file(&loader.scene.path.clone()));
+    }
+    let window_side = |key: &str, default| {
+        loader.project().number(&format!("display/window/size/viewport_{key}"), default).unwrap_or(default)
+    };
+    let parallax_origin = Vec2::new(window_side("width", 1152.0), window_side("height", 648.0)) / 2.0;
+    Ok(Map {
+        stated_settings,
+        parallax_origin,
+        background: Some(background_of(loader)),
+        ..assembly.into_map()
+    })
+}
+
+fn background_of(loader: &Loader<'_>) -> Color {
+    let written =
+        loader.project().text("rendering/environment/defaults/default_clear_color").unwrap_or_default();
+    let parts = written.trim_start_matches("Color(").trim_end_matches(')').split(',');
+    let parts: Vec<u8> = parts
+        .filter_map(|part| part.trim().parse::<f32>().ok())
+        .map(|part| (part * 255.0).round() as u8)
+        .collect();
+    parts.try_into().map_or(BACKGROUND, Color)
+}
