@@ -21,6 +21,15 @@ pub fn map(bytes: &[u8]) {
     exercise(&files, "map");
 }
 
+/// Reads `bytes` as the level that has this name, and as every other file of its kind that the seeds refer to.
+#[cfg(fuzzing)]
+pub fn source(bytes: &[u8], name: &str) {
+    let names = [name, "inner.tscn", "terrain.tres", "player.gd", "project.godot", "a/One.ldtkl"];
+    let files = names.iter().fold(Memory::default(), |files, name| files.with(name, bytes.to_vec()));
+    let files = files.with("gate.tmj", include_bytes!("../assets/demo/keep/gate.tmj").as_slice());
+    exercise(&files, name);
+}
+
 /// Reads `text` as an input script, and checks that it prints as something that reads back the same.
 pub fn script(text: &str) {
     if let Ok(script) = Script::parse(text, 0.25) {
@@ -32,7 +41,10 @@ pub fn script(text: &str) {
 /// Reads `text` as a game's trace, and holds it against a demo level.
 #[cfg(fuzzing)]
 pub fn trace(text: &str) {
+    use std::path::Path;
+
     use crate::analysis::trace::{GameTrace, TraceReport};
+    use crate::level::Demo;
     static LEVEL: std::sync::OnceLock<Option<Arc<Level>>> = std::sync::OnceLock::new();
     let load =
         || Level::new(Arc::new(crate::level::MapFile::of_demo(Demo::named("meadow")?)?), Rulebook::default());
@@ -58,7 +70,7 @@ pub(crate) fn exercise(files: &Memory, path: &str) -> bool {
         return false;
     };
     let artwork = Artwork::decode(&level.file.map);
-    for solver in ["tiles", "box2d"] {
+    for solver in ["tiles", "box2d", "godot"] {
         let mut take = Take {
             script: Script::parse("4 right; 3 left jump; 3 down", 1.0 / 60.0).unwrap_or_default(),
             ..Take::default()

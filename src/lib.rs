@@ -1,6 +1,6 @@
-//! The engine core of tileprobe, a debugger for 2D platformer collision on Tiled maps.
+//! The engine core of tileprobe, a debugger for 2D platformer collision.
 //!
-//! Build with `default-features = false` to leave the window out. [`Level`] opens a Tiled map and
+//! Build with `default-features = false` to leave the window out. [`Level`] opens a level and
 //! [`World`] steps bodies through it with the tile solver. Lengths are pixels, times are seconds, and y points down.
 //!
 //! ```

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::diagnostic::Diagnostic;
 use crate::engine;
 use crate::engine::tiles;
-use crate::files::Disk;
+use crate::files::RememberingDisk;
 use crate::import::LevelAddress;
 use crate::level::{Level, MapFile};
 use crate::physics::settings::Solver;
@@ -14,14 +14,20 @@ use crate::physics::{Keys, Settings, Terrain, World};
 use crate::project::{Location, Project};
 
 impl Level {
-    /// Opens a map, with the `tileprobe.json` beside or above it if there is one.
+    /// Opens a Tiled map or world, an LDtk project, or a Godot scene or project, with the `tileprobe.json` beside or
+    /// above it if there is one. A world opens whole, and a Godot project at its first level.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
-        Self::open_in(path.as_ref(), Location::Near(path.as_ref().to_owned()))
+        Self::open_in(LevelAddress::of(path.as_ref()), None)
+    }
+
+    /// Opens one level of a file that has several, in that level's own coordinates.
+    pub fn open_named(path: impl AsRef<Path>, level: &str) -> Result<Self, Diagnostic> {
+        Self::open_in(LevelAddress { name: Some(level.to_owned()), ..LevelAddress::of(path.as_ref()) }, None)
     }
 
     /// Opens a map with this settings file, wherever a game keeps it.
     pub fn open_with_settings(map: impl AsRef<Path>, settings: impl AsRef<Path>) -> Result<Self, Diagnostic> {
-        Self::open_in(map.as_ref(), Location::At(settings.as_ref().to_owned()))
+        Self::open_in(LevelAddress::of(map.as_ref()), Some(Location::At(settings.as_ref().to_owned())))
     }
 
     /// The defaults scaled to this level, under whatever its settings file sets.
@@ -43,9 +49,9 @@ impl Level {
     }
 
     /// The caller has no project to ask later, so the file's settings become the level's defaults.
-    fn open_in(map: &Path, location: Location) -> Result<Self, Diagnostic> {
-        let file = MapFile::load(&Disk, LevelAddress::of(map))?;
-        let mut project = Project::new(location);
+    fn open_in(address: LevelAddress, location: Option<Location>) -> Result<Self, Diagnostic> {
+        let file = MapFile::load(&RememberingDisk::default(), address)?;
+        let mut project = Project::new(location.unwrap_or_else(|| Location::Near(file.path().to_owned())));
         let warnings = project.reload()?;
         let mut level = Self::new(Arc::new(file), project.config().rulebook.clone())?;
         level.defaults = level.settings_with(&project.config().settings);

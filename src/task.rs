@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 
 #[derive(Default)]
 pub(crate) struct Progress {
-    is_cancelled: AtomicBool,
+    is_cancelled: Arc<AtomicBool>,
     done: AtomicUsize,
     /// What is being done, and how many units it has where that is known.
     stage: Mutex<(String, Option<usize>)>,
@@ -20,6 +20,11 @@ impl Progress {
     pub(crate) fn begin(&self, stage: impl Into<String>, total: Option<usize>) {
         *self.stage.lock().unwrap_or_else(PoisonError::into_inner) = (stage.into(), total);
         self.done.store(0, Relaxed);
+    }
+
+    /// It is cancelled with this one, and has stages of its own.
+    pub(crate) fn of_a_part(&self) -> Self {
+        Self { is_cancelled: self.is_cancelled.clone(), ..Self::default() }
     }
 
     /// Fails once the work has been cancelled, so that `?` ends it.

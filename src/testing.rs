@@ -10,7 +10,7 @@ use crate::import::LevelAddress;
 use crate::level::rules::Rulebook;
 use crate::level::{Demo, Level, MapFile};
 use crate::physics::settings::{Overrides, Preset};
-use crate::physics::{Body, Input, Keys};
+use crate::physics::{Body, Input, Keys, Kind};
 use crate::sim::{Run, Script, Start, Take, Timeline};
 
 pub(crate) const FRAME: f32 = 1.0 / 60.0;
@@ -64,6 +64,29 @@ pub(crate) fn level_with(text: &str, rulebook: Rulebook) -> Arc<Level> {
         )
         .unwrap(),
     )
+}
+
+/// `address` may be `FILE#LEVEL`.
+pub(crate) fn level_among(files: &Memory, address: &str) -> crate::diagnostic::Result<Arc<Level>> {
+    let (file, name) =
+        address.split_once('#').map_or((address, None), |(file, name)| (file, Some(name.to_owned())));
+    let file = MapFile::load(files, LevelAddress { name, ..LevelAddress::of(file) })?;
+    Level::new(Arc::new(file), Rulebook::default()).map(Arc::new)
+}
+
+/// The bounds of each collider and trigger of this kind, sorted.
+pub(crate) fn bounds_of(level: &Level, kind: Kind) -> Vec<[f32; 4]> {
+    let rounded = |bounds: crate::geom::Aabb| {
+        [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y].map(|edge| (edge * 100.0).round() / 100.0)
+    };
+    let mut all: Vec<_> = level.colliders(kind.into()).map(|entry| rounded(entry.bounds)).collect();
+    all.sort_by(|a, b| a.partial_cmp(b).unwrap());
+    all
+}
+
+/// The message of its finding with this code.
+pub(crate) fn told(level: &Level, code: &str) -> Option<String> {
+    level.diagnostics.iter().find(|finding| finding.code == code).map(ToString::to_string)
 }
 
 pub(crate) fn level(text: &str) -> Arc<Level> {

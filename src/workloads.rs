@@ -50,3 +50,14 @@ pub fn hunt(level: &Arc<Level>) -> Result<usize, Diagnostic> {
     let arena = Arena::new(level.clone(), Take::default())?;
     Ok(analysis::hunt::hunt(&arena, HuntOptions::default(), &Progress::default())?.catches.len())
 }
+
+/// Checks the folder, and returns the number of levels.
+pub fn check(folder: &Path) -> Result<usize, Diagnostic> {
+    let report = crate::project::check(
+        &[folder.to_owned()],
+        &Default::default(),
+        Default::default(),
+        &Progress::default(),
+    )?;
+    Ok(report.checked.len())
+}

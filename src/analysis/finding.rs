@@ -14,6 +14,8 @@ const MOST_REPEATS_PLACED: usize = 4;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Finding {
     pub diagnostic: Diagnostic,
+    /// Of a file that has several.
+    pub level: Option<String>,
     pub remedy: Option<String>,
     pub frame: Option<i64>,
     /// An input script, and the top-left corner that it starts from.
@@ -65,6 +67,7 @@ impl From<Diagnostic> for Finding {
     fn from(diagnostic: Diagnostic) -> Self {
         Self {
             diagnostic,
+            level: None,
             remedy: None,
             frame: None,
             inputs: None,
@@ -102,6 +105,7 @@ impl Serialize for Finding {
         map.serialize_entry("severity", &severity.to_string())?;
         map.serialize_entry("message", message)?;
         optional(&mut map, "file", file.as_ref().map(|file| file.to_string_lossy()))?;
+        optional(&mut map, "level", self.level.as_ref())?;
         optional(&mut map, "place", place.as_ref())?;
         optional(&mut map, "at", *at)?;
         optional(&mut map, "remedy", self.remedy.as_ref())?;

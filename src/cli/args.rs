@@ -12,19 +12,21 @@ use crate::scene::MapStyle;
 const EXAMPLES: &str = "Examples:
   tileprobe                            the window, on the built-in demo
   tileprobe level.tmx                  the window, on your level
+  tileprobe game/                      the window, on every level of your game
   tileprobe check levels/              lint every map and replay every recording
   tileprobe reach level.tmx            what can be reached, and what cannot
   tileprobe hunt level.tmx             search for glitches
   tileprobe compare level.tmx log.csv  hold your game's log against the map
 
-`tileprobe COMMAND --help` has more. Every command also takes demo:meadow or demo:workshop as its map.
+`tileprobe COMMAND --help` has more. Every command also takes a demo as its map: demo:meadow, demo:workshop,
+demo:ridge (Godot), demo:caverns (LDtk) or demo:keep (a Tiled world).
 Exit status: 0 for success, 1 for findings, 2 when the command could not run.";
 
-/// A debugger for 2D platformer collision on Tiled maps.
+/// A debugger for 2D platformer collision on Tiled, Godot and LDtk levels.
 #[derive(Parser)]
 #[command(name = "tileprobe", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// A map or a recording to open in the window; `demo:workshop` and `gallery:corner` are built in
+    /// A level, a folder of them or a recording, to open in the window; `demo:workshop` and `gallery:corner` are built in
     pub file: Option<PathBuf>,
     /// A trace from your game to open on the map, and to follow as it is written
     #[arg(long, value_name = "TRACE")]
@@ -88,7 +90,9 @@ pub(super) enum Subcommand {
     /// Lint maps, replay recordings, and check that the targets in tileprobe.json can be reached
     #[command(after_help = "Examples:
   tileprobe check levels/
-  tileprobe check levels/ runs/ --fail-on warning --json")]
+  tileprobe check levels/ runs/ --fail-on warning --json
+  tileprobe check . --format github
+  tileprobe check . --format junit > report.xml")]
     Check(CheckArguments),
     /// Find where the body can get to, and how
     #[command(after_help = "Examples:
@@ -165,6 +169,9 @@ pub(super) struct CheckArguments {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    /// How to print the findings
+    #[arg(long, default_value = "text", conflicts_with = "json")]
+    pub format: ReportFormat,
     /// The least that makes the exit status 1
     #[arg(long, value_name = "SEVERITY", default_value = "error")]
     pub fail_on: FailOn,
@@ -178,6 +185,16 @@ pub(super) struct CheckArguments {
 pub(super) enum FailOn {
     Error,
     Warning,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum ReportFormat {
+    Text,
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// JUnit XML, with a test for each level and recording
+    Junit,
 }
 
 #[derive(Args)]

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::Status;
-use super::args::{CheckArguments, CompareArguments, FailOn};
+use super::args::{CheckArguments, CompareArguments, FailOn, ReportFormat};
 use super::output::{print_findings, print_json, report, summarize, with_progress};
+use super::{Status, ci};
 use crate::analysis::Finding;
 use crate::analysis::trace::{GameTrace, TraceReport};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, counted, short};
@@ -140,22 +140,26 @@ pub(super) fn check(arguments: CheckArguments) -> Result<Status> {
     let search = arguments.search.resolve()?;
     let checked =
         with_progress(move |progress| project::check(&arguments.paths, &options, search, progress))?;
-    print(
-        &checked.findings,
-        serde_json::json!({ "files": checked.files, "silenced": checked.silenced }),
-        arguments.json,
-    )?;
+    let least_failing =
+        if arguments.fail_on == FailOn::Warning { Severity::Warning } else { Severity::Error };
+    match arguments.format {
+        ReportFormat::Github => super::output::print(&ci::github_annotations(&checked.findings))?,
+        ReportFormat::Junit => super::output::print(&ci::junit(&checked, least_failing))?,
+        ReportFormat::Text | ReportFormat::Json => {
+            let rest = serde_json::json!({ "files": checked.files, "levels": checked.checked.len(), "silenced": checked.silenced });
+            print(&checked.findings, rest, arguments.json || arguments.format == ReportFormat::Json)?;
+        }
+    }
     let count =
         |severity| checked.findings.iter().filter(|finding| finding.diagnostic.severity == severity).count();
+    let mut extent = counted(checked.files, "file");
+    if checked.checked.len() > checked.files {
+        extent = format!("{} in {extent}", counted(checked.checked.len(), "level"));
+    }
     let counts = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|severity| counted(count(severity), &severity.to_string()));
-    summarize(&format!(
-        "Checked {}: {}, {} silenced.",
-        counted(checked.files, "file"),
-        counts.join(", "),
-        checked.silenced
-    ));
-    let failing = count(Severity::Error)
-        + if arguments.fail_on == FailOn::Warning { count(Severity::Warning) } else { 0 };
-    Ok(Status::findings_if(failing > 0))
+    summarize(&format!("Checked {}: {}, {} silenced.", extent, counts.join(", "), checked.silenced));
+    Ok(Status::findings_if(
+        checked.findings.iter().any(|finding| finding.diagnostic.severity >= least_failing),
+    ))
 }

@@ -13,10 +13,11 @@ use super::output::{print, report};
 use super::{diagnostics_of, start_of};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, counted, quoted, short, short_pair};
 use crate::files::versioned;
+use crate::import::{self, ListedLevel, Scope};
 use crate::level::rules::{Origin, Rule};
 use crate::level::{Level, MapFile, place_of};
-use crate::map::Artwork;
-use crate::physics::settings::{Overrides, SETTINGS};
+use crate::map::{Artwork, Room};
+use crate::physics::settings::{Overrides, SETTINGS, Value};
 use crate::physics::{Choice, Kind, Kinds};
 use crate::project;
 use crate::project::Opened;
@@ -47,6 +48,27 @@ struct Info {
     colliders: Option<Vec<ColliderInfo>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     triggers: Option<Vec<ColliderInfo>>,
+    /// Where the level's own files give a setting.
+    settings_from: BTreeMap<&'static str, StatedInfo>,
+    /// What `--level` takes.
+    levels: Vec<String>,
+    rooms: Vec<RoomInfo>,
+}
+
+#[derive(Serialize)]
+struct StatedInfo {
+    value: Option<Value>,
+    file: String,
+    line: Option<usize>,
+    name: String,
+    #[serde(skip)]
+    in_words: String,
+}
+
+#[derive(Serialize)]
+struct RoomInfo {
+    name: String,
+    bounds: [f32; 4],
 }
 
 #[derive(Serialize)]
@@ -101,7 +123,8 @@ pub(super) fn describe(path: &Path, as_json: bool, with_colliders: bool, options
     let (mut info, diagnostics) = match project::open(path, &options) {
         Ok(opened) => Info::of_level(&opened, with_colliders),
         Err(error) if error.kind == Code::NotOrthogonal => {
-            let file = project::open_map_file(options.address_of(path))?;
+            let file =
+                project::open_map_file(&options.disk, options.address_of(path)).map_err(|_| error.clone())?;
             let diagnostics =
                 [vec![Diagnostic { severity: Severity::Warning, ..error }], file.diagnostics.clone()]
                     .concat();
@@ -109,6 +132,10 @@ pub(super) fn describe(path: &Path, as_json: bool, with_colliders: bool, options
         }
         Err(error) => return Err(error),
     };
+    let levels = import::levels_in(&options.disk, &options.address_of(path).file).unwrap_or_default();
+    let is_the_whole_file = |level: &ListedLevel| level.scope == Scope::World && level.address.name.is_none();
+    info.levels =
+        levels.into_iter().filter(|level| !is_the_whole_file(level)).map(|level| level.name).collect();
     for diagnostic in &diagnostics {
         let message = diagnostic.to_string();
         if diagnostic.severity == Severity::Note { &mut info.notes } else { &mut info.warnings }
@@ -138,7 +165,7 @@ impl Info {
         });
         let tilesets = map.tilesets.iter().map(|set| TilesetInfo {
             name: set.name.clone(),
-            first_gid: set.first_number,
+            first_gid: set.first_number.filter(|_| set.ids_by_number.is_none()),
             missing: set.is_missing,
         });
         Self {
@@ -149,6 +176,14 @@ impl Info {
             cells: Kinds::COLLIDERS.iter().map(|kind| (kind, 0)).collect(),
             layers: layers.collect(),
             tilesets: tilesets.collect(),
+            rooms: map
+                .rooms
+                .iter()
+                .map(|Room { name, bounds, .. }| RoomInfo {
+                    name: name.clone(),
+                    bounds: [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y],
+                })
+                .collect(),
             ..Self::default()
         }
     }
@@ -172,6 +207,18 @@ impl Info {
         info.settings_file = opened.project.file().map(|path| path.display().to_string());
         for setting in SETTINGS {
             info.settings.set(setting, Some(setting.get(&settings)));
+            if let Some(citation) =
+                level.citation_of(setting).filter(|_| opened.take.overrides.get(setting).is_none())
+            {
+                let stated = StatedInfo {
+                    value: level.stated.get(setting),
+                    file: citation.file.display().to_string(),
+                    line: citation.line,
+                    name: citation.name.clone(),
+                    in_words: citation.to_string(),
+                };
+                info.settings_from.insert(setting.key, stated);
+            }
         }
         for (layer, colliders) in info.layers.iter_mut().zip(&level.terrain.layers) {
             layer.collides = colliders.kinds().meets(Kinds::COLLIDERS);
@@ -272,6 +319,13 @@ impl fmt::Display for Info {
             self.settings_file.as_deref().unwrap_or("no file"),
             short(self.scale.unwrap_or(1.0))
         )?;
+        for (key, StatedInfo { value, in_words, .. }) in &self.settings_from {
+            let assignment = format!("{key}={}", value.map(|value| value.to_string()).unwrap_or_default());
+            writeln!(f, "  {assignment:<28} {in_words}")?;
+        }
+        if self.levels.len() > 1 {
+            writeln!(f, "\nLevels, for --level\n  {}", self.levels.join("\n  "))?;
+        }
         if let Some(colliders) = &self.colliders {
             writeln!(f, "\nColliders")?;
             for ColliderInfo { kinds, bounds, shape, source, .. } in colliders {

@@ -3,6 +3,7 @@
 mod advice;
 mod args;
 mod bundle;
+mod ci;
 mod findings;
 mod hunt;
 mod info;
@@ -111,11 +112,11 @@ fn vet(opened: &Opened) -> Result<()> {
     if let Some(error) = diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
         return Err(error.clone());
     }
-    report(
-        diagnostics.iter().filter(|diagnostic| {
-            diagnostic.severity > Severity::Note || diagnostic.kind.is_about_the_spawn()
-        }),
-    );
+    report(diagnostics.iter().filter(|diagnostic| {
+        diagnostic.severity > Severity::Note
+            || diagnostic.kind.is_about_the_spawn()
+            || diagnostic.kind.qualifies_any_result()
+    }));
     Ok(())
 }
 

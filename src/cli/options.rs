@@ -17,6 +17,9 @@ use crate::sim::Start;
 #[derive(Args)]
 #[command(next_help_heading = "Map options")]
 pub(super) struct MapOptions {
+    /// One level of a file that has several, in its own coordinates; `info` lists them
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
     /// A settings file [default: the tileprobe.json beside or above the map]
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
@@ -71,6 +74,7 @@ impl MapOptions {
         }
         self.rate.iter().try_for_each(|rate| overrides.parse("rate", rate)).map_err(from("--rate"))?;
         Ok(Options {
+            level: self.level.clone(),
             settings_file: self.settings.clone(),
             editor_project: self.project.clone(),
             recorded_map: self.recorded_map.clone(),

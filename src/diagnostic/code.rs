@@ -61,6 +61,15 @@ codes! {
     MissingImage = "missing-image", Warning, "Restore the image, or correct its path in {editor}.";
     MissingTileset = "missing-tileset", Warning, "Restore the tileset, or correct its path in {editor}.";
     MissingTemplate = "missing-template", Warning, "Restore the template, or correct its path in {editor}.";
+    MissingFile = "missing-file", Warning, "Restore the file, or correct its path in {editor}.";
+    UnshownImage = "unshown-image", Note, "Nothing: only the picture differs.";
+    RoomsOverlap = "rooms-overlap", Warning, "Move one of the rooms, or open each alone with --level.";
+    SeveralLevels = "several-levels", Note, "Choose another with --level.";
+    LostNode = "lost-node", Warning, "Open the scene in {editor}, and save it again.";
+    NoPlayer = "no-player", Note, "Set body_width and body_height, and give the player's scene a name with `player` in it.";
+    RoughPlayer = "rough-player", Note, "Nothing, unless the exact outline matters.";
+    UnreadMovement = "unread-movement", Note, "Set it in the settings, or fit a log of the game with `compare`.";
+    ScriptedCollision = "scripted-collision", Warning, "Compare the level with the running game, and add a rule where they differ.";
     BrokenFile = "broken-file", Warning, "Restore the file, or save it again.";
     UnportablePath = "unportable-path", Warning, "Write the path with `/` and the file's own letter case.";
     StaleTileset = "stale-tileset", Warning, "Open the tileset in {editor} and save it again.";
@@ -105,8 +114,10 @@ codes! {
     Internal = "internal", Error;
     NewerVersion = "newer-version", Error;
     NoWindow = "no-window", Error;
+    OldGodot = "old-godot", Error;
     OverLimit = "over-limit", Error;
     ProtectedFile = "protected-file", Error;
+    SceneCycle = "scene-cycle", Error;
     TemplateCycle = "template-cycle", Error;
     UnreadableFile = "unreadable-file", Error;
     UnwritableFile = "unwritable-file", Error;
@@ -145,8 +156,14 @@ impl Code {
                 | Self::SpawnOverPit
                 | Self::MissingTileset
                 | Self::MissingTemplate
+                | Self::MissingFile
                 | Self::BrokenFile
         )
+    }
+
+    /// Only notes, but a result means less to someone who has not seen them.
+    pub(crate) fn qualifies_any_result(self) -> bool {
+        matches!(self, Self::SeveralLevels | Self::UnreadMovement | Self::NoPlayer | Self::RoomsOverlap)
     }
 
     /// These do not matter to a run that starts somewhere else.

@@ -1,6 +1,7 @@
 //! Reading and writing files. Reads go through [`Files`], so demos and tests load from memory.
 
 pub(crate) mod archive;
+mod memo;
 mod paths;
 mod text;
 pub(crate) mod versioned;
@@ -8,16 +9,23 @@ pub(crate) mod versioned;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-pub(crate) use paths::{Found, absolute, find, folder_of, has_extension, relative_to};
+use walkdir::{DirEntry, WalkDir};
+
+pub(crate) use memo::{RememberingDisk, remembered};
+pub(crate) use paths::{
+    Found, absolute, collapse, find, folder_of, has_extension, natural_order, relative_to,
+};
 pub(crate) use text::decode_text;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 /// A 4096×4096 layer written as `<tile>` elements, the wordiest form, takes a third of this.
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
+
+const HEAD_BYTES: usize = 1024;
 
 pub(crate) trait Files {
     fn read(&self, path: &Path) -> io::Result<Cow<'static, [u8]>>;
@@ -27,8 +35,15 @@ pub(crate) trait Files {
     /// The names in a folder, sorted; none if it cannot be listed.
     fn list(&self, folder: &Path) -> Vec<String>;
 
+    /// Every file in a folder and below it, sorted. Hidden ones, and links to folders, are left out.
+    fn files_below(&self, folder: &Path) -> Vec<PathBuf>;
+
     /// The folder that holds `file`, then each folder above it.
     fn folders_above(&self, file: &Path) -> Vec<PathBuf>;
+
+    fn memory(&self) -> Option<&RememberingDisk> {
+        None
+    }
 
     fn read_bytes(&self, path: &Path) -> Result<Cow<'static, [u8]>> {
         self.read(path).map_err(|error| {
@@ -38,6 +53,12 @@ pub(crate) trait Files {
             };
             Diagnostic::new(Code::UnreadableFile, cause).in_file(path)
         })
+    }
+
+    /// Its first few lines, to tell what it is. It is empty if the file cannot be read.
+    fn head(&self, path: &Path) -> String {
+        let bytes = self.read(path).unwrap_or_default();
+        decode_text(&bytes[..bytes.len().min(HEAD_BYTES)], encoding_rs::UTF_8).0.into_owned()
     }
 
     /// A warning about bad bytes is added to `warnings`.
@@ -72,6 +93,15 @@ impl Files for Disk {
         std::fs::read(path).map(Cow::Owned)
     }
 
+    fn head(&self, path: &Path) -> String {
+        let mut bytes = Vec::new();
+        // Only a file is opened, since opening a pipe can block for ever.
+        if let Some(Ok(file)) = path.is_file().then(|| std::fs::File::open(path)) {
+            let _ = file.take(HEAD_BYTES as u64).read_to_end(&mut bytes);
+        }
+        decode_text(&bytes, encoding_rs::UTF_8).0.into_owned()
+    }
+
     fn exists(&self, path: &Path) -> bool {
         path.exists()
     }
@@ -82,6 +112,18 @@ impl Files for Disk {
             entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
         names.sort();
         names
+    }
+
+    fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
+        let is_hidden =
+            |entry: &DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+        let is_unnamed = folder.as_os_str().is_empty();
+        let entries = WalkDir::new(if is_unnamed { Path::new(".") } else { folder })
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(|entry| !is_hidden(entry));
+        let paths = entries.flatten().map(DirEntry::into_path).filter(|path| !path.is_dir());
+        paths.map(|path| if is_unnamed { collapse(&path) } else { path }).collect()
     }
 
     fn folders_above(&self, file: &Path) -> Vec<PathBuf> {
@@ -113,6 +155,10 @@ impl Files for Memory {
         let mut names: Vec<String> = inside.map(str::to_owned).collect();
         names.dedup();
         names
+    }
+
+    fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
+        self.0.keys().filter(|file| file.starts_with(folder)).cloned().collect()
     }
 
     fn folders_above(&self, file: &Path) -> Vec<PathBuf> {

@@ -39,6 +39,7 @@ pub(crate) fn relative_to(target: &Path, folder: &Path) -> String {
     up.chain(target.iter().skip(shared).map(|part| part.to_string_lossy())).collect::<Vec<_>>().join("/")
 }
 
+#[derive(Clone)]
 pub(crate) struct Found {
     /// Where the file is, or where it should have been.
     pub path: PathBuf,
@@ -75,4 +76,15 @@ fn ignoring_case(files: &dyn Files, path: &Path) -> Option<PathBuf> {
 
 pub(crate) fn has_extension(path: &Path, known: &[&str]) -> bool {
     path.extension().is_some_and(|extension| known.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// A key under which `level 2` comes before `level 10`, whatever the letter case.
+pub(crate) fn natural_order(name: &str) -> Vec<(usize, String)> {
+    let characters: Vec<char> = name.to_lowercase().chars().collect();
+    let runs = characters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_iter);
+    let key = |run: String| match run.trim_start_matches('0') {
+        digits if run.starts_with(|c: char| c.is_ascii_digit()) => (digits.len(), digits.to_owned()),
+        _ => (usize::MAX, run),
+    };
+    runs.map(key).collect()
 }

@@ -147,6 +147,28 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
         grid
     }
 
+    /// Of two values for one cell, the later wins.
+    pub(crate) fn from_cells(cells: &[(IVec2, T)]) -> Self {
+        /// A dense grid is quicker to look into, and worth this many empty cells for each full one.
+        const MOST_SLACK: u64 = 32;
+        let bounds = cells
+            .iter()
+            .map(|(cell, _)| CellRect::spanning(*cell, *cell))
+            .reduce(|a, b| a.union(&b))
+            .unwrap_or_default();
+        if bounds.area() > MOST_SLACK * (cells.len() as u64 + 1024) {
+            let patch = |(cell, value): &(IVec2, T)| Patch { origin: *cell, width: 1, values: vec![*value] };
+            return Self::from_patches(cells.iter().map(patch).collect());
+        }
+        let width = bounds.size().x as usize;
+        let mut values = vec![T::default(); bounds.area() as usize];
+        for (cell, value) in cells {
+            let local = *cell - bounds.min;
+            values[local.y as usize * width + local.x as usize] = *value;
+        }
+        Self::from_patches(vec![Patch { origin: bounds.min, width, values }])
+    }
+
     pub(crate) fn bounds(&self) -> CellRect {
         self.bounds
     }

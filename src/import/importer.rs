@@ -11,7 +11,7 @@ use crate::map::Map;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct LevelAddress {
     pub file: PathBuf,
-    /// `None` for the file's only level.
+    /// `None` for the file's only level, or for all of its first world.
     pub name: Option<String>,
     /// The editor's own project file, in place of the one that would be found.
     pub editor_project: Option<PathBuf>,
@@ -20,6 +20,39 @@ pub(crate) struct LevelAddress {
 impl LevelAddress {
     pub(crate) fn of(file: impl Into<PathBuf>) -> Self {
         Self { file: file.into(), ..Self::default() }
+    }
+
+    /// Adds `#NAME` to some name for the file, if a level of it is meant.
+    pub(crate) fn with_its_level(&self, file: String) -> String {
+        match &self.name {
+            Some(name) => format!("{file}#{name}"),
+            None => file,
+        }
+    }
+}
+
+/// A level that a file holds or lists.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ListedLevel {
+    /// As `--level` takes it.
+    pub name: String,
+    pub address: LevelAddress,
+    pub scope: Scope,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Level,
+    /// It is entered from its neighbours in a world, so it needs no spawn, and may have no floor.
+    Room,
+    World,
+}
+
+impl ListedLevel {
+    /// For a file that is one level.
+    pub(crate) fn of(file: &Path) -> Self {
+        let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Self { name, address: LevelAddress::of(file), scope: Scope::Level }
     }
 }
 
@@ -34,16 +67,25 @@ pub(crate) struct Imported {
 
 pub(crate) struct Importer {
     pub editor: &'static str,
-    /// What its users call a tile's number in the map.
-    pub tile_number_word: &'static str,
+
     pub level_extensions: &'static [&'static str],
     /// Those of its other files, such as tilesets.
     pub other_extensions: &'static [&'static str],
+    /// Those of files that only list levels, and so open at the first.
+    pub index_extensions: &'static [&'static str],
+    /// Those of text that a level is read with, though the editor does not own it.
+    pub text_extensions: &'static [&'static str],
     /// Other programs use these too, so the two functions below must look inside.
     pub shared_extensions: &'static [&'static str],
     /// It must say yes to a level that is cut short, so that a check reports it.
     pub looks_like_a_level: fn(&dyn Files, &Path) -> bool,
     pub looks_like_its_own: fn(&dyn Files, &Path) -> bool,
+    /// It is empty for a file of the editor's that turns out to be no level.
+    pub list: fn(&dyn Files, &Path) -> Result<Vec<ListedLevel>>,
+    /// The file that lists the levels of the project that this file is in.
+    pub project_file: fn(&dyn Files, &Path) -> Option<PathBuf>,
+    /// Whether a search of this folder should pass over this file below it.
+    pub is_passed_over: fn(&dyn Files, &Path, &Path) -> bool,
     /// Only a fault in the level's own file is an error. One in a file that it refers to is a warning.
     pub load: fn(&dyn Files, &LevelAddress) -> Result<Imported>,
 }
@@ -51,12 +93,14 @@ pub(crate) struct Importer {
 impl Importer {
     pub(super) fn holds_levels(&self, files: &dyn Files, path: &Path) -> bool {
         has_extension(path, self.level_extensions)
+            || has_extension(path, self.index_extensions)
             || (has_extension(path, self.shared_extensions) && (self.looks_like_a_level)(files, path))
     }
 
     pub(super) fn owns(&self, files: &dyn Files, path: &Path) -> bool {
         has_extension(path, self.level_extensions)
             || has_extension(path, self.other_extensions)
+            || has_extension(path, self.index_extensions)
             || (has_extension(path, self.shared_extensions) && (self.looks_like_its_own)(files, path))
     }
 }

@@ -20,3 +20,9 @@ pub(crate) const NESTING: usize = 120;
 pub(crate) const VALUES: usize = 8_000_000;
 pub(crate) const TEMPLATE_DEPTH: usize = 16;
 pub(crate) const POINTS_PER_SHAPE: usize = 100_000;
+/// Levels in one world.
+pub(crate) const ROOMS: usize = 10_000;
+/// Nodes in a scene, once every scene within it is expanded.
+pub(crate) const NODES: usize = 500_000;
+/// Cells that are listed one by one, in all the layers of a map.
+pub(crate) const LISTED_CELLS: usize = 1 << 24;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::diagnostic::{Code, Diagnostic, Result, unknown_word};
 use crate::files::Memory;
+use crate::import::{self, ListedLevel};
 
 /// On the command line and in a recording, `demo:meadow` names a demo.
 const PREFIX: &str = "demo:";
@@ -14,17 +15,43 @@ pub(crate) struct Demo {
     /// For the menu; `None` for a level of the glitch gallery, which is opened through its recording.
     pub title: Option<&'static str>,
     pub(super) file: &'static str,
+    /// The file that lists it among other levels.
+    project: Option<&'static str>,
 }
 
-pub(crate) static DEMOS: [Demo; 8] = [
-    Demo { name: "meadow", title: Some("Meadow (tile solver)"), file: "demo/meadow.tmj" },
-    Demo { name: "workshop", title: Some("Workshop (Box2D)"), file: "demo/workshop.tmx" },
-    Demo { name: "corner", title: None, file: "gallery/corner.tmj" },
-    Demo { name: "ledge", title: None, file: "gallery/ledge.tmj" },
-    Demo { name: "thin-floor", title: None, file: "gallery/thin-floor.tmj" },
-    Demo { name: "platforms", title: None, file: "gallery/platforms.tmj" },
-    Demo { name: "room", title: None, file: "gallery/room.tmj" },
-    Demo { name: "far-away", title: None, file: "gallery/far-away.tmj" },
+const fn single(name: &'static str, title: Option<&'static str>, file: &'static str) -> Demo {
+    Demo { name, title, file, project: None }
+}
+
+const fn listed(
+    name: &'static str,
+    title: Option<&'static str>,
+    file: &'static str,
+    project: &'static str,
+) -> Demo {
+    Demo { name, title, file, project: Some(project) }
+}
+
+const RIDGE: &str = "demo/ridge/project.godot";
+const CAVERNS: &str = "demo/caverns.ldtk";
+const KEEP: &str = "demo/keep/keep.world";
+
+pub(crate) static DEMOS: &[Demo] = &[
+    single("meadow", Some("Meadow (tile solver)"), "demo/meadow.tmj"),
+    single("workshop", Some("Workshop (Box2D)"), "demo/workshop.tmx"),
+    listed("ridge", Some("Ridge (Godot project)"), "demo/ridge/levels/foothills.tscn", RIDGE),
+    listed("ridge-summit", None, "demo/ridge/levels/summit.tscn", RIDGE),
+    listed("caverns", Some("Caverns (LDtk world)"), CAVERNS, CAVERNS),
+    listed("keep", Some("Keep (world of maps)"), KEEP, KEEP),
+    listed("keep-gate", None, "demo/keep/gate.tmj", KEEP),
+    listed("keep-hall", None, "demo/keep/tower_0_0.tmj", KEEP),
+    listed("keep-roof", None, "demo/keep/tower_0_1.tmj", KEEP),
+    single("corner", None, "gallery/corner.tmj"),
+    single("ledge", None, "gallery/ledge.tmj"),
+    single("thin-floor", None, "gallery/thin-floor.tmj"),
+    single("platforms", None, "gallery/platforms.tmj"),
+    single("room", None, "gallery/room.tmj"),
+    single("far-away", None, "gallery/far-away.tmj"),
 ];
 
 macro_rules! embedded {
@@ -47,6 +74,24 @@ pub(super) fn built_in_files() -> Memory {
         "demo/workshop.tsx",
         "demo/workshop.png",
         "demo/workshop-terrain.png",
+        "demo/ridge/project.godot",
+        "demo/ridge/levels/foothills.tscn",
+        "demo/ridge/levels/summit.tscn",
+        "demo/ridge/level.tscn",
+        "demo/ridge/player.tscn",
+        "demo/ridge/player.gd",
+        "demo/ridge/gem.tscn",
+        "demo/ridge/spikes.tscn",
+        "demo/ridge/flag.tscn",
+        "demo/ridge/terrain.tres",
+        "demo/ridge/terrain.png",
+        "demo/ridge/props.png",
+        "demo/ridge/mountains.png",
+        "demo/caverns.ldtk",
+        "demo/keep/keep.world",
+        "demo/keep/gate.tmj",
+        "demo/keep/tower_0_0.tmj",
+        "demo/keep/tower_0_1.tmj",
         "gallery/corner.tmj",
         "gallery/ledge.tmj",
         "gallery/thin-floor.tmj",
@@ -70,6 +115,23 @@ impl Demo {
             )
         };
         DEMOS.iter().find(|demo| demo.name == name).ok_or_else(unknown)
+    }
+
+    pub(super) fn of_file(path: &Path) -> Option<&'static Self> {
+        DEMOS.iter().find(|demo| Path::new(demo.file) == path)
+    }
+
+    pub(super) fn listing(&self) -> &'static str {
+        self.project.unwrap_or(self.file)
+    }
+
+    /// The levels of its project, at their `demo:` addresses.
+    pub(crate) fn levels(&self) -> Result<Vec<ListedLevel>> {
+        let mut levels = import::levels_in(&built_in_files(), Path::new(self.listing()))?;
+        for level in &mut levels {
+            level.address.file = Self::of_file(&level.address.file).unwrap_or(self).address().into();
+        }
+        Ok(levels)
     }
 
     pub(crate) fn address(&self) -> String {

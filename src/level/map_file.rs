@@ -32,11 +32,17 @@ pub(crate) struct MapFile {
 
 impl MapFile {
     pub(crate) fn of_demo(demo: &'static Demo) -> Result<Self> {
-        let file = Self::load(&built_in_files(), LevelAddress::of(demo.file))?;
-        Ok(Self { demo: Some(demo), ..file })
+        Self::of_demo_level(demo, None)
+    }
+
+    pub(crate) fn of_demo_level(demo: &'static Demo, name: Option<String>) -> Result<Self> {
+        let listing = if name.is_some() { demo.listing() } else { demo.file };
+        let file = Self::load(&built_in_files(), LevelAddress { name, ..LevelAddress::of(listing) })?;
+        Ok(Self { demo: Demo::of_file(file.path()), ..file })
     }
 
     pub(crate) fn load(files: &dyn Files, address: LevelAddress) -> Result<Self> {
+        let address = import::locate(files, address)?;
         let importer = import::importer_for(files, &address.file);
         let imported = (importer.load)(files, &address)?;
         Ok(Self::new(address, importer, imported))
@@ -65,6 +71,18 @@ impl MapFile {
         &self.address.file
     }
 
+    /// As a catalogue lists it.
+    pub(crate) fn listed_address(&self) -> LevelAddress {
+        let file = self.demo.map_or_else(|| self.holder().to_owned(), |demo| demo.address().into());
+        LevelAddress { name: self.address.name.clone(), ..LevelAddress::of(file) }
+    }
+
+    /// With the level's name after a `#`, where the file holds several.
+    pub(crate) fn full_name(&self) -> String {
+        self.address.with_its_level(self.name())
+    }
+
+    /// The file's name.
     pub(crate) fn name(&self) -> String {
         self.path().file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
@@ -81,7 +99,10 @@ impl MapFile {
 
     /// The holder's full path, or its `demo:` address.
     pub(crate) fn full_path(&self) -> String {
-        self.demo.map_or_else(|| files::absolute(self.holder()).to_string_lossy().into_owned(), Demo::address)
+        self.address.with_its_level(
+            self.demo
+                .map_or_else(|| files::absolute(self.holder()).to_string_lossy().into_owned(), Demo::address),
+        )
     }
 
     pub(crate) fn require_orthogonal(&self) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod build;
 
+mod defaults;
 mod demo;
 mod export;
 mod map_file;
@@ -23,14 +24,18 @@ pub(crate) use build::Rulings;
 pub(crate) use demo::{DEMOS, Demo};
 pub(crate) use map_file::MapFile;
 
+use self::defaults::StartingSettings;
 use self::rules::{ActiveRule, Doubt, Rule, Rulebook};
 use self::spawn::Spawn;
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, short, short_pair};
 use crate::engine;
 use crate::engine::{Cache, Plan};
-use crate::map::Layer;
-use crate::physics::settings::Overrides;
+use crate::map::{Citation, Layer, Marking};
+use crate::physics::settings::{Overrides, Setting};
 use crate::physics::{Body, Kinds, Settings, Source, Terrain};
+
+/// A jump may leave the top of a room by this much and come back.
+const ROOM_HEADROOM_CELLS: f32 = 16.0;
 
 /// A map made ready to play: its colliders, its spawn and its settings.
 ///
@@ -60,6 +65,8 @@ pub struct Level {
     pub(crate) scale: f32,
     /// The settings that apply when nobody has set any.
     pub(crate) defaults: Settings,
+    /// Those of the defaults that the level's own files give.
+    pub(crate) stated: Overrides,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) engine_cache: Arc<Cache>,
 }
@@ -95,7 +102,7 @@ impl Level {
         file.require_orthogonal()?;
         let map = &file.map;
         let proposal = file.proposal.as_recorded(recorded_proposals.as_deref());
-        let mut rules = rulebook.in_force(&file.name(), &proposal.rules);
+        let mut rules = rulebook.in_force(&file.name(), map, &proposal.rules);
         let built = build::build(&file, &rulebook, &mut rules).map_err(|error| error.in_file(file.path()))?;
         let mut terrain = Terrain::new(built.layers);
         terrain.bottom = if terrain.bottom.is_finite() {
@@ -103,6 +110,7 @@ impl Level {
         } else {
             map.bounds().max.y
         };
+        terrain.confine_to(map.rooms.iter().map(|room| room.bounds), ROOM_HEADROOM_CELLS * map.cell_size().y);
         let mut diagnostics = [file.diagnostics.clone(), built.diagnostics].concat();
         let mut doubts = proposal.doubts;
         doubts.retain(|doubt| !questions::is_answered(doubt, map, &built.rulings, &rules, &rulebook));
@@ -111,11 +119,12 @@ impl Level {
         diagnostics.extend(rules.iter().filter_map(|active| active.idleness(map)));
 
         let marked = Spawn::marked(map, &built.rulings, &rules);
-        let size = marked.as_ref().and_then(|spawn| spawn.size);
-        let scale = (map.cell_size().y / 16.0).max(size.map_or(0.0, |size| size.y / 32.0));
-        let mut defaults = Settings::scaled(scale);
-        [defaults.body_width, defaults.body_height] = size.unwrap_or(defaults.body_size()).to_array();
-        defaults.solver = engine::default_for(&terrain);
+        let StartingSettings { scale, defaults, stated } = StartingSettings::of(
+            map,
+            &terrain,
+            marked.as_ref().and_then(|spawn| spawn.size),
+            &mut diagnostics,
+        );
         if !terrain.layers.iter().any(|layer| layer.kinds().meets(Kinds::GROUND)) {
             let message = "nothing in this map is solid, so the body will fall; add a rule that says what the ground is";
             diagnostics.push(Diagnostic::new(Code::NoCollision, message));
@@ -126,7 +135,12 @@ impl Level {
                 Some(feet) => (feet, "on free ground near the left"),
                 None => (map.bounds().min + map.cell_size(), "at the top left"),
             };
-            let message = format!("the map has no spawn, so the body starts {place}, with its feet at {}; an object named `player` chooses the place", short_pair(feet));
+            let advice = match map.marking {
+Marking::Convention => "an object named `player`",
+Marking::Values => "an entity named `Player`",
+Marking::Physics => "the player, or a marker named `PlayerSpawn`,",
+};
+let message = format!("the map has no spawn, so the body starts {place}, with its feet at {}; {advice} chooses the place", short_pair(feet));
             diagnostics.push(Diagnostic::new(Code::NoSpawn, message).at(feet));
             Spawn::at_feet(feet)
         });
@@ -143,9 +157,23 @@ impl Level {
             spawn,
             scale,
             defaults,
+            stated,
             diagnostics,
             engine_cache: Arc::default(),
         })
+    }
+
+    /// All that is not our own guess: these, over what the level's files give.
+    pub(crate) fn known_with(&self, overrides: &Overrides) -> Overrides {
+        let mut known = self.stated.clone();
+        known.extend(overrides);
+        known
+    }
+
+    /// Where the level's files give this setting.
+    pub(crate) fn citation_of(&self, setting: &Setting) -> Option<&Citation> {
+        let stated = self.file.map.stated_settings.iter().rfind(|stated| stated.key == setting.key);
+        self.stated.get(setting).and(stated).map(|stated| &stated.citation)
     }
 
     pub(crate) fn settings_with(&self, overrides: &Overrides) -> Settings {

@@ -5,7 +5,7 @@ use super::rules::marks::is_marked_to_collide;
 use super::rules::{ActiveRule, Doubt, Origin, Role, Rulebook, Ruling, Subject, matched};
 use super::{MapFile, place_of};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::map::{Layer, Map, PackedTile};
+use crate::map::{Layer, Map, Marking, PackedTile};
 use crate::physics::{Kinds, Source};
 
 /// Each kind of tile and each object on a layer, with its ruling and, for a tile, how it is packed.
@@ -55,6 +55,10 @@ pub(super) fn is_answered(
 /// For each layer, whatever has a collision shape or mark and gets no collider, unless the user has said so.
 pub(super) fn unused_collision(file: &MapFile, rulings: &[Rulings], rules: &[ActiveRule]) -> Vec<Diagnostic> {
     let mut found = Vec::new();
+    // There, shapes outside the player's mask are for other bodies, and on purpose.
+    if file.map.marking == Marking::Physics {
+        return found;
+    }
     for ((layer, rulings), census) in file.map.layers.iter().zip(rulings).zip(&file.censuses) {
         let is_unused = |subject: &Subject<'_>, ruling: &Ruling| {
             let is_left_out =

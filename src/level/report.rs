@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec2;
-
 use super::build::kinds_by_tile;
+use super::rules::{Role, Ruling};
 use super::{Level, place_of};
 use crate::diagnostic::{Diagnostic, counted, quoted, short};
 use crate::engine;
 use crate::engine::{PlannedBody, Remark};
 use crate::geom::{Aabb, Grid};
+use crate::map::{Layer, Marking};
 use crate::physics::{Kind, Kinds, Pair, Settings, Source, TileForm};
 
 /// One colliding cell or shape, before any merging or splitting.
@@ -25,28 +25,48 @@ impl Level {
     /// How many grid positions are of each kind, once each however many layers of that grid cover them.
     pub(crate) fn cell_counts(&self) -> BTreeMap<Kind, usize> {
         let mut counts: BTreeMap<Kind, usize> = Kind::ALL.map(|kind| (kind, 0)).into();
-        let mut earlier: Vec<(Vec2, Grid<Kinds>)> = Vec::new();
-        for (layer, rulings) in self.file.map.layers.iter().zip(&self.rulings) {
+        let map = &self.file.map;
+        let mut grids: Vec<(&Layer, Grid<Kinds>)> = Vec::new();
+        for (layer, rulings) in map.layers.iter().zip(&self.rulings) {
             let kinds: BTreeMap<_, _> =
-                rulings.tiles.iter().map(|(packed, ruling)| (*packed, ruling.kinds)).collect();
-            let Some(tiles) = layer.tiles().filter(|_| kinds.values().any(|kinds| *kinds != Kinds::NONE))
-            else {
-                continue;
-            };
-            let grid = kinds_by_tile(tiles, &kinds);
+                rulings.tiles.iter().map(|(packed, ruling)| (*packed, self.counted_kinds(ruling))).collect();
+            let tiles = layer.tiles().filter(|_| kinds.values().any(|kinds| *kinds != Kinds::NONE));
+            grids.extend(tiles.map(|tiles| (layer, kinds_by_tile(tiles, &kinds))));
+        }
+        let is_stated = map.marking != Marking::Convention;
+        let share_a_grid = |a: &Layer, b: &Layer| {
+            (a.cell_size, a.room) == (b.cell_size, b.room) && (a.offset == b.offset || !is_stated)
+        };
+        for (index, (layer, grid)) in grids.iter().enumerate() {
+            let earlier: Vec<_> =
+                grids[..index].iter().filter(|(other, _)| share_a_grid(layer, other)).collect();
+            let all: Vec<_> =
+                grids.iter().filter(|(other, _)| is_stated && share_a_grid(layer, other)).collect();
             let mut added = [0; Kind::ALL.len()];
             for (cell, kinds) in grid.filled() {
-                let alike = earlier.iter().filter(|(cell_size, _)| *cell_size == layer.cell_size);
-                for kind in alike.fold(kinds, |new, (_, grid)| new.without(grid.get(cell))).iter() {
+                let mut new = earlier.iter().fold(kinds, |new, (_, grid)| new.without(grid.get(cell)));
+                if all.iter().any(|(_, grid)| grid.get(cell).has(Kind::Solid)) {
+                    new = new.without(Kind::OneWay.into());
+                }
+                for kind in new.iter() {
                     added[kind as usize] += 1;
                 }
             }
             for (count, added) in counts.values_mut().zip(added) {
                 *count += added;
             }
-            earlier.push((layer.cell_size, grid));
         }
         counts
+    }
+
+    /// To an engine with polygons, a cell that blocks is solid whatever its outline.
+    fn counted_kinds(&self, ruling: &Ruling) -> Kinds {
+        let is_ruled_solid = ruling.deciding.is_some_and(|rule| self.rules[rule].rule.kind == Role::Solid);
+        if self.file.map.marking == Marking::Physics && is_ruled_solid && ruling.kinds.has(Kind::Slope) {
+            ruling.kinds.without(Kind::Slope.into()).with(Kind::Solid)
+        } else {
+            ruling.kinds
+        }
     }
 
     pub(crate) fn colliders(&self, wanted: Kinds) -> impl Iterator<Item = ColliderEntry> {

@@ -57,17 +57,13 @@ impl Spawn {
         };
 
         let object = &layer.objects()[at];
-        let from_shapes = object.tile().and_then(|tile| {
-            let shapes = Subject::object(map, layer, object)
-                .shapes()
-                .iter()
-                .map(|shape| shape.shape())
-                .filter(Shape::is_filled);
-            let local = shapes.map(|shape| shape.bounds()).reduce(|a, b| a.union(&b))?;
-            let world_from_tile = map.world_from_tile_object(layer, object, tile);
+        let shapes = Subject::object(map, layer, object).shapes().iter().map(|shape| shape.shape());
+        let covered = shapes.filter(Shape::is_filled).map(|shape| shape.bounds()).reduce(|a, b| a.union(&b));
+        let from_shapes = covered.map(|local| {
+            let world_from_shapes = map.world_from_shapes(layer, object);
             // Measured apart from the position, so that an 11 px shape stays exactly 11 px wherever it stands.
-            let size = local.transformed(&glam::Affine2::from_mat2(world_from_tile.matrix2)).size();
-            Some((local.transformed(&world_from_tile).min, size))
+            let size = local.transformed(&glam::Affine2::from_mat2(world_from_shapes.matrix2)).size();
+            (local.transformed(&world_from_shapes).min, size)
         });
         let outline = map.object_outline(layer, object).bounds();
         let is_upright_box = object.rotation == 0.0 && object.size.min_element() > 0.0;

@@ -47,3 +47,11 @@ pub(crate) struct Image {
     /// Pixels of exactly this colour are see-through.
     pub transparent: Option<Color>,
 }
+
+/// A rectangle of an image.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct TileArt {
+    pub image: ImageId,
+    pub origin: UVec2,
+    pub size: UVec2,
+}

@@ -19,6 +19,8 @@ pub(crate) struct Layer {
     pub tint: Color,
     pub properties: Properties,
     pub content: Content,
+    /// The room of a world that has it to itself.
+    pub room: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +35,13 @@ pub(crate) enum Content {
     Image(ImageLayer),
 }
 
+impl Content {
+    /// They are drawn in this order.
+    pub(crate) fn of_objects(objects: Vec<Object>) -> Self {
+        Self::Objects { objects, color: None, drawn_top_down: false }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ImageLayer {
     pub image: Option<ImageId>,
@@ -40,6 +49,24 @@ pub(crate) struct ImageLayer {
 }
 
 impl Layer {
+    /// Visible, and with nothing applied to it.
+    pub(crate) fn new(name: impl Into<String>, cell_size: Vec2, content: Content) -> Self {
+        Self {
+            name: name.into(),
+            groups: Vec::new(),
+            class: String::new(),
+            visible: true,
+            opacity: 1.0,
+            offset: Vec2::ZERO,
+            cell_size,
+            parallax: Vec2::ONE,
+            tint: Color::WHITE,
+            properties: Properties::new(),
+            content,
+            room: None,
+        }
+    }
+
     pub(crate) fn cell_origin(&self, cell: IVec2) -> Vec2 {
         cell.as_vec2() * self.cell_size + self.offset
     }

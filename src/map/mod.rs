@@ -6,23 +6,27 @@ mod layer;
 mod object;
 mod placement;
 mod properties;
+mod room;
+mod stated;
 mod tile;
 mod tileset;
 
 use glam::{IVec2, Vec2};
 
-pub(crate) use self::image::{Color, Image, ImageId};
+pub(crate) use self::image::{Color, Image, ImageId, TileArt};
 pub(crate) use artwork::Artwork;
 pub(crate) use layer::{Content, ImageLayer, Layer};
-pub(crate) use object::{Geometry, Object, Text};
+pub(crate) use object::{Geometry, Object, Parts, Picture, Text};
 pub(crate) use properties::{Properties, PropertyValue, inherit};
+pub(crate) use room::Room;
+pub(crate) use stated::{Citation, Marking, StatedSetting, fact};
 pub(crate) use tile::{Flips, PackedTile, TileRef, census};
-pub(crate) use tileset::{AnimationFrame, Sheet, TileArt, TileData, Tileset};
+pub(crate) use tileset::{AnimationFrame, Sheet, TileData, Tileset};
 
 use crate::geom::{Aabb, CellRect};
 
 /// A map with everything it refers to. It does not record which format it came from.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Map {
     pub orientation: Orientation,
     pub render_order: RenderOrder,
@@ -38,10 +42,17 @@ pub(crate) struct Map {
     /// Back to front.
     pub layers: Vec<Layer>,
     pub images: Vec<Image>,
+    /// Empty unless it is a world.
+    pub rooms: Vec<Room>,
+    pub marking: Marking,
+    /// The built-in preset of the engine that the files are for.
+    pub engine_preset: Option<&'static str>,
+    pub stated_settings: Vec<StatedSetting>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Orientation {
+    #[default]
     Orthogonal,
     Isometric,
     Staggered,
@@ -79,8 +90,30 @@ impl Map {
         self.cells.in_pixels(Vec2::ZERO, self.cell_size())
     }
 
-    /// The map's extent, in the cells of this layer.
+    /// Makes it the fewest cells that cover `area`.
+    pub(crate) fn cover(&mut self, area: Aabb) {
+        let cell_size = self.cell_size();
+        let min = (area.min / cell_size).floor().as_ivec2();
+        let max = (area.max / cell_size).ceil().as_ivec2().max(min.saturating_add(IVec2::ONE));
+        self.cells = CellRect { min, max };
+    }
+
+    /// The room that has this layer to itself.
+    pub(crate) fn room_of(&self, layer: &Layer) -> Option<&Room> {
+        self.rooms.get(layer.room?)
+    }
+
+    /// The extent of the map or, in a world, of the room that this layer is drawn for.
+    pub(crate) fn bounds_around(&self, layer: &Layer) -> Aabb {
+        self.room_of(layer).map_or(self.bounds(), |room| room.bounds)
+    }
+
+    /// That extent, in the cells of this layer.
     pub(crate) fn cells_on(&self, layer: &Layer) -> CellRect {
+        if let Some(room) = self.room_of(layer) {
+            let in_cells = |point: Vec2| ((point - layer.offset) / layer.cell_size).round().as_ivec2();
+            return CellRect { min: in_cells(room.bounds.min), max: in_cells(room.bounds.max) };
+        }
         let cells_per_main_cell = self.tile_size.as_dvec2() / layer.cell_size.as_dvec2();
         CellRect {
             min: (self.cells.min.as_dvec2() * cells_per_main_cell).floor().as_ivec2(),
@@ -92,7 +125,11 @@ impl Map {
     pub(crate) fn resolve(&self, packed: PackedTile) -> Option<TileRef> {
         let first_numbers =
             self.tilesets.iter().enumerate().filter_map(|(at, set)| Some((at, set.first_number?)));
-        TileRef::decode(packed, first_numbers)
+        let tile = TileRef::decode(packed, first_numbers)?;
+        match &self.tilesets[tile.tileset].ids_by_number {
+            Some(ids) => Some(TileRef { id: *ids.get(tile.id as usize)?, ..tile }),
+            None => Some(tile),
+        }
     }
 
     pub(crate) fn tile_data(&self, tile: TileRef) -> Option<&TileData> {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
-use super::{Color, Properties, TileRef};
+use super::{Color, Properties, TileArt, TileRef};
 use crate::diagnostic::quoted;
 use crate::geom::{Aabb, Shape, rotation_degrees};
 
@@ -21,6 +21,33 @@ pub(crate) struct Object {
     pub visible: bool,
     pub geometry: Geometry,
     pub properties: Properties,
+    pub parts: Option<Arc<Parts>>,
+}
+
+/// What an object has of its own, where the editor does not make it from a tile. It is all measured from its position.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Parts {
+    /// How its editor names it, such as ``node `Coins/Coin2` ``.
+    pub label: String,
+    pub shapes: Vec<Object>,
+    /// Back to front.
+    pub pictures: Vec<Picture>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Picture {
+    /// `None` where it is not known.
+    pub art: Option<TileArt>,
+    /// The rectangle from the origin to here is what `object_from_picture` places.
+    pub size: Vec2,
+    pub object_from_picture: Affine2,
+    pub tint: Color,
+}
+
+impl Picture {
+    pub(crate) fn bounds(&self) -> Aabb {
+        Aabb::new(Vec2::ZERO, self.size).transformed(&self.object_from_picture)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +59,8 @@ pub(crate) enum Geometry {
     Polygon(Arc<[Vec2]>),
     Polyline(Arc<[Vec2]>),
     Text(Arc<Text>),
+    /// For a shape that a size and a rotation cannot describe.
+    Exact(Arc<Shape>),
     /// `None` when the tile belongs to no tileset.
     Tile(Option<TileRef>),
 }
@@ -59,11 +88,28 @@ impl Default for Object {
             visible: true,
             geometry: Geometry::Rectangle,
             properties: Properties::new(),
+            parts: None,
         }
     }
 }
 
 impl Object {
+    pub(crate) fn of_shape(shape: Shape) -> Self {
+        Self { size: shape.bounds().size(), geometry: Geometry::Exact(Arc::new(shape)), ..Self::default() }
+    }
+
+    pub(crate) fn own_shapes(&self) -> &[Self] {
+        self.parts.as_ref().map_or(&[], |parts| &parts.shapes)
+    }
+
+    pub(crate) fn pictures(&self) -> &[Picture] {
+        self.parts.as_ref().map_or(&[], |parts| &parts.pictures)
+    }
+
+    pub(crate) fn has_art(&self) -> bool {
+        self.tile().is_some() || !self.pictures().is_empty()
+    }
+
     pub(crate) fn tile(&self) -> Option<TileRef> {
         match self.geometry {
             Geometry::Tile(tile) => tile,
@@ -82,6 +128,7 @@ impl Object {
             Geometry::Polygon(points) => Shape::Polygon(points.to_vec()),
             Geometry::Polyline(points) => Shape::polyline(points),
             Geometry::Point => Shape::Point(Vec2::ZERO),
+            Geometry::Exact(shape) => Shape::clone(shape),
             // An editor shows these as a marker, but they have no area.
             _ if self.size == Vec2::ZERO => Shape::Point(Vec2::ZERO),
             Geometry::Ellipse => Shape::ellipse_in(bounds),
@@ -94,6 +141,9 @@ impl Object {
 
     /// How a message names it: ``object 12 `door` ``.
     pub(crate) fn label(&self) -> String {
+        if let Some(parts) = &self.parts {
+            return parts.label.clone();
+        }
         let id = if self.id == 0 { String::new() } else { format!(" {}", self.id) };
         match [&self.name, &self.class].into_iter().find(|name| !name.is_empty()) {
             Some(name) => format!("object{id} {}", quoted(name)),

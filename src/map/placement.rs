@@ -9,6 +9,12 @@ impl Map {
     /// From a point measured from the tile's top left to one measured from its cell's top left.
     pub(crate) fn cell_from_tile(&self, layer: &Layer, tile: TileRef) -> Affine2 {
         let tileset = &self.tilesets[tile.tileset];
+        if tileset.is_centred {
+            let scale = Mat2::from_diagonal(layer.cell_size / tileset.tile_size.as_vec2());
+            let offset = self.tile_data(tile).map_or(Vec2::ZERO, |data| data.offset);
+            return Affine2::from_mat2_translation(scale * tile.flips.matrix(), layer.cell_size / 2.0)
+                * Affine2::from_translation(offset - tileset.size_of(tile.id) / 2.0);
+        }
         let draw_size =
             if tileset.is_drawn_at_grid_size { layer.cell_size } else { tileset.size_of(tile.id) };
         self.place(tile, draw_size, Vec2::new(0.0, layer.cell_size.y))
@@ -21,6 +27,14 @@ impl Map {
         Affine2::from_translation(layer.offset)
             * object.parent_from_object()
             * self.place(tile, object.size, bottom_left)
+    }
+
+    /// From the space that the object's collision shapes are drawn in.
+    pub(crate) fn world_from_shapes(&self, layer: &Layer, object: &Object) -> Affine2 {
+        match object.tile() {
+            Some(tile) => self.world_from_tile_object(layer, object, tile),
+            None => Affine2::from_translation(layer.offset) * object.parent_from_object(),
+        }
     }
 
     /// What the object covers in the world: its shape, or a tile object's whole picture.

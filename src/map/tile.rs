@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 
+use glam::{Mat2, Vec2};
+
 use crate::geom::Grid;
 
 /// What a cell holds: a tile's number in the map, under four bits of flags. Each tileset takes a range of numbers.
@@ -20,6 +22,14 @@ impl PackedTile {
         Flips { horizontal: bit(31), vertical: bit(30), diagonal: bit(29) }
     }
 
+    /// `None` for a number that does not fit.
+    pub(crate) fn new(number: u32, flips: Flips) -> Option<Self> {
+        let flags = u32::from(flips.horizontal) << 31
+            | u32::from(flips.vertical) << 30
+            | u32::from(flips.diagonal) << 29;
+        (number <= Self::NUMBER_MASK).then_some(Self(number | flags))
+    }
+
     /// Flags on an empty cell mean nothing, so they are dropped.
     pub(crate) fn from_bits(bits: u32) -> Self {
         if Self(bits).number() == 0 { Self::EMPTY } else { Self(bits) }
@@ -31,6 +41,29 @@ pub(crate) struct Flips {
     pub horizontal: bool,
     pub vertical: bool,
     pub diagonal: bool,
+}
+
+impl Flips {
+    /// The diagonal comes first.
+    pub(crate) fn matrix(self) -> Mat2 {
+        let sign = |is_flipped: bool| if is_flipped { -1.0 } else { 1.0 };
+        let mirror = Mat2::from_diagonal(Vec2::new(sign(self.horizontal), sign(self.vertical)));
+        if self.diagonal { mirror * Mat2::from_cols(Vec2::Y, Vec2::X) } else { mirror }
+    }
+
+    /// These flips, made after `first`.
+    pub(crate) fn after(self, first: Self) -> Self {
+        let (horizontal, vertical) = if self.diagonal {
+            (first.vertical, first.horizontal)
+        } else {
+            (first.horizontal, first.vertical)
+        };
+        Self {
+            horizontal: horizontal != self.horizontal,
+            vertical: vertical != self.vertical,
+            diagonal: first.diagonal != self.diagonal,
+        }
+    }
 }
 
 /// A tile of one of the map's tilesets, as it is turned.

@@ -2,13 +2,15 @@ use std::collections::BTreeMap;
 
 use glam::{UVec2, Vec2};
 
-use super::{ImageId, Object, Properties};
+use super::{ImageId, Object, Properties, TileArt};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Tileset {
     pub name: String,
     /// The number that its first tile has in the map. `None` if no cell can hold its tiles.
     pub first_number: Option<u32>,
+    /// Where ids are too far apart to be counted from that number: the id that each number stands for.
+    pub ids_by_number: Option<Vec<u32>>,
     pub tile_size: UVec2,
     /// `None` for a collection of images.
     pub sheet: Option<Sheet>,
@@ -16,6 +18,10 @@ pub(crate) struct Tileset {
     /// The point of a tile object that sits at its position, as fractions of its size.
     pub object_anchor: Vec2,
     pub is_drawn_at_grid_size: bool,
+    /// Each tile is centred on a cell of `tile_size`, and is scaled as its layer's cells are.
+    pub is_centred: bool,
+    /// Its tiles are plain values, each with its value for an id.
+    pub is_of_values: bool,
     pub keeps_aspect: bool,
     /// The file could not be read. Its numbers stay reserved, and draw as placeholders.
     pub is_missing: bool,
@@ -35,20 +41,15 @@ pub(crate) struct Sheet {
 /// What a tileset says about one tile, beyond its place on a sheet.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct TileData {
+    pub name: String,
     pub class: String,
     pub properties: Properties,
     /// In a collection, the tile's own picture.
     pub art: Option<TileArt>,
+    /// From the middle of its cell to the middle of a centred tile.
+    pub offset: Vec2,
     pub shapes: Vec<Object>,
     pub animation: Vec<AnimationFrame>,
-}
-
-/// A rectangle of an image.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct TileArt {
-    pub image: ImageId,
-    pub origin: UVec2,
-    pub size: UVec2,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -205,6 +205,8 @@ pub struct Terrain {
     pub(crate) layers: Vec<CollisionLayer>,
     /// A body whose top is below this has fallen out of the level.
     pub(crate) bottom: f32,
+    /// In a world, a body that is in none of these has left it.
+    pub(crate) rooms: Option<RTree<Rectangle<[f32; 2]>>>,
     /// The layers that hold anything, and what each holds. A map has many that are only art.
     pub(crate) filled: Vec<(usize, Kinds)>,
     pub(crate) kinds: Kinds,
@@ -224,7 +226,26 @@ impl Terrain {
             .filter(|(_, kinds)| *kinds != Kinds::NONE)
             .collect();
         let kinds = filled.iter().fold(Kinds::NONE, |all, (_, kinds)| all.union(*kinds));
-        Self { layers, bottom, filled, kinds }
+        Self { layers, bottom, rooms: None, filled, kinds }
+    }
+
+    /// With no rooms, nothing changes.
+    pub(crate) fn confine_to(&mut self, rooms: impl Iterator<Item = Aabb>, headroom_px: f32) {
+        let area = |room: Aabb| {
+            Rectangle::from_corners((room.min - Vec2::Y * headroom_px).to_array(), room.max.to_array())
+        };
+        let areas: Vec<_> = rooms.map(area).collect();
+        self.rooms = (!areas.is_empty()).then(|| RTree::bulk_load(areas));
+    }
+
+    /// Whether a body here has fallen out of the level, or left every room of a world.
+    pub(crate) fn has_lost(&self, body: &Aabb) -> bool {
+        let envelope = AABB::from_corners(body.min.to_array(), body.max.to_array());
+        body.min.y > self.bottom
+            || self
+                .rooms
+                .as_ref()
+                .is_some_and(|rooms| rooms.locate_in_envelope_intersecting(envelope).next().is_none())
     }
 
     /// Its layers. A layer's index here is what switches it on and off.

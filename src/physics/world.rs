@@ -221,7 +221,10 @@ impl World {
                 if !controls_first && body.is_controlled {
                     steering.apply_for_the_next_step(index, body, keys_of(index), mover, sink);
                 }
-                if body.position.y > around.terrain.bottom || around.terrain.kinds.has(Kind::Hazard) {
+                if body.position.y > around.terrain.bottom
+                    || around.terrain.rooms.is_some()
+                    || around.terrain.kinds.has(Kind::Hazard)
+                {
                     meet_dangers(body, &around);
                 }
                 if substep + 1 == substeps {
@@ -311,7 +314,7 @@ pub(crate) fn set_support(body: &mut Body, support: Support) {
 
 #[inline(never)]
 fn meet_dangers(body: &mut Body, &around: &Surroundings<'_>) {
-    let danger = if body.position.y > around.terrain.bottom {
+    let danger = if around.terrain.has_lost(&body.bounds()) {
         Happening::FellOut
     } else if around.touches_hazard(&body.bounds()) {
         Happening::TouchedHazard

@@ -89,7 +89,7 @@ impl Bundle {
 
     pub(super) fn map_file(&self) -> Result<MapFile> {
         if let Some(demo) = Demo::at(Path::new(&self.recording.map))? {
-            return MapFile::of_demo(demo);
+            return MapFile::of_demo_level(demo, self.recording.level.clone());
         }
         let inside = |written: &str| {
             let path = written.strip_prefix(LEVEL_FOLDER).map(|name| self.root.join(name));
@@ -162,7 +162,7 @@ fn sources_of(file: &MapFile, files: &dyn Files) -> Result<(Sources, bool)> {
     let mut sources = Sources::new();
     let mut is_whole = true;
     for path in file.sources.iter().filter(|path| files.exists(path)) {
-        if path == file.path() || is_a_picture(path) || import::owner_of(files, path).is_some() {
+        if path == file.path() || is_a_picture(path) || import::is_of_a_level(files, path) {
             sources.insert(files::absolute(path), files.read_bytes(path)?.into_owned());
         } else {
             is_whole = false;

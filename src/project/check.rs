@@ -1,19 +1,22 @@
 //! Checking files and folders: lints, recordings, and the targets that the settings file lists.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use walkdir::{DirEntry, WalkDir};
 
-use super::entries::{is_about, unknown_codes};
-use super::{Opened, Options, RequiredTarget, open};
-use crate::analysis::reach::{Goal, ReachOptions, Route, Verdict};
-use crate::analysis::{Arena, Finding, folded, lint, reach};
+use super::bundle::BUNDLE_EXTENSION;
+use super::entries::unknown_codes;
+use super::problems::problems_of;
+use super::targets::{ANOTHER_ROUTE, check_targets, stray_targets, with_route};
+use super::{Catalogue, Opened, Options, Project, open, open_level};
+use crate::analysis::reach::{Goal, ReachOptions};
+use crate::analysis::{Finding, folded, reach};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted};
-use crate::files::Disk;
-use crate::import;
+use crate::files::{Disk, Files, has_extension};
+use crate::import::{self, LevelAddress, Scope};
 use crate::map::Artwork;
-use crate::sim::{Event, Script, Start, Take};
+use crate::sim::{EXTENSION, Event, Recording, Start, Take};
 use crate::task::Progress;
 
 #[derive(Default)]
@@ -22,6 +25,21 @@ pub(crate) struct Report {
     pub findings: Vec<Finding>,
     pub files: usize,
     pub silenced: usize,
+    /// Each level and recording, with all that was found in it.
+    pub checked: Vec<CheckedFile>,
+    pub of_no_level: CheckedFile,
+}
+
+#[derive(Default)]
+pub(crate) struct CheckedFile {
+    pub name: String,
+    pub findings: Vec<Finding>,
+}
+
+struct CheckItem {
+    address: LevelAddress,
+    /// `None` for a file that is opened for whatever it is.
+    scope: Option<Scope>,
 }
 
 /// Fails only for a path that is not there. A file that cannot be read is a finding.
@@ -31,38 +49,46 @@ pub(crate) fn check(
     search: ReachOptions,
     progress: &Progress,
 ) -> Result<Report> {
-    let mut files = Vec::new();
+    let mut report = Report::default();
+    let mut to_check = BTreeMap::new();
     for path in paths {
-        if path.is_dir() {
-            files.extend(gather(path));
-        } else if path.exists() || path.to_string_lossy().starts_with("demo:") {
-            files.push(path.clone());
-        } else {
-            return Err(Diagnostic::new(Code::UnreadableFile, "no such file or folder").in_file(path));
+        for item in gather(path, options, &mut report.of_no_level.findings)? {
+            to_check.entry((item.address.file.clone(), item.address.name.clone())).or_insert(item);
         }
     }
-    files.sort();
-    files.dedup();
-    if files.is_empty() {
-        let error = Diagnostic::new(Code::UnreadableFile, "there is no map or recording in it");
-        return Err(paths.iter().fold(error, |error, path| error.in_file(path)));
+    let to_check: Vec<CheckItem> = to_check.into_values().collect();
+    if to_check.is_empty() {
+        let cause = report
+            .of_no_level
+            .findings
+            .first()
+            .map_or("there is no map or recording in it", |remark| &remark.diagnostic.message);
+        return Err(paths
+            .iter()
+            .fold(Diagnostic::new(Code::UnreadableFile, cause), |error, path| error.in_file(path)));
     }
-    progress.begin("Checking", Some(files.len()));
-    let mut report = Report { files: files.len(), ..Report::default() };
+    report.files = to_check.iter().map(|item| &item.address.file).collect::<BTreeSet<_>>().len();
+    let addresses: Vec<&LevelAddress> = to_check.iter().map(|item| &item.address).collect();
+    let options = &Options { level: None, ..options.clone() };
+    progress.begin("Checking", Some(to_check.len()));
     // A few at a time, since each may hold a large map and a search.
-    for few in files.chunks(rayon::current_num_threads().min(4)) {
+    for few in to_check.chunks(rayon::current_num_threads().min(4)) {
         progress.advance(few.len())?;
-        for (findings, silenced) in
-            few.par_iter().map(|file| check_file(file, options, search)).collect::<Vec<_>>()
-        {
+        let outcomes: Vec<_> = few.par_iter().map(|item| check_one(item, options, search)).collect();
+        for (item, (findings, silenced)) in few.iter().zip(outcomes) {
+            let name = item.address.with_its_level(item.address.file.to_string_lossy().into_owned());
+            report.checked.push(CheckedFile { name, findings: folded(findings.clone()) });
             report.findings.extend(findings);
             report.silenced += silenced;
         }
     }
+    report.of_no_level.name = "project".to_owned();
+    report.of_no_level.findings.extend(stray_targets(&addresses, options));
+    report.findings.extend_from_slice(&report.of_no_level.findings);
     let position = |finding: &Finding| finding.diagnostic.at.map(|at| at.round().as_i64vec2().to_array());
     report.findings.sort_by_cached_key(|finding| {
         let Diagnostic { file, severity, code, place, message, .. } = finding.diagnostic.clone();
-        (file, std::cmp::Reverse(severity), code, position(finding), place, message)
+        (file, finding.level.clone(), std::cmp::Reverse(severity), code, position(finding), place, message)
     });
     // Maps that share a tileset or a settings file would each report its faults.
     report.findings.dedup();
@@ -70,33 +96,54 @@ pub(crate) fn check(
     Ok(report)
 }
 
-/// The maps and recordings in a folder and below it. Hidden ones, and links to folders, are left out.
-fn gather(folder: &Path) -> Vec<PathBuf> {
-    let is_hidden =
-        |entry: &DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
-    let is_wanted = |path: &PathBuf| {
-        let may_be_a_recording = crate::files::has_extension(path, &[crate::sim::EXTENSION, "json"]);
-        !path.is_dir()
-            && (import::holds_levels(&Disk, path)
-                || crate::files::has_extension(path, &[super::bundle::BUNDLE_EXTENSION])
-                || (may_be_a_recording && crate::sim::Recording::is_at(&Disk, path)))
+/// The levels and recordings that a path stands for. Hidden files, and links to folders, are left out.
+fn gather(path: &Path, options: &Options, remarks: &mut Vec<Finding>) -> Result<Vec<CheckItem>> {
+    let as_it_is = |address: LevelAddress| CheckItem { address, scope: None };
+    let disk = &options.disk;
+    if !path.is_dir() {
+        let address = options.address_of(path);
+        if !address.file.exists() && !path.to_string_lossy().starts_with("demo:") {
+            return Err(Diagnostic::new(Code::UnreadableFile, "no such file or folder").in_file(path));
+        }
+        let levels = import::holds_levels(disk, path).then(|| import::levels_in(disk, path).ok()).flatten();
+        if address.name.is_some() || levels.as_ref().is_none_or(Vec::is_empty) {
+            return Ok(vec![as_it_is(address)]);
+        }
+    }
+    let catalogue = Catalogue::of(disk, path)?;
+    let levels = match &options.level {
+        Some(name) => vec![catalogue.chosen(Some(name))?.clone()],
+        None => catalogue.levels,
     };
-    let entries = WalkDir::new(folder).into_iter().filter_entry(|entry| !is_hidden(entry));
-    entries.flatten().map(DirEntry::into_path).filter(is_wanted).collect()
+    remarks.extend(catalogue.remarks.into_iter().map(Finding::from));
+    let mut found: Vec<CheckItem> = levels
+        .into_iter()
+        .map(|level| CheckItem { address: level.address, scope: Some(level.scope) })
+        .collect();
+    let is_a_run = |path: &PathBuf| {
+        has_extension(path, &[BUNDLE_EXTENSION])
+            || (has_extension(path, &[EXTENSION, "json"]) && Recording::is_at(&Disk, path))
+    };
+    if path.is_dir() && options.level.is_none() {
+        found.extend(disk.files_below(path).into_iter().filter(is_a_run).map(LevelAddress::of).map(as_it_is));
+    }
+    Ok(found)
 }
 
 /// Its findings, and how many more were silenced.
-fn check_file(path: &Path, options: &Options, search: ReachOptions) -> (Vec<Finding>, usize) {
-    let (mut findings, project, map, importer) = match open(path, options) {
+fn check_one(item: &CheckItem, options: &Options, search: ReachOptions) -> (Vec<Finding>, usize) {
+    let path = &item.address.file;
+    let is_a_level = (item.scope.is_some() && options.recorded_map.is_none()) || item.address.name.is_some();
+    let opened = if is_a_level { open_level(&item.address, options) } else { open(path, options) };
+    let (mut findings, project, map) = match opened {
         Ok(opened) => {
-            let checked = if opened.recording.is_some() {
-                check_recording(&opened, search)
-            } else {
-                check_map(&opened, search)
+            let checked = match opened.recording {
+                Some(_) => check_recording(&opened, search),
+                None => check_map(&opened, item.scope.unwrap_or(Scope::Level), search),
             };
             let mut findings = checked.unwrap_or_else(|error| vec![error.into()]);
             findings.extend(opened.warnings.into_iter().map(Finding::from));
-            (findings, opened.project, opened.level.file.path().to_owned(), opened.level.file.importer)
+            (findings, opened.project, opened.level.file.address.clone())
         }
         Err(mut error) => {
             if error.kind == Code::NotOrthogonal {
@@ -106,123 +153,63 @@ fn check_file(path: &Path, options: &Options, search: ReachOptions) -> (Vec<Find
             let mut project = options.project_of(Some(path));
             // A settings file that cannot be read silences nothing, and each level that opens reports it.
             let _ = project.reload();
-            (vec![error.into()], project, path.to_owned(), import::importer_for(&Disk, path))
+            (vec![error.into()], project, item.address.clone())
         }
     };
-
-    let silence = &project.config().silence;
-    findings
-        .extend(unknown_codes(silence).map(|warning| Diagnostic { file: project.file(), ..warning }.into()));
-    let is_silenced = |finding: &Finding| {
-        silence
-            .iter()
-            .any(|entry| entry.covers(path, &finding.diagnostic) || entry.covers(&map, &finding.diagnostic))
-    };
-    let count = findings.len();
-    findings.retain(|finding| !is_silenced(finding));
-
+    let silenced = drop_the_silenced(&mut findings, &project, [&item.address, &map]);
+    let editor = import::importer_for(&Disk, &map.file).editor;
     for finding in &mut findings {
         finding.diagnostic.file.get_or_insert_with(|| path.to_owned());
-        finding.complete(importer.editor);
+        finding.complete(editor);
+        name_the_level(finding, &item.address);
     }
-    let silenced = count - findings.len();
     (findings, silenced)
 }
 
-fn check_map(opened: &Opened, search: ReachOptions) -> Result<Vec<Finding>> {
-    let level = &opened.level;
-    if let Some(note) = level.file.diagnostics.iter().find(|note| note.kind == Code::NotALevel) {
+/// Gives how many there were.
+fn drop_the_silenced(findings: &mut Vec<Finding>, project: &Project, addresses: [&LevelAddress; 2]) -> usize {
+    let silence = &project.config().silence;
+    findings
+        .extend(unknown_codes(silence).map(|warning| Diagnostic { file: project.file(), ..warning }.into()));
+    let count = findings.len();
+    findings.retain(|finding| {
+        !silence
+            .iter()
+            .any(|entry| addresses.iter().any(|address| entry.covers(address, &finding.diagnostic)))
+    });
+    count - findings.len()
+}
+
+/// What is wrong with a file's tilesets is the same for all its levels, and is told once.
+fn name_the_level(finding: &mut Finding, address: &LevelAddress) {
+    let diagnostic = &mut finding.diagnostic;
+    let is_of_the_whole_file = diagnostic
+        .place
+        .as_ref()
+        .is_some_and(|place| place.starts_with("tileset ") || place.starts_with("line "));
+    let Some(name) = address
+        .name
+        .as_ref()
+        .filter(|_| diagnostic.file.as_ref() == Some(&address.file) && !is_of_the_whole_file)
+    else {
+        return;
+    };
+    finding.level = Some(name.clone());
+    diagnostic.place = Some(match diagnostic.place.take() {
+        Some(place) if place.starts_with("level ") => place,
+        Some(place) => format!("level {}, {place}", quoted(name)),
+        None => format!("level {}", quoted(name)),
+    });
+}
+
+fn check_map(opened: &Opened, scope: Scope, search: ReachOptions) -> Result<Vec<Finding>> {
+    if let Some(note) = opened.level.file.diagnostics.iter().find(|note| note.kind == Code::NotALevel) {
         return Ok(vec![note.clone().into()]);
     }
-    let quiet = Progress::default();
-    let mut findings = lint::lint(level, &Artwork::decode(&level.file.map), &opened.take.overrides, &quiet)?;
-    findings
-        .retain(|finding| opened.take.start.at.is_none() || !finding.diagnostic.kind.is_about_the_spawn());
-    findings.extend(stray_targets(opened).into_iter().map(Finding::from));
-    let targets: Vec<_> = opened
-        .project
-        .config()
-        .targets
-        .iter()
-        .enumerate()
-        .filter(|(_, target)| is_about(target.map.as_deref(), level.file.path()))
-        .collect();
-    if targets.is_empty() {
-        return Ok(findings);
-    }
-    let arena = search.arena(level.clone(), opened.take.clone())?;
-    let mut goals = Vec::new();
-    let mut had_inputs = Vec::new();
-    for (index, target) in targets {
-        match goal_left_to_find(&arena, target) {
-            Ok(Some(goal)) => {
-                goals.push(goal);
-                had_inputs.push(target.inputs.is_some());
-            }
-            Ok(None) => {}
-            Err(error) => {
-                findings.push(error.in_place(format!("targets[{index}] of the settings file")).into())
-            }
-        }
-    }
-    let verdicts =
-        if goals.is_empty() { Vec::new() } else { reach::routes_to(&arena, &goals, search, &quiet)? };
-    for ((goal, had_inputs), verdict) in goals.iter().zip(had_inputs).zip(verdicts) {
-        let (code, message) = match (&verdict, had_inputs) {
-            (Verdict::Found(_), false) if verdict.is_fair() => continue,
-            (Verdict::Found(_), true) if verdict.is_fair() => (Code::RouteChanged, ANOTHER_ROUTE.to_owned()),
-            (Verdict::Found(_), _) => (Code::RouteNeedsGlitch, verdict.in_words()),
-            _ => (Code::NoRoute, verdict.in_words()),
-        };
-        let diagnostic = Diagnostic::new(code, message)
-            .in_place(format!("target {}", goal.name))
-            .at(goal.bounds().center());
-        findings.push(with_route(diagnostic, &verdict, &arena));
-    }
+    let mut findings =
+        problems_of(opened, scope, &Artwork::decode(&opened.level.file.map), &Progress::default())?;
+    findings.extend(check_targets(opened, scope, search)?);
     Ok(findings)
-}
-
-const ANOTHER_ROUTE: &str = "the old inputs fail, but another route exists";
-
-/// A target whose map is misspelt or has been renamed would otherwise pass for ever.
-fn stray_targets(opened: &Opened) -> Vec<Diagnostic> {
-    let Some(settings_file) = opened.project.file() else { return Vec::new() };
-    let folder = crate::files::folder_of(&settings_file);
-    let targets = &opened.project.config().targets;
-    let is_below_the_file = crate::files::absolute(opened.level.file.path()).starts_with(&folder);
-    if !is_below_the_file || targets.iter().all(|target| target.map.is_none()) {
-        return Vec::new();
-    }
-
-    let mut maps = gather(&folder);
-    maps.push(opened.level.file.path().to_owned());
-    let mut strays = Vec::new();
-    for (at, target) in targets.iter().enumerate() {
-        if let Some(name) =
-            target.map.as_deref().filter(|name| !maps.iter().any(|map| is_about(Some(name), map)))
-        {
-            let message = format!("there is no map {} beside or below this file", quoted(name));
-            strays.push(
-                Diagnostic::new(Code::UnknownTarget, message)
-                    .in_file(&settings_file)
-                    .in_place(format!("targets[{at}]")),
-            );
-        }
-    }
-    strays
-}
-
-/// `None` if the target's own inputs still get there.
-fn goal_left_to_find(arena: &Arena, target: &RequiredTarget) -> Result<Option<Goal>> {
-    let goal = Goal::of(&arena.level, &target.to)?;
-    let Some(inputs) = &target.inputs else { return Ok(Some(goal)) };
-    let route = Route::confirmed(arena, Script::parse(inputs, arena.settings().frame_time())?, &goal)?;
-    Ok(route.is_none_or(|route| route.glitch.is_some()).then_some(goal))
-}
-
-fn with_route(diagnostic: Diagnostic, verdict: &Verdict, arena: &Arena) -> Finding {
-    let inputs = verdict.route().map(|route| route.take.script.to_text(arena.settings().frame_time()));
-    Finding { start: inputs.as_ref().and(arena.setup.start.at), inputs, ..diagnostic.into() }
 }
 
 /// Where a recording no longer replays, its end is searched for.

@@ -1,15 +1,18 @@
 //! What a settings file asks of `check`: places that must stay in reach, and findings to leave out.
 
+use std::path::Path;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::reach::Destination;
 use crate::diagnostic::{Code, Diagnostic, unknown_word};
+use crate::import::LevelAddress;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RequiredTarget {
-    /// The map's file name, or the end of its path. Without it, the target is one of every map.
+    /// The map's file name, or the end of its path, and `#NAME` for one level of it. Without it, the target is one of every map.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub map: Option<String>,
     pub to: Destination,
@@ -36,18 +39,26 @@ pub(crate) struct Silence {
 }
 
 impl Silence {
-    pub(crate) fn covers(&self, map: &std::path::Path, finding: &Diagnostic) -> bool {
+    pub(crate) fn covers(&self, map: &LevelAddress, finding: &Diagnostic) -> bool {
         self.code == finding.code
-            && is_about(self.map.as_deref(), map)
+            && self.map.as_deref().is_none_or(|name| is_about(name, map) || is_the_file(name, &map.file))
             && self.at.is_none_or(|at| finding.at.is_some_and(|found| found.distance(at) < 1.0))
     }
 }
 
-/// Whether an entry that names this map, or none, applies to the one at `path`.
-pub(crate) fn is_about(named: Option<&str>, path: &std::path::Path) -> bool {
-    named.is_none_or(|name| {
-        crate::files::absolute(path).ends_with(name.replace('\\', "/").trim_start_matches("./"))
-    })
+/// Whether an entry that names this map means the level at `address`.
+pub(crate) fn is_about(named: &str, address: &LevelAddress) -> bool {
+    let file = match &address.name {
+        Some(level) => named.strip_suffix(level.as_str()).and_then(|rest| rest.strip_suffix('#')),
+        None => Some(named),
+    };
+    file.is_some_and(|file| is_the_file(file, &address.file))
+}
+
+fn is_the_file(named: &str, path: &Path) -> bool {
+    let has_its_name =
+        path.file_name().is_some_and(|name| named.as_bytes().ends_with(name.as_encoded_bytes()));
+    has_its_name && crate::files::absolute(path).ends_with(named.replace('\\', "/").trim_start_matches("./"))
 }
 
 /// A bare code is short for an object with only that code.

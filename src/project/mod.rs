@@ -1,29 +1,37 @@
 //! The user's project: its settings file, opening what is in it, checking all of it, and writing beside it.
 
 mod bundle;
+mod catalogue;
 mod check;
 mod config;
 mod constants;
 mod entries;
+mod figures;
 mod following;
 mod gallery;
 mod merge;
 mod open;
 mod output;
+mod problems;
 mod settings_file;
+mod survey;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod unsaved;
 
 pub(crate) use bundle::{BUNDLE_EXTENSION, PackedBundle};
-pub(crate) use check::check;
+pub(crate) use catalogue::Catalogue;
+pub(crate) use check::{CheckedFile, Report, check};
 pub(crate) use config::{Config, Edit, FILE_NAME};
 pub(crate) use constants::{Constants, Language};
 pub(crate) use entries::{RequiredTarget, Silence};
+pub(crate) use figures::{Baseline, Occurrences, Reached};
 pub(crate) use following::OutsideChange;
 pub(crate) use gallery::GALLERY;
 pub(crate) use merge::{Conflict, Version};
-pub(crate) use open::{Opened, Options, is_missing_map, open, open_in_stages, open_map_file};
+pub(crate) use open::{Opened, Options, is_missing_map, open, open_in_stages, open_level, open_map_file};
 pub(crate) use output::Outputs;
 pub(crate) use settings_file::{Location, Project, Saving};
+pub(crate) use survey::{Survey, SurveyNews};
 pub(crate) use unsaved::{Shelf, UnsavedWork, WorkId};

@@ -13,14 +13,14 @@ use super::output::Outputs;
 use super::settings_file::{Location, Project};
 use super::unsaved::UnsavedWork;
 use crate::analysis::trace::TraceOptions;
-use crate::diagnostic::{Code, Diagnostic, Result, unknown_word};
-use crate::files;
-use crate::files::{Disk, Files};
+use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};
+use crate::files::{Disk, Files, RememberingDisk};
 use crate::import::LevelAddress;
 use crate::level::{Demo, Level, MapFile};
 use crate::physics::settings::Overrides;
 use crate::sim::{Recording, Run, Take, Timeline};
 use crate::task::Progress;
+use crate::{files, import};
 
 const PLACE_OF_THE_MAP: &str = "map";
 
@@ -29,6 +29,14 @@ pub(crate) struct Options {
     /// In place of the one found beside or above the map.
     pub settings_file: Option<PathBuf>,
     pub editor_project: Option<PathBuf>,
+    /// Of a file that has several.
+    pub level: Option<String>,
+    /// The folder that was opened as a project, where a new settings file goes.
+    pub folder: Option<PathBuf>,
+    /// That of the last level, whose unsaved edits go on if this level shares its settings file.
+    pub open_project: Option<Project>,
+    /// Levels that are opened with one of these share what they read.
+    pub disk: RememberingDisk,
     /// In place of the map that a recording names.
     pub recorded_map: Option<PathBuf>,
     /// Each wins over the last, and over the settings file or a recording's own settings.
@@ -78,10 +86,10 @@ pub(crate) fn open_in_stages(path: &Path, options: &Options, progress: &Progress
     if Bundle::is_at(path) {
         let bundle = Bundle::read(path)?;
         let file = match &options.recorded_map {
-            Some(map) => open_map_file(LevelAddress {
-                name: bundle.recording.level.clone(),
-                ..options.address_of(map)
-            })?,
+            Some(map) => open_map_file(
+                &options.disk,
+                LevelAddress { name: bundle.recording.level.clone(), ..options.address_of(map) },
+            )?,
             None => bundle.map_file()?,
         };
         let mut opened = Opened::new(file, Some(bundle.recording), options)?;
@@ -90,6 +98,7 @@ pub(crate) fn open_in_stages(path: &Path, options: &Options, progress: &Progress
         return Ok(opened);
     }
 
+    let address = options.address_of(path);
     if Recording::is_at(&Disk, path) {
         let mut warnings = Vec::new();
         let (file, recording) = read_recording(&Disk.read_text(path, &mut warnings)?, path, options)?;
@@ -103,17 +112,31 @@ pub(crate) fn open_in_stages(path: &Path, options: &Options, progress: &Progress
         let message = "--map says where a recording's map is, and this is no recording";
         return Err(Diagnostic::new(Code::BadOption, message).in_file(path));
     }
-    let file = open_map_file(options.address_of(path))?;
+    let file = open_map_file(&options.disk, address.clone())?;
     progress.begin("Building colliders", None);
     progress.advance(0)?;
-    Opened::new(file, None, options)
+    let is_listed_there = address.name.is_none() && file.is_on_disk() && file.path() != address.file;
+    let has_others = || import::levels_in(&options.disk, &address.file).is_ok_and(|levels| levels.len() > 1);
+    let was_chosen_for_the_user = is_listed_there && has_others();
+    let message =
+        format!("{} is the first level of this project; --level chooses another", quoted(&file.name()));
+    let mut opened = Opened::new(file, None, options)?;
+    opened.warnings.extend(
+        was_chosen_for_the_user.then(|| Diagnostic::new(Code::SeveralLevels, message).in_file(&address.file)),
+    );
+    Ok(opened)
+}
+
+pub(crate) fn open_level(address: &LevelAddress, options: &Options) -> Result<Opened> {
+    let address = LevelAddress { editor_project: options.editor_project.clone(), ..address.clone() };
+    Opened::new(open_map_file(&options.disk, address)?, None, options)
 }
 
 /// A map on disk, or `demo:NAME`.
-pub(crate) fn open_map_file(address: LevelAddress) -> Result<MapFile> {
+pub(crate) fn open_map_file(disk: &RememberingDisk, address: LevelAddress) -> Result<MapFile> {
     match Demo::at(&address.file)? {
-        Some(demo) => MapFile::of_demo(demo),
-        None => MapFile::load(&Disk, address),
+        Some(demo) => MapFile::of_demo_level(demo, address.name),
+        None => MapFile::load(disk, address),
     }
 }
 
@@ -122,7 +145,7 @@ fn read_recording(text: &str, path: &Path, options: &Options) -> Result<(MapFile
     let recording = Recording::parse(text).map_err(|error| error.in_file(path))?;
     let map = match (&options.recorded_map, Demo::at(Path::new(&recording.map))?) {
         (Some(map), _) => map.clone(),
-        (None, Some(demo)) => return Ok((MapFile::of_demo(demo)?, recording)),
+        (None, Some(demo)) => return Ok((MapFile::of_demo_level(demo, recording.level.clone())?, recording)),
         (None, None) => {
             let found = files::find(&Disk, path, &recording.map);
             if !found.exists {
@@ -147,7 +170,7 @@ fn read_recording(text: &str, path: &Path, options: &Options) -> Result<(MapFile
         name: recording.level.clone(),
         editor_project: options.editor_project.clone().or(recorded_project.map(|found| found.path)),
     };
-    Ok((open_map_file(address)?, recording))
+    Ok((open_map_file(&options.disk, address)?, recording))
 }
 
 /// Whether a recording failed to open only because its map is not where it says.
@@ -156,15 +179,34 @@ pub(crate) fn is_missing_map(error: &Diagnostic) -> bool {
 }
 
 impl Options {
+    /// `FILE#NAME` is one level of a file, and the folder of an editor's project stands for its list of levels.
     pub(crate) fn address_of(&self, map: &Path) -> LevelAddress {
-        LevelAddress { editor_project: self.editor_project.clone(), ..LevelAddress::of(map) }
+        let split = map
+            .to_str()
+            .and_then(|text| text.rsplit_once('#'))
+            .filter(|(file, _)| !map.exists() && (Path::new(file).is_file() || file.starts_with("demo:")));
+        let (file, name) = match split {
+            Some((file, name)) => (file.into(), Some(name.to_owned())),
+            None if map.is_dir() => (import::index_in(&Disk, map).unwrap_or_else(|| map.to_owned()), None),
+            None => (map.to_owned(), None),
+        };
+        LevelAddress { file, name: self.level.clone().or(name), editor_project: self.editor_project.clone() }
     }
 
     /// Not yet read. `map` is `None` for a level that is built in or bundled.
     pub(super) fn project_of(&self, map: Option<&Path>) -> Project {
         Project::new(match (&self.settings_file, map) {
             (Some(path), _) => Location::At(path.clone()),
-            (None, Some(map)) => Location::Near(map.to_owned()),
+            (None, Some(map)) => {
+                let of_the_editor =
+                    || import::index_around(&self.disk, map).map(|index| files::folder_of(&index));
+                let opened_folder =
+                    self.folder.clone().filter(|folder| files::absolute(map).starts_with(folder));
+                match opened_folder.or_else(of_the_editor) {
+                    Some(folder) => Location::Within { map: map.to_owned(), folder },
+                    None => Location::Near(map.to_owned()),
+                }
+            }
             (None, None) => Location::Nowhere,
         })
     }
@@ -183,10 +225,19 @@ impl Options {
 impl Opened {
     fn new(file: MapFile, recording: Option<Recording>, options: &Options) -> Result<Self> {
         let mut project = options.project_of(file.is_on_disk().then_some(file.path()));
+        if recording.is_some() && options.level.is_some() {
+            return Err(Diagnostic::new(Code::BadOption, "a recording names its own level")
+                .in_file(Path::new("--level")));
+        }
+        if let Some(open) =
+            options.open_project.as_ref().filter(|open| recording.is_none() && open.is_the_same_as(&project))
+        {
+            project = open.clone();
+        }
         let was_asked_for = options.settings_file.is_some();
         // A recording replays whatever state the file is in.
         let forgives = !was_asked_for && (options.forgives_settings_file || recording.is_some());
-        let (warnings, project_fault) = match project.reload() {
+        let (warnings, project_fault) = match project.reload_from(&options.disk) {
             Ok(warnings) => (warnings, None),
             Err(fault) if forgives => {
                 (Vec::new(), Some(fault.with_consequence("it is not used, and will not be overwritten")))

@@ -18,6 +18,11 @@ pub(crate) enum Location {
     At(PathBuf),
     /// The nearest file beside or above this map. It is looked for each time, since one may have appeared.
     Near(PathBuf),
+    /// As `Near`, but where there is no file yet, it goes in this folder of the project.
+    Within {
+        map: PathBuf,
+        folder: PathBuf,
+    },
     /// A built-in level has no folder.
     Nowhere,
 }
@@ -63,11 +68,21 @@ impl Project {
         self.config != self.base
     }
 
+    pub(crate) fn without_edits(&self) -> Self {
+        Self { config: self.base.clone(), ..self.clone() }
+    }
+
+    /// Whether both are, or would be, saved in one file, or neither has any.
+    pub(crate) fn is_the_same_as(&self, other: &Self) -> bool {
+        let full_path = |project: &Self| project.path().map(|path| files::absolute(&path));
+        full_path(self) == full_path(other)
+    }
+
     /// The settings file that applies, if there is one.
     pub(crate) fn file(&self) -> Option<PathBuf> {
         match &self.location {
             Location::At(path) => Some(path.clone()),
-            Location::Near(map) => {
+            Location::Near(map) | Location::Within { map, .. } => {
                 let mut candidates = Disk.folders_above(map).into_iter().map(|folder| folder.join(FILE_NAME));
                 candidates.find(|path| path.is_file())
             }
@@ -79,13 +94,16 @@ impl Project {
     pub(crate) fn path(&self) -> Option<PathBuf> {
         match &self.location {
             Location::Near(map) => self.file().or_else(|| Some(map.with_file_name(FILE_NAME))),
+            Location::Within { folder, .. } => self.file().or_else(|| Some(folder.join(FILE_NAME))),
             _ => self.file(),
         }
     }
 
     /// The same project from any working folder.
     pub(super) fn with_full_path(mut self) -> Self {
-        if let Location::At(path) | Location::Near(path) = &mut self.location {
+        if let Location::At(path) | Location::Near(path) | Location::Within { map: path, .. } =
+            &mut self.location
+        {
             *path = files::absolute(path);
         }
         self
@@ -93,10 +111,13 @@ impl Project {
 
     /// Takes up whatever has changed on disk, under the user's own edits. On an error nothing changes.
     pub(crate) fn reload(&mut self) -> Result<Vec<Diagnostic>> {
-        let mut warnings = Vec::new();
-        let on_disk = match self.file() {
-            Some(path) => read(&path, &mut warnings)?,
-            None => Config::default(),
+        self.reload_from(&Disk)
+    }
+
+    pub(super) fn reload_from(&mut self, disk: &dyn Files) -> Result<Vec<Diagnostic>> {
+        let (on_disk, warnings) = match self.file() {
+            Some(path) => Result::clone(&files::remembered(disk, &path, || read(&path)))?,
+            None => Default::default(),
         };
         if !self.has_unsaved_edits() {
             self.config.clone_from(&on_disk);
@@ -142,13 +163,14 @@ impl Project {
     }
 }
 
-fn read(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Config> {
-    Config::parse(&Disk.read_text(path, warnings)?).map_err(|error| error.in_file(path))
+fn read(path: &Path) -> Result<(Config, Vec<Diagnostic>)> {
+    let mut warnings = Vec::new();
+    let config = Config::parse(&Disk.read_text(path, &mut warnings)?).map_err(|error| error.in_file(path))?;
+    Ok((config, warnings))
 }
 
 /// A file that cannot be read whole, such as one from a newer version, would lose what is in it.
 fn read_to_replace(path: &Path) -> Result<Config> {
-    let mut warnings = Vec::new();
-    let whole = read(path, &mut warnings).and_then(|config| warnings.pop().map_or(Ok(config), Err));
+    let whole = read(path).and_then(|(config, mut warnings)| warnings.pop().map_or(Ok(config), Err));
     whole.map_err(|fault| fault.with_severity(Severity::Error).with_consequence("the file was left as it is"))
 }

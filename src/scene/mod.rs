@@ -15,4 +15,4 @@ pub(crate) use overlay::{
     Weight, kind_color, line_width, lined_sides, pattern_pixel, side_strip,
 };
 pub(crate) use raster::{RenderOptions, render};
-pub(crate) use sprites::{Sprite, Viewport, for_each_sprite, object_sprite, tile_sprite};
+pub(crate) use sprites::{Sprite, Viewport, for_each_sprite, object_sprites, tile_sprite};

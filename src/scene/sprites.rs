@@ -61,14 +61,14 @@ pub(crate) fn for_each_sprite(
         Content::Tiles(grid) => tile_layer(map, layer, grid, census, &Viewport { area, ..*view }, &mut draw),
         Content::Image(image) => image_layer(map, layer, image, &area, &mut draw),
         Content::Objects { objects, drawn_top_down, .. } => {
-            let sprites = objects.iter().enumerate().filter(|(_, object)| object.visible).filter_map(
-                |(index, object)| {
-                    let sprite =
-                        Sprite { object: Some(index), ..object_sprite(map, layer, object, view.time_ms)? };
-                    sprite.bounds().overlaps(&area).then_some((object.position.y, sprite))
-                },
-            );
-            let mut sprites: Vec<_> = sprites.collect();
+            let mut sprites = Vec::new();
+            for (index, object) in objects.iter().enumerate().filter(|(_, object)| object.visible) {
+                for sprite in object_sprites(map, layer, object, view.time_ms)
+                    .filter(|sprite| sprite.bounds().overlaps(&area))
+                {
+                    sprites.push((object.position.y, Sprite { object: Some(index), ..sprite }));
+                }
+            }
             if *drawn_top_down {
                 sprites.sort_by(|a, b| a.0.total_cmp(&b.0));
             }
@@ -110,13 +110,22 @@ pub(crate) fn tile_sprite(map: &Map, layer: &Layer, packed: PackedTile, time_ms:
     }
 }
 
-/// `None` unless it is a tile object.
-pub(crate) fn object_sprite(
-    map: &Map,
-    layer: &Layer,
-    object: &Object,
+/// Its tile, or its own pictures.
+pub(crate) fn object_sprites<'a>(
+    map: &'a Map,
+    layer: &'a Layer,
+    object: &'a Object,
     time_ms: Option<u64>,
-) -> Option<Sprite> {
+) -> impl Iterator<Item = Sprite> + 'a {
+    let pictures = object.pictures().iter().map(move |picture| {
+        let world_from_picture = map.world_from_shapes(layer, object) * picture.object_from_picture;
+        let sprite = Sprite::new(layer, picture.art, picture.size, world_from_picture);
+        Sprite { tint: sprite.tint.times(picture.tint), ..sprite }
+    });
+    tile_object_sprite(map, layer, object, time_ms).into_iter().chain(pictures)
+}
+
+fn tile_object_sprite(map: &Map, layer: &Layer, object: &Object, time_ms: Option<u64>) -> Option<Sprite> {
     let sprite = match object.geometry {
         Geometry::Tile(Some(tile)) => {
             of_tile(map, layer, tile, time_ms, map.world_from_tile_object(layer, object, tile))

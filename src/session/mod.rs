@@ -60,7 +60,7 @@ struct RunOrigin {
     recording_path: Option<PathBuf>,
     /// Set for a recording, whose settings and rules are its own and not the project's.
     recorded_settings: Option<Overrides>,
-    was_restored: bool,
+    has_earlier_edits: bool,
     has_unsaved_run: bool,
 }
 
@@ -79,7 +79,7 @@ impl Session {
             origin: RunOrigin {
                 recording_path: opened.recording_path,
                 recorded_settings: (!opened.follows_project).then(|| opened.take.overrides_at(0).clone()),
-                was_restored: false,
+                has_earlier_edits: false,
                 has_unsaved_run: false,
             },
             project: opened.project,

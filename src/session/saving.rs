@@ -8,8 +8,8 @@ use super::frames::{Cursor, OldRun};
 use super::scenario::Scenario;
 use crate::analysis::write_csv;
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
-use crate::physics::Body;
 use crate::physics::settings::Overrides;
+use crate::physics::{Body, Keys};
 use crate::project::{
     Config, Conflict, Constants, Language, Outputs, OutsideChange, PackedBundle, Saving, UnsavedWork, Version,
 };
@@ -22,18 +22,34 @@ impl Session {
 
     /// Looking at a level is no work, and neither is opening it with options.
     pub(crate) fn unsaved_work(&self) -> Option<UnsavedWork> {
-        let has_edited = self.project.has_unsaved_edits()
-            && (self.can_undo() || self.can_redo() || self.origin.was_restored);
-        if !has_edited && !self.origin.has_unsaved_run {
+        if !self.has_edited() && !self.origin.has_unsaved_run {
             return None;
         }
         let Scenario { level, take, .. } = self.frames.scenario();
         UnsavedWork::new(&level, &take, &self.note, &self.project, self.origin.follows_project()).ok()
     }
 
+    /// Edits that came only from the command line are not the user's work.
+    pub(crate) fn has_edited(&self) -> bool {
+        self.project.has_unsaved_edits()
+            && (self.can_undo() || self.can_redo() || self.origin.has_earlier_edits)
+    }
+
+    /// The edits go on in the next level, and this one keeps only its run, with the settings that it ran under.
+    pub(crate) fn hand_edits_to(&mut self, next: &mut Self) {
+        if self.project.has_unsaved_edits() {
+            next.origin.has_earlier_edits = self.has_edited();
+            self.origin.recorded_settings = Some(self.project.config().settings.clone());
+            self.project = self.project.without_edits();
+            let run = self.timeline();
+            let was_played = (1..=run.last()).any(|frame| run.input(frame).keys != Keys::NONE);
+            self.origin.has_unsaved_run &= was_played;
+        }
+    }
+
     /// For work that was brought back from an earlier sitting, and is still in no file.
     pub(crate) fn mark_restored(&mut self) {
-        self.origin.was_restored = true;
+        self.origin.has_earlier_edits = true;
         self.origin.has_unsaved_run = true;
     }
 

@@ -54,7 +54,8 @@ impl Action {
 
 actions! {
     Open: "Open…", command(Key::O), "Open a map or a recording";
-    OpenPath: "Open by path…", command(Key::L), "Type or paste the path of a map or a recording";
+    OpenFolder: "Open a folder…", command_shift(Key::O), "Open all the levels in a folder as one project";
+    OpenPath: "Open by path…", command(Key::L), "Type or paste the path of a map, a folder or a recording";
     OpenTrace: "Open a trace…", command(Key::T), "Play what your own game logged, and hold it against the simulation";
     SaveSettings: "Save settings and rules", command(Key::S), "Write tileprobe.json, which the command line reads too";
     SaveRecording: "Save recording…", command_shift(Key::S), "Save this run, to replay here or with `tileprobe run`";
@@ -85,6 +86,9 @@ actions! {
     ShowReach: "See what can be reached", None, "Play the level by search, and see what a change of settings broke";
     ShowHunt: "Hunt for glitches", None, "Search for inputs that make the solver go wrong";
     ShowJump: "Design the jump", None, "Give a height and a time, and get gravity and jump speed";
+    ShowLevels: "All levels", plain(Key::L), "Every level of the project, with what your unsaved changes break in each";
+    NextLevel: "Next level", plain(Key::PageDown), "Your unsaved settings and rules come along";
+    PreviousLevel: "Previous level", plain(Key::PageUp), "Your unsaved settings and rules come along";
     Follow: "Follow the body", plain(Key::F), "Keep the selected body in view";
     Fit: "Fit the map", plain(Key::Home), "Show the whole map";
     NextStyle: "Next view of the map", plain(Key::V), "Art, dimmed art under bold collision, or collision alone";

@@ -12,6 +12,7 @@ use crate::sim::EXTENSION;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Purpose {
     Open,
+    OpenFolder,
     OpenTrace,
     SaveSettings,
     SaveRecording,
@@ -29,6 +30,7 @@ impl Purpose {
     fn title(&self) -> &'static str {
         match self {
             Self::Open => "Open a map or a recording",
+            Self::OpenFolder => "Open a folder of levels",
             Self::OpenTrace => "Open a trace from your game",
             Self::ExportConstants(_) => "Save the settings as constants",
             Self::SaveSettings => "Save settings and rules",
@@ -43,13 +45,13 @@ impl Purpose {
     }
 
     fn is_reading(&self) -> bool {
-        matches!(self, Self::Open | Self::OpenTrace | Self::LocateMap(_))
+        matches!(self, Self::Open | Self::OpenFolder | Self::OpenTrace | Self::LocateMap(_))
     }
 
     /// Where to suggest, given the map that is open.
     pub(super) fn suggestion(&self, map: &Path) -> PathBuf {
         match self {
-            Self::Open | Self::OpenTrace => map.with_file_name(""),
+            Self::Open | Self::OpenFolder | Self::OpenTrace => map.with_file_name(""),
             Self::ExportConstants(language) => map.with_file_name(language.file_name()),
             Self::SaveSettings => map.with_file_name(FILE_NAME),
             Self::LocateMap(recording) => crate::files::folder_of(recording),
@@ -73,14 +75,16 @@ pub(super) enum Answer {
 pub(super) fn ask_the_system(purpose: &Purpose, suggestion: &Path) -> Answer {
     let folder = if purpose.is_reading() { suggestion } else { suggestion.parent().unwrap_or(suggestion) };
     let dialog = rfd::FileDialog::new().set_title(purpose.title()).set_directory(folder);
-    let of_levels =
-        IMPORTERS.iter().flat_map(|importer| [importer.level_extensions, importer.shared_extensions]);
+    let of_levels = IMPORTERS.iter().flat_map(|importer| {
+        [importer.level_extensions, importer.index_extensions, importer.shared_extensions]
+    });
     let extensions: Vec<&str> = of_levels.flatten().copied().chain([EXTENSION, BUNDLE_EXTENSION]).collect();
     let asked = Instant::now();
     let path = match purpose {
         Purpose::Open | Purpose::LocateMap(_) => {
             dialog.add_filter("Maps and recordings", &extensions).add_filter("All files", &["*"]).pick_file()
         }
+        Purpose::OpenFolder => dialog.pick_folder(),
         Purpose::OpenTrace => dialog.pick_file(),
         _ => dialog.set_file_name(suggestion.file_name().unwrap_or_default().to_string_lossy()).save_file(),
     };
@@ -115,7 +119,7 @@ impl PathDialog {
                         .hint_text(match self.purpose {
                             Purpose::OpenTrace => "logs/player.csv",
                             Purpose::LocateMap(_) => "The level that it was recorded on",
-                            _ => "A level or a recording",
+                            _ => "A level, a folder or a recording",
                         })
                         .desired_width(f32::INFINITY),
                 )

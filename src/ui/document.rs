@@ -65,7 +65,7 @@ impl Document {
     /// The lints, each with whether it is silenced.
     pub(super) fn problems(&self) -> impl Iterator<Item = (&Finding, bool)> {
         let silence = &self.session.project().config().silence;
-        let map = self.session.level().file.path();
+        let map = &self.session.level().file.address;
         let findings = self.checks.lints().value.into_iter().flatten();
         findings.map(|finding| (finding, silence.iter().any(|entry| entry.covers(map, &finding.diagnostic))))
     }

@@ -3,6 +3,7 @@ use std::path::Path;
 use egui::{Align, Layout, MenuBar, RichText, ThemePreference, Ui};
 
 use super::actions::Action;
+use super::levels::LevelList;
 use super::pass::{Pass, Request};
 use crate::diagnostic::{Severity, counted};
 use crate::engine;
@@ -10,7 +11,7 @@ use crate::level::DEMOS;
 use crate::physics::Settings;
 use crate::project::GALLERY;
 
-pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<String>) {
+pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, levels: Option<&LevelList>, loading: Option<String>) {
     MenuBar::new().ui(ui, |ui| {
         ui.menu_button("File", |ui| file_menu(ui, pass));
         ui.menu_button("Edit", |ui| {
@@ -42,6 +43,10 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<String>) {
             pass.menu_item(ui, Pin, pass.session().can_pin());
         });
         ui.menu_button("View", |ui| {
+            pass.menu_item(ui, Action::ShowLevels, levels.is_some() || pass.level().file.is_on_disk());
+            pass.menu_item(ui, Action::NextLevel, levels.is_some());
+            pass.menu_item(ui, Action::PreviousLevel, levels.is_some());
+            ui.separator();
             for action in
                 [Action::NextStyle, Action::Follow, Action::Fit, Action::EnlargePlots, Action::TogglePanels]
             {
@@ -67,13 +72,30 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<String>) {
             }
         });
         ui.menu_button("Help", |ui| pass.menu_item(ui, Action::ShowKeys, true));
+        if let Some(list) = levels {
+            level_switcher(ui, pass, list);
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| status(ui, pass, loading));
+    });
+}
+
+fn level_switcher(ui: &mut Ui, pass: &mut Pass<'_>, list: &LevelList) {
+    ui.separator();
+    let label = list.position_in_words();
+    ui.scope(|ui| {
+        // A menu bar's buttons have no fill, and these must be seen to be buttons.
+        ui.set_style(ui.ctx().global_style());
+        ui.spacing_mut().item_spacing.x = 2.0;
+        pass.action_button(ui, Action::PreviousLevel, Some("⏴"), false);
+        pass.action_button(ui, Action::ShowLevels, Some(&format!("☰ {label}")), list.is_shown);
+        pass.action_button(ui, Action::NextLevel, Some("⏵"), false);
     });
 }
 
 fn file_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
     let name_of = |path: &Path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
     pass.menu_item(ui, Action::Open, true);
+    pass.menu_item(ui, Action::OpenFolder, true);
     pass.menu_item(ui, Action::OpenPath, true);
     pass.menu_item(ui, Action::OpenTrace, true);
     ui.add_enabled_ui(!pass.preferences.recent.is_empty(), |ui| {
@@ -86,7 +108,7 @@ fn file_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
         });
     });
     ui.menu_button("Open a demo", |ui| {
-        for demo in &DEMOS {
+        for demo in DEMOS {
             if demo.title.is_some_and(|title| ui.button(title).clicked()) {
                 pass.requests.push(Request::Open(demo.address().into()));
             }
@@ -135,14 +157,14 @@ fn status(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<String>) {
     let is_set = now.overrides.iter().any(|(setting, _)| setting.key == "solver");
     let usual = Settings::default().solver;
     let label = pass.engine().label;
-    if solver == usual || is_set {
+    if solver == usual || is_set || level.file.map.engine_preset.is_some() {
         ui.weak(label);
     } else {
         let usual_name = engine::of(usual).profile().name;
         ui.weak(format!("{label}, chosen because this level has shapes that {usual_name} cannot take"));
     }
     ui.separator();
-    ui.label(level.file.name()).on_hover_text(level.file.full_path());
+    ui.label(level.file.full_name()).on_hover_text(level.file.full_path());
     let warnings = pass
         .document
         .folded_problems(false)

@@ -14,6 +14,7 @@ mod note_dialog;
 mod follower;
 mod jump_lab;
 mod keyboard;
+mod levels;
 mod map;
 mod menu;
 mod notices;
@@ -29,6 +30,7 @@ mod textures;
 mod theme;
 mod timeline;
 mod view;
+mod visit;
 mod watcher;
 mod widgets;
 

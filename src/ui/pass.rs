@@ -8,6 +8,7 @@ use super::actions::Action;
 use super::document::Document;
 use super::preferences::Preferences;
 use super::view::{RightTab, View};
+use super::visit::Visit;
 use super::widgets::{capitalized, named, swatch_ground};
 use crate::analysis::hunt::Catch;
 use crate::engine;
@@ -35,6 +36,7 @@ pub(super) enum Request {
     Command(Box<Command>),
     Action(Action),
     Open(PathBuf),
+    Visit(Visit),
     Restore(WorkId),
     DiscardUnsavedWork,
     SaveConstants(Language),

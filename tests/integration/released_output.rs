@@ -89,9 +89,10 @@ fn without_later_settings(result: &str) -> String {
     result.split_inclusive('\n').filter(|line| !is_later(line)).collect()
 }
 
-/// The fields that have been added since each come last: the hunt's `causes`, reach's `advice` and compare's `fit`.
+/// The fields that have been added since each come last: the hunt's `causes`, reach's `advice`, compare's `fit`, and
+/// info's from `settings_from` on.
 fn without_later_fields(result: String) -> String {
-    match ["causes", "advice", "fit"]
+    match ["causes", "advice", "fit", "settings_from"]
         .iter()
         .find_map(|field| result.split_once(&format!(",\n  \"{field}\": ")))
     {

@@ -10,7 +10,7 @@ use crate::analysis::Finding;
 use crate::diagnostic::{Code, Diagnostic, Severity, short};
 use crate::geom::Aabb;
 use crate::level::place_of;
-use crate::map::{Content, Layer, PackedTile, TileRef};
+use crate::map::{Content, Layer, Map, Object, PackedTile, TileRef};
 use crate::physics::{Kind, Source};
 
 /// A tile layer that fills this share of the map is a backdrop, and shows no wall.
@@ -97,8 +97,8 @@ pub(super) fn invisible_walls(survey: &LintInput<'_>) -> Vec<Finding> {
     let pictures: Vec<Aabb> = survey
         .drawn_layers()
         .flat_map(|(_, layer)| {
-            let objects = layer.objects().iter().filter(|object| object.visible && object.tile().is_some());
-            objects.map(|object| map.object_outline(layer, object).bounds())
+            let objects = layer.objects().iter().filter(|object| object.visible);
+            objects.flat_map(|object| picture_areas(map, layer, object))
         })
         .collect();
     let is_drawn = |area: Aabb| {
@@ -150,6 +150,14 @@ pub(super) fn invisible_walls(survey: &LintInput<'_>) -> Vec<Finding> {
     };
     let is_near = |a: &Wall, b: &Wall| a.bounds.grown(4.0 * map.cell_size().max_element()).touches(&b.bounds);
     tally(unseen, is_near).into_iter().map(finding).collect()
+}
+
+fn picture_areas(map: &Map, layer: &Layer, object: &Object) -> Vec<Aabb> {
+    if object.tile().is_some() {
+        return vec![map.object_outline(layer, object).bounds()];
+    }
+    let world_from_object = map.world_from_shapes(layer, object);
+    object.pictures().iter().map(|picture| picture.bounds().transformed(&world_from_object)).collect()
 }
 
 fn is_exposed(survey: &LintInput<'_>, wall: &Wall) -> bool {

@@ -6,6 +6,7 @@ use super::LintInput;
 use crate::analysis::Finding;
 use crate::diagnostic::{Code, Diagnostic, Severity, quoted, short_pair};
 use crate::level::rules::names::mentions;
+use crate::map::Marking;
 use crate::physics::Kinds;
 
 /// A layer that is named for collision is usually hidden on purpose.
@@ -25,7 +26,11 @@ pub(super) fn odd_collision_layers(survey: &LintInput<'_>) -> Vec<Finding> {
                     .into(),
             );
         };
-        if !layer.visible || layer.opacity == 0.0 {
+        let map = &survey.level.file.map;
+        // Plain values are not meant to be seen, and lie where their level does.
+        let is_drawn = map.marking == Marking::Convention;
+        let offset = layer.offset - map.room_of(layer).map_or(Vec2::ZERO, |room| room.origin);
+        if is_drawn && (!layer.visible || layer.opacity == 0.0) {
             let is_meant = layer.tiles().is_none() || mentions(&layer.name, COLLISION_WORDS);
             let message =
                 "the layer is hidden and still collides; a game that skips hidden layers has none of it";
@@ -35,10 +40,10 @@ pub(super) fn odd_collision_layers(survey: &LintInput<'_>) -> Vec<Finding> {
                 message.to_owned(),
             );
         }
-        if layer.offset != Vec2::ZERO {
+        if is_drawn && offset != Vec2::ZERO {
             let message = format!(
                 "the layer collides and is offset by {} px, which many engines apply only to the picture",
-                short_pair(layer.offset)
+                short_pair(offset)
             );
             add(Severity::Warning, Code::CollisionOffset, message);
         }

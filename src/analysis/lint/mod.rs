@@ -17,11 +17,11 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::Finding;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Code, Result};
 use crate::engine;
 use crate::geom::Aabb;
 use crate::level::Level;
-use crate::map::Artwork;
+use crate::map::{Artwork, Marking};
 use crate::physics::settings::Overrides;
 use crate::physics::{Kinds, Obstacle, Surroundings};
 use crate::task::Progress;
@@ -61,19 +61,54 @@ pub(crate) fn lint(
     overrides: &Overrides,
     progress: &Progress,
 ) -> Result<Vec<Finding>> {
-    const LINTS: [fn(&LintInput<'_>) -> Vec<Finding>; 11] = [
-        marks::unmarked_tiles,
+    const OF_ANY_LEVEL: [LintPass; 7] = [
         art::invisible_walls,
         art::oversized_art,
-        properties::misspelt_and_mistyped,
-        properties::misplaced_flags,
         passages::spawn_over_pit,
         holes::exact_fits,
         passages::narrow_gaps,
-        layers::odd_collision_layers,
         seams::lips_and_cracks,
         limits::settings_beyond_the_level,
     ];
+    // Where the engine's own files say what collides, no mark can be misread.
+    const OF_MARKS: [LintPass; 3] =
+        [properties::misspelt_and_mistyped, properties::misplaced_flags, layers::odd_collision_layers];
+    let of_marks: &[LintPass] = if level.file.map.marking == Marking::Physics { &[] } else { &OF_MARKS };
+    lint_with(
+        &[&[marks::unmarked_tiles as LintPass][..], &OF_ANY_LEVEL, of_marks].concat(),
+        level,
+        artwork,
+        overrides,
+        progress,
+    )
+}
+
+/// Only what cannot be seen in its rooms one by one.
+pub(crate) fn lint_a_world(
+    level: &Level,
+    artwork: &Artwork,
+    overrides: &Overrides,
+    progress: &Progress,
+) -> Result<Vec<Finding>> {
+    let mut findings = lint_with(&[passages::spawn_over_pit], level, artwork, overrides, progress)?;
+    findings.retain(|Finding { diagnostic, .. }| {
+        let is_of_its_list =
+            matches!(diagnostic.kind, Code::MissingFile | Code::UnportablePath) && diagnostic.place.is_none();
+        is_of_its_list || matches!(diagnostic.kind, Code::RoomsOverlap | Code::SpawnOverPit | Code::NoSpawn)
+    });
+    Ok(findings)
+}
+
+type LintPass = fn(&LintInput<'_>) -> Vec<Finding>;
+
+fn lint_with(
+    lints: &[LintPass],
+    level: &Level,
+    artwork: &Artwork,
+    overrides: &Overrides,
+    progress: &Progress,
+) -> Result<Vec<Finding>> {
+    let overrides = &level.known_with(overrides);
     let settings = &level.settings_with(overrides);
     let around = engine::surroundings(&level.terrain, settings);
     let survey = LintInput { level, artwork, around, overrides, progress };
@@ -84,7 +119,7 @@ pub(crate) fn lint(
         .chain(level.all_diagnostics(settings))
         .map(Finding::from)
         .collect();
-    findings.extend(LINTS.par_iter().flat_map_iter(|lint| lint(&survey)).collect::<Vec<_>>());
+    findings.extend(lints.par_iter().flat_map_iter(|lint| lint(&survey)).collect::<Vec<_>>());
     progress.advance(0)?;
     for finding in &mut findings {
         finding.diagnostic.file.get_or_insert_with(|| level.file.path().to_owned());

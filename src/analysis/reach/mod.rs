@@ -101,7 +101,15 @@ pub(crate) struct Reach {
 impl Reach {
     /// Explores all of it, with a verdict on each pickup and exit.
     pub(crate) fn everywhere(arena: Arena, options: ReachOptions, progress: &Progress) -> Result<Self> {
-        let goals = Goal::pickups_and_exits(&arena.level);
+        Self::everywhere_for(Goal::pickups_and_exits(&arena.level), arena, options, progress)
+    }
+
+    pub(crate) fn everywhere_for(
+        goals: Vec<Goal>,
+        arena: Arena,
+        options: ReachOptions,
+        progress: &Progress,
+    ) -> Result<Self> {
         Self::explore(arena, goals, options, false, progress)
     }
 

@@ -105,7 +105,7 @@ fn with_measured_size(log: HeldLog<'_>, given: &Overrides, fit: Option<&Fit>) ->
     let Some(height) = size.heights.first().map(|height| height.value as f32) else { return Ok(overrides) };
     let width = size.widths.first().map(|width| width.value as f32);
     let is_another_height = (height - settings.body_height).abs() > matcher.rounding_px.max(0.02);
-    if !given.has_any(&["body_width", "body_height"]) {
+    if !log.level.known_with(given).has_any(&["body_width", "body_height"]) {
         let width = width.or(is_another_height.then(|| settings.body_width.min(size.widest)));
         overrides.parse("body_height", &height.to_string())?;
         overrides.parse("body_width", &width.unwrap_or(settings.body_width).max(0.01).to_string())?;
@@ -131,7 +131,15 @@ impl TraceReport {
         let is_another_engine = |fit: &Fit| {
             fit.changes.has_any(&["solver"]) && Preset::named(fit.preset).is_ok_and(Preset::is_an_engine)
         };
-        let uses_the_fit = recognised.is_some_and(is_another_engine) && !overrides.has_any(&["solver"]);
+        // Where the level's files name the engine, a fit may still fill in the numbers that nobody knows.
+        let only_fills_gaps = |fit: &Fit| {
+            let known = level.known_with(overrides);
+            level.file.map.engine_preset == Some(fit.preset)
+                && !fit.changes.is_empty()
+                && fit.changes.iter().all(|(setting, _)| known.get(setting).is_none())
+        };
+        let uses_the_fit = recognised.is_some_and(|fit| is_another_engine(fit) || only_fills_gaps(fit))
+            && !overrides.has_any(&["solver"]);
 
         let simulated = trace
             .has_keys

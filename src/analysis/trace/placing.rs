@@ -28,11 +28,12 @@ pub(super) fn recognise_however_read(log: HeldLog<'_>, given: &Overrides) -> Res
 /// Where nobody has said which point is logged, and no engine follows all of the log, the other usual points are tried.
 fn recognise_at_any_point(log: HeldLog<'_>, given: &Overrides) -> Result<(Fit, TraceOptions)> {
     let mut fit = fit::recognise(log, given)?;
+    let known = log.level.known_with(given);
     if log.options.is_point_given {
         return Ok((fit, *log.options));
     }
     if fit.is_whole {
-        let is_open = log.options.point == Anchor::TopLeft && !given.has_any(&["body_width", "body_height"]);
+        let is_open = log.options.point == Anchor::TopLeft && !known.has_any(&["body_width", "body_height"]);
         fit.may_be_centred = is_open && fit::fits_at_the_centre_too(log, given, &fit)?;
         return Ok((fit, *log.options));
     }
@@ -42,7 +43,7 @@ fn recognise_at_any_point(log: HeldLog<'_>, given: &Overrides) -> Result<(Fit, T
         if point != log.options.point && could_be_logged(moved, given) {
             let other = fit::recognise(moved, given)?;
             let size = ["body_width", "body_height"];
-            let overrules_the_size = given.has_any(&size) && other.changes.has_any(&size);
+            let overrules_the_size = known.has_any(&size) && other.changes.has_any(&size);
             if other.is_recognised
                 && !overrules_the_size
                 && (!fit.is_recognised || other.matched_frames > fit.matched_frames)

@@ -1,29 +1,45 @@
 //! Tiled's files. JSON, XML and Lua are all parsed into one raw tree (`raw`), and one reader turns that into the model.
 
+mod join;
 mod raw;
 mod read;
 #[cfg(test)]
 mod tests;
 
-use super::importer::{Imported, Importer, LevelAddress};
-use crate::diagnostic::{Code, Diagnostic, Result, quoted};
-use crate::files::Files;
+use std::path::Path;
+
+use self::read::world;
+use super::importer::{Imported, Importer, LevelAddress, ListedLevel};
+use crate::diagnostic::Result;
+use crate::files::{Files, has_extension};
 
 pub(super) static IMPORTER: Importer = Importer {
     editor: "Tiled",
-    tile_number_word: "gid",
+
     level_extensions: &["tmx", "tmj"],
     other_extensions: &["tsx", "tsj", "tx", "tj", "world", "tiled-project"],
-    shared_extensions: &["json", "xml", "lua", "js"],
+    index_extensions: &[],
+    text_extensions: &[],
+    shared_extensions: &[world::EXTENSION, "json", "xml", "lua", "js"],
     looks_like_a_level: read::looks_like_a_map,
     looks_like_its_own: read::is_tiled_file,
+    list,
+    project_file: |_, _| None,
+    is_passed_over: |_, _, _| false,
     load: load_level,
 };
 
 fn load_level(files: &dyn Files, address: &LevelAddress) -> Result<Imported> {
-    if let Some(name) = &address.name {
-        let message = format!("a Tiled map is one level, so it holds none named {}", quoted(name));
-        return Err(Diagnostic::new(Code::UnreadableFile, message).in_file(&address.file));
+    if has_extension(&address.file, &[world::EXTENSION]) {
+        return world::load(files, address);
     }
     read::load(files, &address.file, address.editor_project.as_deref())
+}
+
+fn list(files: &dyn Files, path: &Path) -> Result<Vec<ListedLevel>> {
+    if has_extension(path, &[world::EXTENSION]) {
+        world::list(files, path)
+    } else {
+        Ok(vec![ListedLevel::of(path)])
+    }
 }

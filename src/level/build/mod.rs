@@ -5,7 +5,7 @@ mod slope;
 
 use std::collections::BTreeMap;
 
-use glam::{Affine2, IVec2, Vec2};
+use glam::{IVec2, Vec2};
 
 use self::pieces::{Maker, Placement};
 use super::rules::names::{mentions, same};
@@ -179,11 +179,8 @@ impl Built {
     ) -> Result<Vec<Piece>> {
         let mut all = Vec::new();
         for (index, object) in layer.objects().iter().enumerate() {
-            let from_tile = object
-                .tile()
-                .map_or(Affine2::IDENTITY, |tile| map.world_from_tile_object(layer, object, tile));
             let place = Placement {
-                from_tile,
+                from_tile: map.world_from_shapes(layer, object),
                 outline: map.object_outline(layer, object),
                 source: Source::Object(index),
             };

@@ -65,7 +65,10 @@ impl Maker<'_> {
             if kinds != Kinds::NONE && !matches!(shape, Shape::Point(_)) && self.has_extent(&shape) {
                 ruling.applied.extend(own.applied.iter().filter(|_| is_marked));
                 let material = self.material(&subject.shape(drawn), material);
-                let piece = Piece::new(shape, kinds, rule.and_then(|rule| rule.side), material, place.source);
+                let own_side =
+                    own.deciding.filter(|_| is_marked).and_then(|index| self.rules[index].rule.side);
+                let side = own_side.or(rule.and_then(|rule| rule.side));
+                let piece = Piece::new(shape, kinds, side, material, place.source);
                 pieces.push(with_tile_form(
                     piece,
                     place,

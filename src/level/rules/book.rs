@@ -55,6 +55,8 @@ pub(crate) struct ActiveRule {
     pub rule: Rule,
     pub why: String,
     pub origin: Origin,
+    /// In a world, the one room that it is for.
+    pub room: Option<usize>,
     pub cells: usize,
     pub objects: usize,
 }
@@ -95,8 +97,16 @@ impl ActiveRule {
 }
 
 impl Rulebook {
-    pub(crate) fn in_force(&self, map_name: &str, proposals: &[(Rule, String)]) -> Vec<ActiveRule> {
+    pub(crate) fn in_force(
+        &self,
+        map_name: &str,
+        map: &Map,
+        proposals: &[(Rule, String)],
+    ) -> Vec<ActiveRule> {
+        let room_named =
+            |name: &String| map.rooms.iter().position(|room| room.own_layers.is_some() && room.name == *name);
         let active = |rule: &Rule, why: &str, origin| ActiveRule {
+            room: rule.map.as_ref().and_then(room_named),
             rule: rule.clone(),
             why: why.to_owned(),
             origin,
@@ -109,13 +119,26 @@ impl Rulebook {
             .map(|rule| active(rule, "Your own rule.", Origin::User(Box::new(rule.clone()))));
         let proposed = proposals.iter().filter_map(|(rule, why)| {
             let origin = Origin::Proposed(Box::new(rule.clone()));
-            match self.changes.iter().find(|change| change.proposed == *rule) {
-                Some(change) => Some(active(change.now.as_ref()?, "A proposal that you changed.", origin)),
+            // A change that was made to a map alone holds for it in its world too.
+            let is_of_it = |change: &&Change| {
+                change.proposed == *rule || change.proposed == Rule { map: None, ..rule.clone() }
+            };
+            match self.changes.iter().find(is_of_it) {
+                Some(change) => {
+                    let now = change.now.clone()?;
+                    Some(active(
+                        &Rule { map: now.map.clone().or(rule.map.clone()), ..now },
+                        "A proposal that you changed.",
+                        origin,
+                    ))
+                }
                 None => Some(active(rule, why, origin)),
             }
         });
         own.chain(proposed)
-            .filter(|active| active.rule.map.as_ref().is_none_or(|name| name == map_name))
+            .filter(|active| {
+                active.room.is_some() || active.rule.map.as_ref().is_none_or(|name| name == map_name)
+            })
             .collect()
     }
 

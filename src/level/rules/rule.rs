@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::names::{property, same};
 use super::{IdRanges, Subject};
 use crate::diagnostic::quoted;
-use crate::map::PropertyValue;
+use crate::map::{Marking, PropertyValue};
 use crate::physics::{Kind, Side};
 
 /// What a rule makes of the things that it matches.
@@ -132,6 +132,7 @@ impl Rule {
     pub(crate) fn is_specific(&self) -> bool {
         self.ids.is_some()
             || self.property.is_some()
+            || self.value.is_some()
             || self.class.is_some()
             || self.name.is_some()
             || self.object.is_some()
@@ -164,11 +165,21 @@ impl Rule {
             && self.property.as_ref().is_none_or(|name| {
                 property(subject.properties, name).is_some_and(|value| self.accepts(value))
             })
+            && self.accepts_the_value_of(subject)
             && (!self.has_shapes || !subject.shapes().is_empty())
             && (!self.named
                 || subject.is_tile_object()
                 || !subject.name.is_empty()
                 || subject.classes().next().is_some())
+    }
+
+    /// With no property to belong to, `value` is the number or the name of a plain value.
+    fn accepts_the_value_of(&self, subject: &Subject<'_>) -> bool {
+        let Some(wanted) = self.value.as_ref().filter(|_| self.property.is_none()) else { return true };
+        match subject.value() {
+            Some(number) => *wanted == number.to_string() || same(subject.name, wanted),
+            None => subject.map.marking == Marking::Convention,
+        }
     }
 
     fn accepts(&self, value: &PropertyValue) -> bool {
@@ -213,6 +224,10 @@ impl Rule {
             self.name.as_ref().map(|name| format!("named {}", quoted(name))),
             self.class.as_ref().map(|name| format!("of class {}", quoted(name))),
             self.property.as_ref().map(|name| format!("with {}", quoted(&with_value(name)))),
+            self.value
+                .as_ref()
+                .filter(|_| self.property.is_none())
+                .map(|value| format!("of value {}", quoted(value))),
             self.has_shapes.then(|| "with collision shapes".to_owned()),
             self.layer.as_ref().map(|name| format!("on {}", quoted(name))),
             (!excepted.is_empty()).then(|| format!("not on {}", excepted.join(", "))),

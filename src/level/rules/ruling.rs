@@ -17,7 +17,10 @@ pub(crate) struct Ruling {
 pub(crate) fn ruling_on(rules: &[ActiveRule], subject: &Subject<'_>, specific_only: bool) -> Ruling {
     let mut ruling = Ruling::default();
     let mut may_be_solid = true;
-    for (index, ActiveRule { rule, .. }) in rules.iter().enumerate() {
+    for (index, ActiveRule { rule, room, .. }) in rules.iter().enumerate() {
+        if room.is_some() && subject.layer.is_some_and(|layer| layer.room != *room) {
+            continue;
+        }
         let is_hazard = ruling.kinds.has(Kind::Hazard);
         let is_open = match (rule.kind, ruling.deciding) {
             (Role::Hazard, _) => {

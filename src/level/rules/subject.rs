@@ -21,7 +21,8 @@ impl<'a> Subject<'a> {
     pub(crate) fn tile(map: &'a Map, layer: Option<&'a Layer>, tile: TileRef) -> Self {
         let data = map.tile_data(tile);
         let (class, properties) = data.map_or(("", &NO_PROPERTIES), |data| (&data.class, &data.properties));
-        Self { map, layer, tile: Some(tile), object: None, name: "", class, properties }
+        let name = data.map_or("", |data| &data.name);
+        Self { map, layer, tile: Some(tile), object: None, name, class, properties }
     }
 
     pub(crate) fn object(map: &'a Map, layer: &'a Layer, object: &'a Object) -> Self {
@@ -35,7 +36,16 @@ impl<'a> Subject<'a> {
     }
 
     pub(crate) fn shapes(&self) -> &'a [Object] {
-        self.tile.and_then(|tile| self.map.tile_data(tile)).map_or(&[], |data| &data.shapes)
+        match (self.tile, self.object) {
+            (Some(tile), _) => self.map.tile_data(tile).map_or(&[], |data| &data.shapes),
+            (None, Some(object)) => object.own_shapes(),
+            (None, None) => &[],
+        }
+    }
+
+    /// For a cell of a layer of plain values.
+    pub(crate) fn value(&self) -> Option<u32> {
+        self.tile.filter(|tile| self.map.tilesets[tile.tileset].is_of_values).map(|tile| tile.id)
     }
 
     /// Many games put the same word in a property.

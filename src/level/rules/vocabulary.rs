@@ -175,6 +175,12 @@ pub(super) const TERRAIN_WORDS: &[&str] = &[
     "pendiente",
     "rampa",
 ];
+/// What ground is made of. They count only as the name of a plain value.
+pub(super) const MATERIAL_WORDS: &[&str] = &[
+    "dirt", "stone", "rock", "earth", "soil", "grass", "sand", "snow", "ice", "metal", "steel", "wood",
+    "concrete", "mud", "cave", "ceiling", "land",
+];
+pub(super) const FLUID_WORDS: &[&str] = &["water", "liquid", "fog", "wind", "rain"];
 pub(super) const LEDGE_WORDS: &[&str] =
     &["platform", "platforma", "plataforma", "plateforme", "ledge", "bridge", "float*"];
 pub(super) const BOUNDARY_WORDS: &[&str] = &["bound", "boundary", "boundaries", "maplimit"];
@@ -228,6 +234,7 @@ const PICKUP_WORDS: &[&str] = &[
     "key",
     "star",
     "powerup",
+    "heart",
 ];
 const EXIT_WORDS: &[&str] = &["exit", "goal", "win", "finish", "door", "portal", "nextlevel", "levelend"];
 const EXITS_ALONE: &[&str] = &["end", "flag", "victory", "fin", "endlevel", "levelchanger", "nextlvl"];

@@ -14,7 +14,26 @@ use crate::ui::view::RightTab;
 
 impl App {
     pub(super) fn act(&mut self, context: &Context, action: Action, keys: Keys) {
+        let is_about_the_project = matches!(
+            action,
+            Action::Open
+                | Action::OpenFolder
+                | Action::OpenPath
+                | Action::SaveSettings
+                | Action::Undo
+                | Action::Redo
+                | Action::ShowLevels
+                | Action::ShowKeys
+                | Action::Quit
+        );
+        if !is_about_the_project {
+            self.show_levels(false);
+        }
         match action {
+            Action::ShowLevels => self.toggle_levels(context),
+            Action::NextLevel => self.visit_neighbour(1),
+            Action::PreviousLevel => self.visit_neighbour(-1),
+            Action::OpenFolder => self.ask_for_path(context, Purpose::OpenFolder, false),
             Action::Open | Action::OpenPath => {
                 self.ask_for_path(context, Purpose::Open, action == Action::OpenPath)
             }

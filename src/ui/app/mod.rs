@@ -5,6 +5,7 @@ mod opening;
 mod pictures;
 mod saving;
 mod shelving;
+mod visiting;
 
 use std::path::PathBuf;
 
@@ -18,6 +19,7 @@ use super::document::Document;
 use super::follower::Follower;
 use super::gamepad::Gamepad;
 use super::keyboard::Keyboard;
+use super::levels::{self, LevelList};
 use super::note_dialog::NoteDialog;
 use super::notices::{Notices, Topic};
 use super::pass::{Pass, Request};
@@ -34,6 +36,8 @@ pub(super) struct App {
     /// `None` only until the first level has loaded.
     pub document: Option<Document>,
     pub view: View,
+    /// `None` for a level that is on its own.
+    pub levels: Option<LevelList>,
     pub preferences: Preferences,
     pub shelf: Shelf,
     pub notices: Notices,
@@ -65,6 +69,7 @@ impl App {
         let mut app = Self {
             document: None,
             view: View::default(),
+            levels: None,
             preferences: Preferences::load(storage),
             shelf,
             notices: Notices::default(),
@@ -110,6 +115,9 @@ impl App {
         let is_dragging = context.dragged_id().is_some();
         let route =
             document.checks.update(&document.session, &document.artwork, &mut self.view.wishes, is_dragging);
+        if let Some(list) = &mut self.levels {
+            list.update(context, document.session.project(), &document.session.level().file);
+        }
         if self.view.right_tab == RightTab::Jump {
             document.jump.measure(document.session.now().world.settings);
         }
@@ -158,6 +166,9 @@ impl App {
         if !is_dialog_open && context.input(|input| input.focused) {
             keys = keys | pad.keys;
             actions.extend(pad.actions);
+        }
+        if self.is_showing_levels() {
+            keys = Keys::NONE;
         }
         let (wall_s, dropped) = context.input(|input| {
             (input.stable_dt, input.raw.dropped_files.first().map(|file| file.path().to_owned()))
@@ -211,7 +222,14 @@ impl App {
         };
         Panel::top("menu")
             .frame(unfilled)
-            .show(ui, |ui| menu::show(ui, &mut pass, loading.map(|(line, _)| line)));
+            .show(ui, |ui| menu::show(ui, &mut pass, self.levels.as_ref(), loading.map(|(line, _)| line)));
+        let right_panel = Panel::right("body").frame(unfilled).default_size(294.0).size_range(290.0..=520.0);
+        if let Some(list) = self.levels.as_mut().filter(|list| list.is_shown) {
+            right_panel.show(ui, |ui| panels::show_settings_alone(ui, &mut pass));
+            let table = CentralPanel::default_margins().show(ui, |ui| levels::show(ui, list, &mut pass));
+            return self.notices.show(ui, table.response.rect, requests);
+        }
+
         if !pass.view.hides_panels {
             let (height, heights) = timeline::heights(&pass, ui.ctx().content_rect().height());
             Panel::bottom(timeline::panel_name(&pass, ui.ctx().content_rect().height()))
@@ -225,11 +243,7 @@ impl App {
                 .default_size(222.0)
                 .size_range(220.0..=520.0)
                 .show(ui, |ui| panels::show_left(ui, &mut pass));
-            Panel::right("body")
-                .frame(unfilled)
-                .default_size(294.0)
-                .size_range(290.0..=520.0)
-                .show(ui, |ui| panels::show_right(ui, &mut pass));
+            right_panel.show(ui, |ui| panels::show_right(ui, &mut pass));
         }
         let map_area = CentralPanel::no_frame().show(ui, |ui| map::show(ui, &mut pass)).response.rect;
         panels::show_rule_editor(ui.ctx(), &mut pass);
@@ -239,6 +253,11 @@ impl App {
         } else {
             requests.clear();
         }
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        let is_surveying = self.levels.as_ref().is_some_and(|list| list.rows.progress().is_some());
+        is_surveying || self.document.as_ref().is_some_and(Document::is_busy)
     }
 
     fn refresh_document(&mut self) {
@@ -285,7 +304,7 @@ impl App {
         let title = format!(
             "{}{}{} – tileprobe",
             saving.unwrap_or_default(),
-            session.level().file.name(),
+            session.level().file.full_name(),
             if session.project().has_unsaved_edits() { "*" } else { "" }
         );
         if title != self.title {
@@ -302,13 +321,14 @@ impl App {
         self.show_dialogs(&context);
 
         // Work that ends from here on has not been drawn, so it needs one more pass as much as work that goes on.
-        let was_busy = self.document.as_ref().is_some_and(Document::is_busy);
+        let was_busy = self.is_busy();
         let has_requests = !requests.is_empty();
         for request in requests {
             match request {
                 Request::Command(command) => self.apply(*command),
                 Request::Action(action) => self.act(&context, action, keys),
                 Request::Open(path) => self.open(&context, path, Options::default()),
+                Request::Visit(visit) => self.visit(visit),
                 Request::Restore(id) => self.restore(id),
                 Request::DiscardUnsavedWork => self.discard_unsaved_work(),
                 Request::SaveConstants(language) => {

@@ -8,7 +8,9 @@ use std::time::Duration;
 use egui::Context;
 
 use super::App;
+use super::visiting::{Neighbours, open_with_neighbours};
 use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::import::ListedLevel;
 use crate::level::MapFile;
 use crate::map::Artwork;
 use crate::project::{Opened, Options, WorkId};
@@ -19,6 +21,7 @@ use crate::ui::document::Document;
 use crate::ui::follower::Follower;
 use crate::ui::notices::Topic;
 use crate::ui::view::{RightTab, View};
+use crate::ui::visit::Visit;
 use crate::ui::watcher::Watcher;
 use crate::{files, project};
 
@@ -31,6 +34,7 @@ enum Loaded {
 
 struct Prepared {
     opened: Opened,
+    neighbours: Neighbours,
     artwork: Artwork,
     run: Run,
     /// Why the run ended early, if it did.
@@ -55,6 +59,7 @@ impl Loading {
 
 enum Cause {
     Open(PathBuf),
+    Visit(Visit),
     Restore(WorkId),
     Reload,
 }
@@ -70,11 +75,22 @@ impl App {
         }
         self.follower = options.trace.clone().map(|(path, options)| Follower::new(context, path, options));
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-        let options = Options { forgives_settings_file: true, ..options };
+        let open_project = self.document.as_ref().map(|document| document.session.project().clone());
+        let options = Options { forgives_settings_file: true, open_project, ..options };
+        let known = self.levels.as_ref().map(|list| (list.catalogue().clone(), list.rows.options.clone()));
         self.start_loading(name, Cause::Open(path.clone()), move |progress| {
-            prepared(project::open_in_stages(&path, &options, progress)?, progress)
+            let (opened, neighbours) = open_with_neighbours(&path, options, known, progress)?;
+            prepared(opened, neighbours, progress)
         });
         context.request_repaint();
+    }
+
+    pub(super) fn open_listed(&mut self, level: ListedLevel, options: Options, visit: Visit) {
+        self.follower = None;
+        self.start_loading(level.name, Cause::Visit(visit), move |progress| {
+            progress.begin("Reading the map", None);
+            prepared(project::open_level(&level.address, &options)?, Neighbours::Known, progress)
+        });
     }
 
     /// The options of the last trace carry over, since the next comes from the same game.
@@ -111,7 +127,7 @@ impl App {
 
     pub(super) fn restore(&mut self, id: WorkId) {
         let Some(work) = self.shelf.get(&id).cloned() else { return };
-        let load = move |progress: &Progress| prepared(Opened::restored(&work)?, progress);
+        let load = move |progress: &Progress| prepared(Opened::restored(&work)?, Neighbours::Known, progress);
         self.start_loading("unsaved work".to_owned(), Cause::Restore(id), load);
     }
 
@@ -182,7 +198,7 @@ impl App {
         if changes.level && file.is_on_disk() {
             self.start_loading(file.name(), Cause::Reload, move |progress| {
                 progress.begin("Reading the map", None);
-                let file = project::open_map_file(file.address.clone())?;
+                let file = project::open_map_file(&Default::default(), file.address.clone())?;
                 let artwork = Artwork::decode(&file.map);
                 Ok(Loaded::Reloaded(Arc::new(file), artwork))
             });
@@ -190,13 +206,12 @@ impl App {
     }
 
     fn take_opened(&mut self, context: &Context, prepared: Prepared, cause: &Cause) {
-        let Prepared { opened, artwork, run, outcome, finding } = prepared;
+        let Prepared { opened, neighbours, artwork, run, outcome, finding } = prepared;
 
         if self.document.is_some() {
             self.notices = Default::default();
         }
         self.conflict_dialog = None;
-        self.shelve_open_work();
         for fault in opened.warnings.iter().chain(&opened.project_fault) {
             self.notices.report(Topic::SettingsFile, fault);
         }
@@ -204,6 +219,7 @@ impl App {
         let file = opened.level.file.clone();
         let opening_frame = opened.opening_frame;
         let mut session = Session::new(opened, run);
+        self.leave_the_level_for(&mut session);
         outcome.unwrap_or_else(|error| self.notices.report(Topic::Run, &error));
         self.view = View::default();
         let first_glitch = session.episodes().first().map(|episode| episode.first);
@@ -246,6 +262,10 @@ impl App {
             }
             self.offer_unsaved_work();
         }
+        self.take_neighbours(context, neighbours);
+        if let Cause::Visit(visit) = cause {
+            self.arrive(*visit);
+        }
         self.watch(context, &file);
         if !matches!(cause, Cause::Restore(_)) {
             self.show_finding(finding);
@@ -277,7 +297,7 @@ impl App {
         if has_new_sources && outcome.is_ok() {
             self.watch(context, &file);
         }
-        outcome.map(|()| self.notices.mention(Topic::Reload, format!("Reloaded {}.", file.name())))
+        outcome.map(|()| self.notices.mention(Topic::Reload, format!("Reloaded {}.", file.full_name())))
     }
 
     pub(super) fn watch(&mut self, context: &Context, file: &MapFile) {
@@ -290,12 +310,19 @@ impl App {
     }
 }
 
-fn prepared(opened: Opened, progress: &Progress) -> Result<Loaded> {
+fn prepared(opened: Opened, neighbours: Neighbours, progress: &Progress) -> Result<Loaded> {
     progress.begin("Decoding images", None);
     let artwork = Artwork::decode(&opened.level.file.map);
     progress.begin("Replaying", Some(opened.take.script.frames()));
     let (run, outcome) = opened.play(progress);
     // Built here, so that the window does not stall on its first step.
     let _ = opened.level.plan(run.surroundings(0).settings);
-    Ok(Loaded::Opened(Box::new(Prepared { finding: opened.verify()?, opened, artwork, run, outcome })))
+    Ok(Loaded::Opened(Box::new(Prepared {
+        finding: opened.verify()?,
+        opened,
+        neighbours,
+        artwork,
+        run,
+        outcome,
+    })))
 }

@@ -74,7 +74,7 @@ impl App {
 
     pub(super) fn use_path(&mut self, context: &Context, purpose: Purpose, path: PathBuf) {
         let outcome = match (purpose, self.document.as_mut().map(|document| &mut document.session)) {
-            (Purpose::Open, _) => return self.open(context, path, Options::default()),
+            (Purpose::Open | Purpose::OpenFolder, _) => return self.open(context, path, Options::default()),
             (Purpose::OpenTrace, _) => return self.follow(context, path),
             (Purpose::LocateMap(recording), _) => {
                 return self.open(

@@ -3,6 +3,8 @@
 use super::App;
 use crate::diagnostic::{Severity, counted};
 use crate::project::WorkId;
+use crate::session::Session;
+use crate::ui::document::Document;
 use crate::ui::notices::Topic;
 
 impl App {
@@ -17,6 +19,22 @@ impl App {
             .put(&document.work_id, work)
             .inspect_err(|error| self.notices.report(Topic::Save, error))
             .is_ok()
+    }
+
+    /// Unsaved edits that the next level has too go on there. Any others are kept, and the user is told.
+    pub(super) fn leave_the_level_for(&mut self, next: &mut Session) {
+        let Some(Document { session, .. }) = &mut self.document else { return };
+        let [own, theirs] = [session.project(), next.project()];
+        if own.is_the_same_as(theirs) && own.config() == theirs.config() && next.follows_project() {
+            session.hand_edits_to(next);
+        } else if session.has_edited() {
+            let name = session.level().file.full_name();
+            let text = format!(
+                "Your unsaved settings and rules stay with {name}, under File › Restore unsaved work."
+            );
+            self.notices.post(Topic::Save, Severity::Note, text);
+        }
+        self.shelve_open_work();
     }
 
     /// Whatever cannot be written stays among the preferences.

@@ -123,14 +123,13 @@ impl Batch {
         let map = &pass.level().file.map;
         let layer = &map.layers[object.0];
         let time_ms = viewport(canvas, pass).time_ms;
-        let Some(mut sprite) = scene::object_sprite(map, layer, &layer.objects()[object.1], time_ms) else {
-            return;
-        };
-        sprite.world_from_sprite = movement * sprite.world_from_sprite;
-        if Some(object) == pass.level().spawn.object && shown_body::current_phase(pass).is_some() {
-            sprite.opacity *= OPACITY_IN_PHASES;
+        for mut sprite in scene::object_sprites(map, layer, &layer.objects()[object.1], time_ms) {
+            sprite.world_from_sprite = movement * sprite.world_from_sprite;
+            if Some(object) == pass.level().spawn.object && shown_body::current_phase(pass).is_some() {
+                sprite.opacity *= OPACITY_IN_PHASES;
+            }
+            self.add(canvas, pass, &sprite);
         }
-        self.add(canvas, pass, &sprite);
     }
 
     fn add(&mut self, canvas: &Canvas, pass: &Pass<'_>, sprite: &Sprite) {

@@ -119,11 +119,12 @@ pub(super) fn paint_bodies(canvas: &Canvas, pass: &Pass<'_>) {
             } else {
                 0.7
             });
-            let has_picture = index == 0
-                && pass.preferences.map_style != MapStyle::Collision
-                && pass.level().spawn.object.is_some_and(|(layer, at)| {
-                    pass.level().file.map.layers[layer].objects()[at].tile().is_some()
-                });
+            let has_picture =
+                index == 0
+                    && pass.preferences.map_style != MapStyle::Collision
+                    && pass.level().spawn.object.is_some_and(|(layer, at)| {
+                        pass.level().file.map.layers[layer].objects()[at].has_art()
+                    });
             let fill = if has_picture {
                 Color32::TRANSPARENT
             } else {

@@ -171,7 +171,7 @@ pub(super) fn paint_other_objects(canvas: &Canvas, pass: &Pass<'_>) {
         let idle = objects
             .iter()
             .zip(&level.rulings[index].objects)
-            .filter(|(object, ruling)| ruling.kinds == Kinds::NONE && object.tile().is_none());
+            .filter(|(object, ruling)| ruling.kinds == Kinds::NONE && !object.has_art());
         for shape in idle
             .map(|(object, _)| map.object_outline(layer, object))
             .filter(|shape| canvas.sees(&shape.bounds()))

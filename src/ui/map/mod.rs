@@ -14,6 +14,7 @@ mod operations;
 mod pins;
 mod pointer;
 mod question;
+mod rooms;
 mod shown_body;
 mod tooltip;
 
@@ -83,6 +84,7 @@ fn paint(canvas: &Canvas, pass: &Pass<'_>) {
         canvas.fill(region, theme::GLITCH.gamma_multiply(0.12));
         canvas.frame(region, 1.5, theme::GLITCH);
     }
+    rooms::paint(canvas, &pass.level().file.map);
     question::paint(canvas, pass);
     findings::paint(canvas, pass);
     companions::paint_runs(canvas, session);

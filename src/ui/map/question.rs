@@ -24,7 +24,7 @@ fn open_doubt<'a>(pass: &Pass<'a>) -> Option<&'a Doubt> {
     let asked_for = doubts.iter().find(|doubt| Some(&doubt.message) == question.asked_for.as_ref());
     let is_silenced = |doubt: &Doubt| {
         let silence = &pass.session().project().config().silence;
-        silence.iter().any(|entry| entry.covers(pass.level().file.path(), &doubt.diagnostic()))
+        silence.iter().any(|entry| entry.covers(&pass.level().file.address, &doubt.diagnostic()))
     };
     let is_due =
         |doubt: &&Doubt| doubt.severity > Severity::Note && !question.is_put_off && !is_silenced(doubt);

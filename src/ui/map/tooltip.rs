@@ -30,6 +30,10 @@ pub(super) fn show(pick: &Pick, ui: &mut Ui, pass: &Pass<'_>) {
         let (ruling, identity, properties) = match thing {
             Thing::Tile(own_cell, packed) => {
                 let tile = map.resolve(packed);
+                let has_its_own_number =
+                    tile.is_none_or(|tile| map.tilesets[tile.tileset].ids_by_number.is_none());
+                let number =
+                    if has_its_own_number { format!("gid {}, ", packed.number()) } else { String::new() };
                 let place = if own_cell == cell {
                     String::new()
                 } else {
@@ -37,12 +41,7 @@ pub(super) fn show(pick: &Pick, ui: &mut Ui, pass: &Pass<'_>) {
                 };
                 (
                     rulings.tiles.get(&packed),
-                    format!(
-                        "{} {}, {}{place}",
-                        level.file.importer.tile_number_word,
-                        packed.number(),
-                        tile_name(level, tile)
-                    ),
+                    format!("{number}{}{place}", tile_name(level, tile)),
                     tile.and_then(|tile| map.tile_data(tile)).map(|data| &data.properties),
                 )
             }
@@ -87,7 +86,11 @@ pub(super) fn menu(pick: &Pick, ui: &mut Ui, pass: &mut Pass<'_>) {
                     pass.kind_menu(
                         ui,
                         &prose(&format!("{} is", capitalized(&object.label()))),
-                        &Rule { map: Some(level.file.name()), object: Some(object.id), ..on_objects.clone() },
+                        &Rule {
+                            map: Some(map.room_of(layer).map_or(level.file.name(), |room| room.name.clone())),
+                            object: Some(object.id),
+                            ..on_objects.clone()
+                        },
                     );
                 }
                 let alike = Rule {
@@ -129,6 +132,15 @@ fn tile_name(level: &Level, tile: Option<TileRef>) -> String {
     let flips = [(tile.flips.diagonal, "D"), (tile.flips.horizontal, "H"), (tile.flips.vertical, "V")];
     let flips: Vec<&str> = flips.iter().filter(|(is_set, _)| *is_set).map(|(_, letter)| *letter).collect();
     let flipped = if flips.is_empty() { String::new() } else { format!(", flipped {}", flips.join("+")) };
+    if level.file.map.tilesets[tile.tileset].is_of_values {
+        let name =
+            level.file.map.tile_data(tile).map(|data| data.name.as_str()).filter(|name| !name.is_empty());
+        return format!(
+            "value {}{}",
+            tile.id,
+            name.map(|name| format!(", {}", quoted(name))).unwrap_or_default()
+        );
+    }
     format!("tile {} of {}{flipped}", tile.id, quoted(&level.file.map.tilesets[tile.tileset].name))
 }
 

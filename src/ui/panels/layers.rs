@@ -21,8 +21,21 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| hint(ui, "Collides"));
     });
     // The front layer is at the top, as in an editor.
-    for index in (0..pass.level().file.map.layers.len()).rev() {
-        ui.horizontal(|ui| layer_row(ui, pass, index));
+    let layer_rows = |ui: &mut Ui, pass: &mut Pass<'_>, indices: std::ops::Range<usize>| {
+        for index in indices.rev() {
+            ui.horizontal(|ui| layer_row(ui, pass, index));
+        }
+    };
+    let map = &pass.level().file.map;
+    let rooms: Vec<_> =
+        map.rooms.iter().filter_map(|room| Some((&room.name, room.own_layers.clone()?))).collect();
+    if rooms.is_empty() {
+        layer_rows(ui, pass, 0..map.layers.len());
+    }
+    for (name, indices) in rooms {
+        egui::CollapsingHeader::new(name)
+            .id_salt(indices.start)
+            .show_unindented(ui, |ui| layer_rows(ui, pass, indices));
     }
     section(ui, "Collision");
     kind_legend(ui, pass);

@@ -96,6 +96,23 @@ fn show_status<T>(ui: &mut Ui, status: &WorkStatus<'_, T>) {
     }
 }
 
+/// Beside the table of levels.
+pub(super) fn show_settings_alone(ui: &mut Ui, pass: &mut Pass<'_>) {
+    ui.add_space(8.0);
+    ui.strong("Settings of the project");
+    ui.separator();
+    settings_with_footer(ui, pass);
+}
+
+fn settings_with_footer(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let frame = egui::Frame::NONE.inner_margin(egui::Margin { top: 5, bottom: 3, ..Default::default() });
+    egui::Panel::bottom("settings footer")
+        .frame(frame)
+        .resizable(false)
+        .show(ui, |ui| settings::footer(ui, pass));
+    scrolling(ui, "settings", |ui| settings::show(ui, pass));
+}
+
 pub(super) fn show_right(ui: &mut Ui, pass: &mut Pass<'_>) {
     let choices = [
         (RightTab::Settings, "Settings"),
@@ -107,13 +124,8 @@ pub(super) fn show_right(ui: &mut Ui, pass: &mut Pass<'_>) {
     tabs(ui, &mut pass.view.right_tab, &choices);
     match pass.view.right_tab {
         RightTab::Settings => {
-            let frame =
-                egui::Frame::NONE.inner_margin(egui::Margin { top: 5, bottom: 3, ..Default::default() });
-            egui::Panel::bottom("settings footer")
-                .frame(frame)
-                .resizable(false)
-                .show(ui, |ui| settings::footer(ui, pass));
-            scrolling(ui, "settings", |ui| settings::show(ui, pass));
+            settings::mode_banner(ui, pass);
+            settings_with_footer(ui, pass);
         }
         RightTab::Jump => scrolling(ui, "jump", |ui| jump::show(ui, pass)),
         RightTab::Compare => scrolling(ui, "compare", |ui| compare::show(ui, pass)),

@@ -89,7 +89,7 @@ fn problem_card(ui: &mut Ui, pass: &mut Pass<'_>, problem: &Finding, is_silenced
                 if is_silenced {
                     if ui.button("Stop silencing").clicked() {
                         let silence = &pass.session().project().config().silence;
-                        for entry in silence.iter().filter(|entry| entry.covers(map.path(), diagnostic)) {
+                        for entry in silence.iter().filter(|entry| entry.covers(&map.address, diagnostic)) {
                             pass.edit(Edit::StopSilencing(entry.clone()));
                         }
                     }
@@ -97,7 +97,7 @@ fn problem_card(ui: &mut Ui, pass: &mut Pass<'_>, problem: &Finding, is_silenced
                 }
                 ui.menu_button("Silence", |ui| {
                     let code = diagnostic.code.to_owned();
-                    let this_map = Some(map.name());
+                    let this_map = Some(map.full_name());
                     let here = diagnostic.at.map(|at| ("This one", this_map.clone(), Some(at.round())));
                     for (label, map, at) in here.into_iter().chain([
                         ("All like it in this map", this_map, None),

@@ -172,7 +172,7 @@ fn route(ui: &mut Ui, pass: &mut Pass<'_>) {
             }
         }
         let target = RequiredTarget {
-            map: Some(pass.level().file.name()),
+            map: Some(pass.level().file.full_name()),
             to: Destination::Point(route.end),
             inputs: Some(route.take.script.to_text(pass.session().now().world.settings.frame_time())),
         };

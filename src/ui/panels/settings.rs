@@ -3,6 +3,7 @@
 use egui::{Checkbox, CollapsingHeader, ComboBox, DragValue, RichText, Slider, SliderClamping, Ui, vec2};
 
 use crate::engine;
+use crate::map::Citation;
 use crate::physics::settings::{Domain, Group, SETTINGS, Setting, Unit, Value};
 use crate::session::{Command, CompanionId};
 use crate::ui::actions::Action;
@@ -20,7 +21,6 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
             row(ui, pass, setting);
         }
     };
-    mode_banner(ui, pass);
     rows(ui, pass, Group::World);
     section(ui, "Movement");
     rows(ui, pass, Group::Movement);
@@ -50,8 +50,9 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         ("Player", Group::Player),
     ] {
         // A group that only the running engine has is what its user came for.
-        let mut in_group = SETTINGS.iter().filter(|setting| setting.group == group);
-        let is_open = in_group.all(|setting| own_settings.contains(&setting.key));
+        let in_group = || SETTINGS.iter().filter(|setting| setting.group == group);
+        let is_the_engines = in_group().all(|setting| own_settings.contains(&setting.key));
+        let is_open = is_the_engines || in_group().any(|setting| pass.level().citation_of(setting).is_some());
         CollapsingHeader::new(title)
             .id_salt((title, is_open))
             .default_open(is_open)
@@ -137,6 +138,20 @@ pub(super) fn row(ui: &mut Ui, pass: &mut Pass<'_>, setting: &'static Setting) {
                 pass.send(Command::Set(setting, None));
             }
         });
+        if let Some(citation) = level.citation_of(setting).filter(|citation| citation.line.is_some()) {
+            citation_line(ui, citation, is_set.then_some(default));
+        }
+    });
+}
+
+/// `stated` is given where the user has set another value.
+fn citation_line(ui: &mut Ui, citation: &Citation, stated: Option<Value>) {
+    let text = stated.map_or_else(|| citation.to_string(), |value| format!("{value} in {citation}"));
+    ui.add_space(-3.0);
+    ui.horizontal(|ui| {
+        ui.add_space(8.0);
+        let label = egui::Label::new(RichText::new(text.replace('`', "")).small().weak()).truncate();
+        ui.add(label).on_hover_text(citation.file.display().to_string());
     });
 }
 

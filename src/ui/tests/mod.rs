@@ -7,6 +7,7 @@ mod level;
 mod map;
 mod playing;
 mod plots;
+mod project;
 mod sharing;
 mod timeline;
 mod tuning;
@@ -63,7 +64,7 @@ impl Window {
 
     fn settle(&mut self) {
         self.0.run_steps(3);
-        while self.0.state().document.as_ref().is_some_and(|document| document.is_busy()) {
+        while self.0.state().is_busy() {
             std::thread::sleep(std::time::Duration::from_millis(5));
             self.0.run_steps(3);
         }

@@ -117,6 +117,9 @@ impl Flight {
                 cuts.extend(shares.map(|value| (Estimate { value, doubt: 2.0 * doubt / -before }, 1.0)));
             }
         }
+        // An engine that pushes a body out of the floor lifts it a little too.
+        let gain_in_two_frames = 2.0 * gravity.value * track.strides[0].dt;
+        jumps.retain(|(speed, _)| speed.value > gain_in_two_frames);
         let from_frames = gathered(jumps);
         let is_sharper = from_frames
             .first()

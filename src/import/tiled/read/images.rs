@@ -1,15 +1,10 @@
 //! Image references. Only the header is decoded here, for the true size.
 
-use std::io::Cursor;
-use std::path::Path;
-use std::sync::Arc;
-
 use glam::UVec2;
-use image::{ImageFormat, ImageReader};
 
 use super::Reader;
 use super::tile_data::decode_base64;
-use crate::diagnostic::{Code, Diagnostic, Result, quoted};
+use crate::diagnostic::{Code, Result, quoted};
 use crate::import::limits;
 use crate::import::tiled::raw::Field;
 use crate::map::{Color, Image, ImageId};
@@ -40,7 +35,7 @@ impl Reader<'_> {
             if found.exists {
                 let bytes = self.files.read_bytes(&found.path);
                 bytes
-                    .and_then(|bytes| self.fill(&mut image, bytes.into()))
+                    .and_then(|bytes| self.image_budget.fill(&mut image, bytes.into()))
                     .map_err(|error| error.in_file(&found.path))
             } else {
                 let message = format!("the image {} is missing; {FALLBACK}", quoted(&source.text()?));
@@ -49,7 +44,9 @@ impl Reader<'_> {
             }
         } else if embedded.is_present() {
             let bytes = decode_base64(&embedded, &embedded.text()?)?;
-            self.fill(&mut image, bytes.into()).map_err(|error| owner.finding(error.kind, error.message))
+            self.image_budget
+                .fill(&mut image, bytes.into())
+                .map_err(|error| owner.finding(error.kind, error.message))
         } else {
             return Ok(None);
         };
@@ -58,32 +55,5 @@ impl Reader<'_> {
         }
         self.map.images.push(image);
         Ok(Some(id))
-    }
-
-    fn fill(&mut self, image: &mut Image, bytes: Arc<[u8]>) -> Result<()> {
-        let unreadable =
-            |cause: String| Diagnostic::new(Code::BrokenFile, format!("cannot read the image: {cause}"));
-        // TGA has no signature, so only its extension tells.
-        let by_name = || ImageFormat::from_path(image.path.as_deref().unwrap_or(Path::new("")));
-        let format = image::guess_format(&bytes).or_else(|_| by_name());
-        let format = format.map_err(|_| unreadable("it is not PNG, JPEG, GIF, BMP, WebP or TGA".into()))?;
-        let mut header = ImageReader::with_format(Cursor::new(&bytes), format);
-        header.no_limits();
-        let (width, height) = header.into_dimensions().map_err(|error| unreadable(error.to_string()))?;
-        let pixels = u64::from(width) * u64::from(height);
-        if width.max(height) > limits::IMAGE_SIDE || pixels > limits::IMAGE_PIXELS {
-            let limit = format!("{} px a side and {} pixels", limits::IMAGE_SIDE, limits::IMAGE_PIXELS);
-            return Err(unreadable(format!("it is {width}×{height}, and the limit is {limit}")));
-        }
-        image.size = UVec2::new(width, height);
-        if self.image_pixels + pixels > limits::ALL_IMAGE_PIXELS {
-            return Err(unreadable(format!(
-                "the map's images pass the limit of {} pixels in all",
-                limits::ALL_IMAGE_PIXELS
-            )));
-        }
-        self.image_pixels += pixels;
-        image.file = Some((format, bytes));
-        Ok(())
     }
 }

@@ -89,6 +89,7 @@ impl Reader<'_> {
             let properties = self.properties_with_class(&field, &class, "layer")?;
             let Inherited { groups, visible, opacity, offset, parallax, tint } = here;
             self.map.layers.push(Layer {
+                room: None,
                 name,
                 groups,
                 class,

@@ -9,6 +9,7 @@ mod properties;
 mod rule_maps;
 mod tile_data;
 mod tilesets;
+pub(super) mod world;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -22,9 +23,11 @@ use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::files;
 use crate::files::Files;
 use crate::geom::CellRect;
+use crate::import::images::ImageBudget;
+use crate::import::intake::add_to_checksum;
 use crate::import::value_count::ValueCount;
 use crate::import::{Imported, limits};
-use crate::map::{Color, ImageId, Map, Object, Orientation, Properties, RenderOrder};
+use crate::map::{Color, ImageId, Map, Object, Orientation, RenderOrder};
 
 pub(super) fn load(files: &dyn Files, path: &Path, project: Option<&Path>) -> Result<Imported> {
     ValueCount::reading(|inherited_values| load_counting(files, path, project, inherited_values))
@@ -52,7 +55,7 @@ fn load_counting(
         templates: BTreeMap::new(),
         open_templates: Vec::new(),
         image_files: BTreeMap::new(),
-        image_pixels: 0,
+        image_budget: ImageBudget::default(),
         inherited_values,
     };
     reader.read_project(project)?;
@@ -76,6 +79,10 @@ pub(super) fn is_tiled_file(files: &dyn Files, path: &Path) -> bool {
 pub(super) fn looks_like_a_map(files: &dyn Files, path: &Path) -> bool {
     files.read_text(path, &mut Vec::new()).is_ok_and(|text| {
         let has = |word: &str| text.contains(word);
+        if files::has_extension(path, &[world::EXTENSION]) {
+            // Robot simulators keep XML under the same extension.
+            return has("\"maps\"") || has("\"patterns\"");
+        }
         // A game's own code has a map's words too, so an export is known by what only Tiled writes.
         if files::has_extension(path, &["lua"]) {
             return raw::is_lua(&text) && has("luaversion = ") && has("orientation = ") && has("tilesets = ");
@@ -102,7 +109,7 @@ struct Reader<'a> {
     templates: BTreeMap<PathBuf, Option<Object>>,
     open_templates: Vec<PathBuf>,
     image_files: BTreeMap<(PathBuf, Option<Color>), ImageId>,
-    image_pixels: u64,
+    image_budget: ImageBudget,
     inherited_values: &'a ValueCount,
 }
 
@@ -193,10 +200,7 @@ fn read_header(root: &Field<'_>) -> Result<Map> {
         tile_size: IVec2::new(side("tilewidth")?, side("tileheight")?),
         background: root.get("backgroundcolor").color()?,
         parallax_origin: root.vec2("parallaxoriginx", "parallaxoriginy", 0.0)?,
-        properties: Properties::new(),
-        tilesets: Vec::new(),
-        layers: Vec::new(),
-        images: Vec::new(),
+        ..Map::default()
     })
 }
 
@@ -252,18 +256,14 @@ fn parse_file(
     let bytes = files.read_bytes(path)?;
     let (text, bad_bytes) = files::decode_text(&bytes, raw::declared_encoding(&bytes));
     warnings.extend(bad_bytes.map(|warning| warning.in_file(path)));
-    // Line ends differ from one checkout to the next, and are no change to the map.
-    memchr::memchr_iter(b'\r', text.as_bytes()).chain([text.len()]).fold(0, |from, end| {
-        checksum.update(&text.as_bytes()[from..end]);
-        end + 1
-    });
+    add_to_checksum(checksum, &text);
     let root = raw::parse(&text).map_err(|error| error.in_file(path))?;
     let message = match FileKind::of(&Field::root(&root)) {
         Some(kind) if kind == wanted => return Ok(root),
         // A project that sets nothing has no telling key.
         None if wanted == FileKind::Project => return Ok(root),
         Some(FileKind::World) if wanted == FileKind::Map => {
-            "this is a Tiled world, not a map; open one of the maps that it lists".to_owned()
+            "this is a Tiled world, not a map; a world opens only if its name ends in .world".to_owned()
         }
         Some(kind @ (FileKind::Tileset | FileKind::Template | FileKind::Project))
             if wanted == FileKind::Map =>

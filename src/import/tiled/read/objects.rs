@@ -70,6 +70,7 @@ impl Reader<'_> {
         let mut properties = own_properties(field, &self.types)?;
         inherit(&mut properties, &base.properties);
         Ok(Object {
+            parts: None,
             id: field.get("id").uint()?.unwrap_or(0),
             name: or_base(field.get("name").text()?, base.name),
             class: or_base(class_of(field)?, base.class),

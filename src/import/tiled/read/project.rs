@@ -7,9 +7,20 @@ use super::custom_types::{ClassType, CustomTypes, EnumType};
 use super::properties::{own_properties, read_properties};
 use super::{FileKind, Reader, parse_file};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::files::{Files, remembered};
 use crate::import::tiled::raw::Field;
 
 const WITHOUT_IT: &str = "its class defaults are not applied";
+
+struct ProjectNames(Vec<String>);
+
+impl ProjectNames {
+    fn in_folder(files: &dyn Files, folder: &Path) -> Self {
+        let mut names = files.list(folder);
+        names.retain(|name| name.ends_with(".tiled-project") && !name.starts_with("._"));
+        Self(names)
+    }
+}
 
 impl Reader<'_> {
     /// A project that was asked for must be readable; one that was merely found need not be.
@@ -25,8 +36,8 @@ impl Reader<'_> {
 
     fn nearest_project(&mut self) -> Option<PathBuf> {
         self.files.folders_above(&self.file).into_iter().find_map(|folder| {
-            let mut names = self.files.list(&folder);
-            names.retain(|name| name.ends_with(".tiled-project") && !name.starts_with("._"));
+            let files = self.files;
+            let names = &remembered(files, &folder, || ProjectNames::in_folder(files, &folder)).0;
             let first = names.first()?;
             if names.len() > 1 {
                 let message = format!("{} holds several Tiled projects; using {first}", folder.display());

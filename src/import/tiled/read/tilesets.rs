@@ -110,6 +110,9 @@ impl Reader<'_> {
         Ok(Tileset {
             name,
             first_number: None,
+            ids_by_number: None,
+            is_centred: false,
+            is_of_values: false,
             tile_size,
             sheet,
             tile_offset: field.get("tileoffset").vec2("x", "y", 0.0)?,
@@ -173,6 +176,8 @@ impl Reader<'_> {
         };
 
         Ok(TileData {
+            name: String::new(),
+            offset: glam::Vec2::ZERO,
             class: class_of(tile)?,
             properties,
             art: self.read_tile_art(tile, tile_size)?,

@@ -5,6 +5,7 @@ mod formats;
 mod mutations;
 mod real_files;
 mod references;
+mod worlds;
 
 use std::path::Path;
 

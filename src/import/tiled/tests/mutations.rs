@@ -1,5 +1,6 @@
 //! Our own fixtures, damaged at random: each must open or give a message, and never panic or hang.
 
+use crate::import::damage::{NUMBERS, with_number};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -12,35 +13,6 @@ const FIXTURES: [&str; 4] = [
     include_str!("../../../../tests/data/everything.tmx"),
     include_str!("../../../../tests/data/everything.tmj"),
 ];
-const NUMBERS: [&str; 14] = [
-    "0",
-    "-1",
-    "1",
-    "0.0001",
-    "7.5",
-    "360",
-    "32768",
-    "99999999",
-    "-99999999",
-    "4294967295",
-    "1e38",
-    "1e999",
-    "NaN",
-    "\"\"",
-];
-
-/// Puts `replacement` in place of one of the numbers in `text`.
-fn with_number(text: &str, which: Index, replacement: &str) -> String {
-    let starts: Vec<usize> = (1..text.len())
-        .filter(|at| {
-            text.as_bytes()[*at].is_ascii_digit() && !text.as_bytes()[at - 1].is_ascii_alphanumeric()
-        })
-        .collect();
-    let start = *which.get(&starts);
-    let length = text[start..].bytes().take_while(u8::is_ascii_digit).count();
-    [&text[..start], replacement, &text[start + length..]].concat()
-}
-
 #[test]
 fn the_fixtures_themselves_open() {
     assert!(FIXTURES.iter().all(|text| fuzzing::exercise(&files(&[("map", text)]), "map")));

@@ -26,6 +26,10 @@ pub(super) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
+    pub(super) fn new(surveys: &'a [LayerSurvey<'a>], verdicts: Vec<Option<LayerVerdict>>) -> Self {
+        Self { surveys, verdicts, exceptions: Vec::new(), doubts: Vec::new() }
+    }
+
     pub(super) fn layers(&self) -> impl Iterator<Item = (usize, &'a LayerSurvey<'a>)> + use<'a> {
         self.surveys.iter().enumerate()
     }

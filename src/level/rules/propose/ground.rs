@@ -173,8 +173,8 @@ pub(super) fn add_to_scant_ground(draft: &mut Draft<'_>) {
     }
     let Some((at, best)) = ranked(draft, candidates).into_iter().next() else { return };
     let ground_px = draft.all_ground_length_px();
-    let is_scant =
-        ground_px * 2.0 < best.map.bounds().size().x && ground_px * 2.5 < best.relief().length_px(best.layer);
+    let is_scant = ground_px * 2.0 < best.map.bounds_around(best.layer).size().x
+        && ground_px * 2.5 < best.relief().length_px(best.layer);
     if !is_scant
         || best.relief().tops.len() < FEWEST_TOPS_OF_A_LEVEL
         || !is_plausible(draft, best)

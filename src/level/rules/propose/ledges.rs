@@ -96,5 +96,5 @@ pub(super) fn are_platforms_the_ground(draft: &Draft<'_>) -> bool {
     let Some(first) = draft.surveys.first().filter(|_| !platforms.is_empty()) else { return false };
     let has_solids = (0..draft.surveys.len()).any(|at| draft.is_ground(at));
     let are_most_of_it = length_of(&platforms) * 4.0 >= draft.all_ground_length_px() * 3.0;
-    !has_solids || (are_most_of_it && !are_strips(&platforms, first.map.cell_size().y * 1.1))
+    !has_solids || (are_most_of_it && !are_strips(&platforms, first.layer.cell_size.y * 1.1))
 }

@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use super::draft::{Draft, predicate, reading};
 use super::job::LayerJob;
+use super::ranked::readings_of;
 use super::relief::{Tally, length_of, share_on_tiles, share_over};
 use super::survey::LayerSurvey;
 use crate::diagnostic::{Severity, counted, quoted};
@@ -208,13 +209,7 @@ fn unknown_values(draft: &mut Draft<'_>, survey: &LayerSurvey<'_>) {
     for ((name, value), count) in
         cells.into_iter().filter(|(_, count)| count * 2 < survey.marked_solid).take(MOST_MARKER_TILES)
     {
-        let rule =
-            |kind| Rule { property: Some(name.clone()), value: Some(value.clone()), ..Rule::new(kind) };
-        let reading = |kind| Reading {
-            label: format!("Each {}", predicate(kind)),
-            rules: vec![rule(kind)],
-            exceptions: Vec::new(),
-        };
+        let rule = Rule { property: Some(name.clone()), value: Some(value.clone()), ..Rule::default() };
         let message = format!(
             "{} on layer {} with {} are taken as solid, though that value may mean something else",
             counted(count, "cell"),
@@ -224,7 +219,7 @@ fn unknown_values(draft: &mut Draft<'_>, survey: &LayerSurvey<'_>) {
         draft.doubt(
             Severity::Warning,
             message,
-            [Role::Solid, Role::OneWay, Role::Hazard, Role::Decoration].map(reading).into(),
+            readings_of(&rule, &[Role::Solid, Role::OneWay, Role::Hazard, Role::Decoration]),
         );
     }
 }

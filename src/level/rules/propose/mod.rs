@@ -1,27 +1,31 @@
 //! Rules proposed from a map's own evidence: first its names and marks, and then how its layers lie on each other.
 
 mod by_name;
+mod by_physics;
+mod by_values;
 mod draft;
 mod ground;
 mod job;
 mod ledges;
 mod leftovers;
+mod ranked;
 mod relief;
 mod survey;
 mod tracing;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use self::draft::Draft;
+use self::ranked::Ranked;
 use self::survey::LayerSurvey;
 use super::marks::Rank;
 use super::names::same;
 use super::{AppliesTo, Doubt, Role, Rule};
-use crate::map::{Map, PackedTile};
+use crate::diagnostic::quoted;
+use crate::map::{Map, Marking, PackedTile, Room};
 
 const MOST_LAYERS_WEIGHED: usize = 200;
-
-type Ranked = Vec<(Rank, Rule, String)>;
 
 #[derive(Clone, Default)]
 pub(in crate::level) struct Proposal {
@@ -31,6 +35,25 @@ pub(in crate::level) struct Proposal {
 }
 
 impl Proposal {
+    fn of((rules, doubts): (Ranked, Vec<Doubt>)) -> Self {
+        Self { rules: ranked::in_order(rules), doubts }
+    }
+
+    /// Adds what was proposed for one map of a world, to hold for that map alone.
+    fn add_for(&mut self, room: &Room, mut own: Self) {
+        let readings = own.doubts.iter_mut().flat_map(|doubt| &mut doubt.readings);
+        let of_readings =
+            readings.flat_map(|reading| reading.rules.iter_mut().chain(&mut reading.exceptions));
+        for rule in own.rules.iter_mut().map(|(rule, _)| rule).chain(of_readings) {
+            rule.map = Some(room.name.clone());
+        }
+        for doubt in &mut own.doubts {
+            doubt.message = format!("in {}, {}", quoted(&room.name), doubt.message);
+        }
+        self.rules.append(&mut own.rules);
+        self.doubts.append(&mut own.doubts);
+    }
+
     pub(in crate::level) fn bare_rules(&self) -> Vec<Rule> {
         self.rules.iter().map(|(rule, _)| rule.clone()).collect()
     }
@@ -50,10 +73,30 @@ impl Proposal {
 }
 
 pub(in crate::level) fn propose(map: &Map, censuses: &[BTreeMap<PackedTile, usize>]) -> Proposal {
-    let surveys = map.layers.iter().zip(censuses).map(|(layer, census)| LayerSurvey::of(map, layer, census));
-    let surveys: Vec<LayerSurvey<'_>> = surveys.filter(|survey| survey.count > 0).collect();
-    let verdicts = surveys.iter().map(|survey| by_name::verdict_on(survey, &surveys)).collect();
-    let mut draft = Draft { surveys: &surveys, verdicts, exceptions: Vec::new(), doubts: Vec::new() };
+    let surveys_of = |layers: Range<usize>| -> Vec<LayerSurvey<'_>> {
+        let surveys = layers.map(|at| LayerSurvey::of(map, &map.layers[at], &censuses[at]));
+        surveys.filter(|survey| survey.count > 0).collect()
+    };
+    let all_layers = 0..map.layers.len();
+    match map.marking {
+        Marking::Physics => Proposal::of(by_physics::propose(&surveys_of(all_layers))),
+        Marking::Values if map.tilesets.iter().any(|tileset| tileset.is_of_values) => {
+            Proposal::of(by_values::propose(&surveys_of(all_layers)))
+        }
+        _ if map.rooms.iter().all(|room| room.own_layers.is_none()) => by_convention(&surveys_of(all_layers)),
+        _ => {
+            let mut whole = Proposal::default();
+            for room in &map.rooms {
+                whole.add_for(room, by_convention(&surveys_of(room.own_layers.clone().unwrap_or_default())));
+            }
+            whole
+        }
+    }
+}
+
+fn by_convention(surveys: &[LayerSurvey<'_>]) -> Proposal {
+    let mut draft =
+        Draft::new(surveys, surveys.iter().map(|survey| by_name::verdict_on(survey, surveys)).collect());
     // Layers are weighed in pairs, which a map of this many has no time for.
     if surveys.len() <= MOST_LAYERS_WEIGHED {
         tracing::find_unnamed_tracings(&mut draft);
@@ -85,14 +128,7 @@ fn rules_of(draft: &Draft<'_>) -> Vec<(Rule, String)> {
             Rule { on: Some(AppliesTo::Objects), named: true, except_layers, ..Rule::new(Role::Trigger) };
         ranked.push((Rank::Rest, rule, "They are reported when touched, and never block.".to_owned()));
     }
-    ranked.sort_by_key(|(rank, ..)| *rank);
-    let mut rules: Vec<(Rule, String)> = Vec::new();
-    for (_, rule, why) in ranked {
-        if rules.iter().all(|(earlier, _)| *earlier != rule) {
-            rules.push((rule, why));
-        }
-    }
-    rules
+    ranked::in_order(ranked)
 }
 
 fn add_ramp_rules(draft: &Draft<'_>, ranked: &mut Ranked) {
@@ -146,11 +182,10 @@ fn add_mark_rules(draft: &Draft<'_>, ranked: &mut Ranked) {
         let except_layers = distinct_names(
             scenery.filter(|survey| blocks && survey.marks.iter().any(|(_, mark)| mark == rule)),
         );
-        let mut why = match (rule.kind, rule.property.is_some()) {
-            (Role::NotSolid, _) => "An explicit false wins over a solid layer.".to_owned(),
-            (Role::Decoration, _) => "It is named as a path, which is not a collider.".to_owned(),
-            (kind, true) => format!("That property is a usual mark for {}.", kind.word()),
-            (kind, false) => format!("That word is a usual mark for {}.", kind.word()),
+        let mut why = match rule.kind {
+            Role::NotSolid => "An explicit false wins over a solid layer.".to_owned(),
+            Role::Decoration => "It is named as a path, which is not a collider.".to_owned(),
+            _ => ranked::reason_for_a_mark(rule),
         };
         if !except_layers.is_empty() {
             why += " Backdrops beside a ground layer are left out.";
