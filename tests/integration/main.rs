@@ -5,6 +5,8 @@ mod commands;
 mod docs;
 mod export;
 mod outputs;
+mod projects;
+mod real_games;
 
 mod real_maps;
 mod released_library;
