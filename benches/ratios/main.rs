@@ -4,6 +4,7 @@
 
 mod bodies;
 mod maps;
+mod projects;
 
 use std::error::Error;
 use std::hint::black_box;
@@ -24,6 +25,7 @@ fn main() -> Outcome {
         ("pairs", |_| bodies::pairs()),
         ("load", load),
         ("search", search),
+        ("check", projects::check),
         ("fit", |_| fit()),
         #[cfg(feature = "gui")]
         ("frame", frame),
