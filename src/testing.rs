@@ -265,7 +265,7 @@ impl Recorded {
             format!("{},{},{},{held}\n", input.dt, frame[0], frame[1])
         };
         let rows: String = self.frames.iter().zip(self.take.script.inputs()).map(row).collect();
-        format!("dt,x,y,left,right,up,down,jump\n{rows}")
+        format!("dt,x,y,left,right,up,down,jump,dash\n{rows}")
     }
 }
 

@@ -23,7 +23,10 @@ pub(crate) fn write_csv(
         }
         written => Ok(written.is_ok()),
     };
-    let keys = || Keys::NAMED.into_iter().filter(move |_| with_keys);
+    let has_a_dash =
+        take.script.ever_holds(Keys::DASH) || level.settings_with(&take.overrides).dash_speed > 0.0;
+    let keys =
+        || Keys::NAMED.into_iter().filter(move |(_, key)| with_keys && (*key != Keys::DASH || has_a_dash));
     let key_names: String = keys().map(|(name, _)| format!(",{name}")).collect();
     goes_on(writeln!(out, "frame,time,dt,x,y,vx,vy,grounded,glitch{key_names}"))?;
     let mut judge = Judge::default();

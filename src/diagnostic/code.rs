@@ -70,6 +70,10 @@ codes! {
     RoughPlayer = "rough-player", Note, "Nothing, unless the exact outline matters.";
     UnreadMovement = "unread-movement", Note, "Set it in the settings, or fit a log of the game with `compare`.";
     ScriptedCollision = "scripted-collision", Warning, "Compare the level with the running game, and add a rule where they differ.";
+    UnreadMechanism = "unread-mechanism", Warning, "Right-click it in the window and say what it does, or add a rule that gives its values.";
+    GuessedMechanism = "guessed-mechanism", Note, "Add a rule that gives its values, if your game has others.";
+    BrokenLink = "broken-link", Warning, "Correct the name in {editor}, or in the rule.";
+    LinkLeavesLevel = "link-leaves-level", Note, "Open the world that holds both levels, to go through it.";
     BrokenFile = "broken-file", Warning, "Restore the file, or save it again.";
     UnportablePath = "unportable-path", Warning, "Write the path with `/` and the file's own letter case.";
     StaleTileset = "stale-tileset", Warning, "Open the tileset in {editor} and save it again.";
@@ -128,6 +132,8 @@ codes! {
     Snag = "snag", Error;
     Pop = "pop", Error;
     Jitter = "jitter", Error;
+    LeftBehind = "left-behind", Error;
+    Sink = "sink", Error;
     NoWatcher = "no-watcher", Warning;
     TraceCutShort = "trace-cut-short", Warning;
     TraceGap = "trace-gap", Warning;

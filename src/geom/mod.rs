@@ -1,11 +1,13 @@
 //! Boxes, grids and shapes, in pixels with y pointing down.
 
 mod aabb;
+mod course;
 mod grid;
 pub(crate) mod polygon;
 mod shape;
 
 pub use aabb::Aabb;
+pub(crate) use course::{Course, Waypoint};
 pub(crate) use grid::{CellRect, DenseCells, Grid, Patch};
 pub(crate) use shape::Shape;
 

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::Anchor;
 use super::assist_state::Assists;
 use super::carry::Carry;
-use crate::geom::Aabb;
+use super::dash::Dash;
+use crate::geom::{Aabb, just_before};
 
 /// A body's shape. The tile solver moves a circle as the box around it; pairs and Box2D use the circle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,6 +70,16 @@ pub enum Happening {
     WallSlide,
     /// It was slid round the corner of a ceiling.
     CornerCorrected,
+    /// A moving solid pressed it against a wall.
+    Crushed,
+    /// A spring threw it up.
+    Sprung,
+    /// It went through a teleport or a door.
+    Teleported,
+    /// It took a key.
+    TookKey,
+    /// It began a dash.
+    Dashed,
 }
 
 impl Happening {
@@ -130,6 +141,12 @@ pub struct Body {
     pub(crate) was_jump_held: bool,
     pub(crate) assists: Assists,
     pub(crate) carry: Carry,
+    pub(crate) dash: Dash,
+    /// The sideways speed that it kept from a platform.
+    pub(crate) drift_px_s: f32,
+    /// It is on its way up from a spring, which the speed limit does not hold back.
+    pub(crate) is_sprung: bool,
+    pub(crate) is_in_a_teleport: bool,
     /// What the controller makes of gravity for this one step.
     pub(crate) gravity_share: f32,
     pub(crate) happenings: EnumSet<Happening>,
@@ -157,6 +174,10 @@ impl Body {
             was_jump_held: false,
             assists: Assists::default(),
             carry: Carry::Nothing,
+            dash: Dash::default(),
+            drift_px_s: 0.0,
+            is_sprung: false,
+            is_in_a_teleport: false,
             gravity_share: 1.0,
             happenings: EnumSet::empty(),
         }
@@ -192,9 +213,46 @@ impl Body {
         self.happenings.contains(happening)
     }
 
-    /// Whether the last frame took it to a hazard or out of the level.
+    /// Whether the last frame took it to a hazard or out of the level, or crushed it.
     pub(crate) fn met_danger(&self) -> bool {
-        self.happened(Happening::TouchedHazard) || self.happened(Happening::FellOut)
+        self.happened(Happening::TouchedHazard)
+            || self.happened(Happening::FellOut)
+            || self.happened(Happening::Crushed)
+    }
+
+    /// Moves it as a platform does, with all else as it was.
+    pub(crate) fn shift_to(&mut self, corner: Vec2) {
+        if corner == self.position {
+            return;
+        }
+        let half_size = self.collider.size() / 2.0;
+        match &mut self.carry {
+            Carry::Middle { at, .. } => {
+                *at += corner - self.position;
+                self.position = *at - half_size;
+            }
+            _ => self.position = corner,
+        }
+    }
+
+    /// The y of its corner with its feet on this top, and in no engine's arithmetic inside it.
+    pub(super) fn height_to_stand_on(&self, top: f32) -> f32 {
+        let height = just_before(top, self.collider.size().y);
+        match self.carry {
+            Carry::LowBits { .. } => height - 2.0 * crate::geom::ulp(top.abs().max(height.abs())),
+            _ => height,
+        }
+    }
+
+    /// A sideways move as this body can make it. On whole pixels the rest is kept for later.
+    pub(super) fn whole_steps_of(&mut self, by: f32) -> f32 {
+        let Carry::Remainder { pixels, .. } = &mut self.carry else { return by };
+        if by == 0.0 {
+            return by;
+        }
+        let steps = (pixels.x + by).round_ties_even();
+        pixels.x += by - steps;
+        steps
     }
 
     pub(crate) fn passes_one_ways(&self) -> bool {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::settings::{Controller, JumpOn};
-use super::{Body, Happening, Keys, Settings, Support, Surroundings, assists};
+use super::{Body, Happening, Keys, Settings, Support, Surroundings, assists, dash};
 use crate::geom::Aabb;
 
 /// Below this many pixels a second, braking ends in a stop and not in ever smaller numbers.
@@ -16,6 +16,8 @@ pub(crate) enum VerticalMove {
     Jump,
     DropThrough,
     Climb,
+    /// A dash holds it level.
+    Dash,
 }
 
 /// `shapes_flight` is [`assists::shapes_flight`], asked once for all the bodies.
@@ -28,6 +30,9 @@ pub(super) fn control(
     around: &Surroundings<'_>,
 ) -> VerticalMove {
     let settings = around.settings;
+    if settings.dash_speed > 0.0 && dash::takes_over(body, keys, dt, settings) {
+        return VerticalMove::Dash;
+    }
     let is_classic = settings.controller == Controller::Classic;
     let direction = f32::from(keys.holds(Keys::RIGHT)) - f32::from(keys.holds(Keys::LEFT));
     body.velocity.x = if is_classic {

@@ -7,6 +7,7 @@ enum Key {
     Up,
     Down,
     Jump,
+    Dash,
 }
 
 /// The keys held during a frame.
@@ -32,12 +33,16 @@ impl Keys {
     /// Jump.
     pub const JUMP: Self = Self(enum_set!(Key::Jump));
 
-    pub(crate) const NAMED: [(&str, Self); 5] = [
+    /// Dash, where `dash_speed` is above 0.
+    pub const DASH: Self = Self(enum_set!(Key::Dash));
+
+    pub(crate) const NAMED: [(&str, Self); 6] = [
         ("left", Self::LEFT),
         ("right", Self::RIGHT),
         ("up", Self::UP),
         ("down", Self::DOWN),
         ("jump", Self::JUMP),
+        ("dash", Self::DASH),
     ];
 
     /// Whether all of `keys` are held.

@@ -1,4 +1,4 @@
-use enumset::{EnumSet, EnumSetType, enum_set};
+use enumset::EnumSetType;
 use serde::{Deserialize, Serialize};
 
 /// What a cell or a shape is to a body.
@@ -48,50 +48,70 @@ impl Kind {
     }
 }
 
-/// A set of kinds, since a tile can be solid and a hazard at once.
+/// A set of kinds, since a tile can be solid and a hazard at once. Further bits say what its mechanism does, so that a
+/// look-up for one ends at once wherever there is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Kinds(EnumSet<Kind>);
+pub(crate) struct Kinds(u16);
 
 impl Kinds {
-    pub(crate) const NONE: Self = Self(EnumSet::empty());
-    pub(crate) const ANY: Self = Self(EnumSet::all());
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const ANY: Self = Self(u16::MAX);
     /// What a body cannot be inside.
-    pub(crate) const WALLS: Self = Self(enum_set!(Kind::Solid | Kind::Slope));
+    pub(crate) const WALLS: Self = Self::NONE.with(Kind::Solid).with(Kind::Slope);
     /// What a body can stand on, ladder tops aside.
-    pub(crate) const GROUND: Self = Self(enum_set!(Kind::Solid | Kind::Slope | Kind::OneWay));
+    pub(crate) const GROUND: Self = Self::WALLS.with(Kind::OneWay);
     /// What can stop a move. Ladders are here for their tops.
-    pub(crate) const BLOCKERS: Self =
-        Self(enum_set!(Kind::Solid | Kind::Slope | Kind::OneWay | Kind::Ladder));
-    pub(crate) const COLLIDERS: Self =
-        Self(enum_set!(Kind::Solid | Kind::Slope | Kind::OneWay | Kind::Ladder | Kind::Hazard));
-    pub(crate) const TRIGGERS: Self = Self(enum_set!(Kind::Pickup | Kind::Exit | Kind::Trigger));
+    pub(crate) const BLOCKERS: Self = Self::GROUND.with(Kind::Ladder);
+    pub(crate) const COLLIDERS: Self = Self::BLOCKERS.with(Kind::Hazard);
+    pub(crate) const TRIGGERS: Self = Self::NONE.with(Kind::Pickup).with(Kind::Exit).with(Kind::Trigger);
 
-    #[inline]
-    pub(crate) fn with(self, kind: Kind) -> Self {
-        Self(self.0 | kind)
+    pub(crate) const MOVING: Self = Self::after_the_kinds(0);
+    /// It is gone once its key is taken.
+    pub(crate) const GATE: Self = Self::after_the_kinds(1);
+    /// A conveyor, or ground with a grip of its own.
+    pub(crate) const SURFACE: Self = Self::after_the_kinds(2);
+    /// A spring, a teleport or a key.
+    pub(crate) const ACTS_ON_TOUCH: Self = Self::after_the_kinds(3);
+    /// What is not always where it was drawn.
+    pub(crate) const CHANGING: Self = Self::MOVING.union(Self::GATE);
+    pub(crate) const MECHANISMS: Self = Self::CHANGING.union(Self::SURFACE).union(Self::ACTS_ON_TOUCH);
+
+    const fn after_the_kinds(index: usize) -> Self {
+        Self::bit(Kind::ALL.len() + index)
+    }
+
+    /// The constants above are worked out as the crate compiles, so one too many stops the build.
+    const fn bit(index: usize) -> Self {
+        assert!(index < u16::BITS as usize, "`Kinds` is full");
+        Self(1 << index)
     }
 
     #[inline]
-    pub(crate) fn union(self, other: Self) -> Self {
+    pub(crate) const fn with(self, kind: Kind) -> Self {
+        self.union(Self::bit(kind as usize))
+    }
+
+    #[inline]
+    pub(crate) const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
     pub(crate) fn without(self, other: Self) -> Self {
-        Self(self.0 - other.0)
+        Self(self.0 & !other.0)
     }
 
     #[inline]
     pub(crate) fn has(self, kind: Kind) -> bool {
-        self.0.contains(kind)
+        self.meets(kind.into())
     }
 
     #[inline]
     pub(crate) fn meets(self, other: Self) -> bool {
-        !self.0.is_disjoint(other.0)
+        self.0 & other.0 != 0
     }
 
     pub(crate) fn iter(self) -> impl Iterator<Item = Kind> {
-        self.0.iter()
+        Kind::ALL.into_iter().filter(move |kind| self.has(*kind))
     }
 
     /// `solid and hazard`.
@@ -101,6 +121,7 @@ impl Kinds {
 }
 
 impl From<Kind> for Kinds {
+    #[inline]
     fn from(kind: Kind) -> Self {
         Self::NONE.with(kind)
     }

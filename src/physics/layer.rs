@@ -1,13 +1,15 @@
 //! The fixed things that bodies collide with.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use glam::{IVec2, Vec2};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
+use super::NamedKey;
 use super::occupancy::Occupancy;
-use super::{Kind, Kinds, Material, Piece, Ramp, Source, TileForm};
+use super::{Kind, Kinds, Material, Mechanism, Piece, PieceId, Ramp, Source};
 use crate::geom::{Aabb, CellRect, Grid, Patch, Shape};
 
 /// A grid of cells and a set of shapes, which are switched on and off together.
@@ -134,9 +136,9 @@ impl CollisionLayer {
         CellRect::touching(area, self.offset, self.cell_size)
     }
 
-    /// Visits the pieces of these kinds that may touch `area`, in an order that depends only on the layer.
+    /// Visits, as they were drawn, the pieces of these kinds that may ever touch `area`. The order depends only on the layer.
     #[inline]
-    pub(crate) fn pieces_near<'a>(
+    pub(crate) fn drawn_pieces_near<'a>(
         &'a self,
         area: &Aabb,
         kinds: Kinds,
@@ -156,18 +158,6 @@ impl CollisionLayer {
                 visit(entry.data, piece);
             }
             ControlFlow::Continue(())
-        });
-    }
-
-    /// Visits the ramps that can be walked up, and so no ceiling.
-    #[inline]
-    pub(crate) fn ramps_near(&self, area: &Aabb, mut visit: impl FnMut(usize, Ramp)) {
-        self.pieces_near(area, Kind::Slope.into(), |index, piece| {
-            if let TileForm::Ramp(ramp) = piece.tile_form
-                && !ramp.is_ceiling
-            {
-                visit(index, ramp);
-            }
         });
     }
 
@@ -197,6 +187,15 @@ impl CollisionLayer {
             self.pieces.iter().filter(|piece| piece.kinds.meets(kinds)).map(|piece| piece.shape.bounds());
         rows.chain(pieces).reduce(|a, b| a.union(&b))
     }
+}
+
+/// A mechanism with all of its pieces, as they were drawn.
+pub(crate) struct Device<'a> {
+    pub layer: usize,
+    /// The first of them.
+    pub piece: &'a Piece,
+    pub mechanism: &'a Mechanism,
+    pub bounds: Aabb,
 }
 
 /// The collision layers of a level, in the order they are probed.
@@ -246,6 +245,51 @@ impl Terrain {
                 .rooms
                 .as_ref()
                 .is_some_and(|rooms| rooms.locate_in_envelope_intersecting(envelope).next().is_none())
+    }
+
+    pub(crate) fn piece(&self, id: PieceId) -> &Piece {
+        &self.layers[id.layer as usize].pieces[id.index as usize]
+    }
+
+    pub(crate) fn has_mechanisms(&self) -> bool {
+        self.kinds.meets(Kinds::MECHANISMS)
+    }
+
+    /// Each piece that has a mechanism, as it was drawn.
+    pub(crate) fn mechanisms(&self) -> impl Iterator<Item = (PieceId, &Piece, &Mechanism)> {
+        let layers =
+            (0..).zip(&self.layers).filter(|(_, contents)| contents.has_pieces_of(Kinds::MECHANISMS));
+        layers.flat_map(|(layer, contents)| {
+            let pieces = (0..).zip(&contents.pieces);
+            pieces.filter_map(move |(index, piece)| {
+                Some((PieceId { layer, index }, piece, piece.mechanism.as_deref()?))
+            })
+        })
+    }
+
+    /// Each mechanism, once, in the order they were made.
+    pub(crate) fn devices(&self) -> Vec<Device<'_>> {
+        let mut devices: BTreeMap<u32, Device<'_>> = BTreeMap::new();
+        for (id, piece, mechanism) in self.mechanisms() {
+            let bounds = piece.shape.bounds();
+            let device = devices.entry(mechanism.id).or_insert(Device {
+                layer: id.layer as usize,
+                piece,
+                mechanism,
+                bounds,
+            });
+            device.bounds = device.bounds.union(&bounds);
+        }
+        devices.into_values().collect()
+    }
+
+    /// Each key that can be taken, once.
+    pub(crate) fn keys(&self) -> Vec<&NamedKey> {
+        let mut keys: Vec<&NamedKey> =
+            self.mechanisms().filter_map(|(.., mechanism)| mechanism.key.as_ref()).collect();
+        keys.sort_by_key(|key| key.bit);
+        keys.dedup_by_key(|key| key.bit);
+        keys
     }
 
     /// Its layers. A layer's index here is what switches it on and off.

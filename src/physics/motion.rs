@@ -27,6 +27,10 @@ pub(crate) enum GlitchKind {
     Snag,
     Pop,
     Jitter,
+    /// A falling lift went on without its rider.
+    LeftBehind,
+    /// A rising lift came up through the feet.
+    Sink,
 }
 
 impl GlitchKind {
@@ -41,11 +45,13 @@ impl GlitchKind {
             Self::Snag => Code::Snag,
             Self::Pop => Code::Pop,
             Self::Jitter => Code::Jitter,
+            Self::LeftBehind => Code::LeftBehind,
+            Self::Sink => Code::Sink,
         }
     }
 
     /// Whether it can take a body somewhere that it could not otherwise go.
     pub(crate) fn opens_ways(self) -> bool {
-        matches!(self, Self::Embed | Self::Tunnel | Self::Pop)
+        matches!(self, Self::Embed | Self::Tunnel | Self::Pop | Self::Sink)
     }
 }

@@ -1,11 +1,13 @@
 //! Colliders that are not whole cells.
 
-use glam::{IVec2, Vec2};
+use std::sync::Arc;
+
+use glam::{Affine2, IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::choice::choices;
-use super::{Kind, Kinds};
-use crate::geom::{Aabb, Shape};
+use super::{Kind, Kinds, Mechanism};
+use crate::geom::{Aabb, Course, Shape};
 
 /// tan 60°. A steeper edge is a wall, not ground.
 pub(crate) const STEEPEST_GROUND: f32 = 1.7321;
@@ -20,6 +22,14 @@ pub(crate) struct Piece {
     pub side: Side,
     pub material: Material,
     pub source: Source,
+    pub mechanism: Option<Arc<Mechanism>>,
+}
+
+/// Which piece of a terrain it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PieceId {
+    pub layer: u32,
+    pub index: u32,
 }
 
 /// What the tile solver takes a piece to be.
@@ -121,6 +131,7 @@ impl Piece {
             side,
             material,
             source,
+            mechanism: None,
         }
     }
 
@@ -132,6 +143,7 @@ impl Piece {
             side: Side::Top,
             material,
             source,
+            mechanism: None,
         }
     }
 
@@ -148,12 +160,33 @@ impl Piece {
         }
     }
 
-    /// Covers both the true shape and its tile form.
-    pub(super) fn reach(&self) -> Aabb {
-        match self.tile_form {
+    /// Covers both the true shape and its tile form, wherever they go.
+    pub(crate) fn reach(&self) -> Aabb {
+        let drawn = match self.tile_form {
             TileForm::WholeCell(cell) | TileForm::Ramp(Ramp { cell, .. }) => cell.union(&self.shape.bounds()),
             TileForm::Rect(_) | TileForm::Ignored => self.shape.bounds(),
-        }
+        };
+        // An engine with whole pixels rounds the offset.
+        self.course().map_or(drawn, |course| course.sweep_of(&drawn).grown(0.5))
+    }
+
+    pub(crate) fn course(&self) -> Option<&Course> {
+        self.mechanism.as_ref()?.course.as_ref()
+    }
+
+    /// A copy that stands still elsewhere. It keeps its kinds, and has no mechanism.
+    pub(crate) fn translated(&self, by: Vec2) -> Self {
+        let tile_form = match self.tile_form {
+            TileForm::Rect(rect) => TileForm::Rect(rect.translated(by)),
+            TileForm::WholeCell(cell) => TileForm::WholeCell(cell.translated(by)),
+            TileForm::Ramp(ramp) => TileForm::Ramp(Ramp { cell: ramp.cell.translated(by), ..ramp }),
+            TileForm::Ignored => TileForm::Ignored,
+        };
+        let shape = match self.shape {
+            Shape::Rect(rect) => Shape::Rect(rect.translated(by)),
+            _ => self.shape.transformed(&Affine2::from_translation(by)),
+        };
+        Self { shape, tile_form, mechanism: None, ..*self }
     }
 }
 

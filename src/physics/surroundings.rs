@@ -4,7 +4,10 @@ use std::borrow::Cow;
 
 use glam::{IVec2, Vec2};
 
-use super::{Body, CollisionLayer, Kind, Kinds, Piece, Settings, Source, Support, Terrain};
+use super::{
+    Body, CollisionLayer, Kind, Kinds, LevelState, Mechanism, Piece, PieceId, Ramp, Settings, Source,
+    Support, Terrain, TileForm,
+};
 use crate::diagnostic::{quoted, short_pair};
 use crate::geom::{Aabb, Shape, ulp};
 
@@ -26,15 +29,38 @@ pub(crate) struct ContactModel {
     pub shape_of: fn(&Piece, Kinds) -> Option<Cow<'_, Shape>>,
     /// What is under a body that has been put somewhere.
     pub support_at_rest: fn(&Body, Surroundings<'_>) -> Support,
+    pub platforms: PlatformResponse,
+    /// It heeds `ride_down`, `ride_up` and `platform_sweep`.
+    pub has_platform_switches: bool,
 }
 
-/// The terrain as it is for one step: which layers are on, and under which settings.
+/// How a moving platform moves a body under an engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PlatformResponse {
+    /// It carries and pushes the body before the engine's step, to which it then stands still.
+    Shoves,
+    /// The same, and it is always on a whole pixel.
+    ShovesByWholePixels,
+    /// It carries the body, and the engine's own recovery does the pushing.
+    IsRecoveredFrom,
+    /// It is a body of the engine's, and moves during the step.
+    IsKinematic,
+}
+
+impl PlatformResponse {
+    pub(crate) fn shoves(self) -> bool {
+        matches!(self, Self::Shoves | Self::ShovesByWholePixels)
+    }
+}
+
+/// The terrain as it is for one step: which layers are on, where its platforms are, and under which settings.
 #[derive(Clone, Copy)]
 pub(crate) struct Surroundings<'a> {
     pub terrain: &'a Terrain,
     pub layers_off: &'a [usize],
     pub settings: &'a Settings,
     pub contact_model: &'static ContactModel,
+    pub state: &'a LevelState,
 }
 
 /// One cell or piece.
@@ -53,6 +79,13 @@ pub(crate) enum Site {
 }
 
 impl Obstacle {
+    pub(crate) fn piece_id(&self) -> Option<PieceId> {
+        match self.site {
+            Site::Cell(_) => None,
+            Site::Piece(index) => Some(PieceId { layer: self.layer as u32, index: index as u32 }),
+        }
+    }
+
     /// What it is to a body that stands on it.
     #[inline]
     pub(crate) fn support(&self) -> Support {
@@ -70,7 +103,8 @@ impl Obstacle {
                 piece => format!("the {} at {}", piece.shape.noun(), short_pair(self.bounds.min)),
             },
         };
-        format!("{place}, {} on layer {}", self.kinds.words(), quoted(&layer.name))
+        let moving = if self.kinds.meets(Kinds::MOVING) { "moving " } else { "" };
+        format!("{place}, {moving}{} on layer {}", self.kinds.words(), quoted(&layer.name))
     }
 }
 
@@ -104,10 +138,77 @@ impl<'a> Surroundings<'a> {
         (self.contact_model.slop_px)(self.settings).max(0.01) + rounding_slack(area)
     }
 
+    /// How far away a surface may be, and still be what a body rests against.
+    pub(crate) fn touching_distance(self, area: &Aabb) -> f32 {
+        self.contact_margin(area) * self.contact_model.reach_in_margins
+    }
+
     /// How wrong a step may be before it is a glitch.
     pub(crate) fn glitch_margin(self, area: &Aabb) -> f32 {
         let tolerance = (self.contact_model.tolerance_px)(self.settings);
         self.contact_margin(area).max(tolerance + rounding_slack(area))
+    }
+
+    pub(crate) fn mechanism_of(self, obstacle: &Obstacle) -> Option<&'a Mechanism> {
+        self.terrain.piece(obstacle.piece_id()?).mechanism.as_deref()
+    }
+
+    /// How far it is from where it was drawn.
+    pub(crate) fn offset_of(self, mechanism: &Mechanism) -> Vec2 {
+        let Some(course) = &mechanism.course else { return Vec2::ZERO };
+        let offset = course.offset_at(self.state.time_s);
+        if self.contact_model.platforms == PlatformResponse::ShovesByWholePixels {
+            offset.round()
+        } else {
+            offset
+        }
+    }
+
+    /// The piece where it is now, or `None` if it is gone.
+    pub(crate) fn placed<'piece>(self, drawn: &'piece Piece) -> Option<Cow<'piece, Piece>> {
+        match drawn.mechanism.as_deref() {
+            Some(mechanism) if !mechanism.is_present(self.state) => None,
+            Some(mechanism) if mechanism.course.is_some() => {
+                Some(Cow::Owned(drawn.translated(self.offset_of(mechanism))))
+            }
+            _ => Some(Cow::Borrowed(drawn)),
+        }
+    }
+
+    /// Visits, where they are now, the layer's pieces of these kinds that may touch `area`.
+    #[inline]
+    pub(crate) fn pieces_near(
+        self,
+        layer: &CollisionLayer,
+        area: &Aabb,
+        kinds: Kinds,
+        mut visit: impl FnMut(usize, &Piece),
+    ) {
+        layer.drawn_pieces_near(area, kinds, |index, drawn| {
+            if !drawn.kinds.meets(Kinds::CHANGING) {
+                visit(index, drawn);
+            } else if let Some(piece) = self.placed(drawn).filter(|piece| piece.reach().touches(area)) {
+                visit(index, &piece);
+            }
+        });
+    }
+
+    /// Visits the ramps that can be walked up, and so no ceiling.
+    #[inline]
+    pub(crate) fn ramps_near(self, layer: &CollisionLayer, area: &Aabb, mut visit: impl FnMut(usize, Ramp)) {
+        self.pieces_near(layer, area, Kind::Slope.into(), |index, piece| {
+            if let TileForm::Ramp(ramp) = piece.tile_form
+                && !ramp.is_ceiling
+            {
+                visit(index, ramp);
+            }
+        });
+    }
+
+    /// False only if no piece of these kinds ever touches `area`.
+    #[inline]
+    pub(crate) fn may_have_pieces_in(self, area: &Aabb, kinds: Kinds) -> bool {
+        self.layers_with(kinds).any(|(_, layer)| layer.may_have_pieces_in(area, kinds))
     }
 
     /// Visits everything of these kinds that may touch `area`, in the shape that the engine gives it.
@@ -125,7 +226,7 @@ impl<'a> Surroundings<'a> {
                     }
                 });
             }
-            layer.pieces_near(area, kinds, |at, piece| {
+            self.pieces_near(layer, area, kinds, |at, piece| {
                 if let Some(shape) = (self.contact_model.shape_of)(piece, kinds) {
                     visit(
                         Obstacle {

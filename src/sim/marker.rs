@@ -29,12 +29,17 @@ pub(super) fn add_new(
     pairs_before: &[Pair],
     world: &World,
 ) {
-    const LASTING: [(Happening, MarkerKind); 6] = [
+    const LASTING: [(Happening, MarkerKind); 11] = [
         (Happening::Landed, MarkerKind::Landing),
         (Happening::HitWall, MarkerKind::Wall),
         (Happening::HitCeiling, MarkerKind::Ceiling),
         (Happening::TouchedHazard, MarkerKind::Hazard),
         (Happening::FellOut, MarkerKind::Hazard),
+        (Happening::Crushed, MarkerKind::Hazard),
+        (Happening::Sprung, MarkerKind::Trigger),
+        (Happening::Teleported, MarkerKind::Trigger),
+        (Happening::TookKey, MarkerKind::Trigger),
+        (Happening::Dashed, MarkerKind::Assist),
         (Happening::SpeedLimited, MarkerKind::SpeedLimit),
     ];
     let mut mark = |body: usize, kind| markers.push(Marker { frame: frame as u32, body: body as u16, kind });

@@ -43,6 +43,7 @@ impl Moment {
         self.world.terrain = level.terrain.clone();
         self.world.layers_off.retain(|layer| *layer < level.terrain.layers.len());
         self.world.dynamics = Dynamics::default();
+        self.world.rides.clear();
         self.world.forget_pairs();
         self.level = level;
     }

@@ -9,7 +9,8 @@ use crate::engine;
 use crate::level::Level;
 use crate::physics::settings::Overrides;
 use crate::physics::{
-    Body, Contact, Dynamics, Input, Motion, Operation, Pair, Prop, Settings, Surroundings, World,
+    Body, Contact, Dynamics, Input, LevelState, Motion, Operation, Pair, Prop, Ride, Settings, Surroundings,
+    World,
 };
 
 /// What changes seldom, and so is shared between frames.
@@ -40,6 +41,9 @@ pub(crate) struct Run {
     frames: Vec<Frame>,
     bodies: Vec<Body>,
     motions: Vec<Motion>,
+    /// On a level with mechanisms, one for each motion and one for each frame. Otherwise they are empty.
+    rides: Vec<Ride>,
+    states: Vec<LevelState>,
     markers: Vec<Marker>,
     contacts: Vec<Contact>,
     /// Only for each frame in which they changed.
@@ -61,6 +65,8 @@ impl Run {
             frames: Vec::new(),
             bodies: Vec::new(),
             motions: Vec::new(),
+            rides: Vec::new(),
+            states: Vec::new(),
             markers: Vec::new(),
             contacts: Vec::new(),
             props: Vec::new(),
@@ -106,15 +112,28 @@ impl Run {
     }
 
     pub(crate) fn motions(&self, frame: usize) -> &[Motion] {
-        let end = self.frames.get(frame + 1).map_or(self.motions.len(), |next| next.first_motion as usize);
-        &self.motions[self.frames[frame].first_motion as usize..end]
+        &self.motions[self.steps_of(frame)]
     }
 
-    /// The terrain and settings that this frame ran under.
+    pub(crate) fn rides(&self, frame: usize) -> &[Ride] {
+        self.rides.get(self.steps_of(frame)).unwrap_or_default()
+    }
+
+    fn steps_of(&self, frame: usize) -> std::ops::Range<usize> {
+        let end = self.frames.get(frame + 1).map_or(self.motions.len(), |next| next.first_motion as usize);
+        self.frames[frame].first_motion as usize..end
+    }
+
+    fn state(&self, frame: usize) -> &LevelState {
+        self.states.get(frame).unwrap_or(&LevelState::START)
+    }
+
+    /// The settings that this frame ran under, and the terrain as it left it.
     pub(crate) fn surroundings(&self, frame: usize) -> Surroundings<'_> {
         let stage = &self.frames[frame].stage;
         Surroundings {
             layers_off: &stage.layers_off,
+            state: self.state(frame),
             ..engine::surroundings(&self.level.terrain, &stage.settings)
         }
     }
@@ -146,6 +165,7 @@ impl Run {
         let mut world = engine::world(self.level.terrain.clone(), stage.settings);
         world.layers_off.clone_from(&stage.layers_off);
         world.bodies = self.bodies(frame).to_vec();
+        world.state = *self.state(frame);
         let changes = &self.props[..self.prop_changes_up_to(frame)];
         let props = changes.last().map(|(_, props)| props.clone()).unwrap_or_default();
         world.dynamics = Dynamics { props, contacts: self.contacts(frame).into() };
@@ -186,6 +206,8 @@ impl Run {
         let Some(next) = self.frames.get(frame + 1) else { return false };
         self.bodies.truncate(next.first_body as usize);
         self.motions.truncate(next.first_motion as usize);
+        self.rides.truncate(next.first_motion as usize);
+        self.states.truncate(frame + 1);
         self.contacts.truncate(next.first_contact as usize);
         self.frames.truncate(frame + 1);
         self.props.truncate(self.prop_changes_up_to(frame));
@@ -239,6 +261,10 @@ impl Run {
         append(&mut self.frames, [frame].into_iter());
         append(&mut self.bodies, world.bodies.iter().copied());
         append(&mut self.motions, world.motions.iter().copied());
+        if world.terrain.has_mechanisms() {
+            append(&mut self.rides, world.rides.iter().copied());
+            append(&mut self.states, [world.state].into_iter());
+        }
     }
 
     /// The heap that the frames hold, checkpoints aside.

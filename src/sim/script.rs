@@ -59,6 +59,10 @@ impl Script {
         self.0.iter().map(|(frames, _)| frames).sum()
     }
 
+    pub(crate) fn ever_holds(&self, key: Keys) -> bool {
+        self.0.iter().any(|(_, input)| input.keys.holds(key))
+    }
+
     /// One line, as `--inputs` takes it.
     pub(crate) fn to_text(&self, default_dt: f32) -> String {
         let steps: Vec<String> = self.steps(default_dt).map(|step| step.to_string()).collect();

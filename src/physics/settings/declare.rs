@@ -151,6 +151,9 @@ pub(crate) enum Group {
     Assists,
     Solver,
     Switches,
+    Dash,
+    /// Shown on a level that has any.
+    Platforms,
     /// Shown under the engine that owns it.
     Engine,
 }

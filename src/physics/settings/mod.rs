@@ -58,6 +58,11 @@ choices! {
     BodyShape { Box = "box", Capsule = "capsule" }
 }
 
+choices! {
+    /// What a body keeps of its ground's speed as it leaves it.
+    KeepPlatformSpeed { AsTheEngine = "as-the-engine", Never = "never", Always = "always", UnlessFalling = "unless-falling" }
+}
+
 settings! {
     /// How fast falling speeds up. More makes jumps lower and snappier; less makes them float.
     gravity: f32 = 980.0, "Gravity", World, number(Unit::Acceleration, -1e9, 1e9).slider(0.0, 3000.0);
@@ -198,6 +203,22 @@ settings! {
     round_to_even: bool = false, "Round to even", Engine, choice();
     /// Touching a one-way tile from the side or below lets the body through every one-way tile until it is clear. When off, each stops feet that are above it.
     passing_flag: bool = true, "Passing flag", Engine, choice();
+    /// The sideways speed of a dash, which gravity does not bend. At 0 there is no dash. The max speed limits it too.
+    dash_speed: f32 = 0.0, "Dash speed", Dash, number(Unit::Speed, 0.0, 1e9).slider(0.0, 800.0);
+    /// How long a dash lasts. It goes as far as this times its speed.
+    dash_time: f32 = 0.15, "Dash time", Dash, number(Unit::Seconds, 0.0, 60.0).slider(0.02, 0.5);
+    /// How many dashes can begin in the air before the next landing.
+    air_dashes: f32 = 1.0, "Air dashes", Dash, number(Unit::Count, 0.0, 255.0).slider(0.0, 5.0);
+    /// Whether a jump or a fall from a platform or a conveyor keeps its speed. `as-the-engine` is `always` under Godot, and otherwise `never`.
+    keep_platform_speed: KeepPlatformSpeed = KeepPlatformSpeed::AsTheEngine, "Keep its speed", Platforms, choice();
+    /// Whether a solid that presses the body against a wall kills it. When off, the body is pushed into the wall.
+    crush: bool = true, "Crush", Platforms, choice();
+    /// When off, a falling lift leaves its rider to gravity, so the rider bounces after it and cannot jump.
+    ride_down: bool = true, "Ride down", Platforms, choice();
+    /// When off, a rising lift does not move its rider, who sinks into it.
+    ride_up: bool = true, "Ride up", Platforms, choice();
+    /// When off, a platform pushes only what it overlaps once it has moved, so a fast one passes through the body.
+    platform_sweep: bool = true, "Platform sweep", Platforms, choice();
 }
 
 impl Settings {

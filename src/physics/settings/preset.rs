@@ -16,6 +16,10 @@ fn is_assist(setting: &Setting) -> bool {
     setting.group == Group::Assists
 }
 
+fn is_a_platform_fault(setting: &Setting) -> bool {
+    ["crush", "ride_down", "ride_up", "platform_sweep"].contains(&setting.key)
+}
+
 fn is_of_a_controller(setting: &Setting) -> bool {
     ["controller", "keys_act", "jump_on", "gravity_acts"].contains(&setting.key)
 }
@@ -38,8 +42,8 @@ pub(crate) static PRESETS: [Preset; 9] = [
     },
     Preset {
         name: "robust",
-        help: "The six switches that mend the classic rule's faults.",
-        resets: |_| false,
+        help: "The switches that mend the classic rule's faults, and those of platforms.",
+        resets: is_a_platform_fault,
         values: "axis_order=x-then-y edge_probes=every-cell sweep=true speed_limit=before-move dt_policy=substep far_edge=exact",
     },
     Preset {
