@@ -7,7 +7,7 @@ use super::cache::Cache;
 use super::interface::{Props, SharedStepper};
 use crate::diagnostic::Result;
 use crate::physics::settings::Solver;
-use crate::physics::{Body, Input, World};
+use crate::physics::{Body, Input, LevelState, World};
 
 pub(crate) struct Instance {
     pub world: World,
@@ -57,7 +57,8 @@ impl Instance {
     }
 
     /// Hidden state is not put back, so what is found from here must be confirmed by a replay from the start.
-    pub(crate) fn put_player(&mut self, player: Body) {
+    pub(crate) fn put_player(&mut self, player: Body, state: LevelState) {
+        self.world.state = state;
         self.world.bodies[0] = player;
         if let Some(running) = &self.running {
             running.stepper.borrow_mut().player_was_replaced(&player);

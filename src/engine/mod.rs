@@ -27,7 +27,7 @@ pub(crate) use plan::{Fixture, FixtureShape, Plan, PlannedBody, Remark};
 pub(crate) use usage::{switches, uses, why_unused};
 
 use crate::physics::settings::{Solver, registered_engines};
-use crate::physics::{Choice, Dynamics, Settings, Surroundings, Terrain, World};
+use crate::physics::{Choice, Dynamics, LevelState, Settings, Surroundings, Terrain, World};
 
 macro_rules! declare_the_lookup {
     ($($variant:ident = $word:literal in $folder:ident,)+) => {
@@ -49,9 +49,15 @@ pub(crate) fn world(terrain: Arc<Terrain>, settings: Settings) -> World {
     World::empty(terrain, settings, of(settings.solver).contact_model())
 }
 
-/// The terrain with every layer on, as the engine that the settings name meets it.
+/// The terrain as it begins, with every layer on, as the engine that the settings name meets it.
 pub(crate) fn surroundings<'a>(terrain: &'a Terrain, settings: &'a Settings) -> Surroundings<'a> {
-    Surroundings { terrain, layers_off: &[], settings, contact_model: of(settings.solver).contact_model() }
+    Surroundings {
+        terrain,
+        layers_off: &[],
+        settings,
+        contact_model: of(settings.solver).contact_model(),
+        state: &LevelState::START,
+    }
 }
 
 /// Whether props and hidden state outlast this change of settings.

@@ -49,6 +49,7 @@ impl Phase {
             VerticalMove::Jump => " It jumps.",
             VerticalMove::DropThrough => " It drops through the platform.",
             VerticalMove::Climb => " It holds the ladder.",
+            VerticalMove::Dash => " It dashes.",
             VerticalMove::None => "",
         };
         let sentence = format!("Held: {held}.{deed} {}.", velocity_change(before, after));

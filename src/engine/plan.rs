@@ -1,13 +1,14 @@
 //! The bodies and fixtures that an engine makes of a terrain, in metres with y up.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use serde::Serialize;
 
 use super::scale::Scale;
 use crate::diagnostic::Diagnostic;
 use crate::geom::{Aabb, Shape};
-use crate::physics::{Kind, Kinds, Material};
-use crate::physics::{Piece, Terrain};
+use crate::physics::{Kind, Kinds, Material, Mechanism, Piece, Terrain};
 
 /// One-sided edges share this filter group. A body joins it to drop or climb through them.
 pub(crate) const ONE_WAY_GROUP: i32 = -1;
@@ -26,6 +27,8 @@ pub(crate) struct PlannedBody {
     pub layer: usize,
     pub object: Option<usize>,
     pub is_dynamic: bool,
+    /// Set if it moves or opens.
+    pub mechanism: Option<Arc<Mechanism>>,
     pub position: Vec2,
     pub fixtures: Vec<Fixture>,
 }
@@ -77,6 +80,12 @@ pub(crate) struct Remark {
     pub layer: usize,
     pub piece: usize,
     pub diagnostic: Diagnostic,
+}
+
+impl PlannedBody {
+    pub(crate) fn is_kinematic(&self) -> bool {
+        self.mechanism.as_ref().is_some_and(|mechanism| mechanism.course.is_some())
+    }
 }
 
 impl Fixture {

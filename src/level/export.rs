@@ -117,7 +117,11 @@ impl Level {
                     name: &object.name,
                     class: &object.class,
                 }),
-                body_type: if body.is_dynamic { "dynamic" } else { "static" },
+                body_type: match (body.is_dynamic, body.is_kinematic()) {
+                    (true, _) => "dynamic",
+                    (false, true) => "kinematic",
+                    (false, false) => "static",
+                },
                 position: body.position,
                 fixtures: fixtures.collect(),
             }

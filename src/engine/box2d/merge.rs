@@ -24,6 +24,7 @@ pub(super) fn joins_outline(piece: &Piece, layer: &CollisionLayer) -> bool {
     is_plain
         && matches!(piece.source, Source::Cell(_))
         && piece.kinds.meets(Kinds::WALLS)
+        && !piece.kinds.meets(Kinds::CHANGING)
         && piece.material == layer.material
 }
 

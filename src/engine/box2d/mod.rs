@@ -27,8 +27,8 @@ use crate::diagnostic::{Code, Diagnostic, Result, short};
 use crate::geom::Shape;
 use crate::physics::settings::BodyShape;
 use crate::physics::{
-    Collider, ContactModel, GlitchKind, Input, Kinds, Material, Motion, Operation, Piece, Settings, Terrain,
-    World,
+    Collider, ContactModel, GlitchKind, Input, Kinds, Material, Motion, Operation, Piece, PlatformResponse,
+    Settings, Terrain, World,
 };
 
 /// Box2D's `B2_LINEAR_SLOP`: the overlap that it tolerates, and the smallest detail that it can hold.
@@ -77,6 +77,8 @@ static CONTACT_MODEL: ContactModel = ContactModel {
     },
     shape_of,
     support_at_rest: footing::support_at_rest,
+    platforms: PlatformResponse::IsKinematic,
+    has_platform_switches: false,
 };
 
 /// A dynamic piece is wherever it has been pushed.

@@ -1,5 +1,7 @@
 //! A terrain to the bodies that Box2D is given.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 
 use super::{CONTACT_MODEL, chains, convert, merge};
@@ -8,7 +10,9 @@ use crate::engine::plan::Remark;
 use crate::engine::scale::Scale;
 use crate::engine::{Fixture, Plan, PlannedBody};
 use crate::geom::Shape;
-use crate::physics::{CollisionLayer, Kind, Kinds, Piece, Settings, Side, Source, Surroundings, Terrain};
+use crate::physics::{
+    CollisionLayer, Kind, Kinds, LevelState, Piece, Settings, Side, Source, Surroundings, Terrain,
+};
 
 /// Box2D takes about a kilobyte for each.
 const MOST_SHAPES: usize = 500_000;
@@ -19,7 +23,13 @@ impl Plan {
         let scale = Scale { pixels_per_metre: settings.pixels_per_metre };
         let mut plan =
             Self { scale, merges_cells: settings.merge_cells, bodies: Vec::new(), remarks: Vec::new() };
-        let around = Surroundings { terrain, layers_off: &[], settings, contact_model: &CONTACT_MODEL };
+        let around = Surroundings {
+            terrain,
+            layers_off: &[],
+            settings,
+            contact_model: &CONTACT_MODEL,
+            state: &LevelState::START,
+        };
         let shapes: usize =
             terrain.layers.iter().map(|layer| merge::shape_count(layer, settings.merge_cells)).sum();
         if shapes > MOST_SHAPES {
@@ -45,20 +55,37 @@ impl Plan {
         let is_merged = |piece: &Piece| merges && merge::joins_outline(piece, layer);
         let fixtures = merge::cell_fixtures(layer, around, self.scale, merges)?;
         let cells = self.bodies.len();
+        let mut bodies_of_tiles = BTreeMap::new();
         self.bodies.push(PlannedBody {
             layer: index,
             object: None,
             is_dynamic: false,
+            mechanism: None,
             position: Vec2::ZERO,
             fixtures,
         });
 
         for (at, piece) in layer.pieces().iter().enumerate().filter(|(_, piece)| !is_merged(piece)) {
+            let mechanism = piece.mechanism.clone().filter(|_| piece.kinds.meets(Kinds::CHANGING));
             let body = match piece.source {
-                Source::Cell(_) => cells,
+                Source::Cell(_) => match &mechanism {
+                    None => cells,
+                    Some(shared) => *bodies_of_tiles.entry(shared.id).or_insert_with(|| {
+                        self.bodies.push(PlannedBody {
+                            layer: index,
+                            object: None,
+                            is_dynamic: false,
+                            mechanism: mechanism.clone(),
+                            position: Vec2::ZERO,
+                            fixtures: Vec::new(),
+                        });
+                        self.bodies.len() - 1
+                    }),
+                },
                 Source::Object(object) => {
                     if self.bodies.last().is_none_or(|body| body.object != Some(object)) {
                         let is_dynamic = piece.material.dynamic
+                            && mechanism.is_none()
                             && piece.shape.is_filled()
                             && piece.kinds.meets(Kinds::WALLS);
                         let position = self.scale.to_metres(piece.shape.bounds().center());
@@ -66,6 +93,7 @@ impl Plan {
                             layer: index,
                             object: Some(object),
                             is_dynamic,
+                            mechanism,
                             position,
                             fixtures: Vec::new(),
                         });
@@ -101,7 +129,11 @@ impl Plan {
                     .map(|chain| Fixture::new(chain, Kind::OneWay.into(), piece.material, Some(at))),
             );
         }
-        if piece.material.dynamic && !body.is_dynamic && remark.is_none() && piece.kinds.meets(Kinds::GROUND)
+        if piece.material.dynamic
+            && !body.is_dynamic
+            && body.mechanism.is_none()
+            && remark.is_none()
+            && piece.kinds.meets(Kinds::GROUND)
         {
             let message = "is marked dynamic, but lines, one-way shapes and cells have no mass in Box2D, so it is static";
             remark = Some(Diagnostic::new(Code::Box2dStatic, message));

@@ -12,7 +12,7 @@ use super::kinematic::{
 };
 use crate::diagnostic::{Diagnostic, Result, short, short_pair};
 use crate::physics::carry::as_typed;
-use crate::physics::{ContactModel, Drawing, Motion, Piece, Settings, Sink, Support};
+use crate::physics::{ContactModel, Drawing, Motion, Piece, PlatformResponse, Settings, Sink, Support};
 
 pub(super) static ENGINE: ModelledEngine<BumpWorld> = ModelledEngine::new();
 
@@ -51,6 +51,8 @@ impl Model for BumpWorld {
         is_round: |_, _| false,
         shape_of: box_shape_of,
         support_at_rest: |_, _| Support::None,
+        platforms: PlatformResponse::Shoves,
+        has_platform_switches: false,
     };
     const CURES: &'static [(&'static str, &'static str)] =
         &[("filter_slack", "0.01"), ("one_way_sides", "false"), ("merge_rects", "true")];

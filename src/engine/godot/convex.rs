@@ -54,6 +54,16 @@ impl Convex {
         Self::new(if end == Vec2::ZERO { vec![end] } else { vec![-end, end] }, radius)
     }
 
+    pub(super) fn translated(&self, by: Vec2) -> Self {
+        let corners = self.corners.iter().map(|corner| *corner + by).collect();
+        Self {
+            corners,
+            normals: self.normals.clone(),
+            radius: self.radius,
+            bounds: self.bounds.translated(by),
+        }
+    }
+
     fn span(&self, axis: Vec2) -> (f32, f32) {
         let along = self.corners.iter().map(|corner| corner.dot(axis));
         let (low, high) =

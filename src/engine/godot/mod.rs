@@ -13,7 +13,9 @@ use super::interface::{Profile, Term};
 use super::kinematic::{BodyStep, Model, ModelledEngine, Outcome};
 use crate::diagnostic::{Code, Diagnostic, Result, short};
 use crate::physics::settings::BodyShape;
-use crate::physics::{Collider, ContactModel, Kinds, Motion, Piece, Settings, Sink, Support};
+use crate::physics::{
+    Collider, ContactModel, Kinds, Motion, Piece, PlatformResponse, Settings, Sink, Support,
+};
 
 pub(super) static ENGINE: ModelledEngine<CharacterBody> = ModelledEngine::new();
 
@@ -69,6 +71,8 @@ impl Model for CharacterBody {
         },
         shape_of: |piece, _| Some(Cow::Borrowed(&piece.shape)),
         support_at_rest: |_, _| Support::None,
+        platforms: PlatformResponse::IsRecoveredFrom,
+        has_platform_switches: false,
     };
     const CURES: &'static [(&'static str, &'static str)] = &[("max_slides", "8")];
     const MOST_STATES: usize = 1_000_000;

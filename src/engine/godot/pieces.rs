@@ -11,7 +11,7 @@ use super::convex::Convex;
 use crate::diagnostic::Result;
 use crate::engine::cache::Cache;
 use crate::geom::{Aabb, CellRect, Shape, polygon};
-use crate::physics::{CollisionLayer, Kind, Kinds, Piece, Side, Source, Surroundings};
+use crate::physics::{CollisionLayer, Kind, Kinds, LevelState, Piece, Side, Source, Surroundings};
 
 /// Godot's `physics_quadrant_size`.
 const CHUNK_CELLS: i32 = 16;
@@ -37,11 +37,17 @@ type Cut = FxHashMap<(usize, PieceSource), Arc<[StaticPiece]>>;
 pub(super) struct PieceStore {
     shared: Arc<Mutex<Cut>>,
     own: Cut,
+    /// The moving pieces of the last look-up, where they were then.
+    moved: Vec<StaticPiece>,
 }
 
 impl PieceStore {
     pub(super) fn new(cache: &Cache) -> Result<Self> {
-        Ok(Self { shared: cache.get_or_build(|_| true, || Ok(Mutex::default()))?, own: Cut::default() })
+        Ok(Self {
+            shared: cache.get_or_build(|_| true, || Ok(Mutex::default()))?,
+            own: Cut::default(),
+            moved: Vec::new(),
+        })
     }
 
     /// Those whose bounds touch `area`.
@@ -55,7 +61,7 @@ impl PieceStore {
             };
             let chunk_of = |cell: IVec2| PieceSource::Chunk(cell.div_euclid(IVec2::splat(CHUNK_CELLS)));
             layer.cells.for_each_filled_in(layer.cells_touching(area), |cell, _| add(chunk_of(cell)));
-            layer.pieces_near(area, Kinds::BLOCKERS, |at, piece| match piece.source {
+            around.pieces_near(layer, area, Kinds::BLOCKERS, |at, piece| match piece.source {
                 Source::Cell(cell) if is_joined(piece) => add(chunk_of(cell)),
                 _ => add(PieceSource::Object(at)),
             });
@@ -65,17 +71,40 @@ impl PieceStore {
                 let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
                 shared
                     .entry(*key)
-                    .or_insert_with(|| cut(Surroundings { layers_off: &[], ..around }, key.0, key.1).into())
+                    .or_insert_with(|| {
+                        cut(
+                            Surroundings { layers_off: &[], state: &LevelState::START, ..around },
+                            key.0,
+                            key.1,
+                        )
+                        .into()
+                    })
                     .clone()
             });
         }
-        let pieces = origins.iter().flat_map(|key| self.own[key].iter());
+        self.moved.clear();
+        origins.retain(|key| {
+            let (layer, PieceSource::Object(at)) = *key else { return true };
+            let drawn = &around.terrain.layers[layer].pieces()[at];
+            let Some(mechanism) = drawn.mechanism.as_deref().filter(|mechanism| mechanism.course.is_some())
+            else {
+                return true;
+            };
+            let offset = around.offset_of(mechanism);
+            let moved =
+                |piece: &StaticPiece| StaticPiece { convex: piece.convex.translated(offset), ..*piece };
+            self.moved.extend(self.own[key].iter().map(moved));
+            false
+        });
+        let pieces = origins.iter().flat_map(|key| self.own[key].iter()).chain(&self.moved);
         pieces.filter(|piece| piece.convex.bounds.touches(area)).collect()
     }
 }
 
 fn is_joined(piece: &Piece) -> bool {
-    piece.kinds.meets(Kinds::WALLS) && matches!(piece.shape, Shape::Rect(_) | Shape::Polygon(_))
+    piece.kinds.meets(Kinds::WALLS)
+        && !piece.kinds.meets(Kinds::CHANGING)
+        && matches!(piece.shape, Shape::Rect(_) | Shape::Polygon(_))
 }
 
 fn cut(around: Surroundings<'_>, index: usize, origin: PieceSource) -> Vec<StaticPiece> {
@@ -130,7 +159,7 @@ fn solid_outlines(layer: &CollisionLayer, cells: CellRect) -> Vec<Vec<Vec2>> {
     let mut outlines: Vec<Vec<Vec2>> =
         whole.map(|(cell, _)| layer.cell_bounds(cell).corners().into()).collect();
     let reach = cells.in_pixels(layer.offset, layer.cell_size);
-    layer.pieces_near(&reach.grown(reach.size().max_element()), Kinds::WALLS, |_, piece| {
+    layer.drawn_pieces_near(&reach.grown(reach.size().max_element()), Kinds::WALLS, |_, piece| {
         if is_joined(piece) && matches!(piece.source, Source::Cell(cell) if cells.contains(cell)) {
             let mut outline = piece.shape.outline();
             if polygon::signed_area(&outline) < 0.0 {

@@ -9,7 +9,7 @@ use super::kinematic::{
     Block, BodyStep, Model, ModelledEngine, Outcome, box_shape_of, find_blocks, remark_on_boxes,
 };
 use crate::diagnostic::{Diagnostic, Result, short};
-use crate::physics::{ContactModel, GlitchKind, Motion, Piece, Settings, Sink, Support};
+use crate::physics::{ContactModel, GlitchKind, Motion, Piece, PlatformResponse, Settings, Sink, Support};
 
 pub(super) static ENGINE: ModelledEngine<Arcade> = ModelledEngine::new();
 
@@ -48,6 +48,8 @@ impl Model for Arcade {
         is_round: |_, _| false,
         shape_of: box_shape_of,
         support_at_rest: |_, _| Support::None,
+        platforms: PlatformResponse::Shoves,
+        has_platform_switches: false,
     };
     const CURES: &'static [(&'static str, &'static str)] =
         &[("one_way_callback", "true"), ("one_way_layer", "true")];

@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Result, counted, short};
 use crate::geom::Aabb;
 use crate::physics::carry::Carry;
 use crate::physics::{
-    Axis, Body, ContactModel, Drawing, Motion, Piece, Settings, Sink, Support, Surroundings,
+    Axis, Body, ContactModel, Drawing, Motion, Piece, PlatformResponse, Settings, Sink, Support, Surroundings,
 };
 
 pub(super) static ENGINE: ModelledEngine<Actors> = ModelledEngine::new();
@@ -57,6 +57,8 @@ impl Model for Actors {
         is_round: |_, _| false,
         shape_of: box_shape_of,
         support_at_rest,
+        platforms: PlatformResponse::ShovesByWholePixels,
+        has_platform_switches: false,
     };
     const CURES: &'static [(&'static str, &'static str)] =
         &[("passing_flag", "false"), ("round_to_even", "true"), ("stop_when_blocked", "true")];

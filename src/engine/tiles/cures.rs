@@ -6,7 +6,12 @@ use crate::physics::{GlitchKind, Motion, Settings};
 
 pub(super) fn for_kind(kind: GlitchKind) -> &'static [(&'static str, &'static str)] {
     match kind {
+        GlitchKind::LeftBehind => &[("ride_down", "true")],
+        GlitchKind::Sink => &[("ride_up", "true")],
         GlitchKind::Tunnel => &[
+            ("platform_sweep", "true"),
+            ("crush", "true"),
+            ("ride_up", "true"),
             ("anchor_drift", "false"),
             ("speed_limit", "before-move"),
             ("sweep", "true"),
@@ -15,6 +20,9 @@ pub(super) fn for_kind(kind: GlitchKind) -> &'static [(&'static str, &'static st
             ("axis_order", "x-then-y"),
         ],
         _ => &[
+            ("crush", "true"),
+            ("ride_up", "true"),
+            ("platform_sweep", "true"),
             ("anchor_drift", "false"),
             ("far_edge", "exact"),
             ("edge_probes", "every-cell"),
@@ -34,6 +42,10 @@ pub(super) fn cause(cure_key: &str, motion: &Motion, dt: f32, settings: &Setting
             each frame."
                 .to_owned()
         }
+        "ride_down" => "A falling lift does not take its rider along, and gravity is too slow to keep up with it.".to_owned(),
+        "ride_up" => "A rising lift moves without moving what stands on it, so the feet begin their own move inside it.".to_owned(),
+        "crush" => "A platform pushes the body clear of itself without asking whether there is room.".to_owned(),
+        "platform_sweep" => "A platform pushes only what it overlaps once it has moved, and this one's move is longer than it and the body together.".to_owned(),
         "axis_order" => format!(
             "Each axis is probed from where the frame began. Neither the x move of {} nor the y move of {} \
              meets the corner alone, but together they enter it.",

@@ -144,7 +144,7 @@ impl Tester<'_> {
             axis.pair(low, edge.sides[0].min(edge.sides[1])),
             axis.pair(high, edge.body.max[axis.across()]),
         );
-        layer.pieces_near(&swept.grown(edge.slack()), Kinds::BLOCKERS, |at, piece| {
+        self.around.pieces_near(layer, &swept.grown(edge.slack()), Kinds::BLOCKERS, |at, piece| {
             self.probe_piece(&edge, index, at, piece, &mut hits)
         });
         hits

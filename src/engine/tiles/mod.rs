@@ -23,7 +23,8 @@ use super::plan::{Plan, Remark};
 use crate::diagnostic::Result;
 use crate::geom::Shape;
 use crate::physics::{
-    ContactModel, GlitchKind, Input, Kinds, Motion, Operation, Piece, Settings, Terrain, World,
+    ContactModel, GlitchKind, Input, Kinds, Motion, Operation, Piece, PlatformResponse, Settings, Terrain,
+    World,
 };
 
 pub(super) struct TileEngine;
@@ -40,6 +41,9 @@ static PROFILE: Profile = Profile {
         "speed_limit",
         "far_edge",
         "anchor_drift",
+        "ride_down",
+        "ride_up",
+        "platform_sweep",
     ],
     has_hidden_state: false,
     has_probes: true,
@@ -64,6 +68,8 @@ static CONTACT_MODEL: ContactModel = ContactModel {
     is_round: |_, _| false,
     shape_of,
     support_at_rest: mover::support_under,
+    platforms: PlatformResponse::Shoves,
+    has_platform_switches: true,
 };
 
 /// A piece that it cannot take blocks nothing, but is still touched as a hazard.

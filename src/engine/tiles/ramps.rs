@@ -18,7 +18,7 @@ const MOST_STRETCHES: usize = 4096;
 pub(super) fn any_near(around: Surroundings<'_>, area: &Aabb) -> bool {
     let mut found = false;
     for (_, layer) in around.layers_with(Kind::Slope.into()) {
-        layer.pieces_near(area, Kind::Slope.into(), |_, piece| {
+        around.pieces_near(layer, area, Kind::Slope.into(), |_, piece| {
             found |= matches!(piece.tile_form, TileForm::Ramp(_))
         });
     }
@@ -88,8 +88,8 @@ fn go_sideways(prober: &mut Prober<'_, impl Sink>, from: Vec2, by: f32) -> (Vec2
 
 /// The ceiling ramp that made this stop, if its slant did and not its upright side.
 fn slant_overhead(around: Surroundings<'_>, stop: Stop, head: f32) -> Option<Ramp> {
-    let Site::Piece(index) = stop.obstacle.site else { return None };
-    let TileForm::Ramp(ramp) = around.terrain.layers[stop.obstacle.layer].pieces()[index].tile_form else {
+    let piece = around.placed(around.terrain.piece(stop.obstacle.piece_id()?))?;
+    let TileForm::Ramp(ramp) = piece.tile_form else {
         return None;
     };
     (ramp.is_ceiling && ramp.surface_at(stop.face) <= head + ramp.lip()).then_some(ramp)
@@ -151,7 +151,7 @@ fn ramp_overhead(around: Surroundings<'_>, passage: &Aabb, head: f32) -> Option<
     let inner = passage.shrunk(rounding_slack(passage));
     let mut found = None;
     for (layer, contents) in around.layers_with(Kind::Slope.into()) {
-        contents.ramps_near(&inner, |index, ramp| {
+        around.ramps_near(contents, &inner, |index, ramp| {
             if ramp.cell.max.y <= head && ramp.cell.overlaps(&inner) {
                 found = Some(obstacle_of(layer, index, ramp));
             }
@@ -191,7 +191,7 @@ fn next_ramp(
     let slack = rounding_slack(&bounds);
     let mut first: Option<RampAhead> = None;
     for (layer, contents) in around.layers_with(Kind::Slope.into()) {
-        contents.ramps_near(&ahead, |index, ramp| {
+        around.ramps_near(contents, &ahead, |index, ramp| {
             let within = |x: f32| x.clamp(ramp.cell.min.x, ramp.cell.max.x);
             let entry = within(lead);
             let exit = within(target_lead);
@@ -238,7 +238,7 @@ fn downhill_reach(around: Surroundings<'_>, start: &Aabb, by: f32) -> Option<f32
         starts_at_the_feet |= ramp.cell.min.y <= start.max.y + ramp.lip();
     };
     for (_, layer) in around.layers_with(Kind::Slope.into()) {
-        layer.ramps_near(&underfoot, &mut consider);
+        around.ramps_near(layer, &underfoot, &mut consider);
     }
     starts_at_the_feet.then_some(reach)
 }

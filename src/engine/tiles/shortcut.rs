@@ -145,5 +145,5 @@ impl<'a> Shortcut<'a> {
 fn is_near_a_shape(around: &Surroundings<'_>, from: Vec2, size: Vec2, by: Vec2) -> bool {
     let path = Aabb::from_min_size(from, size).union(&Aabb::from_min_size(from + by, size));
     let near = path.grown(by.x.abs() + 1.0 + around.settings.tolerance + 2.0 * rounding_slack(&path));
-    around.layers_with(Kinds::BLOCKERS).any(|(_, layer)| layer.may_have_pieces_in(&near, Kinds::BLOCKERS))
+    around.may_have_pieces_in(&near, Kinds::BLOCKERS)
 }

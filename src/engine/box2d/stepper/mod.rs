@@ -1,5 +1,6 @@
 //! A Box2D world that was built from a plan.
 
+mod platforms;
 mod step;
 
 use std::any::Any;
@@ -54,6 +55,8 @@ struct Twin {
     is_held: BVec2,
     /// Its ground had the same slope in the last two steps, and so is no corner or curve.
     is_on_plane: bool,
+    /// How fast its ground takes it along in this step. The body's own velocity leaves that out.
+    carried_at: Vec2,
 }
 
 /// Everything hidden in a stepper.
@@ -69,6 +72,8 @@ pub(crate) struct Box2dStepper {
     world: boxdd::World,
     twins: Vec<Option<Twin>>,
     props: Vec<BodyId>,
+    /// The bodies that move or open, each with its place in the plan.
+    mechanisms: Vec<(BodyId, u32)>,
     /// For each of the level's shapes, its planned body and whether it is one-way. Only looked up, never iterated.
     owners: HashMap<ShapeId, (u32, bool)>,
     seams: SeamGuard,
@@ -146,6 +151,7 @@ impl Box2dStepper {
             world: native,
             twins: Vec::new(),
             props: Vec::new(),
+            mechanisms: Vec::new(),
             owners: HashMap::new(),
             seams,
             dynamics,
@@ -168,8 +174,13 @@ impl Box2dStepper {
                 .find(|prop| planned.is_dynamic && prop.planned == index)
                 .copied()
                 .unwrap_or(at_rest);
+            let body_type = match (planned.is_dynamic, planned.is_kinematic()) {
+                (true, _) => BodyType::Dynamic,
+                (false, true) => BodyType::Kinematic,
+                (false, false) => BodyType::Static,
+            };
             let definition = BodyBuilder::from(foundation.body_def())
-                .body_type(if planned.is_dynamic { BodyType::Dynamic } else { BodyType::Static })
+                .body_type(body_type)
                 .position(prop.position.to_array())
                 .angle(libm::atan2f(prop.rotation.y, prop.rotation.x))
                 .linear_velocity(prop.velocity.to_array())
@@ -177,7 +188,7 @@ impl Box2dStepper {
             let id = stepper.world.create_body(definition.build()?)?;
             for fixture in &planned.fixtures {
                 let shapes = stepper.attach(id, &fixture.geometry, &fixture.material, fixture.group())?;
-                if !planned.is_dynamic && (planned.object.is_some() || plan.merges_cells) {
+                if body_type == BodyType::Static && (planned.object.is_some() || plan.merges_cells) {
                     let bounds = fixture
                         .geometry
                         .part_bounds()
@@ -188,6 +199,9 @@ impl Box2dStepper {
                 stepper.owners.extend(
                     shapes.into_iter().map(|shape| (shape, (index, fixture.group() == ONE_WAY_GROUP))),
                 );
+            }
+            if planned.mechanism.is_some() {
+                stepper.mechanisms.push((id, index));
             }
             if planned.is_dynamic {
                 stepper.props.push(id);
@@ -242,6 +256,7 @@ impl Box2dStepper {
             passes_one_way: false,
             is_held: BVec2::new(false, body.is_grounded()),
             is_on_plane: false,
+            carried_at: Vec2::ZERO,
         })
     }
 

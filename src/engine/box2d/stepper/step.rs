@@ -11,7 +11,8 @@ use crate::engine::plan::ONE_WAY_GROUP;
 use crate::engine::scale::Scale;
 use crate::geom::Aabb;
 use crate::physics::{
-    Body, Contact, Happening, Material, Motion, Mover, Sink, Support, Surroundings, limit_speed, set_support,
+    Body, Contact, Happening, Material, Motion, Mover, Shift, Sink, Support, Surroundings, limit_speed,
+    set_support,
 };
 
 const LONGEST_STEP_S: f32 = 30.0;
@@ -70,7 +71,7 @@ impl Box2dStepper {
         native.set_gravity_scale(body.gravity_factor())?;
         native.set_linear_velocity(
             scale
-                .to_metres(body.velocity)
+                .to_metres(body.velocity + twin.carried_at)
                 .clamp(Vec2::splat(-FASTEST_M_S), Vec2::splat(FASTEST_M_S))
                 .to_array(),
         )?;
@@ -84,10 +85,11 @@ impl Box2dStepper {
         index: usize,
         twin: &mut Twin,
         body: &mut Body,
-        dt: f32,
-        around: Surroundings<'_>,
+        shift: &Shift<'_>,
         contacts: &mut Vec<Contact>,
     ) -> Result<bool> {
+        let dt = shift.dt;
+        let around = shift.after;
         let scale = self.plan.scale;
         let start = body.bounds().center();
         let was_walking = footing::is_walking(body);
@@ -98,6 +100,8 @@ impl Box2dStepper {
         let center = native.position()?;
         body.position = scale.to_pixels(Vec2::new(center.x, center.y)) - body.collider.size() / 2.0;
         body.velocity = scale.to_pixels(vector(native.linear_velocity()?));
+        let true_velocity = body.velocity;
+        body.velocity -= std::mem::take(&mut twin.carried_at);
         twin.position = body.position;
         twin.is_held = BVec2::FALSE;
 
@@ -116,6 +120,7 @@ impl Box2dStepper {
             let owner = self.owners.get(if is_a { &touch.shape_id_b } else { &touch.shape_id_a }).copied();
             let is_one_way = owner.is_some_and(|(_, is_one_way)| is_one_way);
             let normal = Scale::flipped(vector(touch.manifold.normal)) * if is_a { -1.0 } else { 1.0 };
+            let its_velocity = owner.map_or(Vec2::ZERO, |(planned, _)| self.velocity_of(planned, shift));
             for point in touch.manifold.points() {
                 let contact = Contact {
                     body: index as u32,
@@ -128,23 +133,29 @@ impl Box2dStepper {
                 };
                 contacts.push(contact);
                 was_pushed |= contact.separation < -slop / 2.0;
-                let is_resting =
-                    contact.separation <= slop && body.velocity.dot(normal).abs() * dt <= slop / 16.0;
+                let is_resting = contact.separation <= slop
+                    && (true_velocity - its_velocity).dot(normal).abs() * dt <= slop / 16.0;
                 if contact.impulse <= 0.0 && !is_resting {
                     continue;
                 }
-                let is_lively =
-                    |body: &PlannedBody| body.is_dynamic || body.fixtures[0].material.restitution > 0.0;
+                let is_lively = |body: &PlannedBody| {
+                    body.is_dynamic || body.is_kinematic() || body.fixtures[0].material.restitution > 0.0
+                };
                 let is_deflected = normal.abs().min_element() > 0.01;
                 twin.is_held |= normal.abs().cmpgt(Vec2::splat(0.95));
                 was_pushed |= (is_one_way && -normal.y < GROUND_NORMAL)
                     || is_deflected
                     || owner.is_none_or(|(planned, _)| is_lively(&self.plan.bodies[planned as usize]));
-                if is_one_way && -contact.separation > deepest_landing + 2.0 * slop {
+                if is_one_way
+                    && -contact.separation > deepest_landing + its_velocity.y.abs() * dt + 2.0 * slop
+                {
                     continue;
                 }
                 if -normal.y >= GROUND_NORMAL {
                     support = support.max(if is_one_way { Support::OneWay } else { Support::Solid });
+                    if its_velocity.y != 0.0 {
+                        body.velocity.y = true_velocity.y - its_velocity.y;
+                    }
                     // Of two grounds, follow the one that rises ahead.
                     ground = ground
                         .filter(|best| best.normal.x * body.velocity.x <= normal.x * body.velocity.x)
@@ -217,6 +228,12 @@ impl Box2dStepper {
 impl Mover for Box2dStepper {
     type Error = Diagnostic;
 
+    fn carry_at(&mut self, body: usize, velocity: Vec2) {
+        if let Some(twin) = &mut self.twins[body] {
+            twin.carried_at = velocity;
+        }
+    }
+
     fn advance(
         &mut self,
         bodies: &mut [Body],
@@ -256,13 +273,16 @@ impl Mover for Box2dStepper {
                 passes_one_ways: body.passes_one_ways(),
             });
         }
+        let later = around.state.later_by(dt);
+        let shift = Shift { before: around, after: Surroundings { state: &later, ..around }, dt };
+        self.drive_mechanisms(&shift)?;
         drop(self.world.step(dt, substeps as i32)?);
 
         let mut contacts = Vec::new();
         for motion in &mut motions[first_motion..] {
             let index = motion.body as usize;
             let (Some(twin), body) = (&mut twins[index], &mut bodies[index]) else { continue };
-            motion.was_pushed = self.read(index, twin, body, dt, around, &mut contacts)?;
+            motion.was_pushed = self.read(index, twin, body, &shift, &mut contacts)?;
             motion.to = body.position;
             limit_speed(index, body, settings, sink);
         }
