@@ -3,8 +3,11 @@
 use std::path::Path;
 
 use crate::diagnostic::{Code, Diagnostic, Result, unknown_word};
+use crate::files::Files;
 use crate::files::Memory;
 use crate::import::{self, ListedLevel};
+use crate::map::{Citation, StatedSetting};
+use crate::physics::settings::{Overrides, Setting, Value};
 
 /// On the command line and in a recording, `demo:meadow` names a demo.
 const PREFIX: &str = "demo:";
@@ -46,12 +49,17 @@ pub(crate) static DEMOS: &[Demo] = &[
     listed("keep-gate", None, "demo/keep/gate.tmj", KEEP),
     listed("keep-hall", None, "demo/keep/tower_0_0.tmj", KEEP),
     listed("keep-roof", None, "demo/keep/tower_0_1.tmj", KEEP),
+    single("mill", Some("Mill (lifts, doors, a key and a dash)"), "demo/mill/mill.tmj"),
     single("corner", None, "gallery/corner.tmj"),
     single("ledge", None, "gallery/ledge.tmj"),
     single("thin-floor", None, "gallery/thin-floor.tmj"),
     single("platforms", None, "gallery/platforms.tmj"),
     single("room", None, "gallery/room.tmj"),
     single("far-away", None, "gallery/far-away.tmj"),
+    single("falling-lift", None, "gallery/falling-lift.tmj"),
+    single("rising-lift", None, "gallery/rising-lift.tmj"),
+    single("press", None, "gallery/press.tmj"),
+    single("fast-platform", None, "gallery/fast-platform.tmj"),
 ];
 
 macro_rules! embedded {
@@ -92,6 +100,14 @@ pub(super) fn built_in_files() -> Memory {
         "demo/keep/gate.tmj",
         "demo/keep/tower_0_0.tmj",
         "demo/keep/tower_0_1.tmj",
+        "demo/mill/mill.tmj",
+        "demo/mill/parts.tsj",
+        "demo/mill/parts.png",
+        "demo/mill/tileprobe.json",
+        "gallery/falling-lift.tmj",
+        "gallery/rising-lift.tmj",
+        "gallery/press.tmj",
+        "gallery/fast-platform.tmj",
         "gallery/corner.tmj",
         "gallery/ledge.tmj",
         "gallery/thin-floor.tmj",
@@ -123,6 +139,23 @@ impl Demo {
 
     pub(super) fn listing(&self) -> &'static str {
         self.project.unwrap_or(self.file)
+    }
+
+    /// Those of the settings file beside it, which a built-in level has no project to read.
+    pub(super) fn settings(&self) -> Vec<StatedSetting> {
+        #[derive(serde::Deserialize)]
+        struct DemoSettings {
+            settings: Overrides,
+        }
+        let file = Path::new(self.file).with_file_name("tileprobe.json");
+        let Ok(text) = built_in_files().read_text(&file, &mut Vec::new()) else { return Vec::new() };
+        let DemoSettings { settings } = serde_json::from_str(&text).expect("a test opens every demo");
+        let stated = |(setting, value): (&Setting, Value)| StatedSetting {
+            key: setting.key,
+            value: value.to_string(),
+            citation: Citation { file: file.clone(), line: None, name: setting.key.to_owned() },
+        };
+        settings.iter().map(stated).collect()
     }
 
     /// The levels of its project, at their `demo:` addresses.

@@ -37,7 +37,8 @@ impl MapFile {
 
     pub(crate) fn of_demo_level(demo: &'static Demo, name: Option<String>) -> Result<Self> {
         let listing = if name.is_some() { demo.listing() } else { demo.file };
-        let file = Self::load(&built_in_files(), LevelAddress { name, ..LevelAddress::of(listing) })?;
+        let mut file = Self::load(&built_in_files(), LevelAddress { name, ..LevelAddress::of(listing) })?;
+        file.map.stated_settings.extend(demo.settings());
         Ok(Self { demo: Demo::of_file(file.path()), ..file })
     }
 

@@ -6,6 +6,7 @@ mod defaults;
 mod demo;
 mod export;
 mod map_file;
+mod mechanisms;
 mod questions;
 mod ramp;
 mod report;

@@ -22,9 +22,7 @@ fn subjects<'a>(
 }
 
 fn is_the_users(rules: &[ActiveRule], ruling: &Ruling) -> bool {
-    ruling.applied.iter().any(
-        |rule| !matches!(&rules[*rule].origin, Origin::Proposed(proposed) if **proposed == rules[*rule].rule),
-    )
+    ruling.applied.iter().any(|rule| rules[*rule].is_the_users() && rules[*rule].rule.kind != Role::Unchanged)
 }
 
 /// Whether the user has a rule for any of the things in doubt, or has removed the proposal for them.
@@ -46,10 +44,21 @@ pub(super) fn is_answered(
             && active.cells + active.objects > 0
     };
     is_removed
+        || is_all_mechanisms(doubt, map, rulings)
         || (doubt.is_about_all_the_ground && rules.iter().any(says_what_is_solid))
         || all.any(|(subject, ruling, _)| {
             is_the_users(rules, ruling) && doubt.topics().any(|topic| topic.matches(&subject))
         })
+}
+
+/// Whether the unnamed shapes in doubt have all turned out to be platforms and their paths.
+fn is_all_mechanisms(doubt: &Doubt, map: &Map, rulings: &[Rulings]) -> bool {
+    let all = map.layers.iter().zip(rulings).flat_map(|(layer, rulings)| subjects(map, layer, rulings));
+    let is_unnamed = |subject: &Subject<'_>| subject.name.is_empty() && subject.class.is_empty();
+    let mut in_doubt = all
+        .filter(|(subject, ..)| is_unnamed(subject) && doubt.topics().any(|topic| topic.matches(subject)))
+        .peekable();
+    in_doubt.peek().is_some() && in_doubt.all(|(_, ruling, _)| ruling.is_a_path || ruling.mechanism.is_some())
 }
 
 /// For each layer, whatever has a collision shape or mark and gets no collider, unless the user has said so.

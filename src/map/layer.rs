@@ -1,5 +1,7 @@
 use glam::{BVec2, IVec2, Vec2};
+use std::sync::Arc;
 
+use super::Travel;
 use super::{Color, ImageId, Object, PackedTile, Properties};
 use crate::geom::{Aabb, CellRect, Grid};
 
@@ -21,6 +23,8 @@ pub(crate) struct Layer {
     pub content: Content,
     /// The room of a world that has it to itself.
     pub room: Option<usize>,
+    /// For its cells.
+    pub travel: Option<Arc<Travel>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,6 +68,7 @@ impl Layer {
             properties: Properties::new(),
             content,
             room: None,
+            travel: None,
         }
     }
 

@@ -10,6 +10,7 @@ mod room;
 mod stated;
 mod tile;
 mod tileset;
+mod travel;
 
 use glam::{IVec2, Vec2};
 
@@ -22,6 +23,7 @@ pub(crate) use room::Room;
 pub(crate) use stated::{Citation, Marking, StatedSetting, fact};
 pub(crate) use tile::{Flips, PackedTile, TileRef, census};
 pub(crate) use tileset::{AnimationFrame, Sheet, TileData, Tileset};
+pub(crate) use travel::Travel;
 
 use crate::geom::{Aabb, CellRect};
 

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
+use super::Travel;
 use super::{Color, Properties, TileArt, TileRef};
 use crate::diagnostic::quoted;
 use crate::geom::{Aabb, Shape, rotation_degrees};
@@ -32,6 +33,9 @@ pub(crate) struct Parts {
     pub shapes: Vec<Object>,
     /// Back to front.
     pub pictures: Vec<Picture>,
+    pub travel: Option<Arc<Travel>>,
+    /// The point of it that goes to the places which its fields name. `None` for its middle.
+    pub handle: Option<Vec2>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

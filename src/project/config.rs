@@ -30,7 +30,7 @@ pub(crate) struct Config {
 /// One change that the user makes, other than to a setting.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Edit {
-    Rules(RuleEdit),
+    Rules(Box<RuleEdit>),
     /// `None` deletes it.
     SetPreset(String, Option<Overrides>),
     AddTarget(RequiredTarget),

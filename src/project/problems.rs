@@ -21,8 +21,8 @@ pub(super) fn problems_of(
     };
     findings.retain(|finding| {
         let code = finding.diagnostic.kind;
-        let is_for_the_world_to_say =
-            scope == Scope::Room && matches!(code, Code::NoSpawn | Code::SpawnOverPit);
+        let is_for_the_world_to_say = scope == Scope::Room
+            && matches!(code, Code::NoSpawn | Code::SpawnOverPit | Code::BrokenLink | Code::LinkLeavesLevel);
         !is_for_the_world_to_say && (opened.take.start.at.is_none() || !code.is_about_the_spawn())
     });
     Ok(findings)

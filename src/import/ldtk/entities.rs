@@ -64,6 +64,9 @@ pub(super) fn object_of(
     let art = image.zip(art).map(|(image, (origin, size))| TileArt { image, origin, size });
     let mode = definition.and_then(|definition| definition.tile_render_mode.as_deref());
     let pictures = art.map(|art| pictures_of(art, mode, size, pivot)).unwrap_or_default();
+    // A pivot on the far edge of its cell still belongs to that cell.
+    let own_cell = ((Vec2::from(entity.px) - pivot.floor()) / site.grid.cell_px).floor();
+    let handle = (own_cell + 0.5) * site.grid.cell_px - corner;
     let by_place = || format!("{} {} {}", site.level_name, entity.identifier, short_pair(corner));
     Ok(Object {
         id: id_from(&entity.iid.clone().unwrap_or_else(by_place)),
@@ -71,7 +74,7 @@ pub(super) fn object_of(
         position: site.grid.origin + corner,
         size,
         properties,
-        parts: Some(Arc::new(Parts { label, shapes: Vec::new(), pictures })),
+        parts: Some(Arc::new(Parts { label, pictures, handle: Some(handle), ..Parts::default() })),
         ..Object::default()
     })
 }

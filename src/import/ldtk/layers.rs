@@ -309,8 +309,8 @@ impl<'a> Builder<'a> {
             Picture { art: Some(art), size, object_from_picture: Affine2::IDENTITY, tint: Color::WHITE };
         let parts = Parts {
             label: format!("the background of {}", quoted(&level.identifier)),
-            shapes: Vec::new(),
             pictures: vec![picture],
+            ..Parts::default()
         };
         let position = origin + Vec2::from(position.top_left_px).clamp(-reach, reach);
         self.backgrounds.push(Object { position, size, parts: Some(Arc::new(parts)), ..Object::default() });

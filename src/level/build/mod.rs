@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use glam::{IVec2, Vec2};
 
 use self::pieces::{Maker, Placement};
+use super::mechanisms::{Mechanisms, Owner};
 use super::rules::names::{mentions, same};
 use super::rules::{ActiveRule, CRATE_WORDS, Category, Rulebook, Ruling, Subject, ruling_on};
 use super::{MapFile, place_of};
@@ -37,9 +38,16 @@ pub(super) struct Built {
 /// Also counts, on each rule, what it matched.
 pub(super) fn build(file: &MapFile, rulebook: &Rulebook, rules: &mut [ActiveRule]) -> Result<Built> {
     let mut built = Built::default();
+    let mut mechanisms = Mechanisms::read(file, rules)?;
     for (layer, census) in file.map.layers.iter().zip(&file.censuses) {
         let layer_material = built.layer_material(layer, rulebook);
-        let mut maker = Maker { rules, layer_material, faults: Vec::new() };
+        let mut maker = Maker {
+            rules,
+            mechanisms: &mut mechanisms,
+            layer: built.layers.len(),
+            layer_material,
+            faults: Vec::new(),
+        };
         let mut rulings = Rulings::default();
         let (cells, pieces) = match layer.tiles() {
             Some(grid) => built.tile_layer(&file.map, layer, grid, census, &mut maker, &mut rulings)?,
@@ -63,13 +71,54 @@ pub(super) fn build(file: &MapFile, rulebook: &Rulebook, rules: &mut [ActiveRule
         ));
         built.rulings.push(rulings);
     }
+    built.diagnostics = with_like_mechanisms_folded(built.diagnostics);
     Ok(built)
 }
 
-fn classify(maker: &mut Maker<'_>, subject: &Subject<'_>, place: &Placement) -> (Ruling, Vec<Piece>) {
+/// Twenty springs that were made alike are read alike, and that is told once.
+fn with_like_mechanisms_folded(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut folded: Vec<(Diagnostic, usize)> = Vec::new();
+    let mut slots = BTreeMap::new();
+    for diagnostic in diagnostics {
+        let is_foldable =
+            matches!(diagnostic.kind, Code::UnreadMechanism | Code::GuessedMechanism | Code::LinkLeavesLevel);
+        let slot = if is_foldable {
+            *slots.entry(diagnostic.message.clone()).or_insert(folded.len())
+        } else {
+            folded.len()
+        };
+        match folded.get_mut(slot) {
+            Some((_, others)) => *others += 1,
+            None => folded.push((diagnostic, 0)),
+        }
+    }
+    let with_count = |(diagnostic, others): (Diagnostic, usize)| match others {
+        0 => diagnostic,
+        _ => Diagnostic {
+            message: format!("{} (and {others} more like it)", diagnostic.message),
+            ..diagnostic
+        },
+    };
+    folded.into_iter().map(with_count).collect()
+}
+
+fn classify(
+    maker: &mut Maker<'_>,
+    subject: &Subject<'_>,
+    owner: Owner,
+    place: &Placement,
+) -> (Ruling, Vec<Piece>) {
     let mut ruling = ruling_on(maker.rules, subject, false);
-    let pieces = maker.pieces(subject, &mut ruling, place);
+    maker.mechanisms.amend(maker.layer, owner, &mut ruling, maker.rules, &mut maker.faults);
+    let mut pieces = if ruling.is_a_path { Vec::new() } else { maker.pieces(subject, &mut ruling, place) };
     ruling.kinds = pieces.iter().fold(Kinds::NONE, |kinds, piece| kinds.union(piece.kinds));
+    if let Some(mechanism) = &ruling.mechanism {
+        for piece in &mut pieces {
+            piece.kinds = piece.kinds.union(mechanism.kinds());
+            piece.mechanism = Some(mechanism.clone());
+            piece.material.dynamic = false;
+        }
+    }
     ruling.applied.sort_unstable();
     ruling.applied.dedup();
     (ruling, pieces)
@@ -125,13 +174,14 @@ impl Built {
                 outline: Shape::Rect(cell),
                 source: Source::Cell(IVec2::ZERO),
             };
-            let (ruling, pieces) = classify(maker, &Subject::tile(map, Some(layer), tile), &place);
+            let (ruling, pieces) =
+                classify(maker, &Subject::tile(map, Some(layer), tile), Owner::Tile(packed), &place);
             for fault in maker.faults.drain(..) {
                 faults.entry(fault.message.clone()).or_insert((fault, packed, 0)).2 += census[&packed];
             }
             let is_plain = |piece: &Piece| {
                 piece.material == maker.layer_material
-                    && !piece.kinds.meets(Kinds::TRIGGERS)
+                    && !piece.kinds.meets(Kinds::TRIGGERS.union(Kinds::MECHANISMS))
                     && !piece.kinds.has(crate::physics::Kind::Slope)
             };
             match &pieces[..] {
@@ -184,7 +234,8 @@ impl Built {
                 outline: map.object_outline(layer, object),
                 source: Source::Object(index),
             };
-            let (ruling, pieces) = classify(maker, &Subject::object(map, layer, object), &place);
+            let (ruling, pieces) =
+                classify(maker, &Subject::object(map, layer, object), Owner::Object(index), &place);
             let located = |fault: Diagnostic| {
                 fault.in_place(place_of(layer, place.source)).at(object.position + layer.offset)
             };

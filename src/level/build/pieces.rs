@@ -4,11 +4,12 @@ use glam::{Affine2, Vec2};
 
 use super::slope;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::geom::{Aabb, Shape, polygon};
+use crate::geom::{Shape, polygon};
+use crate::level::mechanisms::Mechanisms;
 use crate::level::ramp::as_ramp;
 use crate::level::rules::marks::ignores_shapes;
 use crate::level::rules::{ActiveRule, Category, Rule, Ruling, Subject, ruling_on};
-use crate::physics::{Kind, Kinds, Material, Piece, Ramp, Side, Source, TileForm};
+use crate::physics::{Kind, Kinds, Material, Piece, Side, Source, TileForm};
 
 /// Where a subject is.
 pub(super) struct Placement {
@@ -21,6 +22,8 @@ pub(super) struct Placement {
 
 pub(super) struct Maker<'a> {
     pub rules: &'a [ActiveRule],
+    pub mechanisms: &'a mut Mechanisms,
+    pub layer: usize,
     pub layer_material: Material,
     /// What is wrong with the subject. The caller says where that is.
     pub faults: Vec<Diagnostic>,
@@ -196,12 +199,5 @@ fn with_tile_form(mut piece: Piece, place: &Placement, collides_anyway: bool) ->
 
 /// A copy of a piece that was made at the origin, for a cell elsewhere.
 pub(super) fn moved(piece: &Piece, by: Vec2, source: Source) -> Piece {
-    let shifted = |rect: Aabb| rect.translated(by);
-    let tile_form = match piece.tile_form {
-        TileForm::Rect(rect) => TileForm::Rect(shifted(rect)),
-        TileForm::WholeCell(cell) => TileForm::WholeCell(shifted(cell)),
-        TileForm::Ramp(ramp) => TileForm::Ramp(Ramp { cell: shifted(ramp.cell), ..ramp }),
-        TileForm::Ignored => TileForm::Ignored,
-    };
-    Piece { shape: piece.shape.transformed(&Affine2::from_translation(by)), tile_form, source, ..*piece }
+    Piece { source, mechanism: piece.mechanism.clone(), ..piece.translated(by) }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::Subject;
 use super::names::{plain, same};
 use super::{Category, Rule};
 use crate::diagnostic::{Code, Diagnostic, Severity, counted, quoted};
@@ -62,6 +63,16 @@ pub(crate) struct ActiveRule {
 }
 
 impl ActiveRule {
+    /// Whether the subject is in the room that the rule is for.
+    pub(crate) fn reaches(&self, subject: &Subject<'_>) -> bool {
+        self.room.is_none() || subject.layer.is_none_or(|layer| layer.room == self.room)
+    }
+
+    /// It is the user's own, or a proposal that they have changed.
+    pub(crate) fn is_the_users(&self) -> bool {
+        !matches!(&self.origin, Origin::Proposed(proposed) if **proposed == self.rule)
+    }
+
     /// Says so if the user's own rule matches nothing. It may be meant for another map that shares the
     /// settings file, so that is a warning only when a name in it looks misspelt.
     pub(crate) fn idleness(&self, map: &Map) -> Option<Diagnostic> {
@@ -91,8 +102,7 @@ impl ActiveRule {
 
     /// A proposal that earlier rules leave nothing to do is not worth the user's attention.
     pub(crate) fn is_worth_showing(&self) -> bool {
-        self.cells + self.objects > 0
-            || !matches!(&self.origin, Origin::Proposed(proposed) if **proposed == self.rule)
+        self.cells + self.objects > 0 || self.is_the_users()
     }
 }
 

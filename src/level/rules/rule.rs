@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::names::{property, same};
-use super::{IdRanges, Subject};
-use crate::diagnostic::quoted;
+use super::{IdRanges, Reference, Subject};
+use crate::diagnostic::{quoted, short};
 use crate::map::{Marking, PropertyValue};
 use crate::physics::{Kind, Side};
 
@@ -24,6 +24,9 @@ pub(crate) enum Role {
     /// No later rule may make it solid, though one may make it anything else.
     NotSolid,
     Decoration,
+    /// The rule only says what a thing does, and later rules say what it is.
+    #[serde(skip_deserializing)]
+    Unchanged,
 }
 
 impl Role {
@@ -41,6 +44,14 @@ impl Role {
         Self::Decoration,
     ];
 
+    fn unchanged() -> Self {
+        Self::Unchanged
+    }
+
+    fn is_unchanged(&self) -> bool {
+        *self == Self::Unchanged
+    }
+
     pub(crate) fn kind(self) -> Option<Kind> {
         Kind::ALL.get(self as usize).copied()
     }
@@ -49,6 +60,7 @@ impl Role {
         match self {
             Self::Spawn => "spawn",
             Self::NotSolid => "not solid",
+            Self::Unchanged => "mechanism",
             _ => self.kind().map_or("decoration", Kind::word),
         }
     }
@@ -66,8 +78,9 @@ pub(crate) enum AppliesTo {
 
 /// It matches whatever meets every condition that it has.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, remote = "Self")]
 pub(crate) struct Rule {
+    #[serde(default = "Role::unchanged", skip_serializing_if = "Role::is_unchanged")]
     pub kind: Role,
     /// The map's file name, for a rule that must not reach the other maps that share the settings file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -107,6 +120,44 @@ pub(crate) struct Rule {
     /// For slopes: the left and right heights as fractions of the tile.
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "fractions")]
     pub heights: Option<[f32; 2]>,
+    /// From here on, each stands in for the property of its name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub move_x: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub move_y: Option<f32>,
+    /// Points are measured from where the thing is drawn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<Reference>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speed: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spring: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conveyor: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grip: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub teleport: Option<Reference>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gate: Option<String>,
+}
+
+impl Serialize for Rule {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Rule {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let rule = Self::deserialize(deserializer)?;
+        if rule.kind == Role::Unchanged && !rule.gives_a_mechanism() {
+            return Err(serde::de::Error::missing_field("kind"));
+        }
+        Ok(rule)
+    }
 }
 
 fn scalar_as_text<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
@@ -140,7 +191,51 @@ impl Rule {
 
     /// Whether the two pick out the same things.
     pub(crate) fn has_same_conditions(&self, other: &Self) -> bool {
-        *self == Self { kind: self.kind, side: self.side, heights: self.heights, ..other.clone() }
+        let conditions = |rule: &Self| Self {
+            kind: Role::default(),
+            side: None,
+            heights: None,
+            ..rule.without_its_mechanism()
+        };
+        // A rule for what a thing does stands beside one for what it is.
+        self.kind.is_unchanged() == other.kind.is_unchanged() && conditions(self) == conditions(other)
+    }
+
+    pub(crate) fn without_its_mechanism(&self) -> Self {
+        Self {
+            move_x: None,
+            move_y: None,
+            path: None,
+            speed: None,
+            spring: None,
+            conveyor: None,
+            grip: None,
+            teleport: None,
+            key: None,
+            gate: None,
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn gives_a_mechanism(&self) -> bool {
+        !self.mechanism_values().is_empty()
+    }
+
+    /// `speed = 40`, and the like.
+    pub(crate) fn mechanism_values(&self) -> Vec<String> {
+        let values = [
+            ("move_x", self.move_x.map(short)),
+            ("move_y", self.move_y.map(short)),
+            ("path", self.path.as_ref().map(Reference::to_string)),
+            ("speed", self.speed.map(short)),
+            ("spring", self.spring.map(short)),
+            ("conveyor", self.conveyor.map(short)),
+            ("grip", self.grip.map(short)),
+            ("teleport", self.teleport.as_ref().map(Reference::to_string)),
+            ("key", self.key.as_deref().map(quoted)),
+            ("gate", self.gate.as_deref().map(quoted)),
+        ];
+        values.into_iter().filter_map(|(name, value)| Some(format!("{name} = {}", value?))).collect()
     }
 
     pub(crate) fn matches(&self, subject: &Subject<'_>) -> bool {

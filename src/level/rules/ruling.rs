@@ -1,7 +1,9 @@
 //! What the rules, taken in order, make of one subject.
 
 use super::{ActiveRule, Role, Subject};
+use crate::physics::Mechanism;
 use crate::physics::{Kind, Kinds};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Ruling {
@@ -10,6 +12,9 @@ pub(crate) struct Ruling {
     pub deciding: Option<usize>,
     /// Every rule that had an effect.
     pub applied: Vec<usize>,
+    pub mechanism: Option<Arc<Mechanism>>,
+    /// It is the line that something travels along.
+    pub is_a_path: bool,
 }
 
 /// The first match decides, with two exceptions that let the search go on: `hazard` adds to whatever else a
@@ -17,16 +22,14 @@ pub(crate) struct Ruling {
 pub(crate) fn ruling_on(rules: &[ActiveRule], subject: &Subject<'_>, specific_only: bool) -> Ruling {
     let mut ruling = Ruling::default();
     let mut may_be_solid = true;
-    for (index, ActiveRule { rule, room, .. }) in rules.iter().enumerate() {
-        if room.is_some() && subject.layer.is_some_and(|layer| layer.room != *room) {
-            continue;
-        }
+    for (index, active) in rules.iter().enumerate().filter(|(_, active)| active.reaches(subject)) {
+        let rule = &active.rule;
         let is_hazard = ruling.kinds.has(Kind::Hazard);
         let is_open = match (rule.kind, ruling.deciding) {
             (Role::Hazard, _) => {
                 !is_hazard && ruling.deciding.is_none_or(|_| ruling.kinds.meets(Kinds::COLLIDERS))
             }
-            (_, Some(_)) => false,
+            (Role::Unchanged, _) | (_, Some(_)) => false,
             (Role::NotSolid, None) => may_be_solid,
             // The most specific evidence wins: spikes on a solid layer are spikes, unless they are marked solid too.
             (Role::Solid, None) => may_be_solid && (!is_hazard || rule.is_specific()),

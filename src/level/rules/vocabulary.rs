@@ -181,7 +181,7 @@ pub(super) const MATERIAL_WORDS: &[&str] = &[
     "concrete", "mud", "cave", "ceiling", "land",
 ];
 pub(super) const FLUID_WORDS: &[&str] = &["water", "liquid", "fog", "wind", "rain"];
-pub(super) const LEDGE_WORDS: &[&str] =
+pub(in crate::level) const LEDGE_WORDS: &[&str] =
     &["platform", "platforma", "plataforma", "plateforme", "ledge", "bridge", "float*"];
 pub(super) const BOUNDARY_WORDS: &[&str] = &["bound", "boundary", "boundaries", "maplimit"];
 /// An object whose class or name ends in one of these is a piece of the ground.
@@ -193,7 +193,8 @@ pub(in crate::level) const CRATE_WORDS: &[&str] = &["crate", "barrel", "pushable
 pub(super) const GATE_WORDS: &[&str] = &["barrier", "gate"];
 
 /// A layer with one of these is for something other than the player.
-pub(super) const OTHERS_WORDS: &[&str] = &["enemy", "enemies", "npc", "camera", "navigation", "pathfinding"];
+pub(in crate::level) const OTHERS_WORDS: &[&str] =
+    &["enemy", "enemies", "npc", "camera", "navigation", "pathfinding"];
 /// With one of these, `ground` and `platform` say what is watched, and not what blocks.
 pub(super) const WATCHING_WORDS: &[&str] = &["sensor", "trigger", "limit", "spawn*", "checkpoint"];
 pub(super) const PATH_WORDS: &[&str] = &["patrol*", "path", "route", "waypoint", "movement"];
@@ -202,6 +203,15 @@ pub(super) const LADDER_WORDS: &[&str] =
     &["ladder*", "climbable*", "escalera", "escada", "echelle", "leiter", "leitern"];
 pub(super) const ONE_WAY_WORDS: &[&str] =
     &["oneway*", "unisolid", "semisolid*", "jumpthr*", "passthr*", "dropthr*", "fallthr*"];
+pub(in crate::level) const CREATURE_WORDS: &[&str] = &["mob", "monster", "boss", "robot", "zombie", "slime"];
+pub(in crate::level) const MOVER_WORDS: &[&str] =
+    &["moving*", "mover", "lift", "elevator", "movil", "movel", "móvil", "móvel"];
+pub(in crate::level) const SPRING_WORDS: &[&str] =
+    &["spring", "springboard", "bouncer", "bouncepad", "trampoline", "jumppad", "launchpad"];
+pub(in crate::level) const CONVEYOR_WORDS: &[&str] = &["conveyor*", "treadmill"];
+pub(in crate::level) const TELEPORT_WORDS: &[&str] = &["teleport", "teleporter", "warp"];
+/// These lead somewhere if they name a place, and are otherwise exits.
+pub(in crate::level) const DOOR_WORDS: &[&str] = &["door", "doorway", "portal"];
 const HAZARD_WORDS: &[&str] = &[
     "lava*",
     "spike*",

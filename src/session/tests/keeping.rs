@@ -68,7 +68,7 @@ pub(super) fn restored(work: &UnsavedWork) -> Session {
 
 pub(super) fn add_rule(rule: Json) -> Command {
     let rule: Rule = serde_json::from_value(rule).unwrap();
-    Command::Edit(Edit::Rules(RuleEdit::Add(rule)))
+    Command::Edit(Edit::Rules(Box::new(RuleEdit::Add(rule))))
 }
 
 fn gravity_of(session: &Session) -> f32 {

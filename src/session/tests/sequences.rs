@@ -73,7 +73,7 @@ impl Slot {
             (Self::RuleForTile(_), _) if old.is_none() => return Some(add_rule(self.entry(new?))),
             (Self::RuleForTile(_), _) => {
                 let rule = |value| serde_json::from_value(self.entry(value)).unwrap();
-                Edit::Rules(RuleEdit::Replace(Origin::User(Box::new(rule(old?))), new.map(rule)))
+                Edit::Rules(Box::new(RuleEdit::Replace(Origin::User(Box::new(rule(old?))), new.map(rule))))
             }
             (Self::Target(_), _) => Edit::AddTarget(serde_json::from_value(self.entry(new?)).unwrap()),
             (Self::Silence(_), Some(_)) => Edit::Silence(serde_json::from_value(self.entry(0)).unwrap()),

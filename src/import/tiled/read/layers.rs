@@ -90,6 +90,7 @@ impl Reader<'_> {
             let Inherited { groups, visible, opacity, offset, parallax, tint } = here;
             self.map.layers.push(Layer {
                 room: None,
+                travel: None,
                 name,
                 groups,
                 class,

@@ -1,0 +1,75 @@
+//! Keys, and what they open.
+
+use std::collections::BTreeSet;
+
+use super::givens::Givens;
+use super::sketch::{KeyClaim, Sketch};
+use crate::diagnostic::{Code, Diagnostic, Result, quoted};
+use crate::level::rules::names::{plain, same};
+use crate::map::PropertyValue;
+use crate::physics::{KeyRing, Kind, NamedKey};
+
+pub(super) fn read(givens: &Givens<'_>, sketch: &mut Sketch) {
+    let name_in = |property: &str| {
+        let value = givens.property(property).filter(|value| **value != PropertyValue::Bool(false))?;
+        Some(value.to_string())
+    };
+    let is_set = |name: &String| !name.trim().is_empty();
+    let key_property = name_in("key").filter(is_set);
+    let is_of_the_class = givens.subject.classes().any(|class| same(class, "key"));
+    sketch.gate = givens.ruled(|rule| rule.gate.clone()).or_else(|| name_in("gate")).filter(is_set);
+    sketch.key = match (givens.ruled(|rule| rule.key.clone()), key_property) {
+        (Some(name), _) => Some(name).filter(is_set).map(KeyClaim::Ruled),
+        (None, Some(name)) if sketch.mechanism.teleport.is_some() => {
+            sketch.gate.get_or_insert(name);
+            None
+        }
+        (None, Some(name)) if is_of_the_class => Some(KeyClaim::Named(name)),
+        (None, Some(name)) => Some(KeyClaim::Property(name)),
+        (None, None) => Some(givens.subject.name.to_owned())
+            .filter(|name| is_of_the_class && is_set(name))
+            .map(KeyClaim::Named),
+    };
+    if sketch.gate.is_some() && sketch.mechanism.teleport.is_none() && givens.may_become_ground() {
+        sketch.ground = Some(Kind::Solid);
+    }
+}
+
+/// Gives each key and gate its bit. A key that opens nothing is left as it was, unless a rule made it.
+pub(super) fn pair(mut sketches: Vec<&mut Sketch>) -> Result<()> {
+    let gates: BTreeSet<String> =
+        sketches.iter().filter_map(|sketch| sketch.gate.as_deref()).map(plain).collect();
+    let claims: Vec<KeyClaim> = sketches.iter().filter_map(|sketch| sketch.key.clone()).collect();
+    let has_an_object_of_its_own =
+        |name: &str| claims.iter().any(|claim| matches!(claim, KeyClaim::Named(own) if same(own, name)));
+    let upheld = |claim: &KeyClaim| match claim {
+        KeyClaim::Property(name) if has_an_object_of_its_own(name) => None,
+        KeyClaim::Property(name) | KeyClaim::Named(name) => {
+            gates.contains(&plain(name)).then(|| name.clone())
+        }
+        KeyClaim::Ruled(name) => Some(name.clone()),
+    };
+    let keys: BTreeSet<String> = claims.iter().filter_map(upheld).map(|name| plain(&name)).collect();
+    let names: Vec<&String> = keys.iter().chain(gates.difference(&keys)).collect();
+    let named = |name: String| -> Result<NamedKey> {
+        let bit = names.iter().position(|known| **known == plain(&name)).and_then(KeyRing::only);
+        let too_many = || {
+            Diagnostic::new(
+                Code::OverLimit,
+                format!("the level has more than {} different keys", KeyRing::MOST_KEYS),
+            )
+        };
+        Ok(NamedKey { bit: bit.ok_or_else(too_many)?, name })
+    };
+    for sketch in &mut sketches {
+        sketch.mechanism.key = sketch.key.as_ref().and_then(upheld).map(named).transpose()?;
+        sketch.mechanism.gate = sketch.gate.clone().map(named).transpose()?;
+        if let Some(name) = sketch.gate.clone().filter(|name| !keys.contains(&plain(name))) {
+            sketch.warn(
+                Code::BrokenLink,
+                format!("nothing in this level is the key {}, so it never opens", quoted(&name)),
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,132 @@
+//! Which tiles and objects move, throw, carry, teleport, lock or unlock, going by their properties and the user's rules.
+
+mod arcade;
+mod directory;
+mod givens;
+mod links;
+mod locks;
+mod paths;
+mod sketch;
+mod surfaces;
+mod suspects;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use self::directory::{Directory, ObjectPlace};
+use self::givens::Givens;
+use self::sketch::Sketch;
+use super::MapFile;
+use super::rules::{ActiveRule, Role, Ruling, Subject};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::map::PackedTile;
+use crate::physics::{Kinds, Mechanism};
+
+/// An object, or every cell of one tile, on a layer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Owner {
+    Tile(PackedTile),
+    Object(usize),
+}
+
+pub(super) struct Mechanisms {
+    /// By layer and owner.
+    sketches: BTreeMap<(usize, Owner), Sketch>,
+    paths: BTreeSet<ObjectPlace>,
+    /// Tiles of one layer that do the same are one thing, as the cells of a platform are.
+    of_tiles: Vec<(usize, Arc<Mechanism>)>,
+    made: u32,
+}
+
+impl Mechanisms {
+    pub(super) fn read(file: &MapFile, rules: &[ActiveRule]) -> Result<Self> {
+        let map = &file.map;
+        let directory = Directory::new(file);
+        let giving: Vec<(usize, &ActiveRule)> =
+            rules.iter().enumerate().filter(|(_, active)| active.rule.gives_a_mechanism()).collect();
+        let arcade_scale = arcade::scale_of(map);
+        let mut sketches = BTreeMap::new();
+        for (index, (layer, census)) in map.layers.iter().zip(&file.censuses).enumerate() {
+            let tiles = census.keys().filter_map(|packed| {
+                Some((Owner::Tile(*packed), Subject::tile(map, Some(layer), map.resolve(*packed)?)))
+            });
+            let objects = layer
+                .objects()
+                .iter()
+                .enumerate()
+                .map(|(at, object)| (Owner::Object(at), Subject::object(map, layer, object)));
+            for (owner, subject) in tiles.chain(objects).filter(|(_, subject)| !subject.is_text()) {
+                let givens = Givens::new(subject, layer, &giving);
+                let mut sketch = Sketch { rules: givens.rule_indices(), ..Sketch::default() };
+                paths::read(&givens, &directory, arcade_scale, &mut sketch);
+                surfaces::read(&givens, &mut sketch);
+                links::read(&givens, &directory, &mut sketch);
+                locks::read(&givens, &mut sketch);
+                suspects::read(&givens, &mut sketch);
+                if sketch != Sketch::default() {
+                    sketches.insert((index, owner), sketch);
+                }
+            }
+        }
+        locks::pair(sketches.values_mut().collect())?;
+        let paths: BTreeSet<ObjectPlace> =
+            sketches.values().filter_map(|sketch| sketch.path_object).collect();
+        let destinations: Vec<ObjectPlace> =
+            sketches.values().filter_map(|sketch| sketch.destination_object).collect();
+        for (layer, object) in destinations.into_iter().chain(paths.iter().copied()) {
+            if let Some(named) = sketches.get_mut(&(layer, Owner::Object(object))) {
+                named.suspicion = None;
+            }
+        }
+        Ok(Self { sketches, paths, of_tiles: Vec::new(), made: 0 })
+    }
+
+    /// Adds to a ruling what its subject does, and the kind that follows from that.
+    pub(super) fn amend(
+        &mut self,
+        layer: usize,
+        owner: Owner,
+        ruling: &mut Ruling,
+        rules: &[ActiveRule],
+        findings: &mut Vec<Diagnostic>,
+    ) {
+        let is_the_users = ruling.applied.iter().any(|rule| rules[*rule].is_the_users());
+        if matches!(owner, Owner::Object(object) if self.paths.contains(&(layer, object))) && !is_the_users {
+            *ruling = Ruling { is_a_path: true, ..Ruling::default() };
+            return;
+        }
+        let Some(sketch) = self.sketches.remove(&(layer, owner)) else { return };
+        let role = ruling.deciding.map(|rule| rules[rule].rule.kind);
+        let is_denied = ruling.applied.iter().any(|rule| rules[*rule].rule.kind == Role::NotSolid);
+        ruling.applied.extend(&sketch.rules);
+        if role == Some(Role::Spawn) || (is_the_users && role == Some(Role::Decoration)) {
+            return;
+        }
+        if let Some(kind) = sketch.implied_kind(ruling.kinds, is_denied).filter(|_| !is_the_users) {
+            ruling.kinds = Kinds::from(kind);
+            ruling.deciding = None;
+        }
+        let mechanism = sketch.finish(ruling.kinds, is_the_users, findings);
+        if mechanism != Mechanism::default() {
+            ruling.mechanism = Some(self.share(layer, owner, mechanism));
+        }
+    }
+
+    fn share(&mut self, layer: usize, owner: Owner, mechanism: Mechanism) -> Arc<Mechanism> {
+        let is_a_tile = matches!(owner, Owner::Tile(_));
+        let does_the_same = |(own_layer, known): &&(usize, Arc<Mechanism>)| {
+            *own_layer == layer && **known == Mechanism { id: known.id, ..mechanism.clone() }
+        };
+        if let Some((_, known)) = self.of_tiles.iter().filter(|_| is_a_tile).find(does_the_same) {
+            return known.clone();
+        }
+        let shared = Arc::new(Mechanism { id: self.made, ..mechanism });
+        self.made += 1;
+        if is_a_tile {
+            self.of_tiles.push((layer, shared.clone()));
+        }
+        shared
+    }
+}
