@@ -1,8 +1,10 @@
 //! A scene's nodes, gathered into the layers of a map in the order that Godot draws them.
 
 use glam::{Affine2, IVec2, Vec2};
+use std::sync::Arc;
 
 use super::atlases::Atlases;
+use super::devices;
 use super::facts::Blocking;
 use super::loader::Loader;
 use super::pictures::{label_of, picture_of};
@@ -11,10 +13,12 @@ use super::poses::Pose;
 use super::shapes::parts_of;
 use super::things::{self, DraftObject};
 use super::tile_layers::TileReader;
+use super::travels::travels_of;
 use super::tree::{ROOT, Tree};
 use crate::diagnostic::{Code, Result, Severity};
 use crate::geom::Aabb;
 use crate::import::limits;
+use crate::map::Travel;
 use crate::map::{Citation, Content, Layer, Map, Marking, Object, Picture, TileArt};
 
 /// How far a world boundary reaches past the rest of the level.
@@ -38,6 +42,10 @@ pub(super) struct Assembly<'a> {
     poses: &'a [Pose],
     player: Option<PlayerNode>,
     tiles: TileReader,
+    /// By node.
+    travels: Vec<Option<Arc<Travel>>>,
+    /// From the player's origin to the middle of its feet.
+    to_the_feet: Vec2,
     drawn: Vec<DrawnNode>,
     /// For each node, the object that its picture belongs to.
     owners: Vec<Option<usize>>,
@@ -57,7 +65,11 @@ impl<'a> Assembly<'a> {
             player.map_or(Ok(u32::MAX), |player| tree.nodes[player.node].record.whole("collision_mask", 1));
         let player_mask = loader.tolerate(player_mask, "the default is used")?.unwrap_or(1);
         let tiles = TileReader { atlases: Atlases::default(), player_mask, cells_read: 0 };
+        let player_parts = player.map(|player| parts_of(loader, tree, poses, player.node)).transpose()?;
+        let player_box = player_parts.and_then(|parts| super::parameters::bounds_of(&parts));
         let mut assembly = Self {
+            travels: travels_of(loader, tree, poses)?,
+            to_the_feet: player_box.unwrap_or_default().bottom_center(),
             tree,
             poses,
             player,
@@ -119,6 +131,7 @@ impl<'a> Assembly<'a> {
                 return Err(fault.clone());
             }
             for (z_index, layer) in loader.tolerate(layers, "its tiles are left out")?.unwrap_or_default() {
+                let layer = Layer { travel: self.travels[index].clone(), ..layer };
                 self.drawn.push(DrawnNode { node: index, z_index, drawn: Drawn::Tiles(layer) });
             }
         } else if pose.is_visible
@@ -154,10 +167,29 @@ impl<'a> Assembly<'a> {
         } else {
             let described = draft.describe(loader, self.tree, index, self.tiles.player_mask);
             loader.tolerate(described, "the node does not collide")?;
+            draft.object.properties.extend(devices::properties_of(
+                loader,
+                self.tree,
+                self.poses,
+                index,
+                self.to_the_feet,
+            ));
+            draft.travel = self.travel_of_a_collider(index);
         }
         self.owners[index] = Some(self.drawn.len());
         self.drawn.push(DrawnNode { node: index, z_index: pose.z_index, drawn: Drawn::Object(draft) });
         Ok(())
+    }
+
+    /// A scene may move a body's one shape, and leave the body where it is.
+    fn travel_of_a_collider(&self, index: usize) -> Option<Arc<Travel>> {
+        let children = self.tree.nodes[index].children.iter();
+        let shapes: Vec<&usize> =
+            children.filter(|child| self.tree.nodes[**child].type_name.starts_with("Collision")).collect();
+        match shapes[..] {
+            [only] => self.travels[*only].clone(),
+            _ => self.travels[index].clone(),
+        }
     }
 
     fn add_art(&mut self, loader: &mut Loader<'_>, index: usize, is_of_the_player: bool) -> Result<()> {
@@ -172,8 +204,14 @@ impl<'a> Assembly<'a> {
         {
             owner.pictures.push(picture);
         } else {
+            let moves_with_a_body = node.parent.is_some_and(|parent| {
+                self.tree.nodes[parent].children.iter().any(|child| self.tree.nodes[*child].is_a_body())
+            });
+            let travel =
+                node.parent.and_then(|parent| self.travels[parent].clone()).filter(|_| moves_with_a_body);
             let draft = DraftObject {
                 pictures: vec![picture],
+                travel,
                 ..DraftObject::at(self.tree, index, pose.world_from_node.translation)
             };
             self.drawn.push(DrawnNode { node: index, z_index: pose.z_index, drawn: Drawn::Object(draft) });
@@ -211,8 +249,14 @@ impl<'a> Assembly<'a> {
             let name = self.layer_name_for(node);
             match map.layers.last_mut() {
                 Some(Layer {
-                    name: last_name, parallax, content: Content::Objects { objects, .. }, ..
-                }) if last_name == name && *parallax == pose.parallax => objects.push(object),
+                    name: last_name,
+                    parallax,
+                    travel,
+                    content: Content::Objects { objects, .. },
+                    ..
+                }) if last_name == name && travel.is_none() && *parallax == pose.parallax => {
+                    objects.push(object)
+                }
                 _ => map.layers.push(Layer {
                     parallax: pose.parallax,
                     ..Layer::new(name, map.cell_size(), Content::of_objects(vec![object]))

@@ -1,12 +1,17 @@
 //! Godot 4's scenes and resources, in their text form. What a script would make at run time cannot be known.
 
+mod animations;
 mod arithmetic;
 mod assembly;
 mod atlases;
 mod attached;
 mod cells;
 mod clues;
+mod curve;
+mod devices;
 mod facts;
+mod followers;
+mod keyframes;
 mod loader;
 mod movement;
 mod node;
@@ -25,6 +30,7 @@ mod tests;
 mod text;
 mod things;
 mod tile_layers;
+mod travels;
 mod tree;
 
 use glam::Vec2;

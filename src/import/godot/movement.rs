@@ -1,7 +1,7 @@
 //! The settings that a player's numbers give, going by what they are called and how they are used.
 
 use super::facts::squashed;
-use super::numbers::{NamedNumber, PlayerNumbers};
+use super::numbers::{NamedNumber, ScriptNumbers};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::map::{Citation, StatedSetting};
 
@@ -83,17 +83,21 @@ const JUMP_BUFFER: &[&str] = &[
     "timer_jump_buffer_timer",
     "timer_jump_buffer",
 ];
+const DASH_SPEED: &[&str] = &["dash_speed", "dash_velocity", "dash_force"];
+const DASH_TIME: &[&str] =
+    &["dash_time", "dash_duration", "dash_length", "timer_dash_timer", "timer_dash_duration"];
 const ALL_JUMPS: &[&str] = &["max_jumps", "max_jump_count", "jump_max"];
 const AIR_JUMPS: &[&str] = &["max_air_jumps", "air_jumps", "extra_jumps", "double_jump_count"];
 
 /// A move that code may have, and the setting that would say so.
-const FURTHER_MOVES: [(&[&str], &str, &str); 2] = [
+const FURTHER_MOVES: [(&[&str], &str, &str); 3] = [
+    (&["dash"], "a dash", "dash_speed"),
     (&["doublejump", "airjump"], "a jump in mid-air", "air_jumps"),
     (&["walljump"], "a wall jump", "wall_jump_speed"),
 ];
 
 pub(super) struct Movement<'a> {
-    numbers: &'a PlayerNumbers,
+    numbers: &'a ScriptNumbers,
     rate_hz: f32,
     pub stated: Vec<StatedSetting>,
 }
@@ -103,11 +107,12 @@ pub(super) fn stated(key: &'static str, value: impl ToString, citation: Citation
 }
 
 impl<'a> Movement<'a> {
-    pub(super) fn read(numbers: &'a PlayerNumbers, project_gravity: f32, rate_hz: f32) -> Self {
+    pub(super) fn read(numbers: &'a ScriptNumbers, project_gravity: f32, rate_hz: f32) -> Self {
         let mut movement = Self { numbers, rate_hz, stated: Vec::new() };
         let gravity = movement.read_gravity(project_gravity);
         movement.read_jump(gravity);
         movement.read_run();
+        movement.read_dash();
         movement.state("jump_cut", numbers.factor_on_release());
         movement.state("max_fall_speed", numbers.named(FALL_LIMIT).filter(|limit| limit.value >= 50.0));
         movement.read_time("coyote_time", COYOTE_TIME, &["coyote_time_frames", "coyote_frames"]);
@@ -233,6 +238,15 @@ impl<'a> Movement<'a> {
         self.state("ground_braking", braking);
         self.state("air_acceleration", air_acceleration);
         self.state("air_braking", air_braking);
+    }
+
+    fn read_dash(&mut self) {
+        let speed = self.numbers.named(DASH_SPEED).filter(|speed| (50.0..=10_000.0).contains(&speed.value));
+        let time = self.numbers.named(DASH_TIME).filter(|time| time.value <= 2.0);
+        if let Some((speed, time)) = speed.zip(time) {
+            self.state("dash_speed", Some(speed));
+            self.state("dash_time", Some(time));
+        }
     }
 
     fn read_time(&mut self, key: &'static str, in_seconds: &[&str], in_frames: &[&str]) {

@@ -1,4 +1,4 @@
-//! The named numbers that a player has: in its scripts, its resources and the nodes below it.
+//! The named numbers in a node's scripts, and for a player, in its resources and the nodes below it.
 
 use std::sync::{Arc, LazyLock};
 
@@ -28,14 +28,50 @@ pub(super) struct NamedNumber {
 }
 
 #[derive(Default)]
-pub(super) struct PlayerNumbers {
+pub(super) struct ScriptNumbers {
     /// By squashed name. The nearest to the player come first.
     numbers: Vec<(String, NamedNumber)>,
     pub scripts: Vec<Arc<SourceCode>>,
 }
 
-impl PlayerNumbers {
-    pub(super) fn of(loader: &mut Loader<'_>, tree: &Tree, player: usize, gravity: f32) -> Self {
+impl ScriptNumbers {
+    pub(super) fn of_node(loader: &mut Loader<'_>, record: &GodotRecord) -> Self {
+        let mut all = Self::default();
+        all.add(loader, record, 0.0);
+        all
+    }
+
+    pub(super) fn lines(&self) -> impl Iterator<Item = &str> {
+        self.scripts.iter().flat_map(|script| script.lines()).map(|(_, line)| line)
+    }
+
+    /// The value of an expression in its scripts, on a tick of this length.
+    pub(super) fn value_of(&self, expression: &str, delta_s: f32) -> Option<f32> {
+        let known = |name: &str| {
+            let own = self
+                .numbers
+                .iter()
+                .find(|(_, number)| number.citation.name == name)
+                .map(|(_, number)| number.value);
+            Some(Figure::fractional(if name.ends_with("delta") { delta_s } else { own? }.into()))
+        };
+        Some(evaluate(expression, &known)?.value as f32)
+    }
+
+    /// Whether `_ready` has this text, under no condition.
+    pub(super) fn does_when_ready(&self, text: &str) -> bool {
+        let from_ready = self.lines().skip_while(|line| !line.starts_with("func _ready(")).skip(1);
+        let body: Vec<&str> = from_ready
+            .filter(|line| !line.is_empty())
+            .take_while(|line| line.starts_with([' ', '\t']))
+            .collect();
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        body.iter().any(|line| {
+            line.contains(text) && indent(line) == indent(body[0]) && !line.trim_start().starts_with("if ")
+        })
+    }
+
+    pub(super) fn of_player(loader: &mut Loader<'_>, tree: &Tree, player: usize, gravity: f32) -> Self {
         let mut all = Self::default();
         for node in tree.family(player).into_iter().map(|node| &tree.nodes[node]) {
             if node.type_name == "Timer" {
@@ -94,8 +130,7 @@ impl PlayerNumbers {
 
     /// The lines of code that name it, other than to declare it.
     pub(super) fn uses_of<'a>(&'a self, number: &'a NamedNumber) -> impl Iterator<Item = &'a str> {
-        let lines = self.scripts.iter().flat_map(|script| script.lines()).map(|(_, line)| line);
-        lines.filter(|line| {
+        self.lines().filter(|line| {
             line.starts_with([' ', '\t'])
                 && line
                     .split(|c: char| !c.is_alphanumeric() && c != '_')

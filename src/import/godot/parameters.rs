@@ -3,7 +3,7 @@
 use super::loader::Loader;
 use super::movement::{Movement, stated};
 use super::node::SceneNode;
-use super::numbers::PlayerNumbers;
+use super::numbers::ScriptNumbers;
 use super::shapes::{BodyPart, Outline};
 use super::tree::Tree;
 use crate::diagnostic::{Code, Result, quoted, short};
@@ -11,7 +11,7 @@ use crate::geom::{Aabb, Shape};
 use crate::map::{Citation, StatedSetting};
 
 const GRAVITY: &str = "physics/2d/default_gravity";
-const RATE: &str = "physics/common/physics_ticks_per_second";
+pub(super) const RATE: &str = "physics/common/physics_ticks_per_second";
 
 /// A later one wins.
 pub(super) fn read(
@@ -36,7 +36,7 @@ pub(super) fn read(
     settings.extend(body_of(loader, node, parts));
     let of_the_floor = floor_parameters(node);
     settings.extend(loader.tolerate(of_the_floor, "the defaults are used")?.unwrap_or_default());
-    let numbers = PlayerNumbers::of(loader, tree, player, gravity);
+    let numbers = ScriptNumbers::of_player(loader, tree, player, gravity);
     let movement = Movement::read(&numbers, gravity, rate_hz);
     for note in movement.unread_moves() {
         loader.intake.warn(note);
@@ -127,6 +127,11 @@ fn floor_parameters(node: &SceneNode) -> Result<Vec<StatedSetting>> {
                 .map(|stored| record.flag(key, false).map(|value| stated(key, value, stored.citation())))
                 .transpose()?,
         );
+    }
+    if let Some(stored) = record.get("platform_on_leave") {
+        let choice =
+            ["always", "unless-falling", "never"].get(record.whole("platform_on_leave", 0)? as usize);
+        settings.extend(choice.map(|choice| stated("keep_platform_speed", choice, stored.citation())));
     }
     if let Some(stored) = record.get("floor_max_angle") {
         settings.push(stated(

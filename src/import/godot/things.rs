@@ -11,6 +11,7 @@ use super::tree::{ROOT, Tree};
 use crate::diagnostic::{Code, Result, counted, quoted};
 use crate::geom::{Aabb, Shape};
 use crate::import::numbering::id_from;
+use crate::map::Travel;
 use crate::map::{Geometry, Object, Parts, Picture, Properties, PropertyValue, fact};
 
 /// These say how a node is drawn or run, and nothing of what it is.
@@ -41,6 +42,7 @@ pub(super) struct DraftObject {
     /// In the world.
     pub pictures: Vec<Picture>,
     pub blocking: Blocking,
+    pub travel: Option<Arc<Travel>>,
 }
 
 impl DraftObject {
@@ -55,6 +57,7 @@ impl DraftObject {
             parts: Vec::new(),
             pictures: Vec::new(),
             blocking: Blocking::No,
+            travel: None,
         }
     }
 
@@ -136,7 +139,7 @@ impl DraftObject {
 
     /// Half-planes end at the edge of `reach`.
     pub(super) fn finished(self, reach: Aabb) -> Object {
-        let Self { mut object, label, parts, mut pictures, blocking } = self;
+        let Self { mut object, label, parts, mut pictures, blocking, travel } = self;
         let local_reach = reach.translated(-object.position);
         let shapes =
             parts.iter().filter_map(|part| Some((part.outline.within(local_reach)?, part.one_way))).collect();
@@ -155,7 +158,7 @@ impl DraftObject {
             object.size = outline.bounds().size();
             object.geometry = Geometry::Exact(Arc::new(outline));
         }
-        Object { parts: Some(Arc::new(Parts { label, shapes, pictures })), ..object }
+        Object { parts: Some(Arc::new(Parts { label, shapes, pictures, travel, handle: None })), ..object }
     }
 }
 

@@ -134,6 +134,7 @@ fn turned_tile(tileset: &Tileset, tile: TileRef, axes: glam::Mat2, place: String
         label: format!("{place} of {}", quoted(&tileset.name)),
         shapes: shapes.collect(),
         pictures: vec![picture],
+        ..Parts::default()
     };
     let outline = Shape::Rect(Aabb::new(Vec2::ZERO, size)).transformed(&object_from_tile);
     turned(Object { properties: data.properties, parts: Some(Arc::new(parts)), ..Object::of_shape(outline) })
