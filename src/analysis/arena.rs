@@ -48,8 +48,13 @@ impl Arena {
         let contents = extents
             .fold(level.file.map.bounds().union(&world.bodies[0].bounds()), |all, extent| all.union(&extent));
         let rise = settings.jump_speed.min(settings.max_speed).powi(2) / (2.0 * settings.gravity.max(1e-3));
-        let limits =
-            contents.grown((2.0 * rise).min(512.0 * level.scale) + 2.0 * settings.body_size().max_element());
+        let springs = level.terrain.mechanisms().filter_map(|(.., mechanism)| mechanism.spring_px_s);
+        let spring_rise = springs.fold(0.0, f32::max).powi(2) / (2.0 * settings.gravity.max(1e-3));
+        let limits = contents.grown(
+            (2.0 * rise).min(512.0 * level.scale)
+                + (2.0 * spring_rise).min(4096.0 * level.scale)
+                + 2.0 * settings.body_size().max_element(),
+        );
         Ok(Self {
             level,
             setup,
@@ -69,7 +74,11 @@ impl Arena {
 
     /// Whether the last frame ended this body's route.
     pub(super) fn is_fatal_to(&self, body: &Body) -> bool {
-        if self.are_hazards_fatal { body.met_danger() } else { body.happened(Happening::FellOut) }
+        if self.are_hazards_fatal {
+            body.met_danger()
+        } else {
+            body.happened(Happening::FellOut) || body.happened(Happening::Crushed)
+        }
     }
 
     pub(crate) fn settings(&self) -> &Settings {

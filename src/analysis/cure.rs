@@ -171,7 +171,16 @@ pub(super) fn what_happened(run: &Run, glitch: &Glitch) -> String {
     let intended = short(motion.intended[axis.along()]);
     let moved = short((motion.to - motion.from)[axis.along()]);
     let place = place.unwrap_or_default();
+    let is_moving = glitch.obstacle.is_some_and(|obstacle| obstacle.kinds.meets(Kinds::MOVING));
     match glitch.kind {
+        GlitchKind::LeftBehind => format!("The body was left in the air above {place}, which it was riding."),
+        GlitchKind::Sink => format!("The feet sank into {place}, as it rose."),
+        GlitchKind::Embed if glitch.is_a_platforms_doing => {
+            format!("A platform pushed the body into {place}.")
+        }
+        GlitchKind::Tunnel if glitch.is_a_platforms_doing && is_moving => {
+            format!("In one step, {place}, went straight through the body.")
+        }
         GlitchKind::Embed => format!("The body ended inside {place}."),
         GlitchKind::Tunnel if glitch.obstacle.is_some_and(|obstacle| !obstacle.kinds.meets(Kinds::WALLS)) => {
             format!("The body fell from above through {place}.")

@@ -8,8 +8,15 @@ use crate::diagnostic::{counted, short};
 use crate::physics::GlitchKind;
 
 /// From leaving the level's walls to merely looking wrong.
-const WORST_FIRST: [GlitchKind; 5] =
-    [GlitchKind::Tunnel, GlitchKind::Embed, GlitchKind::Snag, GlitchKind::Pop, GlitchKind::Jitter];
+const WORST_FIRST: [GlitchKind; 7] = [
+    GlitchKind::Tunnel,
+    GlitchKind::Embed,
+    GlitchKind::Sink,
+    GlitchKind::Snag,
+    GlitchKind::LeftBehind,
+    GlitchKind::Pop,
+    GlitchKind::Jitter,
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SharedCause {

@@ -2,6 +2,7 @@
 
 mod causes;
 mod groups;
+mod lifts;
 mod shrink;
 #[cfg(test)]
 mod tests;
@@ -65,6 +66,7 @@ pub(crate) fn hunt(arena: &Arena, options: HuntOptions, progress: &Progress) -> 
         .collect();
     spots.retain(|corner| arena.is_fair_start(*corner));
     spots.push(arena.player().position);
+    spots.extend(lifts::spots_on_lifts(arena));
 
     let trials = options
         .trials

@@ -3,12 +3,14 @@
 use fastrand::Rng;
 use glam::Vec2;
 
+use super::lifts;
 use crate::analysis::arena::Arena;
 use crate::analysis::cure::switch_that_mends;
 use crate::analysis::{Glitch, Judge};
 use crate::diagnostic::Result;
 use crate::engine::Instance;
 use crate::geom::Aabb;
+use crate::physics::LevelState;
 use crate::physics::{GlitchKind, Input, Keys, Kinds};
 
 /// Long enough for a run-up, a jump and a long fall.
@@ -78,6 +80,7 @@ impl Trial {
             let steering = [onwards[0], onwards[0], onwards[0], onwards[1], Keys::NONE][random.usize(..5)];
             let action = match random.u8(..16) {
                 0..7 => Keys::JUMP,
+                10 if settings.dash_speed > 0.0 => Keys::DASH,
                 7 => Keys::UP,
                 8 => Keys::DOWN,
                 9 => Keys::DOWN | Keys::JUMP,
@@ -88,20 +91,27 @@ impl Trial {
             inputs.extend((has_hitches && random.bool()).then_some(Input { dt: longest, keys }));
         }
         inputs.truncate(frames);
+        let period_s = lifts::period_near_s(arena, Aabb::from_min_size(start, size));
+        if period_s > 0.0 {
+            let wait_frames = ((random.f32() * period_s / dt) as usize).min(4 * MOST_FRAMES);
+            inputs.splice(..0, std::iter::repeat_n(Input { dt, keys: Keys::NONE }, wait_frames));
+        }
         Self { start, inputs }
     }
 
     /// Its first glitch, and on which frame. A hazard or a fall ends it.
     pub(super) fn play(&self, arena: &Arena, instance: &mut Instance) -> Result<Option<(Signature, usize)>> {
-        instance.put_player(arena.player());
+        instance.put_player(arena.player(), LevelState::START);
         instance.world.teleport(0, self.start, Vec2::ZERO);
         let mut judge = Judge::default();
         for (frame, input) in (1..).zip(&self.inputs) {
             let before = *instance.player();
+            let level_before = instance.world.state;
             let is_over = instance.step(*input)?.met_danger();
             if let Some(glitch) = judge.last_frame(&instance.world, input.keys).first() {
                 let mut world = instance.world.clone();
                 world.bodies_mut()[0] = before;
+                world.state = level_before;
                 let cause = switch_that_mends(&arena.level, &world, *input, glitch);
                 return Ok(Some((Signature { kind: glitch.kind, at: place_of(glitch), cause }, frame)));
             } else if is_over {

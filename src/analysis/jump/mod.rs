@@ -11,6 +11,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine;
 use crate::engine::Instance;
 use crate::geom::Aabb;
+use crate::physics::LevelState;
 use crate::physics::settings::Overrides;
 use crate::physics::{Body, CollisionLayer, Happening, Input, Keys, Kind, Settings, Support, Terrain};
 
@@ -61,7 +62,10 @@ impl Ledge {
     fn stand_at(&mut self, x: f32, vx: f32) {
         let size = self.settings().body_size();
         let player = Body { mass: self.settings().mass, ..Body::player(Vec2::new(x, -size.y), size) };
-        self.instance.put_player(Body { velocity: Vec2::X * vx, support: Support::Solid, ..player });
+        self.instance.put_player(
+            Body { velocity: Vec2::X * vx, support: Support::Solid, ..player },
+            LevelState::START,
+        );
     }
 
     fn step(&mut self, keys: Keys) -> Result<Body> {
@@ -246,14 +250,13 @@ pub(crate) fn jump_arcs(instance: &mut Instance, feet: Vec2) -> Result<Vec<Vec<A
     else {
         return Ok(Vec::new());
     };
+    let level_state = instance.world.state;
     let arc = |(key, direction): (Keys, f32)| {
         let velocity = Vec2::X * direction * settings.run_speed;
-        instance.put_player(Body {
-            velocity,
-            support: Support::Solid,
-            mass: settings.mass,
-            ..Body::player(start.min, size)
-        });
+        instance.put_player(
+            Body { velocity, support: Support::Solid, mass: settings.mass, ..Body::player(start.min, size) },
+            level_state,
+        );
         let mut path = vec![start];
         for _ in 0..(3.0 * settings.rate).min(1000.0) as usize {
             let body = instance.step(Input { dt: settings.frame_time(), keys: key | Keys::JUMP })?;

@@ -22,6 +22,7 @@ use crate::engine;
 use crate::geom::Aabb;
 use crate::level::Level;
 use crate::map::{Artwork, Marking};
+use crate::physics::LevelState;
 use crate::physics::settings::Overrides;
 use crate::physics::{Kinds, Obstacle, Surroundings};
 use crate::task::Progress;
@@ -94,7 +95,11 @@ pub(crate) fn lint_a_world(
     findings.retain(|Finding { diagnostic, .. }| {
         let is_of_its_list =
             matches!(diagnostic.kind, Code::MissingFile | Code::UnportablePath) && diagnostic.place.is_none();
-        is_of_its_list || matches!(diagnostic.kind, Code::RoomsOverlap | Code::SpawnOverPit | Code::NoSpawn)
+        is_of_its_list
+            || matches!(
+                diagnostic.kind,
+                Code::RoomsOverlap | Code::SpawnOverPit | Code::NoSpawn | Code::BrokenLink
+            )
     });
     Ok(findings)
 }
@@ -110,7 +115,11 @@ fn lint_with(
 ) -> Result<Vec<Finding>> {
     let overrides = &level.known_with(overrides);
     let settings = &level.settings_with(overrides);
-    let around = engine::surroundings(&level.terrain, settings);
+    // Where a lift happens to be drawn makes no gap and no wall.
+    let around = Surroundings {
+        state: &LevelState::WITH_NOTHING_MOVING,
+        ..engine::surroundings(&level.terrain, settings)
+    };
     let survey = LintInput { level, artwork, around, overrides, progress };
     let mut findings: Vec<Finding> = artwork
         .diagnostics

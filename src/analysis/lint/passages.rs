@@ -8,6 +8,7 @@ use crate::analysis::Finding;
 use crate::diagnostic::{Code, Diagnostic, short};
 use crate::geom::Aabb;
 use crate::physics::{Kinds, Source};
+use crate::physics::{LevelState, Surroundings};
 
 /// A gap under this share of the body does not look like a way through.
 const LEAST_SHARE: f32 = 0.6;
@@ -17,7 +18,7 @@ const MOST_STEPS: usize = 64;
 /// Looks straight down from a spawn that the map marks. One that the body can steer away from is no pit.
 pub(super) fn spawn_over_pit(survey: &LintInput<'_>) -> Vec<Finding> {
     let level = survey.level;
-    let around = survey.around;
+    let around = Surroundings { state: &LevelState::START, ..survey.around };
     let body = level.player(around.settings, None).bounds();
     let has_ground = around.layers().any(|(_, layer)| layer.kinds().meets(Kinds::GROUND));
     let Some(place) = level
@@ -37,7 +38,9 @@ pub(super) fn spawn_over_pit(survey: &LintInput<'_>) -> Vec<Finding> {
         _ if around.touches_hazard(&column(landing.unwrap_or(around.terrain.bottom))) => {
             "the body starts on a hazard, or falls onto one"
         }
-        None if !is_on_ladder => "there is no ground under the spawn, so the body falls out of the level",
+        None if !is_on_ladder && !around.may_have_pieces_in(&below, Kinds::MOVING) => {
+            "there is no ground under the spawn, so the body falls out of the level"
+        }
         _ => return Vec::new(),
     };
     vec![Diagnostic::new(Code::SpawnOverPit, message).in_place(place).at(body.center()).into()]

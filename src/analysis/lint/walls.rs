@@ -33,8 +33,9 @@ impl LintInput<'_> {
                 source: Source::Cell(cell),
                 bounds: layer.cell_bounds(cell),
             });
-            let pieces =
-                layer.pieces().iter().filter(|piece| piece.kinds.has(Kind::Solid) && !piece.material.dynamic);
+            let pieces = layer.pieces().iter().filter(|piece| {
+                piece.kinds.has(Kind::Solid) && !piece.material.dynamic && !piece.kinds.meets(Kinds::CHANGING)
+            });
             cells.chain(pieces.filter_map(move |piece| {
                 Some(Wall { layer: index, source: piece.source, bounds: piece.shape.as_rect()? })
             }))

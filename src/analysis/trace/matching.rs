@@ -280,6 +280,7 @@ impl Matcher<'_> {
         velocities.dedup();
 
         let before = *instance.player();
+        let level_before = instance.world.state;
         let at = if self.rounding_px > 0.01 { self.unrounded(here.position) } else { here.position };
         let mut found = None;
         for velocity in velocities {
@@ -290,7 +291,7 @@ impl Matcher<'_> {
             {
                 agreed += 1;
             }
-            instance.put_player(before);
+            instance.put_player(before, level_before);
             if agreed == ahead.len() {
                 found = Some((at, velocity));
                 break;

@@ -7,6 +7,7 @@ use super::samples::Sample;
 use crate::analysis::Judge;
 use crate::geom::Aabb;
 use crate::physics::{Body, Happening, Keys, Kinds, Motion, Support, Surroundings};
+use crate::physics::{KeyRing, LevelState, Presence, Ride};
 use crate::sim::{Moment, Run, Start};
 
 /// With no model to say what is usual, a game may rest or sink this far without a glitch.
@@ -34,6 +35,12 @@ pub(super) fn frames(
     for (at, sample) in samples.iter().enumerate() {
         let before = *stage.player();
         let pairs_before = stage.world.pairs().to_vec();
+        let simulated = agreed.filter(|(_, agrees)| agrees.get(at) == Some(&true)).map(|(run, _)| run);
+        let level_before = stage.world.state;
+        stage.world.state = match agreed {
+            Some((run, _)) if at < run.last() => *run.surroundings(at + 1).state,
+            _ => level_before.later_by(sample.input.dt),
+        };
         let around = stage.world.surroundings();
         let moved = if sample.is_teleport { Vec2::ZERO } else { sample.position - before.position };
         let velocity =
@@ -57,9 +64,10 @@ pub(super) fn frames(
         }
 
         let is_travelled = at > 0 && !sample.is_teleport && samples[at - 1].line.is_some();
-        let from = if is_travelled { before.position } else { sample.position };
+        let origin = if is_travelled { before.position } else { sample.position };
+        let ride = logged_ride(origin, level_before, sample.input.dt, simulated.map(|run| run.rides(at + 1)));
+        let from = if is_travelled { origin + ride.carried } else { origin };
         since_down_s = if sample.input.keys.holds(Keys::DOWN) { 0.0 } else { since_down_s + sample.input.dt };
-        let simulated = agreed.filter(|(_, agrees)| agrees.get(at) == Some(&true)).map(|(run, _)| run);
         let intended = match simulated {
             _ if !is_travelled || !has_keys => sample.position - from,
             // While the two match, the simulation knows better than any guess whether this move was as meant.
@@ -72,6 +80,11 @@ pub(super) fn frames(
         };
         // With no keys, a turn or a leap may be the player's doing, so only embeds and tunnels can be told.
         let was_pushed = !has_keys;
+        let is_near_a_mechanism =
+            around.may_have_pieces_in(&body.bounds().grown(body.collider.size().y), Kinds::MECHANISMS);
+        let was_pushed = was_pushed || is_near_a_mechanism;
+        let from =
+            if is_through_a_teleport(&before, sample.position, around) { sample.position } else { from };
         let motion = Motion {
             body: 0,
             from,
@@ -83,11 +96,32 @@ pub(super) fn frames(
             passes_one_ways,
         };
         stage.world.motions = sample.line.map(|_| motion).into_iter().collect();
+        stage.world.rides = sample.line.map(|_| ride).into_iter().collect();
         stage.world.bodies_mut()[0] = body;
 
         run.add_frame(sample.input, &stage.world, &stage.overrides, None, &pairs_before);
     }
     run
+}
+
+/// A log does not say where its platforms were, so it is judged with none. While the simulation agrees, that gives the carry.
+fn logged_ride(from: Vec2, level: LevelState, dt: f32, simulated: Option<&[Ride]>) -> Ride {
+    let carried = simulated.unwrap_or_default().iter().map(|ride| ride.carried + ride.pushed).sum();
+    // Nor does it say which keys were taken, so no gate is held against it.
+    let unknown = LevelState { presence: Presence::None, keys: KeyRing::EVERY_KEY, ..level };
+    Ride { carried, ..Ride::idle(unknown, dt, from) }
+}
+
+/// Whether the body was by a teleport, and is now where that leads.
+fn is_through_a_teleport(before: &Body, corner: Vec2, around: Surroundings<'_>) -> bool {
+    let size = before.collider.size();
+    let arrival = Aabb::from_min_size(corner, size).grown(size.max_element());
+    let mut is_through = false;
+    around.for_each_near(&before.bounds().grown(size.max_element()), Kinds::ACTS_ON_TOUCH, |obstacle, _| {
+        let teleport = around.mechanism_of(&obstacle).and_then(|mechanism| mechanism.teleport);
+        is_through |= teleport.is_some_and(|teleport| arrival.contains(teleport.feet));
+    });
+    is_through
 }
 
 /// The share by which one frame may be longer than the next, as the strides of a steady run show it.

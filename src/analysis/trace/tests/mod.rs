@@ -41,7 +41,7 @@ fn log_of(run: &Run, written: impl Fn(Vec2) -> String) -> String {
         let held = Keys::NAMED.map(|(_, key)| u8::from(keys.holds(key)).to_string()).join(",");
         format!("{},{held}\n", written(body.position))
     };
-    format!("x,y,left,right,up,down,jump\n{}", (1..=run.last()).map(row).collect::<String>())
+    format!("x,y,left,right,up,down,jump,dash\n{}", (1..=run.last()).map(row).collect::<String>())
 }
 
 fn exactly(at: Vec2) -> String {
