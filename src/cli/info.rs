@@ -17,6 +17,7 @@ use crate::import::{self, ListedLevel, Scope};
 use crate::level::rules::{Origin, Rule};
 use crate::level::{Level, MapFile, place_of};
 use crate::map::{Artwork, Room};
+use crate::physics::Device;
 use crate::physics::settings::{Overrides, SETTINGS, Value};
 use crate::physics::{Choice, Kind, Kinds};
 use crate::project;
@@ -53,6 +54,8 @@ struct Info {
     /// What `--level` takes.
     levels: Vec<String>,
     rooms: Vec<RoomInfo>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    mechanisms: Vec<MechanismInfo>,
 }
 
 #[derive(Serialize)]
@@ -63,6 +66,14 @@ struct StatedInfo {
     name: String,
     #[serde(skip)]
     in_words: String,
+}
+
+#[derive(Serialize)]
+struct MechanismInfo {
+    source: String,
+    kinds: Vec<Kind>,
+    bounds: [f32; 4],
+    does: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -234,6 +245,16 @@ impl Info {
             }
         });
         info.rules = rules.collect();
+        let mechanisms =
+            level.terrain.devices().into_iter().map(|Device { layer, piece, mechanism, bounds }| {
+                MechanismInfo {
+                    source: place_of(&level.file.map.layers[layer], piece.source),
+                    kinds: piece.kinds.iter().collect(),
+                    bounds: [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y],
+                    does: mechanism.deeds(),
+                }
+            });
+        info.mechanisms = mechanisms.collect();
         info.colliders = with_colliders.then(|| list(level, Kinds::COLLIDERS));
         info.triggers = with_colliders.then(|| list(level, Kinds::TRIGGERS));
         (info, [Artwork::decode(&level.file.map).diagnostics, diagnostics_of(opened, &settings)].concat())
@@ -322,6 +343,12 @@ impl fmt::Display for Info {
         for (key, StatedInfo { value, in_words, .. }) in &self.settings_from {
             let assignment = format!("{key}={}", value.map(|value| value.to_string()).unwrap_or_default());
             writeln!(f, "  {assignment:<28} {in_words}")?;
+        }
+        if !self.mechanisms.is_empty() {
+            writeln!(f, "\nMechanisms")?;
+        }
+        for MechanismInfo { source, does, .. } in &self.mechanisms {
+            writeln!(f, "  {source}: it {}", does.join(", and "))?;
         }
         if self.levels.len() > 1 {
             writeln!(f, "\nLevels, for --level\n  {}", self.levels.join("\n  "))?;

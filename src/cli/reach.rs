@@ -10,6 +10,7 @@ use super::args::ReachArguments;
 use super::output::{print, print_json, with_progress};
 use super::{Status, vet};
 use crate::analysis::Arena;
+use crate::analysis::reach::Softlock;
 use crate::analysis::reach::{
     Advice, Destination, Difference, Goal, JumpSlack, Reach, ReachOptions, Stand, Verdict, slack_of,
 };
@@ -87,6 +88,15 @@ struct ReachJson<'a> {
     lost: Option<DifferenceJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     gained: Option<DifferenceJson<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    softlocks: Vec<SoftlockJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct SoftlockJson<'a> {
+    bounds: [f32; 4],
+    missing_keys: &'a [String],
+    inputs: Option<String>,
 }
 
 /// A result, and then the advice on whatever it missed.
@@ -96,10 +106,16 @@ struct AdvisedJson<'a, T> {
     result: T,
     #[serde(skip_serializing_if = "Option::is_none")]
     advice: Option<AdviceJson<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    blind_spots: Vec<String>,
 }
 
 fn print_advised(result: impl Serialize, advice: Option<&Advice>, reach: &Reach) -> Result<()> {
-    print_json(&AdvisedJson { result, advice: advice.map(|advice| AdviceJson::new(advice, reach)) })
+    print_json(&AdvisedJson {
+        result,
+        advice: advice.map(|advice| AdviceJson::new(advice, reach)),
+        blind_spots: reach.blind_spots(),
+    })
 }
 
 fn advice_on(reach: &Reach, is_wanted: bool, progress: &Progress) -> Result<Option<Advice>> {
@@ -179,6 +195,9 @@ fn route(
             let _ = writeln!(text, "  {line}");
         }
     }
+    for sentence in reach.blind_spots() {
+        let _ = writeln!(text, "{sentence}");
+    }
     if arguments.json { print_advised(&answer, advice.as_ref(), &reach) } else { print(&text) }?;
     Ok(Status::findings_if(!answer.found))
 }
@@ -190,6 +209,7 @@ fn survey<'a>(reach: &'a Reach, changes: Option<&'a [Difference; 2]>) -> ReachJs
             stands: &changes[at].stands,
         })
     };
+    let edges = |area: &Aabb| [area.min.x, area.min.y, area.max.x, area.max.y];
     let (cell_px, stride_frames) = reach.resolution();
     ReachJson {
         exhausted: reach.is_exhausted(),
@@ -201,11 +221,29 @@ fn survey<'a>(reach: &'a Reach, changes: Option<&'a [Difference; 2]>) -> ReachJs
             .iter()
             .map(|(goal, verdict)| TargetJson::new(goal, Some(AnswerJson::new(verdict, &reach.arena, None))))
             .collect(),
-        traps: reach.traps().iter().map(|trap| [trap.min.x, trap.min.y, trap.max.x, trap.max.y]).collect(),
+        traps: reach
+            .traps()
+            .iter()
+            .chain(reach.softlocks.iter().map(|softlock| &softlock.area))
+            .map(edges)
+            .collect(),
+        softlocks: reach
+            .softlocks
+            .iter()
+            .map(|softlock| SoftlockJson {
+                bounds: edges(&softlock.area),
+                missing_keys: &softlock.missing_keys,
+                inputs: inputs_into(softlock, reach),
+            })
+            .collect(),
         stands: reach.ground.stands(),
         lost: change(0),
         gained: change(1),
     }
+}
+
+fn inputs_into(softlock: &Softlock, reach: &Reach) -> Option<String> {
+    Some(softlock.route.as_ref()?.take.script.to_text(reach.arena.settings().frame_time()))
 }
 
 fn survey_text(reach: &Reach, changes: Option<&[Difference; 2]>, advice: Option<&Advice>) -> String {
@@ -230,6 +268,15 @@ fn survey_text(reach: &Reach, changes: Option<&[Difference; 2]>, advice: Option<
     }
     lines.extend(advice::closing_line(advice));
     lines.extend(reach.traps().iter().map(|trap| format!("No way back from the {}.", span(trap))));
+    for softlock in &reach.softlocks {
+        lines.push(format!(
+            "Softlock: {}, there is no way on or back from the {}.",
+            softlock.condition(),
+            span(&softlock.area)
+        ));
+        lines.extend(inputs_into(softlock, reach).map(|inputs| format!("  replay: --inputs '{inputs}'")));
+    }
+    lines.extend(reach.blind_spots());
     for (title, change) in
         ["Became unreachable", "Became reachable"].into_iter().zip(changes.into_iter().flatten())
     {

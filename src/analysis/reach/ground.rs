@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::search::Graph;
+use super::graph::{Graph, SearchNode};
 use crate::geom::Aabb;
 
 /// Two searches sample the same floor at different points, so spots this many cells apart count as one place.
@@ -34,19 +34,31 @@ pub(crate) struct Ground {
     spots: BTreeMap<[i32; 2], (Vec2, Footing)>,
 }
 
+/// For each cell, the fewest moves to the start or an exit. A trap is known to be one only when every way has been tried.
+pub(super) fn ways_out(graph: &Graph, cell_px: f32) -> Option<Vec<u32>> {
+    let standing = || graph.nodes.iter().enumerate().filter(|(_, node)| node.is_standing);
+    let clean = graph.first_glitch_node?;
+    let (_, home) = standing().next()?;
+    let at_home =
+        standing().filter(|(at, node)| *at < clean && node.position.distance(home.position) <= 2.0 * cell_px);
+    Some(graph.moves_left(at_home.map(|(_, node)| node.cell).chain(graph.exit_cells.iter().copied())))
+}
+
 impl Ground {
-    pub(super) fn new(graph: &Graph, size: Vec2, cell_px: f32) -> Self {
+    /// Of the nodes that `is_counted` accepts. `ways_out` is from [`ways_out`].
+    pub(super) fn of_nodes(
+        graph: &Graph,
+        ways_out: Option<&[u32]>,
+        size: Vec2,
+        cell_px: f32,
+        is_counted: impl Fn(&SearchNode) -> bool,
+    ) -> Self {
         let feet_of = |position: Vec2| position + size * Vec2::new(0.5, 1.0);
-        let standing = || graph.nodes.iter().enumerate().filter(|(_, node)| node.is_grounded);
-        // A trap is known to be one only when every way out has been tried.
-        let ways_out = graph.first_glitch_node.zip(standing().next()).map(|(clean, (_, home))| {
-            let at_home = standing()
-                .filter(|(at, node)| *at < clean && node.position.distance(home.position) <= 2.0 * cell_px);
-            graph.moves_left(at_home.map(|(_, node)| node.cell).chain(graph.exit_cells.iter().copied()))
-        });
+        let standing =
+            graph.nodes.iter().enumerate().filter(|(_, node)| node.is_standing && is_counted(node));
         let mut ground = Self { cell_px, spots: BTreeMap::new() };
-        for (at, node) in standing() {
-            let footing = match &ways_out {
+        for (at, node) in standing {
+            let footing = match ways_out {
                 _ if graph.first_glitch_node.is_some_and(|first| at >= first) => Footing::NeedsGlitch,
                 Some(moves_left) if moves_left[node.cell as usize] == u32::MAX => Footing::Trapped,
                 _ => Footing::Free,
@@ -71,7 +83,7 @@ impl Ground {
         [feet.y, feet.x].map(|value| (value / self.cell_px).round().clamp(-1e9, 1e9) as i32)
     }
 
-    fn best_near(&self, feet: Vec2) -> Option<Footing> {
+    pub(super) fn best_near(&self, feet: Vec2) -> Option<Footing> {
         let [row, col] = self.key(feet);
         let rows = (row + 1 - NEAR_CELLS..row + NEAR_CELLS)
             .flat_map(|row| self.spots.range([row, col - NEAR_CELLS]..=[row, col + NEAR_CELLS]));
@@ -85,6 +97,14 @@ impl Ground {
 
     pub(crate) fn stands(&self) -> Vec<Stand> {
         self.joined(self.spots.values().copied())
+    }
+
+    /// What is a trap here, and is none in `other`.
+    pub(super) fn traps_not_in(&self, other: &Self) -> Vec<Stand> {
+        let is_one = |(feet, footing): &(Vec2, Footing)| {
+            *footing == Footing::Trapped && other.best_near(*feet) == Some(Footing::Free)
+        };
+        self.joined(self.spots.values().copied().filter(is_one))
     }
 
     /// What can be stood on here with no glitch, and not in `other`.

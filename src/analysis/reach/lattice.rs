@@ -2,6 +2,10 @@
 
 use glam::Vec2;
 
+use super::cell::{Cell, Packer};
+use super::repair::Leg;
+use super::timetable::Timetable;
+use super::timing::{Bearing, Timing};
 use crate::analysis::Judge;
 use crate::analysis::arena::Arena;
 use crate::diagnostic::Result;
@@ -9,28 +13,17 @@ use crate::engine::{Engine, Instance};
 use crate::geom::Aabb;
 use crate::physics::settings::Controller;
 use crate::physics::{Body, Happening, Input, Keys, Kind, Settings, Support, World};
+use crate::physics::{KeyRing, Kinds, LevelState, Surroundings};
 
 /// At a detail of 1, the keys may change this often.
 const STRIDE_S: f32 = 1.0 / 15.0;
 /// A move that has not left its cell by then never will.
 const LONGEST_MOVE_S: f32 = 1.5;
 
-/// States in one cell count as one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Cell {
-    pub position: [i32; 2],
-    pub velocity: [i8; 2],
-    phase: u16,
-    /// For a jump whose keys have not changed since it began at an edge or at rest, the state that it began
-    /// from. Those jumps go farthest and straightest, so nothing else may stand in for them.
-    pub launch: u32,
-}
-
-impl Cell {
-    pub(super) fn moved_by(self, by: [i32; 2]) -> Self {
-        Self { position: [0, 1].map(|axis| self.position[axis].saturating_add(by[axis])), ..self }
-    }
-}
+/// With more keys than this, only how many the body holds tells two states apart. Each order would multiply them.
+pub(super) const MOST_KEYS_TOLD_APART: usize = 3;
+/// A body that has not come to rest by then is not going to.
+const LONGEST_SETTLING_S: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct State {
@@ -38,11 +31,23 @@ pub(super) struct State {
     /// One more frame on would be too late to jump.
     pub is_at_edge: bool,
     pub launch: u32,
+    pub keys: KeyRing,
+    pub timing: Timing,
+    pub bearing: Bearing,
 }
 
-impl From<Body> for State {
-    fn from(body: Body) -> Self {
-        Self { body, is_at_edge: false, launch: 0 }
+impl State {
+    /// At the world's own time.
+    pub(super) fn of(world: &World) -> Self {
+        let LevelState { time_s, keys, .. } = world.state;
+        Self {
+            body: world.bodies[0],
+            is_at_edge: false,
+            launch: 0,
+            keys,
+            timing: Timing::settled(time_s),
+            bearing: Bearing::default(),
+        }
     }
 }
 
@@ -51,6 +56,9 @@ impl From<Body> for State {
 pub(super) struct Move {
     pub keys: Keys,
     pub frames: u16,
+    /// The least that the body must have waited where it last rested, for this move to go as it did.
+    pub wait_frames: u16,
+    pub ends_at_rest: bool,
 }
 
 pub(super) struct MoveResult {
@@ -68,6 +76,8 @@ pub(super) struct Lattice {
     speed_step: Vec2,
     pub stride: u16,
     longest_move: u16,
+    pub timetable: Timetable,
+    tells_keys_apart: bool,
 }
 
 impl Lattice {
@@ -86,6 +96,8 @@ impl Lattice {
             engine: arena.engine(),
             settings,
             cell_px: cell_px / detail,
+            timetable: Timetable::new(arena, cell_px / detail),
+            tells_keys_apart: arena.level.terrain.keys().len() <= MOST_KEYS_TOLD_APART,
             speed_step: Vec2::new(settings.run_speed / 2.0, fall_step).max(Vec2::splat(1e-3)),
             stride: stride as u16,
             longest_move: (settings.rate * LONGEST_MOVE_S).clamp(stride, 10_000.0) as u16,
@@ -97,6 +109,7 @@ impl Lattice {
         // Where a jump begins matters more than where it passes.
         let width = match (state.is_at_edge, body.is_grounded()) {
             (true, _) => self.cell_px / 8.0,
+            (false, true) if state.bearing.is_riding => self.cell_px * 2.0,
             (false, true) => self.cell_px / 2.0,
             (false, false) => self.cell_px,
         };
@@ -111,20 +124,31 @@ impl Lattice {
         } else {
             0
         };
-        let flags = [
-            self.can_take_off(body),
-            body.is_climbing(),
-            body.dropping_from.is_some(),
-            body.was_jump_held,
-            state.is_at_edge,
-        ];
+        // Rounded down, so that a body that has topped out is never taken for one that still rises.
+        let vy = (body.velocity.y / self.speed_step.y).floor() as i8;
+        let condition = Packer::default()
+            .field((vx as u8).into(), 8)
+            .field((vy as u8).into(), 8)
+            .field(self.engine.search_key(body, &self.settings).into(), 11)
+            .flag(self.can_take_off(body))
+            .flag(body.is_climbing())
+            .flag(body.dropping_from.is_some())
+            .flag(body.was_jump_held)
+            .flag(state.is_at_edge)
+            .flag(state.bearing.is_riding)
+            .flag(body.is_sprung)
+            .flag(body.is_in_a_teleport)
+            .flag(body.drift_px_s < 0.0)
+            .flag(body.drift_px_s > 0.0)
+            .field(body.dash.used_in_the_air.into(), 8)
+            .field(if self.tells_keys_apart { state.keys.bits() } else { state.keys.count() }, 6);
         Cell {
-            position: (body.position / Vec2::new(width, self.cell_px)).floor().as_ivec2().to_array(),
-            // Rounded down, so that a body that has topped out is never taken for one that still rises.
-            velocity: [vx, (body.velocity.y / self.speed_step.y).floor() as i8],
-            phase: flags.into_iter().fold(self.engine.search_key(body, &self.settings), |phase, flag| {
-                phase << 1 | u16::from(flag)
-            }),
+            position: ((body.position - state.bearing.offset) / Vec2::new(width, self.cell_px))
+                .floor()
+                .as_ivec2()
+                .to_array(),
+            condition: condition.word(),
+            lift: state.bearing.key(),
             launch: state.launch,
         }
     }
@@ -166,9 +190,11 @@ impl Lattice {
         let steering = [Keys::RIGHT, Keys::LEFT, Keys::NONE];
         let jumps = steering.map(|keys| (keys | Keys::JUMP, may_press || may_hold));
         let others = [
-            (Keys::UP, is_at_ladder),
+            (Keys::UP, is_at_ladder || is_at_a_door(body, world)),
             (Keys::DOWN, is_at_ladder),
             (Keys::DOWN | Keys::JUMP, may_press && body.support == Support::OneWay),
+            (Keys::RIGHT | Keys::DASH, body.can_dash(settings)),
+            (Keys::LEFT | Keys::DASH, body.can_dash(settings)),
         ];
         steering
             .into_iter()
@@ -180,7 +206,17 @@ impl Lattice {
         let dt = self.settings.frame_time();
         let later =
             if self.settings.has_variable_jump() { made.keys } else { made.keys.set(Keys::JUMP, false) };
+        let later = later.set(Keys::DASH, false);
         (0..made.frames).map(move |frame| Input { dt, keys: if frame == 0 { made.keys } else { later } })
+    }
+
+    /// Takes each move with the corner that it ends at.
+    pub(super) fn legs_of(&self, moves: &[(Move, Option<Vec2>)]) -> Vec<Leg> {
+        let leg = |&(made, end): &(Move, Option<Vec2>)| {
+            let mut inputs = self.inputs(Move { frames: 2, ..made });
+            Some(Leg { first: inputs.next()?, later: inputs.next()?, frames: made.frames.into(), end })
+        };
+        moves.iter().filter_map(leg).collect()
     }
 
     /// Holds `keys` for a stride, or until the body lands, tops out or comes to an edge. `path` gets its box after each frame.
@@ -193,13 +229,14 @@ impl Lattice {
         keys: Keys,
         path: &mut Vec<Aabb>,
     ) -> Result<MoveResult> {
-        let home = self.cell(&State::from(from.body));
+        let home = self.cell(&State { is_at_edge: false, launch: 0, ..*from });
         let mut last = from.body;
+        let mut last_level = instance.world.state;
         let mut has_glitch = false;
         let mut enters_a_hazard = false;
         let mut end = None;
         path.clear();
-        for input in self.inputs(Move { keys, frames: self.longest_move }) {
+        for input in self.inputs(Move { keys, frames: self.longest_move, ..Move::default() }) {
             let body = *instance.step(input)?;
             let is_idle_press = path.is_empty()
                 && keys.holds(Keys::JUMP)
@@ -209,12 +246,15 @@ impl Lattice {
             if is_idle_press || arena.is_fatal_to(&body) || !arena.limits.contains(body.position) {
                 break;
             }
+            let is_dashing = body.dash.left_s().is_some();
             if !path.is_empty()
+                && !is_dashing
                 && self.can_take_off(&last)
                 && !self.can_take_off(&body)
                 && body.velocity.y >= 0.0
             {
-                end = Some(State { body: last, is_at_edge: true, launch: 0 });
+                let around = Surroundings { state: &last_level, ..instance.world.surroundings() };
+                end = Some(State { is_at_edge: true, ..self.following(from, last, around) });
                 break;
             }
             has_glitch |=
@@ -222,22 +262,109 @@ impl Lattice {
             enters_a_hazard |=
                 body.happened(Happening::TouchedHazard) && !last.happened(Happening::TouchedHazard);
             path.push(body.bounds());
-            let state = State::from(body);
-            let is_turning_point =
-                body.happened(Happening::Landed) || (last.velocity.y < 0.0 && body.velocity.y >= 0.0);
-            if (is_turning_point || path.len() >= self.stride.into()) && self.cell(&state) != home {
-                end = Some(state);
-                break;
+            let is_turning_point = body.happened(Happening::Landed)
+                || body.happened(Happening::Teleported)
+                || (last.velocity.y < 0.0 && body.velocity.y >= 0.0);
+            let is_due = path.len() >= self.stride.into() && !is_dashing;
+            let is_waiting_on_a_lift = from.bearing.is_riding && keys == Keys::NONE;
+            if is_turning_point || is_due || is_waiting_on_a_lift {
+                let state = self.following(from, body, instance.world.surroundings());
+                let has_moved_on = is_turning_point || is_due || state.bearing.stage != from.bearing.stage;
+                if has_moved_on && self.cell(&state) != home {
+                    end = Some(state);
+                    break;
+                }
             }
-            if path.len() >= self.stride.into()
+            if is_due
+                && !is_waiting_on_a_lift
                 && (body.position, body.velocity) == (last.position, last.velocity)
             {
                 break;
             }
             last = body;
+            last_level = instance.world.state;
         }
-        Ok(MoveResult { made: Move { keys, frames: path.len() as u16 }, end, has_glitch, enters_a_hazard })
+        Ok(MoveResult {
+            made: Move { keys, frames: path.len() as u16, ..Move::default() },
+            end,
+            has_glitch,
+            enters_a_hazard,
+        })
     }
+
+    #[inline(always)]
+    fn following(&self, from: &State, body: Body, around: Surroundings<'_>) -> State {
+        let bearing = if self.timetable.is_empty() {
+            Bearing::default()
+        } else {
+            self.timetable.bearing_of(&body, around, from.bearing)
+        };
+        State {
+            body,
+            is_at_edge: false,
+            launch: 0,
+            keys: around.state.keys,
+            timing: Timing { time_s: around.state.time_s, ..from.timing },
+            bearing,
+        }
+    }
+
+    /// Lets go of the keys until the body stands still, on the ground or on a lift. `None` if it comes to harm first.
+    pub(super) fn come_to_rest(
+        &self,
+        arena: &Arena,
+        instance: &mut Instance,
+        from: &State,
+    ) -> Result<Option<(State, u16)>> {
+        let input = Input { dt: self.settings.frame_time(), keys: Keys::NONE };
+        let mut last = *from;
+        for frames in 1..(LONGEST_SETTLING_S * self.settings.rate).min(10_000.0) as u16 {
+            let body = *instance.step(input)?;
+            if arena.is_fatal_to(&body) || body.happened(Happening::Sprung) {
+                break;
+            }
+            let state = self.following(from, body, instance.world.surroundings());
+            let moved = (body.position - state.bearing.offset) - (last.body.position - last.bearing.offset);
+            let slack_px = 1e-4 + if state.bearing.is_riding { 0.01 } else { 0.0 };
+            if body.is_grounded()
+                && last.body.is_grounded()
+                && body.velocity.x.abs() < 1e-4
+                && moved.length() < slack_px
+            {
+                return Ok(Some((state, frames)));
+            }
+            last = state;
+        }
+        Ok(None)
+    }
+
+    /// Whether a body at rest on a lift is still on it, and unharmed, a whole lap later.
+    pub(super) fn lasts_a_lap(
+        &self,
+        arena: &Arena,
+        instance: &mut Instance,
+        rest: &State,
+        lap_frames: u16,
+    ) -> Result<bool> {
+        for input in self.inputs(Move { frames: lap_frames, ..Move::default() }) {
+            if arena.is_fatal_to(instance.step(input)?) {
+                return Ok(false);
+            }
+        }
+        Ok(instance.player().position.distance(rest.body.position) < self.cell_px)
+    }
+}
+
+fn is_at_a_door(body: &Body, world: &World) -> bool {
+    let around = world.surroundings();
+    let mut is_at_one = false;
+    around.for_each_near(&body.bounds().grown(1.0), Kinds::ACTS_ON_TOUCH, |obstacle, _| {
+        is_at_one |= around
+            .mechanism_of(&obstacle)
+            .and_then(|mechanism| mechanism.teleport)
+            .is_some_and(|teleport| teleport.needs_up);
+    });
+    is_at_one
 }
 
 /// Friction would carry it less than a pixel or so further.

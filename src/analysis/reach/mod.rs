@@ -1,14 +1,22 @@
 //! Where the body can get to, found by playing the level with the real step function.
 
 mod advice;
+mod cell;
+mod expansion;
 mod goal;
+mod graph;
 mod ground;
 mod lattice;
+mod meetings;
+mod repair;
 mod route;
 mod search;
 mod slack;
+mod softlock;
 #[cfg(test)]
 mod tests;
+mod timetable;
+mod timing;
 
 use std::sync::Arc;
 
@@ -19,10 +27,13 @@ pub(crate) use goal::{Destination, Goal};
 pub(crate) use ground::{Footing, Ground, Stand};
 pub(crate) use route::Route;
 pub(crate) use slack::{JumpSlack, slack_of};
+pub(crate) use softlock::Softlock;
 
+use self::graph::{Graph, Hit};
 use self::lattice::{Lattice, Move};
-use self::search::{Bounds, Graph, Hit};
+use self::search::Bounds;
 use super::arena::Arena;
+use crate::diagnostic::Code;
 use crate::diagnostic::Result;
 use crate::geom::Aabb;
 use crate::level::Level;
@@ -93,6 +104,7 @@ pub(crate) struct Reach {
     pub arena: Arena,
     pub ground: Ground,
     pub goals: Vec<(Goal, Verdict)>,
+    pub softlocks: Vec<Softlock>,
     options: ReachOptions,
     lattice: Lattice,
     graph: Graph,
@@ -131,8 +143,27 @@ impl Reach {
         progress: &Progress,
     ) -> Result<Self> {
         let (lattice, graph, verdicts) = search_for(&arena, &goals, options, ends_at_the_goals, progress)?;
-        let ground = Ground::new(&graph, arena.settings().body_size(), lattice.cell_px);
-        Ok(Self { ground, goals: goals.into_iter().zip(verdicts).collect(), arena, options, lattice, graph })
+        let ways_out = ground::ways_out(&graph, lattice.cell_px);
+        let ground = Ground::of_nodes(
+            &graph,
+            ways_out.as_deref(),
+            arena.settings().body_size(),
+            lattice.cell_px,
+            |_| true,
+        );
+        let softlocks = match &ways_out {
+            Some(ways_out) => softlock::softlocks(&arena, &lattice, &graph, ways_out, progress)?,
+            None => Vec::new(),
+        };
+        Ok(Self {
+            ground,
+            softlocks,
+            goals: goals.into_iter().zip(verdicts).collect(),
+            arena,
+            options,
+            lattice,
+            graph,
+        })
     }
 
     pub(crate) fn states(&self) -> usize {
@@ -159,6 +190,22 @@ impl Reach {
                 .to_owned(),
             all => format!("{} of {all} pickups and exits can be reached.", all - self.missed().count()),
         }
+    }
+
+    /// What the search could not take into account, as sentences.
+    pub(crate) fn blind_spots(&self) -> Vec<String> {
+        let level = &self.arena.level;
+        let unread = level
+            .diagnostics
+            .iter()
+            .filter(|finding| matches!(finding.kind, Code::UnreadMechanism | Code::BrokenLink));
+        let mut sentences: Vec<String> = unread
+            .map(|finding| format!("The search does not know what this does in your game: {finding}."))
+            .collect();
+        if level.terrain.keys().len() > lattice::MOST_KEYS_TOLD_APART {
+            sentences.push("With so many keys, not every order of taking them was tried.".to_owned());
+        }
+        sentences
     }
 
     /// Places that the body can enter and never leave.
@@ -227,7 +274,7 @@ pub(super) fn rough_ground(arena: &Arena, progress: &Progress) -> Result<Ground>
     };
     let lattice = Lattice::new(arena, options.detail);
     let graph = search::explore(arena, &lattice, &[], bounds, progress)?;
-    Ok(Ground::new(&graph, arena.settings().body_size(), lattice.cell_px))
+    Ok(Ground::of_nodes(&graph, None, arena.settings().body_size(), lattice.cell_px, |_| true))
 }
 
 fn search_for(

@@ -7,13 +7,16 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::Goal;
-use super::lattice::{Cell, Lattice, Move, State};
-use super::search::{Graph, Hit};
+use super::cell::Cell;
+use super::graph::{Graph, Hit};
+use super::lattice::{Lattice, Move, State};
+use super::repair::{self, Attempt};
 use crate::analysis::Judge;
 use crate::analysis::arena::Arena;
 use crate::diagnostic::Result;
 use crate::engine::{Instance, Snapshot};
-use crate::physics::{GlitchKind, Keys};
+use crate::physics::GlitchKind;
+use crate::physics::Input;
 use crate::sim::{Script, Take};
 use crate::task::Progress;
 
@@ -63,16 +66,37 @@ impl Route {
         progress: &Progress,
     ) -> Result<Option<Self>> {
         let script_of = |moves: Vec<Move>| moves.into_iter().flat_map(|made| lattice.inputs(made)).collect();
-        match Self::confirmed(arena, script_of(graph.moves_to(hit)), goal)? {
-            None if arena.engine().profile().has_hidden_state => {
-                match mended(hit, goal, arena, lattice, graph, progress)? {
-                    Some(moves) => Self::confirmed(arena, script_of(moves), goal),
-                    None => Ok(None),
-                }
+        let legs = lattice.legs_of(&graph.moves_to(hit));
+        let mut route = Self::confirmed(arena, repair::inputs_of(&legs).into_iter().collect(), goal)?;
+        // A wait of whole laps is not a whole number of frames.
+        if route.is_none() && !lattice.timetable.is_empty() {
+            let play = |inputs: &[Input]| progress.advance(0).and_then(|()| attempt(arena, inputs, goal));
+            if let Some(inputs) = repair::repaired(legs, lattice.cell_px, arena.costs.most_replays, play)? {
+                route = Self::confirmed(arena, inputs.into_iter().collect(), goal)?;
             }
-            route => Ok(route),
         }
+        if route.is_none()
+            && arena.engine().profile().has_hidden_state
+            && let Some(moves) = mended(hit, goal, arena, lattice, graph, progress)?
+        {
+            route = Self::confirmed(arena, script_of(moves), goal)?;
+        }
+        Ok(route)
     }
+}
+
+fn attempt(arena: &Arena, inputs: &[Input], goal: &Goal) -> Result<Attempt> {
+    let mut attempt = Attempt { corners: Vec::new(), reaches_the_goal: false };
+    arena.take(inputs.iter().copied().collect()).play(&arena.level, |simulation, _| {
+        let player = simulation.player();
+        if arena.is_fatal_to(player) {
+            return Ok(false);
+        }
+        attempt.corners.push(player.position);
+        attempt.reaches_the_goal = goal.is_met_by(&player.bounds());
+        Ok(!attempt.reaches_the_goal)
+    })?;
+    Ok(attempt)
 }
 
 /// A state of the real simulation: its moves from the start, and a snapshot after some of them.
@@ -95,12 +119,12 @@ fn mended(
     let moves_left = graph.moves_left([graph.nodes[hit.from as usize].cell]);
     let estimate = |cell: Cell| {
         let near = [[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]].map(|[x, y]| cell.moved_by([x, y]));
-        near.iter().find_map(|cell| Some(moves_left[graph.cells.get(cell)?.0 as usize]))
+        near.iter().find_map(|cell| Some(moves_left[graph.cells.get(cell)?.number as usize]))
     };
     // The first frame starts the engine, so that going back never has to.
     let mut instance =
         Instance::new(arena.setup.beginning(&arena.level).world, arena.level.engine_cache.clone());
-    let first = Move { keys: Keys::NONE, frames: 1 };
+    let first = Move { frames: 1, ..Move::default() };
     for input in lattice.inputs(first) {
         instance.step(input)?;
     }
@@ -120,7 +144,7 @@ fn mended(
             instance.step(input)?;
         }
         let here = Rc::new(instance.snapshot()?);
-        let from = State::from(*instance.player());
+        let from = State::of(&instance.world);
         if lead.moves.len() >= lead.snapshot.1 + MOVES_PER_SNAPSHOT && snapshots_left > 0 {
             lead.snapshot = (here.clone(), lead.moves.len());
             snapshots_left -= 1;

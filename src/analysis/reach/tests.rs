@@ -4,7 +4,7 @@ use glam::vec2;
 use serde_json::json;
 
 use super::{Destination, Footing, Goal, Reach, ReachOptions, Verdict, routes_to, slack_of};
-use crate::analysis::Arena;
+use crate::analysis::arena::Arena;
 use crate::analysis::jump::measure_jump;
 use crate::level::Level;
 use crate::physics::GlitchKind;

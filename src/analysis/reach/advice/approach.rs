@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::reach::Goal;
-use crate::analysis::reach::search::Graph;
+use crate::analysis::reach::graph::Graph;
 use crate::diagnostic::short_pair;
 use crate::geom::Aabb;
 

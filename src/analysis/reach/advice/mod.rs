@@ -127,6 +127,5 @@ fn finishing_easing(misses: &[Miss]) -> Option<Easing> {
 
 impl Miss {
     /// For a miss with no easing.
-    pub(crate) const NOTHING_HELPS: &str =
-        "nothing that was tried reaches it, so it may lie behind a door, a lift or a wall that breaks";
+    pub(crate) const NOTHING_HELPS: &str = "nothing that was tried reaches it, so it may lie behind something that only your code does, such as a switch or a wall that breaks";
 }
