@@ -31,6 +31,8 @@ pub(crate) struct Sprite {
     pub opacity: f32,
     /// Its index on the layer, if it is an object.
     pub object: Option<usize>,
+    /// What its cell holds, if it is a cell.
+    pub tile: Option<PackedTile>,
 }
 
 impl Viewport {
@@ -85,7 +87,15 @@ impl Sprite {
     }
 
     fn new(layer: &Layer, art: Option<TileArt>, size: Vec2, world_from_sprite: Affine2) -> Self {
-        Self { art, size, world_from_sprite, tint: layer.tint, opacity: layer.opacity, object: None }
+        Self {
+            art,
+            size,
+            world_from_sprite,
+            tint: layer.tint,
+            opacity: layer.opacity,
+            object: None,
+            tile: None,
+        }
     }
 }
 
@@ -160,7 +170,7 @@ fn tile_layer(
     let cells = layer.cells_touching(&origins);
 
     let mut draw_cell = |(cell, packed): (IVec2, PackedTile)| {
-        let mut sprite = sprites[&packed];
+        let mut sprite = Sprite { tile: Some(packed), ..sprites[&packed] };
         sprite.world_from_sprite.translation += layer.cell_origin(cell);
         draw(sprite);
     };

@@ -9,12 +9,13 @@ pub(super) fn show(context: &Context) -> bool {
     const POINTER_AND_MOVEMENT: &[(&str, &str)] = &[
         ("Arrows or WASD", "Run and climb. WASD goes by place"),
         ("Space", "Jump"),
+        ("X or J", "Dash, once it has a speed"),
         ("Down + Space", "Drop through a one-way platform"),
         ("Click or drag the map", "Place the selected body"),
         ("Click a body", "Select it"),
         ("Click the trail", "Go to that frame, while paused"),
         ("Click a fixture", "Inspect it, under Box2D"),
-        ("Right-click the map", "Say what a tile or object is"),
+        ("Right-click the map", "Say what a tile or object is, or does"),
         ("Wheel", "Zoom the map or the timeline"),
         ("Middle or right drag", "Pan the map or the timeline"),
         ("Drag in a key's lane", "Press or release it there"),
@@ -23,6 +24,7 @@ pub(super) fn show(context: &Context) -> bool {
         ("Wheel on a plot's numbers", "Zoom its values"),
         ("Gamepad stick or D-pad", "Run and climb"),
         ("Gamepad A or B", "Jump"),
+        ("Gamepad X or Y", "Dash"),
         ("Gamepad Start, Select", "Play or pause, restart"),
         ("Gamepad shoulders", "Step back and on"),
     ];

@@ -10,12 +10,13 @@ use super::actions::Action;
 use crate::physics::Keys;
 
 /// By the names that these places have on a US keyboard.
-const MOVEMENT: [(Keys, [Key; 2]); 5] = [
+const MOVEMENT: [(Keys, [Key; 2]); 6] = [
     (Keys::LEFT, [Key::ArrowLeft, Key::A]),
     (Keys::RIGHT, [Key::ArrowRight, Key::D]),
     (Keys::UP, [Key::ArrowUp, Key::W]),
     (Keys::DOWN, [Key::ArrowDown, Key::S]),
     (Keys::JUMP, [Key::Space; 2]),
+    (Keys::DASH, [Key::X, Key::J]),
 ];
 /// Some layouts need Shift or AltGr to type these, or have them among the movement keys.
 const PUNCTUATION: [Key; 4] = [Key::Period, Key::Comma, Key::OpenBracket, Key::CloseBracket];
@@ -74,7 +75,7 @@ impl Keyboard {
 
 /// An arrow is an arrow wherever it is, as on the number pad.
 fn place_of(key: Key, physical_key: Option<Key>) -> Key {
-    let is_arrow = MOVEMENT.iter().any(|(_, [arrow, _])| *arrow == key);
+    let is_arrow = MOVEMENT.iter().any(|(meaning, [arrow, _])| *arrow == key && *meaning != Keys::DASH);
     physical_key.filter(|_| !is_arrow).unwrap_or(key)
 }
 

@@ -45,6 +45,7 @@ overlays! {
     Grid: "Tile grid", false, ANY, "The map's cells. The collision view always has it.";
     Minimap: "Minimap", true, ANY, "The whole level, while it is much larger than the view. A click or a drag on it looks there.";
     Objects: "Other objects", false, ANY, "Objects that no rule makes anything of.";
+    Mechanisms: "Paths and links", true, ANY, "Where each platform goes and each door leads, and what throws, conveys, locks or unlocks.";
     Bodies: "Bodies and anchors", true, ANY, "Each body's collider, with a cross at its anchor.";
     Probes: "Probes: hit, miss", true, PROBES, "The corners that the solver tested. A red diamond with a cross is a hit, and a hollow green one a miss.";
     LookedAt: "Cells tested", true, PROBES, "The cell that each probe fell in, tied to it by a line.";
@@ -59,5 +60,5 @@ overlays! {
     Velocity: "Velocity", true, ANY, "Where the body would be in a tenth of a second.";
     Trail: "Trail", true, ANY, "The path of the selected body. While paused, a click on it goes to that frame.";
     Pairs: "Overlapping pairs", true, ANY, "Bodies and triggers that overlap in this frame.";
-    Glitches: "Glitches", true, ANY, "Where the judge found an embed, a tunnel, a snag, a pop or jitter.";
+    Glitches: "Glitches", true, ANY, "Where the judge found an embed, a tunnel, a snag, a pop, jitter or a platform's fault.";
 }

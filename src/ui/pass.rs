@@ -88,7 +88,7 @@ impl<'a> Pass<'a> {
     }
 
     pub(super) fn edit_rules(&mut self, edit: RuleEdit) {
-        self.edit(Edit::Rules(edit));
+        self.edit(Edit::Rules(Box::new(edit)));
     }
 }
 

@@ -31,6 +31,8 @@ pub(super) const STANDING: Color32 = Color32::from_rgb(70, 235, 120);
 pub(super) const TRAPPED: Color32 = Color32::from_rgb(255, 170, 40);
 pub(super) const BY_GLITCH: Color32 = Color32::from_rgb(205, 120, 255);
 pub(super) const GAINED: Color32 = Color32::from_rgb(70, 205, 255);
+pub(super) const MECHANISM: Color32 = Color32::from_rgb(255, 190, 130);
+pub(super) const LINK: Color32 = Color32::from_rgb(200, 165, 255);
 pub(super) const ARC: Color32 = Color32::from_rgb(255, 225, 90);
 
 /// They read on the map, and on the plots of both themes.

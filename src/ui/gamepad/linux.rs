@@ -13,11 +13,13 @@ use crate::files::{Disk, Files};
 const FOLDER: &str = "/dev/input";
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
 
-const BUTTONS: [(KeyCode, PadButton); 11] = [
+const BUTTONS: [(KeyCode, PadButton); 13] = [
     (KeyCode::BTN_SOUTH, PadButton::Jump),
     (KeyCode::BTN_EAST, PadButton::Jump),
     // A pad with no driver of its own reports a joystick's buttons.
     (KeyCode::BTN_TRIGGER, PadButton::Jump),
+    (KeyCode::BTN_WEST, PadButton::Dash),
+    (KeyCode::BTN_NORTH, PadButton::Dash),
     (KeyCode::BTN_DPAD_LEFT, PadButton::Left),
     (KeyCode::BTN_DPAD_RIGHT, PadButton::Right),
     (KeyCode::BTN_DPAD_UP, PadButton::Up),

@@ -4,9 +4,11 @@ use gilrs::{Axis, Button, Gilrs};
 
 use super::reading::{PadButton, PadReading};
 
-const BUTTONS: [(Button, PadButton); 10] = [
+const BUTTONS: [(Button, PadButton); 12] = [
     (Button::South, PadButton::Jump),
     (Button::East, PadButton::Jump),
+    (Button::West, PadButton::Dash),
+    (Button::North, PadButton::Dash),
     (Button::DPadLeft, PadButton::Left),
     (Button::DPadRight, PadButton::Right),
     (Button::DPadUp, PadButton::Up),

@@ -15,6 +15,7 @@ pub(in crate::ui) enum PadButton {
     Up,
     Down,
     Jump,
+    Dash,
     Start,
     Select,
     LeftShoulder,
@@ -45,6 +46,7 @@ impl PadReading {
             (PadButton::Up, Keys::UP),
             (PadButton::Down, Keys::DOWN),
             (PadButton::Jump, Keys::JUMP),
+            (PadButton::Dash, Keys::DASH),
         ];
         meanings.into_iter().fold(Keys::NONE, |keys, (button, key)| keys.set(key, buttons.contains(button)))
     }

@@ -9,7 +9,9 @@ use glam::{Affine2, Vec2};
 use super::canvas::{Canvas, MOST_CELLS_DRAWN};
 use super::shown_body;
 use crate::geom::{Aabb, CellRect};
+use crate::level::Rulings;
 use crate::map::{Content, Geometry, Layer};
+use crate::physics::Surroundings;
 use crate::scene;
 use crate::scene::{MapStyle, Sprite, for_each_sprite, tile_sprite};
 use crate::ui::pass::Pass;
@@ -18,6 +20,9 @@ use crate::ui::theme;
 
 /// Faint enough for the probes to stand out, and still there to show which way the body faces.
 const OPACITY_IN_PHASES: f32 = 0.25;
+
+/// Of a key that has been taken, or a gate that has opened.
+const OPACITY_ONCE_GONE: f32 = 0.2;
 
 pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
     let level = pass.level();
@@ -49,7 +54,17 @@ pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
         });
         let mut batch = Batch { painter, mesh: Mesh::default() };
         let census = &level.file.censuses[index];
-        for_each_sprite(map, layer, census, &view, |sprite| {
+        let around = pass.session().now().world.surroundings();
+        let rulings = &level.rulings[index];
+        let mechanisms =
+            rulings.tiles.values().chain(&rulings.objects).filter_map(|ruling| ruling.mechanism.as_deref());
+        let farthest_px =
+            mechanisms.map(|mechanism| around.offset_of(mechanism).abs().max_element()).reduce(f32::max);
+        let widened = scene::Viewport { area: view.area.grown(farthest_px.unwrap_or(0.0)), ..view };
+        for_each_sprite(map, layer, census, &widened, |mut sprite| {
+            if farthest_px.is_some() {
+                follow_its_mechanism(&mut sprite, rulings, around);
+            }
             if sprite.object.is_none_or(|object| !moved.contains_key(&(index, object))) {
                 batch.add(canvas, pass, &sprite);
             }
@@ -64,6 +79,17 @@ pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
     }
     if style == MapStyle::Dimmed {
         canvas.painter.rect_filled(lens.rect, 0.0, veil);
+    }
+}
+
+fn follow_its_mechanism(sprite: &mut Sprite, rulings: &Rulings, around: Surroundings<'_>) {
+    let ruling =
+        sprite.object.map(|object| &rulings.objects[object]).or_else(|| rulings.tiles.get(&sprite.tile?));
+    let Some(mechanism) = ruling.and_then(|ruling| ruling.mechanism.as_deref()) else { return };
+    sprite.world_from_sprite.translation += around.offset_of(mechanism);
+    let is_taken = mechanism.key.as_ref().is_some_and(|key| around.state.keys.holds(key));
+    if is_taken || !mechanism.is_present(around.state) {
+        sprite.opacity *= OPACITY_ONCE_GONE;
     }
 }
 

@@ -28,10 +28,16 @@ pub(super) fn path_of(
     frames.filter_map(move |frame| {
         let body = run.bodies(frame).get(index)?;
         let before = frame.checked_sub(1).and_then(|before| run.bodies(before).get(index));
-        let motion = run.motions(frame).iter().find(|motion| motion.body as usize == index);
-        let was_moved = motion.zip(before).is_some_and(|(motion, before)| motion.from != before.position)
+        let step = run.motions(frame).iter().position(|motion| motion.body as usize == index);
+        let from = step
+            .map(|step| run.rides(frame).get(step).map_or(run.motions(frame)[step].from, |ride| ride.from));
+        let was_moved = from.zip(before).is_some_and(|(from, before)| from != before.position)
             && !body.happened(Happening::CornerCorrected);
-        Some((frame, body.bounds().center(), was_moved || body.happened(Happening::Respawned)))
+        Some((
+            frame,
+            body.bounds().center(),
+            was_moved || body.happened(Happening::Respawned) || body.happened(Happening::Teleported),
+        ))
     })
 }
 
@@ -164,10 +170,14 @@ pub(super) fn paint_pairs(canvas: &Canvas, session: &Session) {
     for pair in world.pairs() {
         let (a, b) = match *pair {
             Pair::Bodies(a, b) => (world.bodies()[a].bounds(), world.bodies()[b].bounds()),
-            Pair::Trigger { body, layer, shape } => (
-                world.bodies()[body].bounds(),
-                world.terrain().layers()[layer].pieces()[shape].shape.bounds(),
-            ),
+            Pair::Trigger { body, layer, shape } => {
+                let Some(trigger) =
+                    world.surroundings().placed(&world.terrain().layers()[layer].pieces()[shape])
+                else {
+                    continue;
+                };
+                (world.bodies()[body].bounds(), trigger.shape.bounds())
+            }
         };
         canvas.fill(Aabb::new(a.min.max(b.min), a.max.min(b.max)), theme::PAIR.gamma_multiply(0.45));
         canvas.frame(b, 2.0, theme::PAIR);

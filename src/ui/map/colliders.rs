@@ -89,8 +89,8 @@ pub(super) fn paint_colliders(canvas: &Canvas, pass: &Pass<'_>) {
         }
         // A piece that the engine moves is wherever its fixture is.
         let is_in_place = |piece: &Piece| !(piece.material.dynamic && pass.engine().has_fixtures);
-        layer.pieces_near(&canvas.lens.area(), Kinds::ANY, |_, piece| {
-            pieces.extend(Some(piece).filter(|piece| is_in_place(piece)))
+        layer.drawn_pieces_near(&canvas.lens.area(), Kinds::ANY, |_, piece| {
+            pieces.extend(world.surroundings().placed(piece).filter(|piece| is_in_place(piece)))
         });
     }
     pieces.truncate(MOST_PIECES_DRAWN);
@@ -108,13 +108,13 @@ pub(super) fn paint_colliders(canvas: &Canvas, pass: &Pass<'_>) {
     }
     canvas.painter.extend(fills.into_iter().chain([edges]).map(egui::Shape::mesh));
     for piece in pieces {
-        if let (Some(shape), Some(kind)) = (as_solved(piece), piece.kinds.iter().last()) {
+        if let (Some(shape), Some(kind)) = (as_solved(&piece), piece.kinds.iter().last()) {
             let color = theme::kind_color(kind).gamma_multiply(if kind == Kind::Trigger { 0.5 } else { 1.0 });
             let cell_side = pass.level().file.map.cell_size().min_element() * canvas.lens.zoom;
             canvas.outline(&shape, scene::line_width(kind, cell_side).min(2.0), color);
         }
         let has_stand_in = matches!(piece.tile_form, TileForm::WholeCell(_));
-        if as_solved(piece).is_none_or(|shape| has_stand_in && shape != piece.shape) {
+        if as_solved(&piece).is_none_or(|shape| has_stand_in && shape != piece.shape) {
             for (a, b) in piece.shape.edges() {
                 canvas.dashed(a, b, theme::IGNORED);
             }

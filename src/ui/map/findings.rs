@@ -8,6 +8,7 @@ use crate::analysis::reach::{Footing, Miss, Stand, Verdict};
 use crate::ui::checks::CheckTab;
 use crate::ui::pass::Pass;
 use crate::ui::theme;
+use crate::ui::widgets::prose;
 
 const NEAR_IN_BODIES: f32 = 8.0;
 
@@ -58,6 +59,14 @@ fn paint_reach(canvas: &Canvas, pass: &Pass<'_>) {
     }
     for trap in explored.traps.iter().filter(|trap| canvas.sees(trap)) {
         canvas.tag(trap.bottom_center(), vec2(0.0, 11.0), "No way back", theme::TRAPPED);
+    }
+    for softlock in explored.reach.softlocks.iter().filter(|softlock| canvas.sees(&softlock.area)) {
+        canvas.tag(
+            softlock.area.bottom_center(),
+            vec2(0.0, 11.0),
+            &prose(&format!("Softlock {}", softlock.condition())),
+            theme::TRAPPED,
+        );
     }
     if let Some(advice) = pass.document.checks.advised().value {
         paint_misses(canvas, &advice.misses);

@@ -27,11 +27,22 @@ pub(in crate::ui) fn placed<'a>(
     plan: &'a Plan,
 ) -> impl Iterator<Item = Placed<'a>> + use<'a> {
     let now = pass.session().now();
-    plan.bodies.iter().enumerate().filter(|(_, body)| now.world.is_layer_enabled(body.layer)).flat_map(
-        move |(at, body)| {
+    plan.bodies
+        .iter()
+        .enumerate()
+        .filter(|(_, body)| now.world.is_layer_enabled(body.layer))
+        .filter(|(_, body)| {
+            body.mechanism.as_ref().is_none_or(|mechanism| mechanism.is_present(&now.world.state))
+        })
+        .flat_map(move |(at, body)| {
             let prop =
                 now.world.dynamics.props.iter().find(|prop| body.is_dynamic && prop.planned as usize == at);
-            let pixels_from_body = plan.scale.pixels_from_metres()
+            let offset = body
+                .mechanism
+                .as_ref()
+                .map_or(Vec2::ZERO, |mechanism| now.world.surroundings().offset_of(mechanism));
+            let pixels_from_body = Affine2::from_translation(offset)
+                * plan.scale.pixels_from_metres()
                 * prop.map_or(Affine2::from_translation(body.position), |prop| prop.world_from_body());
             body.fixtures.iter().enumerate().map(move |(index, fixture)| Placed {
                 index: (at, index),
@@ -40,8 +51,7 @@ pub(in crate::ui) fn placed<'a>(
                 shape: fixture.geometry.shape().transformed(&pixels_from_body),
                 is_asleep: prop.is_some_and(|prop| !prop.is_awake),
             })
-        },
-    )
+        })
 }
 
 /// A solid fixture is picked anywhere inside it; a chain or a sensor only near its edge, or it would swallow every click.

@@ -76,6 +76,7 @@ fn state(ui: &mut Ui, pass: &mut Pass<'_>) {
     let session = pass.session();
     let is_past = session.cursor() < session.timeline().last();
     let state = match (session.playback.direction, &session.playback.stopped_by) {
+        _ if let Some(gesture) = &pass.view.gesture => Some(super::gesture::hint(gesture).to_owned()),
         _ if pass.view.is_drawing_region => Some("Drag to draw the region".to_owned()),
         _ if let Some((_, share)) = session.replay_progress().map(|progress| progress.status()) => {
             Some(format!("Replaying… {:.0}%", share.unwrap_or(0.0) * 100.0))

@@ -31,6 +31,10 @@ pub(in crate::ui) fn paint_sample(overlay: Overlay, ui: &mut Ui) {
             }
         }
         Overlay::Objects => canvas.frame(square(0.0, 5.0), 1.0, theme::ASLEEP),
+        Overlay::Mechanisms => {
+            canvas.dashed(vec2(-6.0, 0.0), vec2(6.0, 0.0), theme::MECHANISM);
+            canvas.dot(vec2(6.0, 0.0), 2.5, theme::MECHANISM);
+        }
         Overlay::Bodies => {
             canvas.frame(square(0.0, 6.0), 1.0, theme::BODY);
             canvas.dot(Vec2::ZERO, 2.0, theme::BODY);

@@ -7,8 +7,11 @@ mod colliders;
 mod companions;
 mod findings;
 mod fixtures;
+mod gesture;
 mod heads_up;
 mod legend;
+mod mechanism_menu;
+mod mechanisms;
 mod minimap;
 mod operations;
 mod pins;
@@ -75,6 +78,9 @@ fn paint(canvas: &Canvas, pass: &Pass<'_>) {
     }
     if let Some(plan) = pass.document.plan.as_ref().filter(|_| style != MapStyle::Art) {
         fixtures::paint(canvas, pass, plan);
+    }
+    if shows(Overlay::Mechanisms) {
+        mechanisms::paint(canvas, pass);
     }
     art::paint_player_over_the_veil(canvas, pass);
     if let Some(highlight) = pass.view.highlight {

@@ -3,6 +3,7 @@
 use egui::{CursorIcon, PointerButton, Response};
 use glam::Vec2;
 
+use super::gesture;
 use super::{Canvas, bodies, fixtures, pins, tooltip};
 use crate::analysis::hunt::Catch;
 use crate::analysis::reach::Goal;
@@ -44,8 +45,13 @@ pub(super) fn handle(response: &Response, canvas: &Canvas, pass: &mut Pass<'_>) 
         response.ctx.request_repaint();
     }
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.secondary_clicked()) {
-        pass.view.menu_pick =
-            Some(Pick::new(pass.level(), pass.view, lens.world(pointer), REACH / lens.zoom));
+        pass.view.menu_pick = Some(Pick::new(
+            pass.level(),
+            pass.session().now().world.surroundings(),
+            pass.view,
+            lens.world(pointer),
+            REACH / lens.zoom,
+        ));
     }
     response.context_menu(|ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
@@ -53,6 +59,10 @@ pub(super) fn handle(response: &Response, canvas: &Canvas, pass: &mut Pass<'_>) 
             tooltip::menu(&pick, ui, pass);
         }
     });
+    let was_in_a_gesture = pass.view.gesture.is_some();
+    if let Some(begun) = pass.view.gesture.take() {
+        pass.view.gesture = gesture::follow(begun, response, canvas, pass);
+    }
     let Some(at) =
         response.interact_pointer_pos().or(response.hover_pos()).map(|pointer| lens.world(pointer))
     else {
@@ -64,6 +74,9 @@ pub(super) fn handle(response: &Response, canvas: &Canvas, pass: &mut Pass<'_>) 
     if response.hovered() && factor != 1.0 {
         pass.view.camera.zoom_at(at, factor);
         response.ctx.request_repaint();
+    }
+    if was_in_a_gesture {
+        return;
     }
     if pass.view.is_drawing_region {
         return draw_region(response, canvas, at, pass);
@@ -97,7 +110,11 @@ pub(super) fn handle(response: &Response, canvas: &Canvas, pass: &mut Pass<'_>) 
         // A tooltip would cover the very arcs that the pointer is there to show.
         if !is_parked && arc_origin.is_none() {
             response.clone().on_hover_ui_at_pointer(|ui| {
-                tooltip::show(&Pick::new(pass.level(), pass.view, at, reach), ui, pass);
+                tooltip::show(
+                    &Pick::new(pass.level(), pass.session().now().world.surroundings(), pass.view, at, reach),
+                    ui,
+                    pass,
+                );
                 let deed = match click {
                     Click::Select(_) => "select this body".to_owned(),
                     Click::Seek(frame) => format!("go to frame {frame}"),

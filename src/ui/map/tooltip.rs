@@ -2,6 +2,7 @@
 
 use egui::{RichText, Ui};
 
+use super::mechanism_menu;
 use crate::diagnostic::quoted;
 use crate::level::Level;
 use crate::level::rules::{AppliesTo, IdRanges, Rule, Ruling};
@@ -64,6 +65,9 @@ pub(super) fn show(pick: &Pick, ui: &mut Ui, pass: &Pass<'_>) {
                 quoted(&layer.name)
             )));
         });
+        if let Some(mechanism) = ruling.and_then(|ruling| ruling.mechanism.as_deref()) {
+            ui.label(prose(&format!("It {}.", mechanism.deeds().join(", and "))));
+        }
         ui.weak(prose(&identity));
         if let Some(properties) = properties {
             property_list(ui, properties);
@@ -83,14 +87,21 @@ pub(super) fn menu(pick: &Pick, ui: &mut Ui, pass: &mut Pass<'_>) {
                 let some = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
                 let on_objects = Rule { on: Some(AppliesTo::Objects), ..Rule::default() };
                 if object.id != 0 {
-                    pass.kind_menu(
+                    let this_one = Rule {
+                        map: Some(map.room_of(layer).map_or(level.file.name(), |room| room.name.clone())),
+                        object: Some(object.id),
+                        ..on_objects.clone()
+                    };
+                    let label = prose(&capitalized(&object.label()));
+                    pass.kind_menu(ui, &format!("{label} is"), &this_one);
+                    let now = level.rulings[index].objects[at].mechanism.as_deref();
+                    mechanism_menu::show(
                         ui,
-                        &prose(&format!("{} is", capitalized(&object.label()))),
-                        &Rule {
-                            map: Some(map.room_of(layer).map_or(level.file.name(), |room| room.name.clone())),
-                            object: Some(object.id),
-                            ..on_objects.clone()
-                        },
+                        pass,
+                        &format!("{label} should"),
+                        &this_one,
+                        map.object_outline(layer, object).bounds(),
+                        now,
                     );
                 }
                 let alike = Rule {
@@ -111,6 +122,13 @@ pub(super) fn menu(pick: &Pick, ui: &mut Ui, pass: &mut Pass<'_>) {
                 ..Rule::default()
             };
             pass.kind_menu(ui, &prose(&format!("{} is", capitalized(&rule.conditions()))), &rule);
+            if let Thing::Tile(cell, packed) = thing {
+                let on_its_layer = Rule { layer: Some(layer.name.clone()), ..rule.clone() };
+                let now =
+                    level.rulings[index].tiles.get(&packed).and_then(|ruling| ruling.mechanism.as_deref());
+                let title = prose(&format!("{} should", capitalized(&rule.conditions())));
+                mechanism_menu::show(ui, pass, &title, &on_its_layer, layer.cell_bounds(cell), now);
+            }
         }
         pass.kind_menu(ui, &prose(&format!("All of layer {} is", quoted(&layer.name))), &layer_rule(layer));
         ui.separator();
@@ -146,6 +164,7 @@ fn tile_name(level: &Level, tile: Option<TileRef>) -> String {
 
 fn kind_words(level: &Level, ruling: Option<&Ruling>) -> String {
     match ruling {
+        Some(Ruling { is_a_path: true, .. }) => "a path".to_owned(),
         Some(ruling) if ruling.kinds != Kinds::NONE => ruling.kinds.words(),
         Some(Ruling { deciding: Some(rule), .. }) if level.rules[*rule].rule.kind.kind().is_none() => {
             level.rules[*rule].rule.kind.word().to_owned()

@@ -38,6 +38,14 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
 fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
     let reach = &explored.reach;
     misses::defaults_card(ui, pass, reach);
+    if let [first, others @ ..] = &reach.blind_spots()[..] {
+        card(ui, Some(theme::TRAPPED), |ui| {
+            ui.label(prose(first));
+            if !others.is_empty() {
+                hint(ui, format!("And {} more, under Problems.", others.len()));
+            }
+        });
+    }
     ui.strong(reach.score_in_words());
     let ending =
         if reach.is_exhausted() { "Search exhausted" } else { "Out of budget, so there may be more," };
@@ -64,6 +72,27 @@ fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
         None => {}
     }
     misses::show(ui, pass, reach);
+    if !reach.softlocks.is_empty() {
+        section(ui, "Softlocks");
+    }
+    for softlock in reach.softlocks.iter().take(MOST_LISTED) {
+        let link = ui.link(prose(&format!("{}, {}", ground_label(&softlock.area), softlock.condition())));
+        if link
+            .on_hover_text(
+                "From here there is no way on and no way back. A click shows how the body gets in.",
+            )
+            .clicked()
+        {
+            pass.view.point_at(softlock.area.center());
+            if let Some(route) = &softlock.route {
+                pass.send(Command::Show {
+                    take: route.take.clone(),
+                    cursor: usize::MAX,
+                    note: format!("A softlock, {}.", softlock.condition()),
+                });
+            }
+        }
+    }
     if !explored.traps.is_empty() {
         section(ui, "No way back");
         list(

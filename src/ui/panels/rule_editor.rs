@@ -7,6 +7,7 @@ use crate::physics::{Choice, Side};
 use crate::ui::pass::Pass;
 use crate::ui::view::RuleDraft;
 use crate::ui::widgets::{capitalized, hint, labelled, prose};
+use egui::CollapsingHeader;
 
 const FIELD_WIDTH: f32 = 220.0;
 
@@ -18,6 +19,15 @@ pub(in crate::ui) fn show(context: &Context, pass: &mut Pass<'_>) {
         hint(ui, "It matches whatever meets every condition that is filled in.");
         Grid::new("fields").num_columns(2).spacing([12.0, 5.0]).show(ui, |ui| fields(ui, pass, &mut draft));
 
+        CollapsingHeader::new("What it does")
+            .default_open(draft.rule.kind == Role::Unchanged)
+            .show_unindented(ui, |ui| {
+                Grid::new("mechanism")
+                    .num_columns(4)
+                    .spacing([8.0, 5.0])
+                    .show(ui, |ui| mechanism_fields(ui, &mut draft.rule));
+            });
+        let says_something = draft.rule.kind != Role::Unchanged || draft.rule.gives_a_mechanism();
         let ids =
             Some(draft.ids.trim()).filter(|ids| !ids.is_empty()).map(str::parse::<IdRanges>).transpose();
         ui.separator();
@@ -33,7 +43,10 @@ pub(in crate::ui) fn show(context: &Context, pass: &mut Pass<'_>) {
             Err(fault) => ui.colored_label(ui.visuals().error_fg_color, prose(fault)),
         };
         ui.horizontal(|ui| {
-            (ui.add_enabled(ids.is_ok(), egui::Button::new("Apply")).clicked(), ui.button("Cancel").clicked())
+            (
+                ui.add_enabled(ids.is_ok() && says_something, egui::Button::new("Apply")).clicked(),
+                ui.button("Cancel").clicked(),
+            )
         })
         .inner
     });
@@ -62,7 +75,13 @@ fn fields(ui: &mut Ui, pass: &Pass<'_>, RuleDraft { rule, ids, .. }: &mut RuleDr
         (Some(AppliesTo::Shapes), "objects without a tile"),
     ];
 
-    choose(ui, "Kind", &mut rule.kind, Role::ALL.map(|role| (role, role.word().to_owned())));
+    let kinds = Role::ALL.map(|role| (role, role.word().to_owned()));
+    choose(
+        ui,
+        "Kind",
+        &mut rule.kind,
+        kinds.into_iter().chain([(Role::Unchanged, "whatever it is already".to_owned())]),
+    );
     choose(ui, "Applies to", &mut rule.on, targets.map(|(target, label)| (target, label.to_owned())));
     choose(ui, "Layer", &mut rule.layer, or_any(file.map.layers.iter().map(|layer| &layer.name).collect()));
     choose(
@@ -97,6 +116,39 @@ fn fields(ui: &mut Ui, pass: &Pass<'_>, RuleDraft { rule, ids, .. }: &mut RuleDr
         }
     });
     ui.end_row();
+}
+
+fn mechanism_fields(ui: &mut Ui, rule: &mut Rule) {
+    let numbers = [
+        [("Move x", &mut rule.move_x, 64.0, " px"), ("Move y", &mut rule.move_y, -64.0, " px")],
+        [("Speed", &mut rule.speed, 50.0, " px/s"), ("Spring", &mut rule.spring, 600.0, " px/s")],
+        [("Conveyor", &mut rule.conveyor, 50.0, " px/s"), ("Grip", &mut rule.grip, 0.1, "")],
+    ];
+    for row in numbers {
+        for (label, field, usual, unit) in row {
+            let mut is_given = field.is_some();
+            ui.checkbox(&mut is_given, label);
+            let mut number = field.unwrap_or(usual);
+            let typed = DragValue::new(&mut number).range(-1e6..=1e6).speed(usual.abs() / 50.0).suffix(unit);
+            labelled(ui.add_enabled(is_given, typed), &format!("{label} value"));
+            *field = is_given.then_some(number);
+        }
+        ui.end_row();
+    }
+    for (label, field) in [("Is the key", &mut rule.key), ("Opens with", &mut rule.gate)] {
+        let mut name = field.take().unwrap_or_default();
+        let label = ui.label(label);
+        ui.add(TextEdit::singleline(&mut name).desired_width(64.0)).labelled_by(label.id);
+        *field = Some(name).filter(|name| !name.is_empty());
+    }
+    ui.end_row();
+    for (label, field) in [("Path", &mut rule.path), ("Teleport", &mut rule.teleport)] {
+        let Some(reference) = field.clone() else { continue };
+        if ui.checkbox(&mut true, label).changed() {
+            *field = None;
+        }
+        ui.label(prose(&reference.to_string()));
+    }
 }
 
 fn shape_fields(ui: &mut Ui, rule: &mut Rule) {

@@ -9,6 +9,7 @@ use crate::ui::actions::Action;
 use crate::ui::pass::Pass;
 use crate::ui::view::{Highlight, RuleDraft};
 use crate::ui::widgets::{capitalized, card, hint, icon_button, prose};
+use egui::RichText;
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     let level = pass.level();
@@ -70,5 +71,8 @@ fn rule_card(ui: &mut Ui, pass: &mut Pass<'_>, active: &ActiveRule) {
         });
     });
     ui.label(format!("{}: {}", capitalized(&conditions), matched(active.cells, active.objects)));
+    if rule.gives_a_mechanism() {
+        ui.label(RichText::new(prose(&rule.mechanism_values().join(", "))).monospace());
+    }
     hint(ui, prose(&active.why));
 }

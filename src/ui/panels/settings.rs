@@ -4,6 +4,7 @@ use egui::{Checkbox, CollapsingHeader, ComboBox, DragValue, RichText, Slider, Sl
 
 use crate::engine;
 use crate::map::Citation;
+use crate::physics::Kinds;
 use crate::physics::settings::{Domain, Group, SETTINGS, Setting, Unit, Value};
 use crate::session::{Command, CompanionId};
 use crate::ui::actions::Action;
@@ -47,8 +48,14 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     for (title, group) in [
         ("Faults and their switches", Group::Switches),
         ("Assists", Group::Assists),
+        ("Dash", Group::Dash),
+        ("Platforms", Group::Platforms),
         ("Player", Group::Player),
     ] {
+        if group == Group::Platforms && !pass.level().terrain.kinds.meets(Kinds::MOVING.union(Kinds::SURFACE))
+        {
+            continue;
+        }
         // A group that only the running engine has is what its user came for.
         let in_group = || SETTINGS.iter().filter(|setting| setting.group == group);
         let is_the_engines = in_group().all(|setting| own_settings.contains(&setting.key));

@@ -23,7 +23,7 @@ pub(super) const MARKER_STYLES: [(MarkerKind, &str, Color32, &str); 8] = [
     (MarkerKind::Wall, "■", Color32::from_rgb(235, 135, 50), "Wall hit"),
     (MarkerKind::Ceiling, "⏶", Color32::from_rgb(50, 165, 225), "Ceiling hit"),
     (MarkerKind::Trigger, "★", Color32::from_rgb(225, 175, 30), "Trigger"),
-    (MarkerKind::Hazard, "☠", Color32::from_rgb(215, 110, 200), "Hazard or fall"),
+    (MarkerKind::Hazard, "☠", Color32::from_rgb(215, 110, 200), "Hazard, fall or crush"),
     (MarkerKind::Skipped, "⏸", Color32::from_rgb(215, 150, 90), "Skipped frame"),
     (MarkerKind::SpeedLimit, "⏩", Color32::from_rgb(150, 130, 235), "Speed limited"),
     (MarkerKind::Assist, "✚", Color32::from_rgb(60, 195, 190), "Assist"),
@@ -63,7 +63,11 @@ fn shown_lanes(pass: &mut Pass<'_>, axis: &TimeAxis) -> Vec<(&'static str, Keys)
             axis.frames(session).any(|frame| climbs(session.timeline().input(frame).keys));
     }
     let shows_all = time.has_seen_climbing_keys || time.is_enlarged;
-    Keys::NAMED.into_iter().filter(|(_, key)| shows_all || !climbs(*key)).collect()
+    let can_dash = session.now().world.settings.dash_speed > 0.0;
+    Keys::NAMED
+        .into_iter()
+        .filter(|(_, key)| if *key == Keys::DASH { can_dash } else { shows_all || !climbs(*key) })
+        .collect()
 }
 
 /// A click or drag seeks, and with shift it marks a loop.

@@ -13,6 +13,7 @@ pub(super) use time::{TimeAxis, TimeView};
 use super::checks::{CheckTab, Wishes};
 use crate::analysis::hunt::Catch;
 use crate::analysis::trace::TraceOptions;
+use crate::geom::Aabb;
 use crate::level::Level;
 use crate::level::rules::{Origin, Rule};
 use crate::physics::GlitchKind;
@@ -51,6 +52,20 @@ pub(super) struct RuleDraft {
     pub ids: String,
 }
 
+/// A mechanism that waits for the pointer to say where it goes.
+pub(super) struct Gesture {
+    pub rule: Rule,
+    /// Where the thing is in the editor.
+    pub drawn: Aabb,
+    pub aim: Aim,
+}
+
+pub(super) enum Aim {
+    /// Its corners so far.
+    Path(Vec<Vec2>),
+    Destination,
+}
+
 /// How the question about a map in doubt stands.
 #[derive(Default)]
 pub(super) struct Question {
@@ -81,6 +96,7 @@ pub(super) struct View {
     pub is_holding_body: bool,
     /// The next drag on the map draws the breakpoint region.
     pub is_drawing_region: bool,
+    pub gesture: Option<Gesture>,
     /// What was under the pointer when the map's menu opened.
     pub menu_pick: Option<Pick>,
     pub rule_draft: Option<RuleDraft>,
@@ -108,6 +124,7 @@ impl View {
     pub(super) fn forget_the_map(&mut self) {
         self.fixture = None;
         self.menu_pick = None;
+        self.gesture = None;
         self.highlight = None;
     }
 
