@@ -55,10 +55,15 @@ pub(super) fn is_answered(
 fn is_all_mechanisms(doubt: &Doubt, map: &Map, rulings: &[Rulings]) -> bool {
     let all = map.layers.iter().zip(rulings).flat_map(|(layer, rulings)| subjects(map, layer, rulings));
     let is_unnamed = |subject: &Subject<'_>| subject.name.is_empty() && subject.class.is_empty();
-    let mut in_doubt = all
-        .filter(|(subject, ..)| is_unnamed(subject) && doubt.topics().any(|topic| topic.matches(subject)))
-        .peekable();
-    in_doubt.peek().is_some() && in_doubt.all(|(_, ruling, _)| ruling.is_a_path || ruling.mechanism.is_some())
+    let in_doubt =
+        all.filter(|(subject, ..)| is_unnamed(subject) && doubt.topics().any(|topic| topic.matches(subject)));
+    let in_doubt: Vec<&Ruling> = in_doubt.map(|(_, ruling, _)| ruling).collect();
+    let is_a_mechanism = |ruling: &&Ruling| ruling.is_a_path || ruling.mechanism.is_some();
+    let is_about_what_is_left_out =
+        doubt.topics().next().is_some_and(|reading| reading.kind == Role::Decoration);
+    is_about_what_is_left_out
+        && in_doubt.iter().any(is_a_mechanism)
+        && in_doubt.iter().all(|ruling| is_a_mechanism(ruling) || ruling.kinds != Kinds::NONE)
 }
 
 /// For each layer, whatever has a collision shape or mark and gets no collider, unless the user has said so.

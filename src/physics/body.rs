@@ -237,10 +237,14 @@ impl Body {
 
     /// The y of its corner with its feet on this top, and in no engine's arithmetic inside it.
     pub(super) fn height_to_stand_on(&self, top: f32) -> f32 {
-        let height = just_before(top, self.collider.size().y);
+        just_before(top - self.clearance_px(), self.collider.size().y)
+    }
+
+    /// An engine that works in `f64` would find a body that is flush in `f32` to be a little inside.
+    pub(super) fn clearance_px(&self) -> f32 {
         match self.carry {
-            Carry::LowBits { .. } => height - 2.0 * crate::geom::ulp(top.abs().max(height.abs())),
-            _ => height,
+            Carry::LowBits { .. } => 4.0 * crate::geom::ulp(self.bounds().magnitude()),
+            _ => 0.0,
         }
     }
 

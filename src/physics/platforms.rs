@@ -98,7 +98,7 @@ impl<'a> Shift<'a> {
             ride.carried = travel + Vec2::X * conveyed;
             return;
         }
-        let slider = Slider { around: self.after, size: body.collider.size(), mover: Some(mechanism.id) };
+        let slider = Slider::of(body, self.after, Some(mechanism.id));
         let mut corner = body.position;
         let sideways = travel.x + body.whole_steps_of(conveyed);
         if sideways != 0.0 {
@@ -138,7 +138,7 @@ impl<'a> Shift<'a> {
             ride.carried.x = by;
             return;
         }
-        let slider = Slider { around: self.after, size: body.collider.size(), mover: None };
+        let slider = Slider::of(body, self.after, None);
         let to = body.position.x + body.whole_steps_of(by);
         let slid = slider.slide(body.position, Axis::X, to);
         if slid.is_blocked {
@@ -166,6 +166,14 @@ impl<'a> Shift<'a> {
             }
         }
         ride.pushed = body.position - start;
+        // One platform may have pushed it into another that had its turn already.
+        if ride.pushed != Vec2::ZERO
+            && self.response().shoves()
+            && self.after.settings.crush
+            && self.after.settings.ride_up
+        {
+            ride.is_crushed |= !self.after.has_room_for(&body.bounds());
+        }
     }
 
     /// A one-way platform that rises past the feet takes them with it, unless a ceiling is in the way.
@@ -184,8 +192,7 @@ impl<'a> Shift<'a> {
         let Some(top) = platform.shape.top_within(&columns) else { return };
         let feet_before = ride.from.y + bounds.size().y;
         if top < bounds.max.y && feet_before <= top - platform.moved.y + margin {
-            let slider =
-                Slider { around: self.after, size: bounds.size(), mover: Some(platform.mechanism.id) };
+            let slider = Slider::of(body, self.after, Some(platform.mechanism.id));
             body.shift_to(slider.slide(body.position, Axis::Y, body.height_to_stand_on(top)).corner);
         }
     }
@@ -204,12 +211,14 @@ impl<'a> Shift<'a> {
         let margin = self.after.contact_margin(&bounds);
         // The platform is at its end, so the body is moved the other way to ask about any earlier time.
         let yet_to_travel = if axis == Axis::X { platform.moved * Vec2::Y } else { Vec2::ZERO };
-        let carried = if axis == Axis::X { ride.carried * Vec2::Y } else { Vec2::ZERO };
-        let mut tested = bounds.shrunk(margin).translated(yet_to_travel - carried);
+        let displaced = body.position - ride.from;
+        let risen = if axis == Axis::X { displaced * Vec2::Y } else { Vec2::ZERO };
+        let mut tested = bounds.shrunk(margin).translated(yet_to_travel - risen);
         tested.min[along] = bounds.min[along];
         tested.max[along] = bounds.max[along];
         let by: Vec2 = axis.pair(travel, 0.0);
-        let at_the_start = tested.translated(by);
+        let displaced_along: Vec2 = axis.pair(displaced[along], 0.0);
+        let at_the_start = tested.translated(by - displaced_along);
         let sweeps = settings.platform_sweep || !self.has_faults();
         let is_met = platform.shape.overlaps(&if sweeps { tested.union(&at_the_start) } else { tested });
         let was_ahead =
@@ -220,18 +229,23 @@ impl<'a> Shift<'a> {
         let length = bounds.size()[along];
         let clear = match platform.shape.as_rect() {
             Some(rect) if axis == Axis::Y && !is_forward => body.height_to_stand_on(rect.min.y),
-            Some(rect) => against(&rect, axis, !is_forward, length),
-            None => bounds.min[along] + travel * (1.0 - free_share(&platform.shape, &at_the_start, -by)),
+            Some(rect) => against(&rect.grown(body.clearance_px()), axis, !is_forward, length),
+            None => {
+                let closing = by - displaced_along;
+                bounds.min[along]
+                    + closing[along] * (1.0 - free_share(&platform.shape, &at_the_start, -closing))
+            }
         };
         let clear_corner = axis.pair(clear, body.position[axis.across()]);
         if !settings.crush {
             body.shift_to(clear_corner);
             return false;
         }
-        let slider = Slider { around: self.after, size: bounds.size(), mover: Some(platform.mechanism.id) };
+        let slider = Slider::of(body, self.after, Some(platform.mechanism.id));
         let slid = slider.slide(body.position, axis, clear);
         body.shift_to(slid.corner);
-        slid.is_blocked && (slid.corner[along] - clear).abs() > margin
+        // Even a last bit of overlap would make the engine throw the body out of one or the other.
+        slid.is_blocked && slid.corner[along] != clear
     }
 
     /// Whether the gap between the platform and a wall has become clearly too small for the body.

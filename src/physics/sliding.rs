@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::Body;
 use super::{Axis, Kinds, Obstacle, STEEPEST_GROUND, Surroundings};
 use crate::geom::{Aabb, Shape, just_before};
 
@@ -10,10 +11,11 @@ const BISECTIONS: usize = 10;
 
 #[derive(Clone, Copy)]
 pub(super) struct Slider<'a> {
-    pub around: Surroundings<'a>,
-    pub size: Vec2,
+    around: Surroundings<'a>,
+    size: Vec2,
+    clearance_px: f32,
     /// The id of the mechanism that does the moving, whose own pieces are not in the way.
-    pub mover: Option<u32>,
+    mover: Option<u32>,
 }
 
 pub(super) struct Slid {
@@ -42,7 +44,11 @@ pub(super) fn against(bounds: &Aabb, axis: Axis, is_forward: bool, length: f32) 
     if is_forward { just_before(bounds.min[along], length) } else { bounds.max[along] }
 }
 
-impl Slider<'_> {
+impl<'a> Slider<'a> {
+    pub(super) fn of(body: &Body, around: Surroundings<'a>, mover: Option<u32>) -> Self {
+        Self { around, size: body.collider.size(), clearance_px: body.clearance_px(), mover }
+    }
+
     /// Sideways, it goes up any slope that could be walked.
     pub(super) fn slide(self, from: Vec2, axis: Axis, to: f32) -> Slid {
         let target: Vec2 = axis.pair(to, from[axis.across()]);
@@ -78,7 +84,7 @@ impl Slider<'_> {
                 return;
             }
             let stop = match shape.as_rect() {
-                Some(rect) => against(&rect, axis, is_forward, self.size[along]),
+                Some(rect) => against(&rect.grown(self.clearance_px), axis, is_forward, self.size[along]),
                 None => from[along] + by[along] * free_share(shape, &core, by) - margin.copysign(by[along]),
             };
             // A body that already rests within the margin is not sent back.
