@@ -184,6 +184,10 @@ fn every_exhibit_replays_and_shows_its_fault_with_a_cure() {
         "far_edge",
         "far_edge",
         "anchor_drift",
+        "ride_down",
+        "ride_up",
+        "crush",
+        "platform_sweep",
         "physics_ticks_per_second",
         "tileBias",
         "merge_rects",
@@ -206,7 +210,8 @@ fn every_exhibit_replays_and_shows_its_fault_with_a_cure() {
             );
             continue;
         };
-        let cure = diagnose(session.timeline(), session.episodes(), first).cures.remove(0);
+        let cure =
+            diagnose(session.timeline(), session.episodes(), first).cures.into_iter().next().expect(&address);
         assert!(cure.label.starts_with(switch), "{address}: {}", cure.label);
         assert_eq!(session.must(Command::ReplayWith(cure.overrides)).episodes(), [], "{address}");
     }
