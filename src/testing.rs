@@ -137,6 +137,54 @@ pub(crate) fn drawn_at(
     level(&map.to_string())
 }
 
+/// A rectangle of a map in JSON, with these properties. `name`, `class`, `id` and `polyline` are the object's own.
+pub(crate) fn thing([x, y, width, height]: [f32; 4], values: Value) -> Value {
+    let mut object = json!({ "x": x, "y": y, "width": width, "height": height, "properties": [] });
+    for (name, value) in values.as_object().unwrap() {
+        match name.as_str() {
+            "name" | "class" | "id" => object[name] = value.clone(),
+            "polyline" | "polygon" => {
+                object[name] = value
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .map(|point| json!({ "x": point[0], "y": point[1] }))
+                    .collect()
+            }
+            _ => object["properties"].as_array_mut().unwrap().push(json!({ "name": name, "value": value })),
+        }
+    }
+    object
+}
+
+/// A map of 640×320 px, with the things on a layer of no telling name, and a floor at y = 0 if `floor` gives its ends.
+pub(crate) fn yard_text(floor: [f32; 2], things: &[Value]) -> String {
+    let floor = thing([floor[0], 0.0, floor[1] - floor[0], 32.0], json!({}));
+    let layers =
+        json!([{ "name": "collision", "objects": [floor] }, { "name": "things", "objects": things }]);
+    json!({ "orientation": "orthogonal", "width": 40, "height": 20, "tilewidth": 16, "tileheight": 16, "layers": layers }).to_string()
+}
+
+pub(crate) fn yard(things: &[Value]) -> Arc<Level> {
+    level(&yard_text([-400.0, 400.0], things))
+}
+
+/// What each mechanism does, after its kinds.
+pub(crate) fn deeds_of(level: &Level) -> Vec<String> {
+    level
+        .terrain
+        .devices()
+        .iter()
+        .map(|device| format!("{}: {}", device.piece.kinds.words(), device.mechanism.deeds().join("; ")))
+        .collect()
+}
+
+/// How far the first thing that moves is from where it was drawn, at each time.
+pub(crate) fn offsets_at<const COUNT: usize>(level: &Level, times_s: [f64; COUNT]) -> [[f32; 2]; COUNT] {
+    let course = level.terrain.mechanisms().find_map(|(_, piece, _)| piece.course()).unwrap();
+    times_s.map(|time_s| ((course.offset_at(time_s) * 100.0).round() / 100.0).to_array())
+}
+
 pub(crate) fn drawn(rows: &[&str]) -> Arc<Level> {
     drawn_at(rows, [16, 16], [0, 0], json!([]))
 }

@@ -3,6 +3,7 @@
 //! The two sides take turns, and each keeps its best time, so that a busy machine slows neither more than the other.
 
 mod bodies;
+mod lifts;
 mod maps;
 mod projects;
 
@@ -25,6 +26,7 @@ fn main() -> Outcome {
         ("pairs", |_| bodies::pairs()),
         ("load", load),
         ("search", search),
+        ("lifts", lifts::reach),
         ("check", projects::check),
         ("fit", |_| fit()),
         #[cfg(feature = "gui")]

@@ -58,3 +58,58 @@ fn logs_of_real_games_match_or_raise_no_glitch() {
         );
     }
 }
+
+/// The feet after each frame.
+fn feet(run: &crate::Outcome, height: f64) -> Vec<f64> {
+    run.column::<f64>("y").iter().map(|y| y + height).collect()
+}
+
+#[test]
+#[ignore = "needs TILEPROBE_MAPS"]
+fn the_godot_demos_lift_is_where_its_logs_ride_it() {
+    let scene = beside_the_maps("games/godot/demo-platformer/game_singleplayer.tscn");
+    let rider = tileprobe(&["run", &scene, "--at", "-40,569.4", "--inputs", "400"]).succeeded();
+    let ours = feet(&rider, 54.5);
+    for (number, frames) in [(1, 280..=310), (3, 195..=235)] {
+        let log = std::fs::read_to_string(beside_the_maps(&format!(
+            "vectors/godot-games/demo-platformer-{number}.csv"
+        )))
+        .unwrap();
+        let logged = feet(&crate::Outcome { status: 0, out: log, err: String::new() }, 54.5);
+        for frame in frames {
+            assert!(
+                (ours[frame - 1] - logged[frame - 1]).abs() < 0.1,
+                "log {number}, frame {frame}: {} and {}",
+                ours[frame - 1],
+                logged[frame - 1]
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs TILEPROBE_MAPS"]
+fn a_route_rides_arcades_lift() {
+    let map = beside_the_maps("maps/arcade/arcade/resources/assets/tiled_maps/map_with_ladders.json");
+    // With so low a jump, nothing else leads up there.
+    let route = tileprobe(&["reach", &map, "--to", "2284,850", "--set", "jump_speed=1800", "--json"]).json();
+    let run =
+        tileprobe(&["run", &map, "--set", "jump_speed=1800", "--inputs", route["inputs"].as_str().unwrap()]);
+    let heights = feet(&run, 112.0);
+    let carried_up = heights
+        .array_windows()
+        .zip(run.column::<f64>("vy"))
+        .filter(|([a, b], vy)| *vy == 0.0 && (a - b - 2.0).abs() < 0.01);
+    assert!(carried_up.count() > 20);
+}
+
+#[test]
+#[ignore = "needs TILEPROBE_MAPS"]
+fn hawkthornes_platform_bouncer_and_doors_work() {
+    let map = beside_the_maps("maps/hawkthorne/src/maps/test-level.tmx");
+    let run = |at: &str, inputs: &str| tileprobe(&["run", &map, "--at", at, "--inputs", inputs]).succeeded();
+    let carried: Vec<f64> = run("2270,219", "240").column("x");
+    assert!((carried[239] - 2342.0).abs() < 0.5, "{}", carried[239]);
+    assert!(run("2260,740", "30").column::<f64>("vy").contains(&-1100.0));
+    assert_eq!(run("2115,195", "5; 1 up; 5").column::<f64>("x")[10], 51.0);
+}

@@ -181,9 +181,13 @@ impl Timetable {
         if body.is_grounded() {
             let ridden = ground_under(body, around)
                 .and_then(|ground| self.by_id.get(&around.mechanism_of(&ground)?.id));
-            return ridden
-                .map(|lift| self.lifts[usize::from(*lift)].riding(*lift, time_s))
-                .unwrap_or_default();
+            // Some engines still call a body grounded on the frame that it leaves a lift's end.
+            let has_just_left_one =
+                || around.first_overlap(&body.bounds().grown(1.0), Kinds::BLOCKERS).is_none();
+            return match ridden {
+                Some(lift) => self.lifts[usize::from(*lift)].riding(*lift, time_s),
+                None => Bearing { is_riding: has_just_left_one(), ..Bearing::default() },
+            };
         }
         earlier
             .lift

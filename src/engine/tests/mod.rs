@@ -1,6 +1,7 @@
 mod assists;
 
 mod classic;
+mod mechanisms;
 mod modelled;
 mod platforms;
 mod ramps;

@@ -14,7 +14,7 @@ use crate::diagnostic::{Result, quoted};
 use crate::map::Travel;
 
 /// The physics server learns of a move this many ticks after an animation has made it.
-const LAG_TICKS: f64 = 2.0;
+const LAG_TICKS: f64 = 1.0;
 
 static MOVES_ITSELF: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"^\s+(self\.)?((global_)?(position|rotation)\w*(\.[xy])?\s*[+-]?=[^=]|(move_and_collide|move_and_slide|translate|rotate)\()|tween_property\(.*(position|rotation|progress)"#).expect("a test uses it")

@@ -186,3 +186,31 @@ proptest! {
         fuzzing::exercise(&damage.done_to("caverns.ldtk"), "caverns.ldtk");
     }
 }
+
+#[test]
+fn point_fields_are_paths_and_references_are_links_across_levels() {
+    let entity = |class: &str, iid: &str, field: &str, value: Value| {
+        let fields = json!([{ "__identifier": field, "__type": "", "__value": value }]);
+        json!({ "__identifier": class, "iid": iid, "px": [16, 0], "__pivot": [0, 0], "width": 32, "height": 8, "fieldInstances": fields })
+    };
+    let room = |name: &str, x: i32, entities: Value| {
+        level(
+            name,
+            &[layer("Entities", json!({ "entityInstances": entities })), values([1, 1, 1])],
+            json!({ "worldX": x }),
+        )
+    };
+    let first = json!([
+        entity("MovingPlatform", "p", "points", json!([{ "cx": 4, "cy": 0 }])),
+        entity("Teleport", "a", "destination", json!({ "entityIid": "b" }))
+    ]);
+    let project = project(
+        &[room("A", 0, first), room("B", 480, json!([entity("Pad", "b", "note", json!(""))]))],
+        json!({}),
+    );
+    assert_eq!(
+        crate::testing::deeds_of(&opened(&project, "a.ldtk").unwrap()),
+        ["solid: travels 96 px every 2 s", "trigger: leads to (512, 8)"]
+    );
+    assert!(told(&opened(&project, "a.ldtk#A").unwrap(), "link-leaves-level").is_some());
+}

@@ -5,6 +5,7 @@ mod controls;
 mod files;
 mod level;
 mod map;
+mod mechanisms;
 mod playing;
 mod plots;
 mod project;

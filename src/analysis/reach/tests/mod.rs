@@ -1,3 +1,5 @@
+mod mechanisms;
+
 use std::sync::Arc;
 
 use glam::vec2;

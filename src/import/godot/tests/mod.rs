@@ -2,6 +2,7 @@ mod bad_input;
 mod bodies;
 mod player;
 mod tiles;
+mod travels;
 
 use std::sync::Arc;
 
