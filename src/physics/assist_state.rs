@@ -51,3 +51,24 @@ impl Countdown {
         covers
     }
 }
+
+/// What a dash remembers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Dash {
+    pub(super) left: Countdown,
+    pub(super) is_under_way: bool,
+    pub used_in_the_air: u8,
+    pub was_held: bool,
+    pub faces_left: bool,
+}
+
+impl Dash {
+    /// How long it has yet to run, if it is under way.
+    pub(crate) fn left_s(&self) -> Option<f32> {
+        self.is_under_way.then_some(self.left.0)
+    }
+
+    pub(super) fn refill(&mut self) {
+        *self = Self { was_held: self.was_held, faces_left: self.faces_left, ..Self::default() };
+    }
+}

@@ -3,9 +3,9 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::Anchor;
-use super::assist_state::Assists;
+use super::assist_state::{Assists, Dash};
 use super::carry::Carry;
-use super::dash::Dash;
+
 use crate::geom::{Aabb, just_before};
 
 /// A body's shape. The tile solver moves a circle as the box around it; pairs and Box2D use the circle.

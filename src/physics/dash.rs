@@ -3,26 +3,6 @@
 use super::assist_state::Countdown;
 use super::{Body, Happening, Keys, Settings};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Dash {
-    left: Countdown,
-    is_under_way: bool,
-    pub used_in_the_air: u8,
-    pub was_held: bool,
-    pub faces_left: bool,
-}
-
-impl Dash {
-    /// How long it has yet to run, if it is under way.
-    pub(crate) fn left_s(&self) -> Option<f32> {
-        self.is_under_way.then_some(self.left.0)
-    }
-
-    pub(super) fn refill(&mut self) {
-        *self = Self { was_held: self.was_held, faces_left: self.faces_left, ..Self::default() };
-    }
-}
-
 impl Body {
     /// Whether a press would begin a dash now.
     pub(crate) fn can_dash(&self, settings: &Settings) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::followers::Follower;
+use super::followers::PathFollower;
 use super::keyframes::Keyframes;
 use super::loader::Loader;
 use super::numbers::ScriptNumbers;
@@ -27,10 +27,10 @@ struct Clip {
     length_s: f64,
     loop_mode: u32,
     /// By node.
-    tracks: BTreeMap<usize, Vec<Track>>,
+    tracks: BTreeMap<usize, Vec<AnimationTrack>>,
 }
 
-struct Track {
+struct AnimationTrack {
     property: String,
     /// `None` if it cannot be followed.
     keys: Option<Keyframes>,
@@ -57,7 +57,7 @@ pub(super) fn travels_by(
     for clip in clips.iter().filter(|clip| !clip.tracks.is_empty()) {
         let playing = playing_of(loader, tree, player, clip)?;
         for (node, tracks) in &clip.tracks {
-            let follower = Follower::at(loader, tree, poses, *node)?;
+            let follower = PathFollower::at(loader, tree, poses, *node)?;
             let mover = AnimatedNode { tree, poses, node: *node, tracks, follower };
             travels.insert(*node, mover.travel(clip, playing.as_ref()));
         }
@@ -119,7 +119,7 @@ fn clip_of(name: String, animation: &GodotRecord, tree: &Tree, root: usize) -> R
             clip.tracks
                 .entry(node)
                 .or_default()
-                .push(Track { property: property.to_owned(), keys: keys.filter(|_| is_followed) });
+                .push(AnimationTrack { property: property.to_owned(), keys: keys.filter(|_| is_followed) });
         }
     }
     Ok(clip)
@@ -163,8 +163,8 @@ struct AnimatedNode<'a> {
     tree: &'a Tree,
     poses: &'a [Pose],
     node: usize,
-    tracks: &'a [Track],
-    follower: Option<Follower>,
+    tracks: &'a [AnimationTrack],
+    follower: Option<PathFollower>,
 }
 
 impl AnimatedNode<'_> {

@@ -17,7 +17,7 @@ use crate::map::Travel;
 static ADVANCE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\bprogress(?<ratio>_ratio)?\s*\+=\s*(?<step>.+)").expect("a test uses it"));
 
-pub(super) struct Follower {
+pub(super) struct PathFollower {
     pub curve: Curve,
     world_from_path: Affine2,
     drawn_at: Vec2,
@@ -26,7 +26,7 @@ pub(super) struct Follower {
     loops: bool,
 }
 
-impl Follower {
+impl PathFollower {
     /// `None` unless the node is one, on a curve of some length.
     pub(super) fn at(
         loader: &mut Loader<'_>,

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use super::animations;
-use super::followers::Follower;
+use super::followers::PathFollower;
 use super::loader::Loader;
 use super::numbers::ScriptNumbers;
 use super::poses::Pose;
@@ -35,7 +35,7 @@ pub(super) fn travels_of(
         }
     }
     for node in nodes_of_type(tree, "PathFollow2D") {
-        let follower = Follower::at(loader, tree, poses, node);
+        let follower = PathFollower::at(loader, tree, poses, node);
         let Some(follower) = loader.tolerate(follower, "its path is left out")?.flatten() else { continue };
         // A scene that has both usually animates an open path, and runs round a closed one.
         if own[node].is_none() || follower.curve.is_closed() {

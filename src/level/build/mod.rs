@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use glam::{IVec2, Vec2};
 
 use self::pieces::{Maker, Placement};
-use super::mechanisms::{Mechanisms, Owner};
+use super::mechanisms::{Bearer, Mechanisms};
 use super::rules::names::{mentions, same};
 use super::rules::{ActiveRule, CRATE_WORDS, Category, Rulebook, Ruling, Subject, ruling_on};
 use super::{MapFile, place_of};
@@ -21,7 +21,7 @@ use crate::physics::{CollisionLayer, Kinds, Material, Piece, Source};
 const MOST_PIECES: usize = 2_000_000;
 
 /// What the rules made of everything on one layer. A ruling's kinds are those of the colliders it led to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Rulings {
     pub tiles: BTreeMap<PackedTile, Ruling>,
     pub objects: Vec<Ruling>,
@@ -105,7 +105,7 @@ fn with_like_mechanisms_folded(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> 
 fn classify(
     maker: &mut Maker<'_>,
     subject: &Subject<'_>,
-    owner: Owner,
+    owner: Bearer,
     place: &Placement,
 ) -> (Ruling, Vec<Piece>) {
     let mut ruling = ruling_on(maker.rules, subject, false);
@@ -175,7 +175,7 @@ impl Built {
                 source: Source::Cell(IVec2::ZERO),
             };
             let (ruling, pieces) =
-                classify(maker, &Subject::tile(map, Some(layer), tile), Owner::Tile(packed), &place);
+                classify(maker, &Subject::tile(map, Some(layer), tile), Bearer::Tile(packed), &place);
             for fault in maker.faults.drain(..) {
                 faults.entry(fault.message.clone()).or_insert((fault, packed, 0)).2 += census[&packed];
             }
@@ -235,7 +235,7 @@ impl Built {
                 source: Source::Object(index),
             };
             let (ruling, pieces) =
-                classify(maker, &Subject::object(map, layer, object), Owner::Object(index), &place);
+                classify(maker, &Subject::object(map, layer, object), Bearer::Object(index), &place);
             let located = |fault: Diagnostic| {
                 fault.in_place(place_of(layer, place.source)).at(object.position + layer.offset)
             };

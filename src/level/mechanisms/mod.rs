@@ -26,14 +26,14 @@ use crate::physics::{Kinds, Mechanism};
 
 /// An object, or every cell of one tile, on a layer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Owner {
+pub(super) enum Bearer {
     Tile(PackedTile),
     Object(usize),
 }
 
 pub(super) struct Mechanisms {
     /// By layer and owner.
-    sketches: BTreeMap<(usize, Owner), Sketch>,
+    sketches: BTreeMap<(usize, Bearer), Sketch>,
     paths: BTreeSet<ObjectPlace>,
     /// Tiles of one layer that do the same are one thing, as the cells of a platform are.
     of_tiles: Vec<(usize, Arc<Mechanism>)>,
@@ -50,13 +50,13 @@ impl Mechanisms {
         let mut sketches = BTreeMap::new();
         for (index, (layer, census)) in map.layers.iter().zip(&file.censuses).enumerate() {
             let tiles = census.keys().filter_map(|packed| {
-                Some((Owner::Tile(*packed), Subject::tile(map, Some(layer), map.resolve(*packed)?)))
+                Some((Bearer::Tile(*packed), Subject::tile(map, Some(layer), map.resolve(*packed)?)))
             });
             let objects = layer
                 .objects()
                 .iter()
                 .enumerate()
-                .map(|(at, object)| (Owner::Object(at), Subject::object(map, layer, object)));
+                .map(|(at, object)| (Bearer::Object(at), Subject::object(map, layer, object)));
             for (owner, subject) in tiles.chain(objects).filter(|(_, subject)| !subject.is_text()) {
                 let givens = Givens::new(subject, layer, &giving);
                 let mut sketch = Sketch { rules: givens.rule_indices(), ..Sketch::default() };
@@ -76,7 +76,7 @@ impl Mechanisms {
         let destinations: Vec<ObjectPlace> =
             sketches.values().filter_map(|sketch| sketch.destination_object).collect();
         for (layer, object) in destinations.into_iter().chain(paths.iter().copied()) {
-            if let Some(named) = sketches.get_mut(&(layer, Owner::Object(object))) {
+            if let Some(named) = sketches.get_mut(&(layer, Bearer::Object(object))) {
                 named.suspicion = None;
             }
         }
@@ -87,13 +87,13 @@ impl Mechanisms {
     pub(super) fn amend(
         &mut self,
         layer: usize,
-        owner: Owner,
+        owner: Bearer,
         ruling: &mut Ruling,
         rules: &[ActiveRule],
         findings: &mut Vec<Diagnostic>,
     ) {
         let is_the_users = ruling.applied.iter().any(|rule| rules[*rule].is_the_users());
-        if matches!(owner, Owner::Object(object) if self.paths.contains(&(layer, object))) && !is_the_users {
+        if matches!(owner, Bearer::Object(object) if self.paths.contains(&(layer, object))) && !is_the_users {
             *ruling = Ruling { is_a_path: true, ..Ruling::default() };
             return;
         }
@@ -114,8 +114,8 @@ impl Mechanisms {
         }
     }
 
-    fn share(&mut self, layer: usize, owner: Owner, mechanism: Mechanism) -> Arc<Mechanism> {
-        let is_a_tile = matches!(owner, Owner::Tile(_));
+    fn share(&mut self, layer: usize, owner: Bearer, mechanism: Mechanism) -> Arc<Mechanism> {
+        let is_a_tile = matches!(owner, Bearer::Tile(_));
         let does_the_same = |(own_layer, known): &&(usize, Arc<Mechanism>)| {
             *own_layer == layer && **known == Mechanism { id: known.id, ..mechanism.clone() }
         };
