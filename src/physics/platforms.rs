@@ -150,8 +150,9 @@ impl<'a> Shift<'a> {
 
     fn push(&self, body: &mut Body, ride: &mut Ride) {
         let start = body.position;
-        let bounds = body.bounds();
-        for platform in self.platforms_near(&bounds.grown(self.after.touching_distance(&bounds))) {
+        // One platform may have carried it past another.
+        let covered = body.bounds().union(&Aabb::from_min_size(ride.from, body.collider.size()));
+        for platform in self.platforms_near(&covered.grown(self.after.touching_distance(&covered))) {
             let position = body.position;
             if !platform.obstacle.kinds.meets(Kinds::WALLS) {
                 self.lift(body, &platform, ride);

@@ -181,6 +181,16 @@ fn each_platform_fault_comes_with_its_switch_and_goes_with_it() {
     }
 }
 
+#[test]
+fn a_lift_that_plunges_past_another_leaves_its_rider_on_that_one() {
+    let level = yard(&[
+        thing([0.0, -200.0, 48.0, 4.0], json!({ "solid": true, "move_y": 150, "speed": 1800 })),
+        thing([0.0, -198.0, 48.0, 4.0], json!({ "solid": true, "move_y": -100, "speed": 300 })),
+    ]);
+    let run = timeline(&level, &take(&level, "robust", Some([10.0, -214.0]), "1"));
+    assert_eq!(run.bodies(1)[0].bounds().max.y.round(), -203.0);
+}
+
 fn any_platform() -> impl Strategy<Value = Value> {
     let place = (-120..120, -110..-8, 8..64, 4..32)
         .prop_map(|(x, y, width, height)| [x, y, width, height].map(|px| px as f32));
