@@ -72,7 +72,7 @@ fn check_covers_every_source_and_passes_over_scenes_that_are_no_level() {
     let names: Vec<&str> =
         junit.split("name=\"assets/demo/").skip(1).filter_map(|rest| rest.split('"').next()).collect();
     let expected = "caverns.ldtk caverns.ldtk#Deep caverns.ldtk#Gallery caverns.ldtk#Mouth caverns.ldtk#Shaft keep/gate.tmj keep/keep.world \
-                    keep/tower_0_0.tmj keep/tower_0_1.tmj meadow.tmj ridge/levels/foothills.tscn ridge/levels/summit.tscn workshop.tmx";
+                    keep/tower_0_0.tmj keep/tower_0_1.tmj meadow.tmj mill/mill.tmj ridge/levels/foothills.tscn ridge/levels/summit.tscn workshop.tmx";
     assert_eq!(names.join(" "), expected);
 }
 

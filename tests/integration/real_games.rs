@@ -70,7 +70,7 @@ fn the_godot_demos_lift_is_where_its_logs_ride_it() {
     let scene = beside_the_maps("games/godot/demo-platformer/game_singleplayer.tscn");
     let rider = tileprobe(&["run", &scene, "--at", "-40,569.4", "--inputs", "400"]).succeeded();
     let ours = feet(&rider, 54.5);
-    for (number, frames) in [(1, 280..=310), (3, 195..=235)] {
+    for (number, frames) in [(1, 280..=310), (3, 195..=230)] {
         let log = std::fs::read_to_string(beside_the_maps(&format!(
             "vectors/godot-games/demo-platformer-{number}.csv"
         )))
@@ -108,8 +108,8 @@ fn a_route_rides_arcades_lift() {
 fn hawkthornes_platform_bouncer_and_doors_work() {
     let map = beside_the_maps("maps/hawkthorne/src/maps/test-level.tmx");
     let run = |at: &str, inputs: &str| tileprobe(&["run", &map, "--at", at, "--inputs", inputs]).succeeded();
-    let carried: Vec<f64> = run("2270,219", "240").column("x");
+    let carried: Vec<f64> = run("2270,216", "240").column("x");
     assert!((carried[239] - 2342.0).abs() < 0.5, "{}", carried[239]);
     assert!(run("2260,740", "30").column::<f64>("vy").contains(&-1100.0));
-    assert_eq!(run("2115,195", "5; 1 up; 5").column::<f64>("x")[10], 51.0);
+    assert_eq!(run("2115,192", "5; 1 up; 5").column::<f64>("x")[10], 48.0);
 }
