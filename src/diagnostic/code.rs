@@ -101,6 +101,9 @@ codes! {
     UnknownTarget = "unknown-target", Error, "Correct the target in the settings file, or remove it.";
     UnknownSilence = "unknown-code", Warning, "Correct the code in the settings file, or remove it.";
     Box2dRefused = "box2d-refused", Warning, "Redraw or delete the shape.";
+    MissingInMap = "missing-in-map", Warning, "Add a rule for what is there, unless your game's code makes it.";
+    MissingInGame = "missing-in-game", Warning, "Give it collision in your game, or add a rule that makes it decoration.";
+    NeedsGame = "needs-game", Warning, "Give --game or --godot.";
 
     // Their messages hold whatever remedy there is.
     BadField = "bad-field", Error;
@@ -115,6 +118,14 @@ codes! {
     BadTrace = "bad-trace", Error;
     Box2dFailed = "box2d-failed", Error;
     Box2dScale = "box2d-scale", Error;
+    GameCrashed = "game-crashed", Error;
+    GameFloods = "game-floods", Error;
+    GameHangs = "game-hangs", Error;
+    GameNonsense = "game-nonsense", Error;
+    GameRefuses = "game-refuses", Error;
+    GameUnmoved = "game-unmoved", Error;
+    GameUnrepeatable = "game-unrepeatable", Error;
+    GameUnstarted = "game-unstarted", Error;
     Internal = "internal", Error;
     NewerVersion = "newer-version", Error;
     NoWindow = "no-window", Error;
@@ -170,6 +181,14 @@ impl Code {
     /// Only notes, but a result means less to someone who has not seen them.
     pub(crate) fn qualifies_any_result(self) -> bool {
         matches!(self, Self::SeveralLevels | Self::UnreadMovement | Self::NoPlayer | Self::RoomsOverlap)
+    }
+
+    /// The user's game went wrong while it was played, which some keys may have brought about.
+    pub(crate) fn is_a_games_failure(self) -> bool {
+        matches!(
+            self,
+            Self::GameCrashed | Self::GameFloods | Self::GameHangs | Self::GameNonsense | Self::GameRefuses
+        )
     }
 
     /// These do not matter to a run that starts somewhere else.

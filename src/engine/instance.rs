@@ -84,6 +84,20 @@ impl Instance {
         Ok(self.player())
     }
 
+    /// Says which inputs will be stepped next. It changes no result.
+    pub(crate) fn foresee(&mut self, inputs: &[(usize, Input)]) {
+        if !super::of(self.world.settings.solver).profile().runs_outside {
+            return;
+        }
+        if self.running.is_none() {
+            // The first step reports an engine that cannot start.
+            self.running = Running::start(&self.world, &self.cache, self.props).ok();
+        }
+        if let Some(running) = &self.running {
+            running.stepper.borrow_mut().foresee(inputs);
+        }
+    }
+
     /// Forgets all hidden state. The next frame follows from the world alone.
     pub(crate) fn reset(&mut self) {
         self.running = None;

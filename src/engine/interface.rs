@@ -82,6 +82,8 @@ pub(crate) struct Profile {
     pub own_settings: &'static [&'static str],
     /// A frame does not hold all that the next depends on, so going back takes a snapshot or a replay.
     pub has_hidden_state: bool,
+    /// It is another program, which is slow to ask, and moves only the player.
+    pub runs_outside: bool,
     pub has_probes: bool,
     /// In the real engine a slow frame becomes more steps and never a longer one.
     pub has_fixed_step: bool,
@@ -150,6 +152,9 @@ pub(crate) type SharedStepper = Rc<RefCell<dyn Stepper>>;
 pub(crate) trait Stepper {
     /// Runs one frame, the controller included.
     fn step(&mut self, world: &mut World, input: Input) -> Result<()>;
+
+    /// These stretches of input are likely to come next, so an engine that runs outside can ask for many frames at once.
+    fn foresee(&mut self, _inputs: &[(usize, Input)]) {}
 
     /// Whether it can go on with this world. If not, another is started.
     fn fits(&self, _world: &World) -> bool {

@@ -3,6 +3,7 @@
 pub(crate) mod box2d;
 mod bump;
 mod cache;
+pub(crate) mod game;
 mod godot;
 mod instance;
 mod interface;
@@ -33,7 +34,7 @@ macro_rules! declare_the_lookup {
     ($($variant:ident = $word:literal in $folder:ident,)+) => {
         /// The engine that a value of the `solver` setting names.
         pub(crate) fn of(solver: Solver) -> &'static dyn Engine {
-            match solver { $(Solver::$variant => &$folder::ENGINE),+ }
+            match solver { $(Solver::$variant => &$folder::ENGINE,)+ Solver::Game => &game::ENGINE }
         }
     };
 }

@@ -5,6 +5,7 @@ mod build;
 mod defaults;
 mod demo;
 mod export;
+mod linked;
 mod map_file;
 mod mechanisms;
 mod questions;
@@ -23,6 +24,7 @@ use glam::Vec2;
 pub(crate) use build::Rulings;
 
 pub(crate) use demo::{DEMOS, Demo};
+pub(crate) use linked::LinkedGame;
 pub(crate) use map_file::MapFile;
 
 use self::defaults::StartingSettings;
@@ -70,6 +72,8 @@ pub struct Level {
     pub(crate) stated: Overrides,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) engine_cache: Arc<Cache>,
+    /// Set while the user's own game plays it, in place of any engine of ours.
+    pub(crate) game: Option<LinkedGame>,
 }
 
 impl Level {
@@ -78,11 +82,11 @@ impl Level {
     }
 
     pub(crate) fn with_rulebook(&self, rulebook: Rulebook) -> Result<Self> {
-        Self::as_recorded(self.file.clone(), rulebook, self.recorded_proposals.clone())
+        Ok(Self::as_recorded(self.file.clone(), rulebook, self.recorded_proposals.clone())?.linked_as(self))
     }
 
     pub(crate) fn with_file(&self, file: Arc<MapFile>) -> Result<Self> {
-        Self::as_recorded(file, self.rulebook.clone(), self.recorded_proposals.clone())
+        Ok(Self::as_recorded(file, self.rulebook.clone(), self.recorded_proposals.clone())?.linked_as(self))
     }
 
     /// The proposals that it was built with.
@@ -161,6 +165,7 @@ let message = format!("the map has no spawn, so the body starts {place}, with it
             stated,
             diagnostics,
             engine_cache: Arc::default(),
+            game: None,
         })
     }
 
@@ -178,7 +183,7 @@ let message = format!("the map has no spawn, so the body starts {place}, with it
     }
 
     pub(crate) fn settings_with(&self, overrides: &Overrides) -> Settings {
-        overrides.applied_to(self.defaults)
+        self.game.as_ref().map_or_else(|| overrides.applied_to(self.defaults), LinkedGame::settings)
     }
 
     /// The player as the settings describe it, at `corner` or else at the spawn.
@@ -189,6 +194,9 @@ let message = format!("the map has no spawn, so the body starts {place}, with it
 
     /// The player's top-left corner, lifted clear of any ground that the spawn is sunk in.
     pub(crate) fn start(&self, settings: &Settings) -> (Vec2, Option<Diagnostic>) {
+        if let Some(linked) = &self.game {
+            return (linked.game.spawn, None);
+        }
         let around = engine::surroundings(&self.terrain, settings);
         let wanted = self.spawn.corner_for(settings.body_size());
         let (corner, remark) =

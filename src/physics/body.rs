@@ -80,6 +80,8 @@ pub enum Happening {
     TookKey,
     /// It began a dash.
     Dashed,
+    /// The user's own game said that it died or left the level.
+    Ended,
 }
 
 impl Happening {
@@ -213,11 +215,12 @@ impl Body {
         self.happenings.contains(happening)
     }
 
-    /// Whether the last frame took it to a hazard or out of the level, or crushed it.
+    /// Whether the last frame took it to a hazard or out of the level, crushed it, or ended its game.
     pub(crate) fn met_danger(&self) -> bool {
         self.happened(Happening::TouchedHazard)
             || self.happened(Happening::FellOut)
             || self.happened(Happening::Crushed)
+            || self.happened(Happening::Ended)
     }
 
     /// Moves it as a platform does, with all else as it was.

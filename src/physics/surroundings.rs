@@ -32,6 +32,8 @@ pub(crate) struct ContactModel {
     pub platforms: PlatformResponse,
     /// It heeds `ride_down`, `ride_up` and `platform_sweep`.
     pub has_platform_switches: bool,
+    /// Many games carry one point of the body along a slope, and let the corners of its box go into the ground.
+    pub may_cut_into_slopes: bool,
 }
 
 /// How a moving platform moves a body under an engine.

@@ -54,6 +54,7 @@ static PROFILE: Profile = Profile {
         "box2d_substeps",
     ],
     has_hidden_state: true,
+    runs_outside: false,
     has_probes: false,
     has_fixed_step: false,
     has_whole_pixels: false,
@@ -79,6 +80,7 @@ static CONTACT_MODEL: ContactModel = ContactModel {
     support_at_rest: footing::support_at_rest,
     platforms: PlatformResponse::IsKinematic,
     has_platform_switches: false,
+    may_cut_into_slopes: false,
 };
 
 /// A dynamic piece is wherever it has been pushed.

@@ -28,6 +28,7 @@ impl Model for BumpWorld {
         name: "bump.lua",
         own_settings: &["gravity_acts", "filter_slack", "one_way_sides", "merge_rects"],
         has_hidden_state: false,
+        runs_outside: false,
         has_probes: true,
         has_fixed_step: false,
         has_whole_pixels: false,
@@ -53,6 +54,7 @@ impl Model for BumpWorld {
         support_at_rest: |_, _| Support::None,
         platforms: PlatformResponse::Shoves,
         has_platform_switches: false,
+        may_cut_into_slopes: false,
     };
     const CURES: &'static [(&'static str, &'static str)] =
         &[("filter_slack", "0.01"), ("one_way_sides", "false"), ("merge_rects", "true")];

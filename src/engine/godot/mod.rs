@@ -39,6 +39,7 @@ impl Model for CharacterBody {
             "one_way_margin",
         ],
         has_hidden_state: false,
+        runs_outside: false,
         has_probes: true,
         has_fixed_step: true,
         has_whole_pixels: false,
@@ -73,6 +74,7 @@ impl Model for CharacterBody {
         support_at_rest: |_, _| Support::None,
         platforms: PlatformResponse::IsRecoveredFrom,
         has_platform_switches: false,
+        may_cut_into_slopes: false,
     };
     const CURES: &'static [(&'static str, &'static str)] = &[("max_slides", "8")];
     const MOST_STATES: usize = 1_000_000;

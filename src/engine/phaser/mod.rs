@@ -23,6 +23,7 @@ impl Model for Arcade {
         name: "Phaser",
         own_settings: &["gravity_acts", "tile_bias", "one_way_callback", "one_way_layer"],
         has_hidden_state: false,
+        runs_outside: false,
         has_probes: true,
         has_fixed_step: true,
         has_whole_pixels: false,
@@ -50,6 +51,7 @@ impl Model for Arcade {
         support_at_rest: |_, _| Support::None,
         platforms: PlatformResponse::Shoves,
         has_platform_switches: false,
+        may_cut_into_slopes: false,
     };
     const CURES: &'static [(&'static str, &'static str)] =
         &[("one_way_callback", "true"), ("one_way_layer", "true")];

@@ -35,6 +35,7 @@ impl Model for Actors {
         name: "the whole-pixel model",
         own_settings: &["gravity_acts", "stop_when_blocked", "round_to_even", "passing_flag"],
         has_hidden_state: false,
+        runs_outside: false,
         has_probes: true,
         has_fixed_step: false,
         has_whole_pixels: true,
@@ -59,6 +60,7 @@ impl Model for Actors {
         support_at_rest,
         platforms: PlatformResponse::ShovesByWholePixels,
         has_platform_switches: false,
+        may_cut_into_slopes: false,
     };
     const CURES: &'static [(&'static str, &'static str)] =
         &[("passing_flag", "false"), ("round_to_even", "true"), ("stop_when_blocked", "true")];

@@ -1,6 +1,6 @@
 //! Keeps the table in `docs/settings.md` equal to the declarations.
 
-use crate::physics::settings::{Domain, SETTINGS, Setting, Solver};
+use crate::physics::settings::{SETTINGS, Setting, Solver};
 use crate::physics::{Choice, Settings};
 
 const PAGE: &str = "docs/settings.md";
@@ -8,7 +8,7 @@ const HEADER: &str = "| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n
 
 fn table() -> String {
     let row = |setting: &Setting| {
-        let unit = if let Domain::Number { unit, .. } = setting.domain { unit.symbol() } else { "" };
+        let unit = setting.unit_symbol();
         let default = format!(
             "{} {unit}{}",
             setting.get(&Settings::default()),

@@ -46,6 +46,7 @@ static PROFILE: Profile = Profile {
         "platform_sweep",
     ],
     has_hidden_state: false,
+    runs_outside: false,
     has_probes: true,
     has_fixed_step: false,
     has_whole_pixels: false,
@@ -70,6 +71,7 @@ static CONTACT_MODEL: ContactModel = ContactModel {
     support_at_rest: mover::support_under,
     platforms: PlatformResponse::Shoves,
     has_platform_switches: true,
+    may_cut_into_slopes: false,
 };
 
 /// A piece that it cannot take blocks nothing, but is still touched as a hazard.

@@ -226,6 +226,10 @@ impl Setting {
         (self.write)(settings, value);
     }
 
+    pub(crate) fn unit_symbol(&self) -> &'static str {
+        if let Domain::Number { unit, .. } = self.domain { unit.symbol() } else { "" }
+    }
+
     /// Whether its default grows with the level's tiles.
     pub(crate) fn scales(&self) -> bool {
         matches!(self.domain, Domain::Number { unit: Unit::Length | Unit::Speed | Unit::Acceleration, .. })

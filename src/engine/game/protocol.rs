@@ -1,0 +1,139 @@
+//! The three requests and their replies, as `docs/protocol.md` gives them.
+
+use std::path::Path;
+
+use glam::Vec2;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::diagnostic::{Code, counted, quoted};
+use crate::physics::Input;
+
+const VERSION: u32 = 1;
+const FARTHEST_PX: f32 = 1e9;
+
+/// What is wrong with a reply, as a phrase that follows "the game".
+pub(super) type Complaint = (Code, String);
+
+/// What a game says of itself.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub(crate) struct Greeting {
+    protocol: u32,
+    pub size: Vec2,
+    pub rate: f32,
+    #[serde(default)]
+    pub any_dt: bool,
+    /// The corners of its box are no part of the body.
+    #[serde(default)]
+    pub round: bool,
+    /// A line to show the user, such as which node is the player.
+    #[serde(default)]
+    pub about: String,
+}
+
+/// The body after one frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct GameFrame {
+    pub corner: Vec2,
+    pub velocity: Vec2,
+    pub is_grounded: bool,
+    /// For a body that crouches or grows.
+    pub size: Option<Vec2>,
+}
+
+pub(super) fn hello(path: &Path, name: Option<&str>) -> String {
+    let mut request = json!({ "do": "hello", "protocol": VERSION, "level": path.to_string_lossy() });
+    if let Some(name) = name {
+        request["name"] = name.into();
+    }
+    format!("{request}\n")
+}
+
+pub(super) fn reset(at: Option<Vec2>) -> String {
+    let at = at.map_or_else(|| "null".to_owned(), |at| format!("[{},{}]", at.x, at.y));
+    format!("{{\"do\":\"reset\",\"at\":{at}}}\n")
+}
+
+pub(super) fn step(frames: usize, input: Input) -> String {
+    let keys: Vec<String> = input.keys.names().map(|name| format!("\"{name}\"")).collect();
+    format!("{{\"do\":\"step\",\"frames\":{frames},\"keys\":[{}],\"dt\":{}}}\n", keys.join(","), input.dt)
+}
+
+fn nonsense(json: &str, request: &str, cause: impl std::fmt::Display) -> Complaint {
+    (Code::GameNonsense, format!("answered `{request}` with {}: {cause}", quoted(json)))
+}
+
+fn parsed<T: DeserializeOwned>(json: &str, request: &str) -> Result<T, Complaint> {
+    #[derive(Deserialize)]
+    struct Refusal {
+        error: String,
+    }
+    serde_json::from_str(json).map_err(|error| match serde_json::from_str::<Refusal>(json) {
+        Ok(Refusal { error }) => (Code::GameRefuses, format!("refused `{request}`: {}", quoted(&error))),
+        Err(_) => nonsense(json, request, error),
+    })
+}
+
+fn is_a_size(size: Vec2) -> bool {
+    size.cmpge(Vec2::splat(0.01)).all() && size.cmple(Vec2::splat(1e5)).all()
+}
+
+pub(super) fn greeting(json: &str) -> Result<Greeting, Complaint> {
+    let greeting: Greeting = parsed(json, "hello")?;
+    let cause = if greeting.protocol != VERSION {
+        format!("this tileprobe speaks protocol {VERSION}")
+    } else if !is_a_size(greeting.size) {
+        "each side of `size` must be from 0.01 to 100000 px".to_owned()
+    } else if !(1.0..=2000.0).contains(&greeting.rate) {
+        "`rate` must be from 1 to 2000 frames a second".to_owned()
+    } else {
+        return Ok(greeting);
+    };
+    Err(nonsense(json, "hello", cause))
+}
+
+pub(super) fn placing(json: &str) -> Result<Vec2, Complaint> {
+    #[derive(Deserialize)]
+    struct Placing {
+        at: Vec2,
+    }
+    let Placing { at } = parsed(json, "reset")?;
+    if at.abs().max_element() > FARTHEST_PX {
+        return Err(nonsense(json, "reset", "the position is out of range"));
+    }
+    Ok(at)
+}
+
+/// The frames, and whether the body died or left the level after them.
+pub(super) fn frames(json: &str, asked: usize) -> Result<(Vec<GameFrame>, bool), Complaint> {
+    #[derive(Deserialize)]
+    struct Stepping {
+        frames: Vec<Vec<Value>>,
+        #[serde(default)]
+        ended: bool,
+    }
+    let Stepping { frames, ended } = parsed(json, "step")?;
+    if frames.len() > asked || (frames.len() < asked && !ended) {
+        let cause = format!("it has {} for {}", counted(frames.len(), "row"), counted(asked, "frame"));
+        return Err(nonsense(json, "step", cause));
+    }
+    let read = |(number, row): (usize, &Vec<Value>)| {
+        let cause =
+            || format!("row {number} is not [x, y, vx, vy, grounded] in numbers up to {FARTHEST_PX:e}");
+        frame(row).ok_or_else(|| nonsense(json, "step", cause()))
+    };
+    Ok(((1..).zip(&frames).map(read).collect::<Result<_, _>>()?, ended))
+}
+
+fn frame(row: &[Value]) -> Option<GameFrame> {
+    let number = |at: usize| Some(row.get(at)?.as_f64()? as f32).filter(|number| number.abs() <= FARTHEST_PX);
+    let pair = |at: usize| Some(Vec2::new(number(at)?, number(at + 1)?));
+    let is_grounded = row.get(4)?.as_bool().or_else(|| Some(number(4)? != 0.0))?;
+    let size = match row.len() {
+        5 => None,
+        7 => Some(pair(5).filter(|size| is_a_size(*size))?),
+        _ => return None,
+    };
+    Some(GameFrame { corner: pair(0)?, velocity: pair(2)?, is_grounded, size })
+}

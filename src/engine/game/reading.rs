@@ -1,0 +1,212 @@
+//! What a game's frame says to the judge.
+//!
+//! A game does not tell what it meant to do, and has enemies, springs and doors that we know nothing of. So a move is
+//! taken to be as meant, unless it has the very marks of a fault against the map's walls.
+
+use enumset::EnumSet;
+use glam::Vec2;
+
+use super::protocol::GameFrame;
+use crate::geom::Aabb;
+use crate::physics::{
+    Body, Collider, Happening, Input, KeyRing, Keys, Kinds, LevelState, Motion, Presence, Ride, Support,
+    Surroundings, World, set_support,
+};
+
+/// A drop through a one-way platform may come this long after down was held.
+const DROP_S: f32 = 0.5;
+/// In lengths of the body. A leap that is longer than the first is the game's own doing unless it began at a wall, and
+/// one that is longer than the second is so in any case.
+const LEAPS: [f32; 2] = [1.5, 8.0];
+/// Games lift a body onto a step, or nudge it round a corner, by up to this share of its size.
+const NUDGE_SHARE: f32 = 0.5;
+const SEAM_PX: f32 = 0.3;
+
+/// It remembers only the last few frames.
+#[derive(Clone, Default)]
+pub(super) struct Onlooker {
+    last_speed: Vec2,
+    keys: Keys,
+    frames_with_these_keys: usize,
+    drop_left_s: f32,
+}
+
+/// One frame's move.
+struct SeenMove<'a> {
+    around: Surroundings<'a>,
+    start: Aabb,
+    end: Aabb,
+    /// Had it gone on as in the frame before.
+    expected: Vec2,
+    /// As far as its reported velocities account for.
+    own: Aabb,
+}
+
+impl Onlooker {
+    /// `frame` is `None` where the game says that the body has died or left.
+    pub(super) fn take_up(&mut self, world: &mut World, input: Input, frame: Option<GameFrame>, spawn: Vec2) {
+        self.frames_with_these_keys =
+            if input.keys == self.keys { self.frames_with_these_keys + 1 } else { 0 };
+        self.keys = input.keys;
+        self.drop_left_s = if input.keys.holds(Keys::DOWN) { DROP_S } else { self.drop_left_s - input.dt };
+
+        // The game does not say where its platforms are, or which of its gates are open.
+        let unknown = LevelState { presence: Presence::None, keys: KeyRing::EVERY_KEY, ..world.state };
+        let around = Surroundings { state: &unknown, ..world.surroundings() };
+        let before = world.bodies[0];
+        let mut body = moved_as(before, frame, input.keys);
+        let motion = self.motion(&before, &mut body, input, spawn, around);
+        if around.terrain.has_lost(&body.bounds()) {
+            body.happenings.insert(Happening::FellOut);
+        }
+        self.last_speed = (motion.to - motion.from) / input.dt;
+
+        world.bodies_mut()[0] = body;
+        world.motions.clear();
+        world.motions.push(motion);
+        world.rides.clear();
+        world
+            .rides
+            .extend(world.terrain.has_mechanisms().then(|| Ride::idle(unknown, input.dt, motion.from)));
+        world.state = world.state.later_by(input.dt);
+    }
+
+    fn motion(
+        &self,
+        before: &Body,
+        body: &mut Body,
+        input: Input,
+        spawn: Vec2,
+        around: Surroundings<'_>,
+    ) -> Motion {
+        let size = body.collider.size();
+        // A body that crouches keeps its feet where they are.
+        let from = before.position + (before.collider.size() - size) * Vec2::new(0.5, 1.0);
+        let reach = |velocity: Vec2| velocity * input.dt * 1.5;
+        let seen = SeenMove {
+            around,
+            start: Aabb::from_min_size(from, size),
+            end: body.bounds(),
+            expected: self.last_speed * input.dt,
+            own: Aabb::around([
+                Vec2::ZERO,
+                reach(before.velocity),
+                reach(body.velocity),
+                reach(self.last_speed),
+            ])
+            .unwrap_or_default(),
+        };
+        let mut motion = Motion {
+            body: 0,
+            from,
+            size,
+            intended: body.position - from,
+            to: body.position,
+            fall_after_a_stop: 0.0,
+            // Then no turn is taken for jitter.
+            was_pushed: input.keys.holds(Keys::JUMP),
+            passes_one_ways: self.drop_left_s > 0.0,
+        };
+
+        let is_back_at_the_start =
+            [spawn, before.start].iter().any(|start| start.distance(body.position) < 1.0);
+        if seen.is_a_teleport(is_back_at_the_start) {
+            body.happenings.insert(Happening::Teleported);
+            return Motion { from: motion.to, intended: Vec2::ZERO, ..motion };
+        }
+        if around.may_have_pieces_in(&seen.end.grown(size.y), Kinds::MECHANISMS)
+            || size != before.collider.size()
+        {
+            motion.was_pushed = true;
+        } else if seen.is_a_pop() || self.is_a_snag(&seen, body) {
+            motion.was_pushed = false;
+            motion.intended = seen.expected;
+        }
+        motion
+    }
+
+    /// A dead stop just where two flush solids meet, with nothing in the way.
+    fn is_a_snag(&self, seen: &SeenMove<'_>, body: &Body) -> bool {
+        let has_stopped = |axis: usize| seen.expected[axis].abs() > 0.75 && seen.moved()[axis].abs() < 0.1;
+        let is_running_on = self.keys.holds(if seen.expected.x > 0.0 { Keys::RIGHT } else { Keys::LEFT });
+        let Aabb { min, max } = seen.end;
+        let front_x = if seen.expected.x > 0.0 { max.x } else { min.x };
+        let at_a_floors_seam = || seen.has_a_seam_at(Vec2::new(front_x, max.y + 1.0), Vec2::X);
+        let at_a_walls_seam =
+            || [min.x - 1.0, max.x + 1.0].iter().any(|x| seen.has_a_seam_at(Vec2::new(*x, max.y), Vec2::Y));
+        body.is_grounded()
+            && ((has_stopped(0) && is_running_on && self.frames_with_these_keys > 2 && at_a_floors_seam())
+                || (has_stopped(1) && seen.expected.y > 0.0 && at_a_walls_seam()))
+    }
+}
+
+/// Makes the world as a reset left the game.
+pub(super) fn begin_again(world: &mut World, corner: Vec2, size: Vec2) {
+    world.bodies[0].collider = Collider::Box(size);
+    world.teleport(0, corner, Vec2::ZERO);
+    world.state = LevelState::START;
+}
+
+fn moved_as(before: Body, frame: Option<GameFrame>, keys: Keys) -> Body {
+    let Some(frame) = frame else { return Body { happenings: Happening::Ended.into(), ..before } };
+    let mut body = Body {
+        position: frame.corner,
+        velocity: frame.velocity,
+        collider: frame
+            .size
+            .filter(|size| !size.abs_diff_eq(before.collider.size(), 0.01))
+            .map_or(before.collider, Collider::Box),
+        happenings: EnumSet::empty(),
+        ..before
+    };
+    set_support(&mut body, if frame.is_grounded { Support::Solid } else { Support::None });
+    if keys.holds(Keys::JUMP) && before.velocity.y >= 0.0 && frame.velocity.y < 0.0 {
+        body.happenings.insert(Happening::Jumped);
+    }
+    body
+}
+
+impl SeenMove<'_> {
+    fn moved(&self) -> Vec2 {
+        self.end.min - self.start.min
+    }
+
+    /// How much of the move no velocity accounts for, in lengths of the body.
+    fn excess(&self) -> f32 {
+        let unexplained = self.moved() - self.moved().clamp(self.own.min, self.own.max);
+        (unexplained / self.end.size()).abs().max_element()
+    }
+
+    /// Whether going on as before would have taken it into a wall.
+    fn met_a_wall(&self) -> bool {
+        let ahead = self.start.translated(self.expected).shrunk(0.25);
+        self.around.first_overlap(&ahead, Kinds::WALLS).is_some()
+    }
+
+    fn is_a_teleport(&self, is_back_at_the_start: bool) -> bool {
+        let near = self.start.grown(self.start.size().max_element() + self.expected.length());
+        let has_a_reason = || {
+            is_back_at_the_start
+                || self.around.touches_hazard(&near)
+                || self.around.first_overlap(&near, Kinds::ACTS_ON_TOUCH.union(Kinds::TRIGGERS)).is_some()
+        };
+        let excess = self.excess();
+        excess > LEAPS[1]
+            || (excess > NUDGE_SHARE && has_a_reason())
+            || (excess > LEAPS[0] && !self.met_a_wall())
+    }
+
+    fn is_a_pop(&self) -> bool {
+        self.excess() > NUDGE_SHARE && self.met_a_wall()
+    }
+
+    /// Whether one solid ends at this point, and another begins, along this direction.
+    fn has_a_seam_at(&self, point: Vec2, direction: Vec2) -> bool {
+        let solid_at =
+            |point: Vec2| self.around.first_overlap(&Aabb::new(point, point).grown(0.01), Kinds::WALLS);
+        match [point - direction * SEAM_PX, point + direction * SEAM_PX].map(solid_at) {
+            [Some(first), Some(second)] => first != second,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Stepping a game. It cannot be put into a state, so going back is a reset and a replay.
+
+use std::any::Any;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::connection::Connection;
+use super::pool::{Answers, Game, Placing, parting_at, unrepeatable};
+use super::protocol::GameFrame;
+use super::reading::{Onlooker, begin_again};
+use crate::diagnostic::{Code, Diagnostic, Result, short};
+use crate::engine::interface::Stepper;
+use crate::physics::{Input, World};
+
+/// No more frames than this are asked for at once, so that a slow game answers within its time limit.
+const MOST_FRAMES_ASKED: usize = 120;
+const MOST_FRAMES_AHEAD: usize = 600;
+
+pub(super) struct GameStepper {
+    game: Arc<Game>,
+    process: Option<Connection>,
+    /// Whether the process has played the life and what is ahead of it, and nothing else.
+    is_in_step: bool,
+    life: Option<Life>,
+    /// What is likely to be stepped next.
+    foreseen: VecDeque<(usize, Input)>,
+    /// The game's answers to the first of those.
+    ahead: VecDeque<Result<Option<GameFrame>>>,
+}
+
+/// Everything since the last reset.
+#[derive(Clone)]
+struct Life {
+    placing: Placing,
+    inputs: Vec<Input>,
+    /// Where the last frame left the body.
+    corner: Vec2,
+    has_ended: bool,
+    onlooker: Onlooker,
+}
+
+impl GameStepper {
+    pub(super) fn new(game: Arc<Game>) -> Self {
+        Self {
+            game,
+            process: None,
+            is_in_step: false,
+            life: None,
+            foreseen: VecDeque::new(),
+            ahead: VecDeque::new(),
+        }
+    }
+
+    fn fall_out_of_step(&mut self) {
+        self.ahead.clear();
+        self.is_in_step = false;
+    }
+
+    /// A body that has been put somewhere, or has died, begins the level again.
+    fn life_for(&mut self, world: &World) -> Life {
+        let player = &world.bodies[0];
+        let corner = match self.life.take() {
+            Some(life) if life.corner != player.position => player.position,
+            Some(life) if life.has_ended => player.start,
+            Some(life) => return life,
+            None => player.position,
+        };
+        self.fall_out_of_step();
+        let placing = if corner == self.game.spawn { Placing::Spawn } else { Placing::At(corner) };
+        Life { placing, inputs: Vec::new(), corner, has_ended: false, onlooker: Onlooker::default() }
+    }
+
+    /// Brings the process to the end of the life.
+    fn replay(&mut self, life: &Life) -> Result<()> {
+        let stretches = stretches_of(&life.inputs);
+        let answers = self.game.play(&mut self.process, Some(life.placing), &stretches);
+        answers.failure.map_or(Ok(()), Err)?;
+        let corner = answers.frames.last().map_or(life.corner, |frame| frame.corner);
+        if corner != life.corner || answers.frames.len() != life.inputs.len() {
+            let difference = parting_at(life.inputs.len(), life.corner, corner);
+            return Err(unrepeatable(self.process.take().as_ref(), &difference));
+        }
+        Ok(())
+    }
+
+    fn ask_ahead(&mut self, life: &mut Life) -> Result<()> {
+        let placing = (!self.is_in_step && life.inputs.is_empty()).then_some(life.placing);
+        if !self.is_in_step && placing.is_none() {
+            self.replay(life)?;
+        }
+        let coming = self.foreseen.iter().flat_map(|(frames, input)| std::iter::repeat_n(*input, *frames));
+        let coming: Vec<Input> = coming.take(MOST_FRAMES_AHEAD).collect();
+        let Answers { start, frames, has_ended, failure } =
+            self.game.play(&mut self.process, placing, &stretches_of(&coming));
+        life.corner = start.unwrap_or(life.corner);
+        self.is_in_step = self.process.is_some();
+        self.ahead.extend(frames.into_iter().map(|frame| Ok(Some(frame))));
+        self.ahead.extend(has_ended.then_some(Ok(None)));
+        self.ahead.extend(failure.map(Err));
+        Ok(())
+    }
+
+    /// `None` if the body has died or left the level.
+    fn next_frame(&mut self, life: &mut Life, input: Input) -> Result<Option<GameFrame>> {
+        if self.foreseen.front().is_none_or(|(_, foreseen)| *foreseen != input) {
+            self.foresee(&[(1, input)]);
+        }
+        if self.ahead.is_empty() {
+            self.ask_ahead(life)?;
+        }
+        match self.foreseen.front_mut() {
+            Some((frames, _)) if *frames > 1 => *frames -= 1,
+            _ => drop(self.foreseen.pop_front()),
+        }
+        self.ahead.pop_front().unwrap_or(Ok(None))
+    }
+
+    fn refuse_a_wrong_dt(&self, dt: f32) -> Result<()> {
+        let rate = self.game.greeting.rate;
+        if self.game.greeting.any_dt || (dt * rate - 1.0).abs() < 1e-4 {
+            return Ok(());
+        }
+        let message =
+            format!("the game runs at a fixed {} Hz, and cannot take a frame of {dt} s", short(rate));
+        Err(Diagnostic::new(Code::BadScript, message))
+    }
+}
+
+fn stretches_of(inputs: &[Input]) -> Vec<(usize, Input)> {
+    let alike = inputs.chunk_by(|a, b| a == b).flat_map(|stretch| stretch.chunks(MOST_FRAMES_ASKED));
+    alike.map(|stretch| (stretch.len(), stretch[0])).collect()
+}
+
+impl Stepper for GameStepper {
+    fn step(&mut self, world: &mut World, input: Input) -> Result<()> {
+        self.refuse_a_wrong_dt(input.dt)?;
+        let mut life = self.life_for(world);
+        let frame = self.next_frame(&mut life, input)?;
+        if life.inputs.is_empty() {
+            begin_again(world, life.corner, self.game.greeting.size);
+        }
+        life.onlooker.take_up(world, input, frame, self.game.spawn);
+        life.inputs.push(input);
+        life.corner = world.bodies[0].position;
+        life.has_ended = frame.is_none();
+        self.life = Some(life);
+        Ok(())
+    }
+
+    fn foresee(&mut self, inputs: &[(usize, Input)]) {
+        if !self.ahead.is_empty() {
+            self.fall_out_of_step();
+        }
+        self.foreseen = inputs.iter().copied().collect();
+    }
+
+    fn save(&self) -> Result<Box<dyn Any>> {
+        Ok(Box::new(self.life.clone()))
+    }
+
+    fn load(&mut self, saved: &dyn Any) -> Result<()> {
+        self.life = saved.downcast_ref::<Option<Life>>().cloned().flatten();
+        self.foreseen.clear();
+        self.fall_out_of_step();
+        Ok(())
+    }
+
+    fn saved_kb(&self) -> usize {
+        1 + self.life.as_ref().map_or(0, |life| size_of_val(&life.inputs[..]) / 1000)
+    }
+}
+
+impl Drop for GameStepper {
+    fn drop(&mut self) {
+        self.game.give_back(self.process.take());
+    }
+}
