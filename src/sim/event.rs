@@ -99,6 +99,22 @@ pub(super) fn due_after(frame: usize, events: &[(usize, Event)]) -> impl Iterato
     events[first..].iter().take_while(move |(at, _)| *at == frame).map(|(_, event)| event)
 }
 
+/// Adds an event to those that come after this frame.
+pub(super) fn insert_after(frame: usize, event: Event, events: &mut Vec<(usize, Event)>) {
+    let at = events.partition_point(|(at, _)| *at <= frame);
+    // While a slider or a body is dragged, only the last value matters.
+    let supersedes = |(last_frame, last): &(usize, Event)| {
+        *last_frame == frame
+            && match (last, &event) {
+                (Event::Settings(_), Event::Settings(_)) => true,
+                (Event::Place { body: a, .. }, Event::Place { body: b, .. }) => a == b,
+                _ => false,
+            }
+    };
+    let replaced = events[..at].last().is_some_and(supersedes);
+    events.splice(at - usize::from(replaced)..at, [(frame, event)]);
+}
+
 fn change_settings(world: &mut World, new: Settings) {
     let is_resized = world.settings.body_size() != new.body_size();
     let player = &mut world.bodies[0];

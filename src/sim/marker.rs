@@ -29,13 +29,14 @@ pub(super) fn add_new(
     pairs_before: &[Pair],
     world: &World,
 ) {
-    const LASTING: [(Happening, MarkerKind); 11] = [
+    const LASTING: [(Happening, MarkerKind); 12] = [
         (Happening::Landed, MarkerKind::Landing),
         (Happening::HitWall, MarkerKind::Wall),
         (Happening::HitCeiling, MarkerKind::Ceiling),
         (Happening::TouchedHazard, MarkerKind::Hazard),
         (Happening::FellOut, MarkerKind::Hazard),
         (Happening::Crushed, MarkerKind::Hazard),
+        (Happening::Ended, MarkerKind::Hazard),
         (Happening::Sprung, MarkerKind::Trigger),
         (Happening::Teleported, MarkerKind::Trigger),
         (Happening::TookKey, MarkerKind::Trigger),

@@ -1,5 +1,6 @@
 //! Running a level: input scripts, one frame's step, the timeline and recordings.
 
+mod continuation;
 mod event;
 mod marker;
 mod moment;

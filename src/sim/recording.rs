@@ -8,18 +8,21 @@ use flate2::Crc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Event, Script, Simulation, Start, Take};
+use super::{Event, Run, Script, Simulation, Start, Take};
 use crate::diagnostic::{Code, Diagnostic, Result, short_pair};
 use crate::files::{Files, versioned};
 use crate::level::rules::{Category, Change, Rule, Rulebook};
 use crate::level::{Level, MapFile};
+use crate::physics::Body;
 use crate::physics::settings::Overrides;
 use crate::{files, import};
 
 pub(crate) const EXTENSION: &str = "tileprobe";
 const FORMAT_NAME: &str = "tileprobe-recording";
 const FORMAT: versioned::Format =
-    versioned::Format { noun: "recording", code: Code::BadRecording, version: 2 };
+    versioned::Format { noun: "recording", code: Code::BadRecording, version: 3 };
+/// A recording that needs nothing newer is written as this, so that earlier releases open it.
+const VERSION_WITHOUT_A_GAME: u32 = 2;
 const CHECK_DIGITS: &[u8; 32] = b"0123456789abcdefghijklmnopqrstuv";
 /// Fifteen bits a frame. The checksum runs on, so a difference that one frame misses shows in the next.
 const DIGITS_PER_FRAME: usize = 3;
@@ -41,6 +44,9 @@ pub(crate) struct Recording {
     map_hash: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub project: Option<String>,
+    /// Then the settings are those of that game's model. How the game is started is never recorded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub played_in_game: Option<PlayedInGame>,
     settings: Overrides,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rules: Vec<Rule>,
@@ -58,6 +64,14 @@ pub(crate) struct Recording {
     dt: f32,
     inputs: Vec<String>,
     expected: Expected,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PlayedInGame {
+    /// The code of the glitch or the failure that it is kept for. Such a run is meant to change, once that is mended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shows: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,47 +106,84 @@ impl Expected {
     }
 
     fn of(level: &Arc<Level>, take: &Take) -> Result<Self> {
-        let mut checksum = Crc::new();
-        let mut digits = Vec::new();
+        let mut checks = FrameChecks::default();
         let end = take.play(level, |simulation: &Simulation, _| {
-            let numbers = simulation
-                .world()
-                .bodies()
-                .iter()
-                .flat_map(|body| [body.position, body.velocity])
-                .flat_map(|vector| vector.to_array());
-            for number in numbers {
-                checksum.update(&number.to_le_bytes());
-            }
-            digits.extend(
-                (0..DIGITS_PER_FRAME)
-                    .map(|at| char::from(CHECK_DIGITS[(checksum.sum() >> (5 * at)) as usize % 32])),
-            );
+            checks.add(simulation.world().bodies());
             Ok(true)
         })?;
-        let checks =
-            digits.chunks(DIGITS_PER_FRAME * FRAMES_PER_LINE).map(|line| line.iter().collect()).collect();
-        Ok(Self {
-            frames: end.frame,
-            position: end.player().position,
-            velocity: end.player().velocity,
-            checks,
-        })
+        Ok(checks.ending_with(end.player()))
+    }
+
+    fn of_a_run(run: &Run) -> Self {
+        let mut checks = FrameChecks::default();
+        for frame in 1..=run.last() {
+            checks.add(run.bodies(frame));
+        }
+        checks.ending_with(&run.bodies(run.last())[0])
+    }
+}
+
+#[derive(Default)]
+struct FrameChecks {
+    checksum: Crc,
+    digits: Vec<char>,
+}
+
+impl FrameChecks {
+    fn add(&mut self, bodies: &[Body]) {
+        for number in
+            bodies.iter().flat_map(|body| [body.position, body.velocity]).flat_map(|vector| vector.to_array())
+        {
+            self.checksum.update(&number.to_le_bytes());
+        }
+        let sum = self.checksum.sum();
+        self.digits.extend(
+            (0..DIGITS_PER_FRAME).map(|at| char::from(CHECK_DIGITS[(sum >> (5 * at)) as usize % 32])),
+        );
+    }
+
+    fn ending_with(self, player: &Body) -> Expected {
+        Expected {
+            frames: self.digits.len() / DIGITS_PER_FRAME,
+            position: player.position,
+            velocity: player.velocity,
+            checks: self
+                .digits
+                .chunks(DIGITS_PER_FRAME * FRAMES_PER_LINE)
+                .map(|line| line.iter().collect())
+                .collect(),
+        }
     }
 }
 
 impl Recording {
     /// Plays the take to learn its result. Paths are written relative to `folder`, or in full without one.
     pub(crate) fn new(level: &Arc<Level>, take: &Take, folder: Option<&Path>) -> Result<Self> {
+        Ok(Self::expecting(Expected::of(level, take)?, level, take, folder))
+    }
+
+    /// `run` is as much of the take as the user's game has played.
+    pub(crate) fn of_a_game(run: &Run, take: &Take, shows: Option<Code>, folder: Option<&Path>) -> Self {
+        let (_, modelled) = take.clone().modelled(run.level());
+        let take = Take { start: take.start, ..modelled };
+        Self {
+            version: FORMAT.version,
+            played_in_game: Some(PlayedInGame { shows: shows.map(|code| code.name().to_owned()) }),
+            ..Self::expecting(Expected::of_a_run(run), run.level(), &take, folder)
+        }
+    }
+
+    fn expecting(expected: Expected, level: &Arc<Level>, take: &Take, folder: Option<&Path>) -> Self {
         let written = |path: &Path| match folder {
             Some(folder) => files::relative_to(path, folder),
             None => files::absolute(path).to_string_lossy().into_owned(),
         };
         let Rulebook { rules, changes, categories } = level.rulebook.clone();
         let dt = level.settings_with(&take.overrides).frame_time();
-        Ok(Self {
+        Self {
             format: FORMAT_NAME.to_owned(),
-            version: FORMAT.version,
+            version: VERSION_WITHOUT_A_GAME,
+            played_in_game: None,
             note: String::new(),
             map: level.file.demo.map_or_else(|| written(level.file.holder()), |demo| demo.address()),
             level: level.file.address.name.clone(),
@@ -157,8 +208,8 @@ impl Recording {
                 .collect(),
             dt,
             inputs: take.script.steps(dt).map(|step| step.to_string()).collect(),
-            expected: Expected::of(level, take)?,
-        })
+            expected,
+        }
     }
 
     /// Whether the file is meant as a recording, even a broken one. A recording may have any name.
@@ -265,7 +316,11 @@ impl Recording {
             short_pair(actual.position),
             short_pair(self.expected.position),
         );
-        if !has_map_changed && level.rulebook == self.rulebook() && *take == self.take()? {
+        if !has_map_changed
+            && level.game.is_none()
+            && level.rulebook == self.rulebook()
+            && *take == self.take()?
+        {
             message += "; the map, the settings and the keys are as they were, so the likely cause is that this \
                         version of tileprobe reads the map more correctly";
             if self.proposed_rules.is_none() {
@@ -278,7 +333,7 @@ impl Recording {
     /// The recorded rules know nothing of a new layer or mark, so they could hide a wall that has been added.
     fn on_a_changed_map(&self, level: &Arc<Level>, take: &Take) -> Result<Diagnostic> {
         let mut message = "the map has changed since this was recorded, but the run is the same".to_owned();
-        if level.has_outdated_proposals() {
+        if level.has_outdated_proposals() && level.game.is_none() {
             let today = Arc::new(Level::new(level.file.clone(), level.rulebook.clone())?);
             if let Some(frame) = self.expected.first_difference(&Expected::of(&today, take)?) {
                 message += &format!(

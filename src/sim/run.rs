@@ -221,7 +221,11 @@ impl Run {
 
     /// The latest frame from which a replay gives the last one exactly, hidden state and all.
     pub(super) fn replayable_from(&self) -> usize {
-        self.frames[self.last()].stage.hidden_since.unwrap_or(self.last())
+        self.replayable_from_at(self.last())
+    }
+
+    pub(super) fn replayable_from_at(&self, frame: usize) -> usize {
+        self.frames[frame].stage.hidden_since.unwrap_or(frame)
     }
 
     fn keep_frame(

@@ -55,6 +55,10 @@ impl Script {
         self.0.iter().flat_map(|(frames, input)| std::iter::repeat_n(*input, *frames))
     }
 
+    pub(super) fn stretches(&self) -> &[(usize, Input)] {
+        &self.0
+    }
+
     pub(crate) fn frames(&self) -> usize {
         self.0.iter().map(|(frames, _)| frames).sum()
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::event::{Event, due_after};
 use super::moment::Moment;
+use super::script::Script;
 use crate::diagnostic::Result;
 use crate::engine;
 use crate::engine::{Instance, Snapshot};
@@ -53,6 +54,11 @@ impl Simulation {
     /// Those before this frame must be as they were.
     pub(super) fn set_events(&mut self, events: Arc<Vec<(usize, Event)>>) {
         self.events = events;
+    }
+
+    /// Says that this script will be stepped next.
+    pub(super) fn foresee(&mut self, script: &Script) {
+        self.instance.foresee(script.stretches());
     }
 
     pub(crate) fn step(&mut self, input: Input) -> Result<()> {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::event::due_after;
+use super::event::{due_after, insert_after};
 use super::{Event, Moment, Script, Simulation, Start};
 use crate::diagnostic::Result;
 use crate::level::Level;
@@ -27,6 +27,7 @@ impl Take {
         mut after_frame: impl FnMut(&Simulation, Input) -> Result<bool>,
     ) -> Result<Simulation> {
         let mut simulation = self.simulation(level);
+        simulation.foresee(&self.script);
         for input in self.script.inputs() {
             simulation.step(input)?;
             if !after_frame(&simulation, input)? {
@@ -41,6 +42,14 @@ impl Take {
         self.with_edited_settings(|overrides| overrides.extend(forced))
     }
 
+    /// The same run where our own engines can play it: on a level with a game, under that game's model.
+    pub(crate) fn modelled(self, level: &Arc<Level>) -> (Arc<Level>, Self) {
+        let Some(linked) = &level.game else { return (level.clone(), self) };
+        let mut take = self.with_edited_settings(|overrides| overrides.clone_from(&linked.measured));
+        take.start.at = take.start.at.or(Some(linked.game.spawn));
+        (linked.plain.clone(), take)
+    }
+
     /// Edits the settings at the start, and at every recorded change.
     pub(crate) fn with_edited_settings(mut self, edit: impl Fn(&mut Overrides)) -> Self {
         edit(&mut self.overrides);
@@ -50,6 +59,10 @@ impl Take {
             }
         }
         self
+    }
+
+    pub(crate) fn insert_event(&mut self, frame: usize, event: Event) {
+        insert_after(frame, event, &mut self.events);
     }
 
     /// What is set after this frame and its events.

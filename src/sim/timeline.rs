@@ -1,7 +1,10 @@
 //! A run that can go on, be cut short and be edited.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use super::continuation::Continuation;
+use super::event::insert_after;
 use super::simulation::Checkpoint;
 use super::{Event, Moment, Run, Simulation, Take};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -14,6 +17,8 @@ const MOST_CHECKPOINTS: usize = 24;
 /// A checkpoint may hold the whole level, so a large one gets fewer.
 const CHECKPOINTS_KB: usize = 12_000;
 const FIRST_CHECKPOINT_GAP: usize = 128;
+/// The slowest of our engines runs so many frames in a small part of a second.
+const MOST_FRAMES_AT_ONCE: usize = 600;
 
 pub(crate) struct Timeline {
     run: Run,
@@ -23,6 +28,8 @@ pub(crate) struct Timeline {
     /// In order of frame. Only an engine with hidden state needs any.
     checkpoints: Vec<Checkpoint>,
     checkpoint_gap: usize,
+    /// In place of `live`, once that would have been too slow.
+    continuation: Option<Continuation>,
 }
 
 impl std::ops::Deref for Timeline {
@@ -41,6 +48,7 @@ impl From<Run> for Timeline {
             run,
             checkpoints: Vec::new(),
             checkpoint_gap: FIRST_CHECKPOINT_GAP,
+            continuation: None,
         }
     }
 }
@@ -50,6 +58,7 @@ impl Timeline {
     pub(crate) fn new(level: Arc<Level>, take: &Take, progress: &Progress) -> (Self, Result<()>) {
         let start = Moment::starting(level, take.overrides.clone(), take.start);
         let mut timeline = Self::from(Run::starting_as(&start, take.start, take.events.clone()));
+        timeline.live.foresee(&take.script);
         let outcome = take.script.inputs().try_for_each(|input| {
             progress.advance(1)?;
             timeline.push(input)
@@ -63,12 +72,8 @@ impl Timeline {
 
     /// Runs one more frame.
     pub(crate) fn push(&mut self, input: Input) -> Result<()> {
-        if self.is_full() {
-            return Err(Diagnostic::new(
-                Code::OverLimit,
-                "the timeline is full; save the recording and restart",
-            ));
-        }
+        self.refuse_if_full()?;
+        self.continuation = None;
         self.revive()?;
         let pairs_before = if self.last() == 0 { Vec::new() } else { self.live.world().pairs().to_vec() };
         self.step_live(input)?;
@@ -82,6 +87,44 @@ impl Timeline {
         Ok(())
     }
 
+    fn refuse_if_full(&self) -> Result<()> {
+        let message = "the timeline is full; save the recording and restart";
+        if self.is_full() { Err(Diagnostic::new(Code::OverLimit, message)) } else { Ok(()) }
+    }
+
+    /// Runs one more frame, on another thread if that would be slow. Then [`Self::take_up_a_frame`] adds it.
+    pub(crate) fn push_without_waiting(&mut self, input: Input) -> Result<()> {
+        if self.continuation.is_none() && self.can_quickly_rerun_after(self.last()) {
+            return self.push(input);
+        }
+        self.refuse_if_full()?;
+        self.is_live_stale = true;
+        self.continuation.get_or_insert_with(|| Continuation::of(&self.run)).ask(input, &self.run);
+        Ok(())
+    }
+
+    pub(crate) fn awaits_a_frame(&self) -> bool {
+        self.continuation.as_ref().is_some_and(Continuation::is_waiting)
+    }
+
+    /// Returns whether a frame that was awaited has come within this time.
+    pub(crate) fn take_up_a_frame(&mut self, patience: Duration) -> Result<bool> {
+        let Some(continuation) = self.continuation.as_mut().filter(|continuation| continuation.is_waiting())
+        else {
+            return Ok(false);
+        };
+        continuation.take_up(&mut self.run, patience).inspect_err(|_| self.continuation = None)
+    }
+
+    /// Whether bringing the engine to this frame, and running those after it again, can be waited for.
+    pub(crate) fn can_quickly_rerun_after(&self, frame: usize) -> bool {
+        let checkpoint =
+            self.checkpoints.iter().map(|checkpoint| checkpoint.frame).rfind(|kept| *kept <= frame);
+        let is_live = frame == self.last() && !self.is_live_stale;
+        let from = if is_live { frame } else { self.replayable_from_at(frame).max(checkpoint.unwrap_or(0)) };
+        self.level().game.is_none() && self.last() - from <= MOST_FRAMES_AT_ONCE
+    }
+
     /// Drops every frame after this one, and their events.
     pub(crate) fn truncate(&mut self, frame: usize) {
         self.edit_events(|events| events.retain(|(at, _)| *at <= frame));
@@ -90,20 +133,7 @@ impl Timeline {
 
     /// Adds an event after a frame. Later frames are run again with the same keys.
     pub(crate) fn insert_event(&mut self, frame: usize, event: Event) -> Result<()> {
-        let at = self.run.events.partition_point(|(at, _)| *at <= frame);
-        // While a slider or a body is dragged, only the last value matters.
-        let supersedes = |(last_frame, last): &(usize, Event)| {
-            *last_frame == frame
-                && match (last, &event) {
-                    (Event::Settings(_), Event::Settings(_)) => true,
-                    (Event::Place { body: a, .. }, Event::Place { body: b, .. }) => a == b,
-                    _ => false,
-                }
-        };
-        let replaced = self.run.events[..at].last().is_some_and(supersedes);
-        self.edit_events(|events| {
-            events.splice(at - usize::from(replaced)..at, [(frame, event)]);
-        });
+        self.edit_events(|events| insert_after(frame, event, events));
         self.rerun_after(frame, |_, input| input)
     }
 
@@ -115,6 +145,9 @@ impl Timeline {
     }
 
     fn drop_frames_after(&mut self, frame: usize) {
+        if frame < self.last() || self.awaits_a_frame() {
+            self.continuation = None;
+        }
         self.is_live_stale |= self.run.drop_frames_after(frame);
         self.checkpoints.retain(|checkpoint| checkpoint.frame <= frame);
     }
