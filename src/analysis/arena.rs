@@ -35,6 +35,8 @@ impl Arena {
         world.bodies.truncate(1);
         let settings = world.settings;
         let plan = level.plan(&world.settings)?;
+        let costs = engine::of(settings.solver).search_costs(plan.as_deref());
+        let costs = level.game.as_ref().map_or(costs, |linked| linked.game.costs_within(costs));
         if let Some(cause) = settings.why_frozen() {
             return Err(Diagnostic::new(Code::FramesSkipped, cause)
                 .with_severity(Severity::Error)
@@ -55,14 +57,7 @@ impl Arena {
                 + (2.0 * spring_rise).min(4096.0 * level.scale)
                 + 2.0 * settings.body_size().max_element(),
         );
-        Ok(Self {
-            level,
-            setup,
-            world,
-            limits,
-            are_hazards_fatal: true,
-            costs: engine::of(settings.solver).search_costs(plan.as_deref()),
-        })
+        Ok(Self { level, setup, world, limits, are_hazards_fatal: true, costs })
     }
 
     /// For a game in which a hazard costs health, and the player goes on.
@@ -72,12 +67,24 @@ impl Arena {
         Ok(Self { are_hazards_fatal: false, ..Self::new(level, setup.with(&no_respawn))? })
     }
 
+    /// For the user's own game, the same under its model.
+    pub(crate) fn modelled(&self) -> Result<Self> {
+        let (level, setup) = self.setup.clone().modelled(&self.level);
+        if self.are_hazards_fatal {
+            Self::new(level, setup)
+        } else {
+            Self::with_harmless_hazards(level, setup)
+        }
+    }
+
     /// Whether the last frame ended this body's route.
     pub(super) fn is_fatal_to(&self, body: &Body) -> bool {
         if self.are_hazards_fatal {
             body.met_danger()
         } else {
-            body.happened(Happening::FellOut) || body.happened(Happening::Crushed)
+            [Happening::FellOut, Happening::Crushed, Happening::Ended]
+                .into_iter()
+                .any(|end| body.happened(end))
         }
     }
 

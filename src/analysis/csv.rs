@@ -4,59 +4,89 @@ use std::fmt;
 use std::io::{ErrorKind, Write};
 use std::sync::Arc;
 
-use crate::analysis::Judge;
+use super::judge::{Glitch, Judge};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::level::Level;
-use crate::physics::Keys;
-use crate::sim::Take;
+use crate::physics::{Body, Happening, Input, Keys};
+use crate::sim::{Run, Take};
 
-/// Writes the player's state after each frame. A reader that goes away, as `head` does, just ends it.
+struct CsvWriter<'a, W> {
+    out: &'a mut W,
+    keys: Vec<(&'static str, Keys)>,
+}
+
+/// Writes the player's state after each frame. A reader that goes away, as `head` does, just ends it. So does a game
+/// that says that the body has died, and then the frame in which it did is given.
 pub(crate) fn write_csv(
     level: &Arc<Level>,
     take: &Take,
     with_keys: bool,
     out: &mut impl Write,
-) -> Result<()> {
-    let goes_on = |written: std::io::Result<()>| match written {
+) -> Result<Option<usize>> {
+    let has_a_dash =
+        take.script.ever_holds(Keys::DASH) || level.settings_with(&take.overrides).dash_speed > 0.0;
+    let keys = Keys::NAMED.into_iter().filter(|(_, key)| with_keys && (*key != Keys::DASH || has_a_dash));
+    let mut writer = CsvWriter::begin(out, keys.collect())?;
+    let mut judge = Judge::default();
+    let played = take.play(level, |simulation, input| {
+        let glitches = judge.last_frame(simulation.world(), input.keys);
+        let player = simulation.player();
+        Ok(!player.happened(Happening::Ended)
+            && writer.row(simulation.frame, simulation.time_s, input, player, &glitches)?)
+    });
+    goes_on(writer.out.flush())?;
+    played.map(|end| end.player().happened(Happening::Ended).then_some(end.frame))
+}
+
+/// The same rows, from frames that have been played already.
+pub(crate) fn write_csv_of(run: &Run, out: &mut impl Write) -> Result<()> {
+    let mut writer = CsvWriter::begin(out, Vec::new())?;
+    let mut judge = Judge::default();
+    for frame in 1..=run.last() {
+        let glitches = judge.recorded_frame(run, frame);
+        writer.row(frame, run.time_s(frame), run.input(frame), &run.bodies(frame)[0], &glitches)?;
+    }
+    Ok(())
+}
+
+fn goes_on(written: std::io::Result<()>) -> Result<bool> {
+    match written {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Diagnostic::new(Code::UnwritableFile, format!("cannot write the frames: {error}")))
         }
         written => Ok(written.is_ok()),
-    };
-    let has_a_dash =
-        take.script.ever_holds(Keys::DASH) || level.settings_with(&take.overrides).dash_speed > 0.0;
-    let keys =
-        || Keys::NAMED.into_iter().filter(move |(_, key)| with_keys && (*key != Keys::DASH || has_a_dash));
-    let key_names: String = keys().map(|(name, _)| format!(",{name}")).collect();
-    goes_on(writeln!(out, "frame,time,dt,x,y,vx,vy,grounded,glitch{key_names}"))?;
-    let mut judge = Judge::default();
-    take.play(level, |simulation, input| {
-        let world = simulation.world();
-        let player = simulation.player();
-        let glitches = judge.last_frame(world, input.keys);
+    }
+}
+
+impl<'a, W: Write> CsvWriter<'a, W> {
+    fn begin(out: &'a mut W, keys: Vec<(&'static str, Keys)>) -> Result<Self> {
+        let key_names: String = keys.iter().map(|(name, _)| format!(",{name}")).collect();
+        goes_on(writeln!(out, "frame,time,dt,x,y,vx,vy,grounded,glitch{key_names}"))?;
+        Ok(Self { out, keys })
+    }
+
+    /// Returns whether anyone still reads.
+    fn row(
+        &mut self,
+        frame: usize,
+        time_s: f64,
+        input: Input,
+        player: &Body,
+        glitches: &[Glitch],
+    ) -> Result<bool> {
         let mut kinds: Vec<_> =
             glitches.iter().filter(|glitch| glitch.motion.body == 0).map(|glitch| glitch.kind).collect();
         kinds.sort_unstable();
         kinds.dedup();
         let glitch = kinds.iter().map(|kind| kind.key()).collect::<Vec<_>>().join("|");
-        let numbers = [
-            simulation.time_s as f32,
-            input.dt,
-            player.position.x,
-            player.position.y,
-            player.velocity.x,
-            player.velocity.y,
-        ];
-        let held: String = keys().map(|(_, key)| if input.keys.holds(key) { ",1" } else { ",0" }).collect();
-        let [time, dt, x, y, vx, vy] = numbers.map(exact);
-        goes_on(writeln!(
-            out,
-            "{},{time},{dt},{x},{y},{vx},{vy},{},{glitch}{held}",
-            simulation.frame,
-            u8::from(player.is_grounded())
-        ))
-    })?;
-    goes_on(out.flush()).map(drop)
+        let Body { position, velocity, .. } = player;
+        let [time, dt, x, y, vx, vy] =
+            [time_s as f32, input.dt, position.x, position.y, velocity.x, velocity.y].map(exact);
+        let grounded = u8::from(player.is_grounded());
+        let held: String =
+            self.keys.iter().map(|(_, key)| if input.keys.holds(*key) { ",1" } else { ",0" }).collect();
+        goes_on(writeln!(self.out, "{frame},{time},{dt},{x},{y},{vx},{vy},{grounded},{glitch}{held}"))
+    }
 }
 
 /// The shortest text that reads back as the same `f32`, with an exponent where plain digits would run on.

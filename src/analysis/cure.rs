@@ -1,5 +1,6 @@
 //! Why a glitch happened and what mends it, found by experiment: a cure is offered only once a replay has shown that it works.
 
+use super::glitch_log::GlitchLog;
 use super::{Episode, Glitch, Judge};
 use crate::diagnostic::{short, short_pair};
 use crate::engine;
@@ -8,7 +9,9 @@ use crate::geom::Aabb;
 use crate::level::Level;
 use crate::physics::settings::{Overrides, Preset};
 use crate::physics::{Axis, GlitchKind, Input, Keys, Kinds, Operation, Settings, World};
+use crate::sim::Timeline;
 use crate::sim::{Run, Simulation, Take};
+use crate::task::Progress;
 
 /// A cure must keep this many frames after the glitch clear of it, and not merely put it off.
 const FRAMES_AFTER: usize = 30;
@@ -36,6 +39,13 @@ impl Cure {
 }
 
 pub(crate) fn diagnose(run: &Run, episodes: &[Episode], episode: &Episode) -> Diagnosis {
+    if run.level().game.is_some() {
+        return Diagnosis {
+            what: what_happened(run, &episode.glitch),
+            cause: cause_in_the_model(run, episode),
+            cures: Vec::new(),
+        };
+    }
     let root = root_of(episodes, episode);
     let settings = *run.surroundings(root.first).settings;
     let take = run.take();
@@ -58,6 +68,28 @@ pub(crate) fn diagnose(run: &Run, episodes: &[Episode], episode: &Episode) -> Di
         cause = format!("It follows from the {} at frame {}. {cause}", root.glitch.kind.key(), root.first);
     }
     Diagnosis { what: what_happened(run, &episode.glitch), cause, cures }
+}
+
+/// Nothing can be changed in the user's game. But where its model has the same glitch, the cause is likely the same.
+fn cause_in_the_model(game: &Run, episode: &Episode) -> String {
+    const NEAR_PX: f32 = 1.0;
+    let (level, mut take) = game.take().modelled(game.level());
+    take.script = take.script.inputs().take(episode.first).collect();
+    let (model, _) = Timeline::new(level, &take, &Progress::default());
+    let log = GlitchLog::of(&model);
+    let is_the_same = |other: &&Episode| {
+        other.glitch.kind == episode.glitch.kind
+            && other.last == episode.first
+            && model.bodies(episode.first)[0].position.distance(game.bodies(episode.first)[0].position)
+                <= NEAR_PX
+    };
+    let Some(shared) = log.episodes().iter().find(is_the_same) else {
+        return "The model of your game does not do this, so the cause cannot be named from outside."
+            .to_owned();
+    };
+    let Diagnosis { cause, cures, .. } = diagnose(&model, log.episodes(), shared);
+    let cure = cures.first().map(|cure| format!(" There, {} mends it.", cure.label)).unwrap_or_default();
+    format!("The model of your game does the same. {cause}{cure}")
 }
 
 /// A body that is inside a wall goes on to pop out of it. The glitch to explain is the one that began it.

@@ -5,6 +5,7 @@ mod csv;
 mod cure;
 mod finding;
 mod folding;
+pub(crate) mod game;
 mod glitch_log;
 pub(crate) mod hunt;
 mod judge;
@@ -18,7 +19,7 @@ mod tests;
 pub(crate) mod trace;
 
 pub(crate) use arena::Arena;
-pub(crate) use csv::write_csv;
+pub(crate) use csv::{write_csv, write_csv_of};
 pub(crate) use cure::{Diagnosis, diagnose};
 pub(crate) use finding::Finding;
 pub(crate) use folding::{folded, without_floods};

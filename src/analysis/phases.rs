@@ -18,7 +18,8 @@ pub(crate) fn phases(run: &Run, now: &Moment, operations: &[(usize, Operation)],
     };
     let around = run.surroundings(frame);
     let dt = run.input(frame).dt;
-    let (step_count, step_dt) = substeps(dt, around.settings);
+    let has_no_cap = engine::of(around.settings.solver).profile().runs_outside;
+    let (step_count, step_dt) = if has_no_cap { (1, dt) } else { substeps(dt, around.settings) };
     let too_long =
         format!("The frame took {} s, more than the cap of {} s", short(dt), short(around.settings.dt_cap));
     if step_count == 0 {

@@ -83,6 +83,10 @@ impl<'a> JudgedStep<'a> {
     }
 
     pub(super) fn embedded(&self) -> Option<Obstacle> {
+        if self.around.contact_model.may_cut_into_slopes && self.is_on_a_slant() {
+            let middle = self.end.center();
+            return self.around.first_overlap(&Aabb::new(middle, middle).grown(self.margin), Kinds::WALLS);
+        }
         self.around.first_overlap(&self.end_core, Kinds::WALLS)
     }
 
@@ -273,6 +277,10 @@ impl<'a> JudgedStep<'a> {
 
     fn is_explained(&self) -> bool {
         self.motion.was_pushed || self.is_near_slant()
+    }
+
+    fn is_on_a_slant(&self) -> bool {
+        self.around.has_slant_in(&self.end.grown(self.reach))
     }
 
     /// Whether anything that the body brushed could have turned it aside.

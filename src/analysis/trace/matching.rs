@@ -87,6 +87,7 @@ impl<'a> HeldLog<'a> {
 
     pub(super) fn under(self, overrides: &Overrides) -> Result<Matcher<'a>> {
         let mut overrides = overrides.clone();
+        overrides.extend(&self.trace.known);
         // The log says where the game puts a dead body back.
         overrides.parse("respawn", "false")?;
         let settings = self.level.settings_with(&overrides);

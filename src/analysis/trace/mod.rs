@@ -16,6 +16,7 @@ mod tests;
 use std::sync::Arc;
 
 pub(crate) use fit::Fit;
+pub(super) use fit::MOST_FRAMES as MOST_FRAMES_FITTED;
 pub(crate) use read::GameTrace;
 pub(crate) use samples::TraceOptions;
 
@@ -111,6 +112,17 @@ fn with_measured_size(log: HeldLog<'_>, given: &Overrides, fit: Option<&Fit>) ->
         overrides.parse("body_width", &width.unwrap_or(settings.body_width).max(0.01).to_string())?;
     }
     Ok(overrides)
+}
+
+/// The engine and the settings that follow a log of top-left corners and exact frame times.
+pub(super) fn fit_exactly(
+    level: &Arc<Level>,
+    given: &Overrides,
+    trace: &GameTrace,
+    progress: &Progress,
+) -> Result<Fit> {
+    let options = TraceOptions { is_point_given: true, is_dt_exact: true, ..TraceOptions::default() };
+    fit::recognise(HeldLog { level, trace, options: &options, most_frames: usize::MAX, progress }, given)
 }
 
 impl TraceReport {

@@ -8,6 +8,7 @@ use super::table::{Column, Record, fault, for_each_record};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, quoted};
 use crate::files::{Disk, Files};
 use crate::physics::Keys;
+use crate::physics::settings::Overrides;
 use crate::sim::Run;
 
 /// No game's numbers are larger, and with this limit none overflows on its way to pixels.
@@ -24,6 +25,8 @@ pub(crate) struct GameTrace {
     pub path: PathBuf,
     pub warnings: Vec<Diagnostic>,
     pub has_keys: bool,
+    /// Settings that the game itself has given, which no fit may change.
+    pub known: Overrides,
     pub(super) rows: Vec<Row>,
     /// One unit in the last decimal place that any position, time or frame time was written with.
     pub(super) position_step: f64,
@@ -57,6 +60,7 @@ impl GameTrace {
             path: path.to_owned(),
             warnings: Vec::new(),
             has_keys: false,
+            known: Overrides::default(),
             rows: Vec::new(),
             position_step: 1.0,
             time_step_s: 1.0,

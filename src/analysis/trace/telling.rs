@@ -4,9 +4,8 @@ use super::{Fit, TraceReport};
 use crate::analysis::cure::what_happened;
 use crate::analysis::{Diagnosis, Episode, Finding, GlitchLog, diagnose};
 use crate::diagnostic::{Code, Diagnostic, short, short_pair};
-use crate::engine;
-use crate::physics::settings::Preset;
-use crate::physics::{Anchor, Choice, GlitchKind, Settings};
+
+use crate::physics::{Anchor, Choice, GlitchKind};
 use crate::sim::Run;
 
 impl TraceReport {
@@ -78,7 +77,7 @@ impl TraceReport {
                 likelier.flags()
             );
         }
-        let engine = self.engine_in_words(fit);
+        let engine = fit.engine_in_words();
         let clock =
             if self.trace.has_no_clock() { "; if the game's frames vary in length, log `dt`" } else { "" };
         let frame = self.logged_frame(fit.matched_frames);
@@ -90,23 +89,10 @@ impl TraceReport {
         }
     }
 
-    fn engine_in_words(&self, fit: &Fit) -> &'static str {
-        let solver = fit
-            .settings
-            .applied_to(
-                Preset::named(fit.preset)
-                    .map(Preset::overrides)
-                    .unwrap_or_default()
-                    .applied_to(Settings::default()),
-            )
-            .solver;
-        engine::of(solver).profile().name
-    }
-
     /// What was recognised, and what of it is open, in sentences.
     pub(crate) fn recognition(&self) -> Vec<String> {
         let Some(fit) = self.fit.as_ref().filter(|fit| fit.is_recognised) else { return Vec::new() };
-        let mut sentences = vec![format!("It moves as {} does.", self.engine_in_words(fit))];
+        let mut sentences = vec![format!("It moves as {} does.", fit.engine_in_words())];
         if !self.options.is_point_given && self.options.point != Anchor::TopLeft {
             sentences.push(format!("The logged point is the body's {}.", self.options.point.word()));
         }

@@ -70,7 +70,8 @@ impl<'a> Scorer<'a> {
         Ok(Self { log, frames: matcher.samples.len(), noise_px, picks_up: false, has_whole_moves })
     }
     /// `None` if the engine cannot run under them.
-    pub(super) fn score(&self, overrides: Overrides) -> Result<Option<Guess>> {
+    pub(super) fn score(&self, mut overrides: Overrides) -> Result<Option<Guess>> {
+        overrides.extend(&self.log.trace.known);
         self.log.progress.advance(0)?;
         let matcher = self.log.under(&overrides)?;
         let following = matcher

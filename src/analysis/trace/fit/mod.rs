@@ -22,7 +22,7 @@ use crate::physics::settings::{Overrides, Preset, SETTINGS, Setting};
 use crate::physics::{Anchor, Settings};
 
 /// Only the beginning of a long log is fitted.
-pub(super) const MOST_FRAMES: usize = 2400;
+pub(crate) const MOST_FRAMES: usize = 2400;
 /// These are given in every fit, changed or not.
 const ALWAYS_GIVEN: [&str; 6] = ["gravity", "run_speed", "jump_speed", "body_width", "body_height", "rate"];
 
@@ -187,4 +187,15 @@ fn evidence(log: HeldLog<'_>, overrides: &Overrides) -> Result<Evidence> {
         running: tracks.each_ref().map(Pace::of),
         scale: log.level.scale,
     })
+}
+
+impl Fit {
+    /// The preset, and all that completes it.
+    pub(crate) fn overrides(&self) -> Overrides {
+        changed(&Preset::named(self.preset).map(Preset::overrides).unwrap_or_default(), &self.settings)
+    }
+
+    pub(crate) fn engine_in_words(&self) -> &'static str {
+        engine::of(self.overrides().applied_to(Settings::default()).solver).profile().name
+    }
 }

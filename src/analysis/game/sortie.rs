@@ -1,0 +1,56 @@
+//! One short run in the game, from a reset.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::level::Level;
+use crate::physics::{Body, Happening, Input, Keys};
+use crate::sim::{Script, Start, Take};
+
+/// Keys, each held for so many seconds, and for at least a frame.
+pub(super) type KeyPlan<'a> = &'a [(f32, Keys)];
+
+pub(super) struct Sortie {
+    pub start: Vec2,
+    /// Each frame's keys and the body after it, until the body died or was sent somewhere else.
+    pub frames: Vec<(Keys, Body)>,
+    /// It ends the frames too.
+    pub crash: Option<Diagnostic>,
+}
+
+impl Sortie {
+    /// `level` is one that the game plays.
+    pub(super) fn play(level: &Arc<Level>, start: Vec2, plan: KeyPlan<'_>) -> Result<Self> {
+        let settings = level.settings_with(&Default::default());
+        let mut script = Script::default();
+        for (seconds, keys) in plan {
+            let frames = (seconds * settings.rate).round().max(1.0) as usize;
+            script.push(frames, Input { dt: settings.frame_time(), keys: *keys });
+        }
+        let take = Take { start: Start { at: Some(start), ..Start::default() }, script, ..Take::default() };
+        let mut frames = Vec::new();
+        let played = take.play(level, |simulation, input| {
+            let body = *simulation.player();
+            let goes_on = !body.met_danger() && !body.happened(Happening::Teleported);
+            frames.extend(goes_on.then_some((input.keys, body)));
+            Ok(goes_on)
+        });
+        match played {
+            Err(error) if error.kind != Code::GameCrashed => Err(error),
+            played => Ok(Self { start, frames, crash: played.err() }),
+        }
+    }
+
+    pub(super) fn bodies(&self) -> impl Iterator<Item = &Body> {
+        self.frames.iter().map(|(_, body)| body)
+    }
+
+    /// The move in each frame.
+    pub(super) fn moves(&self) -> Vec<Vec2> {
+        let corners: Vec<Vec2> =
+            [self.start].into_iter().chain(self.bodies().map(|body| body.position)).collect();
+        corners.array_windows().map(|[from, to]| *to - *from).collect()
+    }
+}
