@@ -1,7 +1,9 @@
 //! Playing a level at random to make the solver glitch.
 
 mod causes;
+mod failures;
 mod groups;
+mod in_game;
 mod lifts;
 mod shrink;
 #[cfg(test)]
@@ -12,10 +14,12 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 pub(crate) use causes::SharedCause;
+pub(crate) use failures::GameFailure;
 
 use self::groups::{Groups, SamePlace, Sighting};
 use self::shrink::Shrinker;
 use self::trial::{Trial, place_of};
+
 use super::arena::Arena;
 use super::{Diagnosis, Finding, GlitchLog, diagnose, reach};
 use crate::diagnostic::{Diagnostic, Result};
@@ -25,6 +29,8 @@ use crate::task::Progress;
 
 /// Trials are grouped after each round of this many, so memory does not grow with their number.
 const ROUND: usize = 8192;
+/// At 16 px tiles, glitches this near each other are in one place.
+const NEAR_PX: f32 = 24.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct HuntOptions {
@@ -33,7 +39,7 @@ pub(crate) struct HuntOptions {
     pub trials: Option<usize>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct Hunt {
     /// From left to right.
     pub catches: Vec<Catch>,
@@ -42,6 +48,10 @@ pub(crate) struct Hunt {
     pub trials: usize,
     /// There were too many places to keep them all.
     pub is_cut_short: bool,
+    /// In the user's own game: the keys that crash or hang it.
+    pub failures: Vec<GameFailure>,
+    /// In the user's own game: what looked like a glitch, and was a difference from the map or did not happen again.
+    pub remarks: Vec<Diagnostic>,
 }
 
 /// One place and cause, with the shortest run found that shows it.
@@ -51,6 +61,7 @@ pub(crate) struct Catch {
     pub at: Vec2,
     /// It ends on the failing frame.
     pub take: Take,
+
     pub diagnosis: Diagnosis,
     /// How many trials met it.
     pub times: usize,
@@ -59,28 +70,14 @@ pub(crate) struct Catch {
 }
 
 pub(crate) fn hunt(arena: &Arena, options: HuntOptions, progress: &Progress) -> Result<Hunt> {
-    progress.begin("Finding the ground", None);
-    let mut spots: Vec<Vec2> = reach::rough_ground(arena, progress)?
-        .feet()
-        .map(|feet| feet - arena.settings().body_size() * Vec2::new(0.5, 1.0))
-        .collect();
-    spots.retain(|corner| arena.is_fair_start(*corner));
-    spots.push(arena.player().position);
-    spots.extend(lifts::spots_on_lifts(arena));
+    if arena.level.game.is_some() {
+        return in_game::hunt_in_game(arena, options, progress);
+    }
+    let spots = spots_in(arena, progress)?;
 
-    let trials = options
-        .trials
-        .unwrap_or((spots.len().max(32) * arena.costs.trials_per_spot).min(arena.costs.most_trials));
-    // A prime stride spreads even a few trials over all the spots.
-    let trial = |number: usize| {
-        Trial::random(
-            arena,
-            spots[(number as u64 * 1_000_003 % spots.len() as u64) as usize],
-            options.seed,
-            number,
-        )
-    };
-    let near_px = 24.0 * arena.level.scale;
+    let trials = options.trials_for(arena, spots.len());
+    let trial = |number: usize| Trial::random(arena, spread_over(&spots, number), options.seed, number);
+    let near_px = NEAR_PX * arena.level.scale;
     let usual_dt = arena.settings().frame_time();
 
     progress.begin("Playing", Some(trials));
@@ -123,7 +120,35 @@ pub(crate) fn hunt(arena: &Arena, options: HuntOptions, progress: &Progress) -> 
     };
     let caught = groups.all.par_iter().with_max_len(1).map(catch).collect::<Result<Vec<_>>>()?;
     let catches = without_twins(caught.into_iter().flatten().collect(), near_px);
-    Ok(Hunt { causes: causes::by_cause(&catches), catches, trials, is_cut_short: groups.has_overflowed })
+    Ok(Hunt {
+        causes: causes::by_cause(&catches),
+        catches,
+        trials,
+        is_cut_short: groups.has_overflowed,
+        ..Hunt::default()
+    })
+}
+
+impl HuntOptions {
+    fn trials_for(&self, arena: &Arena, spots: usize) -> usize {
+        self.trials.unwrap_or((spots.max(32) * arena.costs.trials_per_spot).min(arena.costs.most_trials))
+    }
+}
+
+/// The body's corner wherever it can stand.
+fn spots_in(arena: &Arena, progress: &Progress) -> Result<Vec<Vec2>> {
+    progress.begin("Finding the ground", None);
+    let ground = reach::rough_ground(arena, progress)?;
+    let corners = ground.feet().map(|feet| feet - arena.settings().body_size() * Vec2::new(0.5, 1.0));
+    let mut spots: Vec<Vec2> = corners.filter(|corner| arena.is_fair_start(*corner)).collect();
+    spots.push(arena.player().position);
+    spots.extend(lifts::spots_on_lifts(arena));
+    Ok(spots)
+}
+
+/// A prime stride spreads even a few trials over all the spots.
+fn spread_over(spots: &[Vec2], number: usize) -> Vec2 {
+    spots[(number as u64 * 1_000_003 % spots.len() as u64) as usize]
 }
 
 /// Shrinking can bring two groups to the same glitch.
@@ -151,6 +176,7 @@ impl Catch {
         let longest_s = take.script.inputs().map(|input| input.dt).fold(0.0, f32::max);
         Ok(log.episodes().iter().find(|episode| episode.glitch.motion.body == 0).map(|episode| Self {
             kind: episode.glitch.kind,
+
             at: place_of(&episode.glitch),
             diagnosis: diagnose(&timeline, log.episodes(), episode),
             slow_frame_s: Some(longest_s).filter(|dt| *dt > arena.settings().frame_time()),

@@ -3,11 +3,11 @@
 use glam::Vec2;
 
 use super::trial::{Signature, Trial, place_of};
-use crate::analysis::Judge;
+
 use crate::analysis::arena::Arena;
+use crate::diagnostic::Code;
 use crate::diagnostic::Result;
 use crate::physics::{Body, Input, Keys};
-use crate::sim::{Start, Take};
 
 pub(super) struct Shrinker<'a> {
     arena: &'a Arena,
@@ -17,13 +17,6 @@ pub(super) struct Shrinker<'a> {
 }
 
 impl Trial {
-    pub(super) fn take(&self, arena: &Arena) -> Take {
-        Take {
-            start: Start { at: Some(self.start), ..Start::default() },
-            ..arena.take(self.inputs.iter().copied().collect())
-        }
-    }
-
     fn steps(&self) -> Vec<(usize, Input)> {
         self.inputs.chunk_by(|a, b| a == b).map(|step| (step.len(), step[0])).collect()
     }
@@ -64,23 +57,15 @@ impl<'a> Shrinker<'a> {
     /// The trial up to its first glitch, if that is the wanted one, with the body before each frame.
     fn replay(&mut self, mut trial: Trial) -> Result<Option<(Trial, Vec<Body>)>> {
         self.replays_left = self.replays_left.saturating_sub(1);
-        let start = Body { position: trial.start, ..self.arena.player() };
+
         if !self.arena.is_fair_start(trial.start) {
             return Ok(None);
         }
-        let mut judge = Judge::default();
-        let mut bodies = vec![start];
-        let mut first = None;
-        let end = trial.take(self.arena).play(&self.arena.level, |simulation, input| {
-            first = judge
-                .last_frame(simulation.world(), input.keys)
-                .into_iter()
-                .find(|glitch| glitch.motion.body == 0);
-            bodies.push(*simulation.player());
-            Ok(first.is_none() && !simulation.player().met_danger())
-        })?;
-        trial.inputs.truncate(end.frame);
-        bodies.truncate(end.frame);
+        let (first, bodies) = match trial.play_from_the_start(self.arena) {
+            Err(error) if error.kind == Code::GameCrashed => return Ok(None),
+            played => played?,
+        };
+        trial.inputs.truncate(bodies.len());
         let is_wanted = first.is_some_and(|glitch| {
             glitch.kind == self.wanted.kind && place_of(&glitch).distance(self.wanted.at) <= self.near_px
         });

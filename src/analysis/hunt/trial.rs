@@ -10,8 +10,10 @@ use crate::analysis::{Glitch, Judge};
 use crate::diagnostic::Result;
 use crate::engine::Instance;
 use crate::geom::Aabb;
+use crate::physics::Body;
 use crate::physics::LevelState;
 use crate::physics::{GlitchKind, Input, Keys, Kinds};
+use crate::sim::{Start, Take};
 
 /// Long enough for a run-up, a jump and a long fall.
 const LENGTH_S: f32 = 2.0;
@@ -97,6 +99,28 @@ impl Trial {
             inputs.splice(..0, std::iter::repeat_n(Input { dt, keys: Keys::NONE }, wait_frames));
         }
         Self { start, inputs }
+    }
+
+    pub(super) fn take(&self, arena: &Arena) -> Take {
+        let start = Start { at: Some(self.start), ..Start::default() };
+        Take { start, ..arena.take(self.inputs.iter().copied().collect()) }
+    }
+
+    /// With nothing left over from an earlier trial. Gives its first glitch, and the body before each frame up to that.
+    pub(super) fn play_from_the_start(&self, arena: &Arena) -> Result<(Option<Glitch>, Vec<Body>)> {
+        let mut judge = Judge::default();
+        let mut bodies = vec![Body { position: self.start, ..arena.player() }];
+        let mut first = None;
+        let end = self.take(arena).play(&arena.level, |simulation, input| {
+            first = judge
+                .last_frame(simulation.world(), input.keys)
+                .into_iter()
+                .find(|glitch| glitch.motion.body == 0);
+            bodies.push(*simulation.player());
+            Ok(first.is_none() && !simulation.player().met_danger())
+        })?;
+        bodies.truncate(end.frame);
+        Ok((first, bodies))
     }
 
     /// Its first glitch, and on which frame. A hazard or a fall ends it.
