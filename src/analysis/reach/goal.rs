@@ -156,6 +156,11 @@ impl Goal {
         self.shapes.iter().map(Shape::bounds).reduce(|a, b| a.union(&b)).unwrap_or_default()
     }
 
+    /// A game may leave the level as the body touches it, before it reports that frame.
+    pub(super) fn may_end_the_level(&self) -> bool {
+        self.kind != Some(Kind::Pickup) && !matches!(self.shapes[..], [Shape::Point(_)])
+    }
+
     pub(crate) fn is_met_by(&self, body: &Aabb) -> bool {
         let is_met = |shape: &Shape| match shape {
             Shape::Point(at) => body.contains(*at),

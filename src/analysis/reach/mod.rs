@@ -2,6 +2,7 @@
 
 mod advice;
 mod cell;
+mod confirm;
 mod expansion;
 mod goal;
 mod graph;
@@ -25,10 +26,11 @@ use rayon::prelude::*;
 pub(crate) use advice::{Advice, Approach, FinishingJump, Miss, ProvedEasing};
 pub(crate) use goal::{Destination, Goal};
 pub(crate) use ground::{Footing, Ground, Stand};
-pub(crate) use route::Route;
-pub(crate) use slack::{JumpSlack, slack_of};
+pub(crate) use route::{Proof, Route};
+pub(crate) use slack::JumpSlack;
 pub(crate) use softlock::Softlock;
 
+use self::confirm::Confirmer;
 use self::graph::{Graph, Hit};
 use self::lattice::{Lattice, Move};
 use self::search::Bounds;
@@ -90,9 +92,19 @@ impl Verdict {
 
     pub(crate) fn in_words(&self) -> String {
         match self {
-            Self::Found(Route { glitch: None, .. }) => "found".to_owned(),
-            Self::Found(Route { glitch: Some((kind, frame)), .. }) => {
-                format!("found, but only through a glitch ({} at frame {frame})", kind.key())
+            Self::Found(Route { glitch, proof, .. }) => {
+                let found = match proof {
+                    Proof::OwnEngine => "found",
+                    Proof::UsersGame => "confirmed in your game",
+                    Proof::UsersGameAfterRepair => "confirmed in your game, after a repair",
+                    Proof::ModelAlone => "only in the model: your game did not follow the route",
+                };
+                match glitch {
+                    Some((kind, frame)) => {
+                        format!("{found}, but only through a glitch ({} at frame {frame})", kind.key())
+                    }
+                    None => found.to_owned(),
+                }
             }
             Self::Exhausted => "no route: the search was exhausted at this resolution".to_owned(),
             Self::OutOfBudget => "no route found within the budget".to_owned(),
@@ -101,7 +113,9 @@ impl Verdict {
 }
 
 pub(crate) struct Reach {
+    /// What was searched. For the user's own game, that is its model.
     pub arena: Arena,
+    pub game: Option<Arena>,
     pub ground: Ground,
     pub goals: Vec<(Goal, Verdict)>,
     pub softlocks: Vec<Softlock>,
@@ -142,7 +156,17 @@ impl Reach {
         ends_at_the_goals: bool,
         progress: &Progress,
     ) -> Result<Self> {
-        let (lattice, graph, verdicts) = search_for(&arena, &goals, options, ends_at_the_goals, progress)?;
+        let (arena, game) =
+            if arena.level.game.is_some() { (arena.modelled()?, Some(arena)) } else { (arena, None) };
+        let (lattice, graph, mut verdicts) =
+            search_for(&arena, &goals, options, ends_at_the_goals, progress)?;
+        if let Some(game) = &game {
+            progress.begin("Confirming routes in your game", Some(goals.len()));
+            let confirmer = Confirmer { game, model: &arena, options, progress };
+            let confirm =
+                |(goal, verdict)| progress.advance(1).and_then(|()| confirmed(verdict, goal, &confirmer));
+            verdicts = goals.par_iter().zip(verdicts).with_max_len(1).map(confirm).collect::<Result<_>>()?;
+        }
         let ways_out = ground::ways_out(&graph, lattice.cell_px);
         let ground = Ground::of_nodes(
             &graph,
@@ -160,6 +184,7 @@ impl Reach {
             softlocks,
             goals: goals.into_iter().zip(verdicts).collect(),
             arena,
+            game,
             options,
             lattice,
             graph,
@@ -184,10 +209,39 @@ impl Reach {
         self.goals.iter().filter(|(_, verdict)| !verdict.is_fair())
     }
 
+    /// The goals with a fair route that the user's game did not follow.
+    pub(crate) fn only_in_the_model(&self) -> impl Iterator<Item = &(Goal, Verdict)> {
+        let is_unconfirmed =
+            |verdict: &Verdict| verdict.route().is_some_and(|route| route.proof == Proof::ModelAlone);
+        self.goals.iter().filter(move |(_, verdict)| verdict.is_fair() && is_unconfirmed(verdict))
+    }
+
+    /// The level that a route of this search was proved on.
+    pub(crate) fn level_of(&self, route: &Route) -> &Arc<Level> {
+        &self.game.as_ref().filter(|_| route.proof != Proof::ModelAlone).unwrap_or(&self.arena).level
+    }
+
+    /// How much earlier or later each jump could be pressed. It is not tried in the user's game.
+    pub(crate) fn slack_of(
+        &self,
+        route: &Route,
+        goal: &Goal,
+        progress: &Progress,
+    ) -> Result<Option<Vec<JumpSlack>>> {
+        self.game.is_none().then(|| slack::slack_of(route, goal, &self.arena, progress)).transpose()
+    }
+
     pub(crate) fn score_in_words(&self) -> String {
         match self.goals.len() {
             0 => "The level has no pickups or exits that are known, so only its ground was explored."
                 .to_owned(),
+            all if self.game.is_some() => {
+                let only_in_the_model = self.only_in_the_model().count();
+                let confirmed = all - self.missed().count() - only_in_the_model;
+                format!(
+                    "Of {all} pickups and exits, {confirmed} confirmed in your game, and {only_in_the_model} only in the model."
+                )
+            }
             all => format!("{} of {all} pickups and exits can be reached.", all - self.missed().count()),
         }
     }
@@ -202,6 +256,9 @@ impl Reach {
         let mut sentences: Vec<String> = unread
             .map(|finding| format!("The search does not know what this does in your game: {finding}."))
             .collect();
+        if self.game.is_some() {
+            sentences.push("Only routes are tried in your game. What is out of reach, and each trap, is so in its model.".to_owned());
+        }
         if level.terrain.keys().len() > lattice::MOST_KEYS_TOLD_APART {
             sentences.push("With so many keys, not every order of taking them was tried.".to_owned());
         }
@@ -219,6 +276,18 @@ impl Reach {
 
     /// Uses what was explored where that will do, and otherwise searches again, looking at every frame.
     pub(crate) fn route_to(&self, goal: &Goal, progress: &Progress) -> Result<Verdict> {
+        let verdict = self.route_in_what_was_searched(goal, progress)?;
+        match &self.game {
+            Some(game) => confirmed(
+                verdict,
+                goal,
+                &Confirmer { game, model: &self.arena, options: self.options, progress },
+            ),
+            None => Ok(verdict),
+        }
+    }
+
+    fn route_in_what_was_searched(&self, goal: &Goal, progress: &Progress) -> Result<Verdict> {
         let size = self.arena.settings().body_size();
         let clean = &self.graph.nodes[..self.graph.first_glitch_node.unwrap_or(self.states())];
         if let Some(node) =
@@ -243,6 +312,13 @@ impl Reach {
             stands: self.ground.not_in(&other.ground),
             goals: goals.map(|((goal, _), _)| goal.clone()).collect(),
         }
+    }
+}
+
+fn confirmed(verdict: Verdict, goal: &Goal, confirmer: &Confirmer<'_>) -> Result<Verdict> {
+    match verdict.route() {
+        Some(route) => confirmer.confirm(route, goal).map(Verdict::Found),
+        None => Ok(verdict),
     }
 }
 

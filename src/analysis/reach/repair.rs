@@ -47,16 +47,21 @@ pub(super) fn inputs_of(legs: &[Leg]) -> Vec<Input> {
         .collect()
 }
 
+pub(super) fn with_spare_frames(mut legs: Vec<Leg>) -> Vec<Leg> {
+    if let Some(last) = legs.last_mut() {
+        last.frames += SPARE_FRAMES;
+    }
+    legs
+}
+
 /// `play` runs inputs from the start. Gives inputs with which it reached the goal, if any are found in so many attempts.
 pub(super) fn repaired(
-    mut legs: Vec<Leg>,
+    legs: Vec<Leg>,
     tolerance_px: f32,
     most_attempts: usize,
     mut play: impl FnMut(&[Input]) -> Result<Attempt>,
 ) -> Result<Option<Vec<Input>>> {
-    if let Some(last) = legs.last_mut() {
-        last.frames += SPARE_FRAMES;
-    }
+    let mut legs = with_spare_frames(legs);
     let mut attempts = 0;
     while attempts < most_attempts {
         let attempt = play(&inputs_of(&legs))?;

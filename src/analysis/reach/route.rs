@@ -17,6 +17,7 @@ use crate::diagnostic::Result;
 use crate::engine::{Instance, Snapshot};
 use crate::physics::GlitchKind;
 use crate::physics::Input;
+use crate::physics::{Body, Happening};
 use crate::sim::{Script, Take};
 use crate::task::Progress;
 
@@ -33,6 +34,34 @@ pub(crate) struct Route {
     pub end: glam::Vec2,
     /// The first glitch that it goes through, and its frame.
     pub glitch: Option<(GlitchKind, usize)>,
+    pub proof: Proof,
+}
+
+/// What a route was replayed in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Proof {
+    OwnEngine,
+    UsersGame,
+    /// The user's game, once its keys had been changed from the model's.
+    UsersGameAfterRepair,
+    /// The model of the user's game, which itself did not follow it.
+    ModelAlone,
+}
+
+impl Proof {
+    /// Whether the user's game has followed it, if there is one.
+    pub(crate) fn is_confirmed(self) -> Option<bool> {
+        (self != Self::OwnEngine).then_some(self != Self::ModelAlone)
+    }
+}
+
+fn has_arrived(arena: &Arena, goal: &Goal, body: &Body) -> bool {
+    if body.happened(Happening::Ended) && goal.may_end_the_level() {
+        // A game notices a touch a frame or two late, or early by the stride that it did not report.
+        let stride_px = body.velocity.length() * arena.settings().frame_time();
+        return goal.is_met_by(&body.bounds().grown(stride_px + 1.0));
+    }
+    !arena.is_fatal_to(body) && goal.is_met_by(&body.bounds())
 }
 
 impl Route {
@@ -47,13 +76,14 @@ impl Route {
             let helpful = glitches.iter().find(|glitch| glitch.motion.body == 0 && glitch.kind.opens_ways());
             glitch = glitch.or(helpful.map(|glitch| (glitch.kind, simulation.frame)));
             let player = simulation.player();
-            is_reached = !arena.is_fatal_to(player) && goal.is_met_by(&player.bounds());
+            is_reached = has_arrived(arena, goal, player);
             Ok(!is_reached && !arena.is_fatal_to(player))
         })?;
         Ok(is_reached.then(|| Self {
             take: arena.take(take.script.inputs().take(end.frame).collect()),
             end: end.player().bounds().center().round(),
             glitch,
+            proof: Proof::OwnEngine,
         }))
     }
 
@@ -85,15 +115,15 @@ impl Route {
     }
 }
 
-fn attempt(arena: &Arena, inputs: &[Input], goal: &Goal) -> Result<Attempt> {
+pub(super) fn attempt(arena: &Arena, inputs: &[Input], goal: &Goal) -> Result<Attempt> {
     let mut attempt = Attempt { corners: Vec::new(), reaches_the_goal: false };
     arena.take(inputs.iter().copied().collect()).play(&arena.level, |simulation, _| {
         let player = simulation.player();
+        attempt.reaches_the_goal = has_arrived(arena, goal, player);
         if arena.is_fatal_to(player) {
             return Ok(false);
         }
         attempt.corners.push(player.position);
-        attempt.reaches_the_goal = goal.is_met_by(&player.bounds());
         Ok(!attempt.reaches_the_goal)
     })?;
     Ok(attempt)

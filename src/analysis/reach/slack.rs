@@ -41,7 +41,7 @@ impl JumpSlack {
     }
 }
 
-pub(crate) fn slack_of(
+pub(super) fn slack_of(
     route: &Route,
     goal: &Goal,
     arena: &Arena,

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::vec2;
 use serde_json::json;
 
-use super::{Destination, Footing, Goal, Reach, ReachOptions, Verdict, routes_to, slack_of};
+use super::slack::slack_of;
+use super::{Destination, Footing, Goal, Reach, ReachOptions, Verdict, routes_to};
 use crate::analysis::arena::Arena;
 use crate::analysis::jump::measure_jump;
 use crate::level::Level;
