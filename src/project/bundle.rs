@@ -3,7 +3,6 @@
 //! A bundle's level is loaded through [`Memory`], so no path in it can reach the disk.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +11,7 @@ use crate::files::archive::Entries;
 use crate::files::{Disk, Files, Memory, archive, versioned};
 use crate::import::LevelAddress;
 use crate::level::{Demo, Level, MapFile};
-use crate::sim::{Recording, Take};
+use crate::sim::Recording;
 use crate::{files, import};
 
 pub(crate) const BUNDLE_EXTENSION: &str = "tileprobe-bundle";
@@ -114,8 +113,12 @@ impl Bundle {
 }
 
 impl PackedBundle {
-    pub(crate) fn new(level: &Arc<Level>, take: &Take, note: &str, frame: Option<usize>) -> Result<Self> {
-        let mut recording = Recording::new(level, take, None)?;
+    pub(crate) fn new(
+        level: &Level,
+        mut recording: Recording,
+        note: &str,
+        frame: Option<usize>,
+    ) -> Result<Self> {
         note.clone_into(&mut recording.note);
         let file = &level.file;
         let (sources, is_whole) = match &file.bundle {

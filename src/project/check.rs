@@ -136,8 +136,11 @@ fn check_one(item: &CheckItem, options: &Options, search: ReachOptions) -> (Vec<
     let is_a_level = (item.scope.is_some() && options.recorded_map.is_none()) || item.address.name.is_some();
     let opened = if is_a_level { open_level(&item.address, options) } else { open(path, options) };
     let (mut findings, project, map) = match opened {
-        Ok(opened) => {
-            let checked = match opened.recording {
+        Ok(mut opened) => {
+            let checked = match &opened.recording {
+                Some(recording) if recording.played_in_game.is_some() => {
+                    check_in_the_game(&mut opened, options)
+                }
                 Some(_) => check_recording(&opened, search),
                 None => check_map(&opened, item.scope.unwrap_or(Scope::Level), search),
             };
@@ -210,6 +213,17 @@ fn check_map(opened: &Opened, scope: Scope, search: ReachOptions) -> Result<Vec<
         problems_of(opened, scope, &Artwork::decode(&opened.level.file.map), &Progress::default())?;
     findings.extend(check_targets(opened, scope, search)?);
     Ok(findings)
+}
+
+fn check_in_the_game(opened: &mut Opened, options: &Options) -> Result<Vec<Finding>> {
+    if let Some(request) = &options.game {
+        opened.start_game(request, &Progress::default())?;
+    }
+    let finding = |(diagnostic, frame): (Diagnostic, Option<usize>)| Finding {
+        frame: frame.map(|frame| frame as i64),
+        ..diagnostic.into()
+    };
+    Ok(opened.verify()?.map(finding).into_iter().collect())
 }
 
 /// Where a recording no longer replays, its end is searched for.

@@ -1,5 +1,6 @@
 //! The user's project: its settings file, opening what is in it, checking all of it, and writing beside it.
 
+mod adapter;
 mod bundle;
 mod catalogue;
 mod check;
@@ -9,6 +10,9 @@ mod entries;
 mod figures;
 mod following;
 mod gallery;
+mod game;
+mod game_runs;
+mod godot_copy;
 mod merge;
 mod open;
 mod output;
@@ -20,6 +24,7 @@ mod targets;
 mod tests;
 mod unsaved;
 
+pub(crate) use adapter::Adapter;
 pub(crate) use bundle::{BUNDLE_EXTENSION, PackedBundle};
 pub(crate) use catalogue::Catalogue;
 pub(crate) use check::{CheckedFile, Report, check};
@@ -29,6 +34,9 @@ pub(crate) use entries::{RequiredTarget, Silence};
 pub(crate) use figures::{Baseline, Occurrences, Reached};
 pub(crate) use following::OutsideChange;
 pub(crate) use gallery::GALLERY;
+pub(crate) use game::{GameCommand, GameRequest, USUAL_PATIENCE, can_be_played_in_a_game};
+pub(crate) use game_runs::recording_of_a_run;
+pub(crate) use godot_copy::GodotChoices;
 pub(crate) use merge::{Conflict, Version};
 pub(crate) use open::{Opened, Options, is_missing_map, open, open_in_stages, open_level, open_map_file};
 pub(crate) use output::Outputs;

@@ -9,6 +9,8 @@ use super::bundle::Bundle;
 use super::config::Config;
 use super::following::OutsideChange;
 use super::gallery::GALLERY;
+use super::game::{GameRequest, refuse_what_no_game_can_play};
+use super::game_runs;
 use super::output::Outputs;
 use super::settings_file::{Location, Project};
 use super::unsaved::UnsavedWork;
@@ -16,7 +18,7 @@ use crate::analysis::trace::TraceOptions;
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};
 use crate::files::{Disk, Files, RememberingDisk};
 use crate::import::LevelAddress;
-use crate::level::{Demo, Level, MapFile};
+use crate::level::{Demo, Level, LinkedGame, MapFile};
 use crate::physics::settings::Overrides;
 use crate::sim::{Recording, Run, Take, Timeline};
 use crate::task::Progress;
@@ -49,6 +51,8 @@ pub(crate) struct Options {
     pub trace: Option<(PathBuf, TraceOptions)>,
     /// Open with the defaults when a settings file that was merely found is broken, and say so.
     pub forgives_settings_file: bool,
+    /// The user's own game, for whatever can play it. Opening a level does not start it.
+    pub game: Option<GameRequest>,
 }
 
 pub(crate) struct Opened {
@@ -322,6 +326,16 @@ impl Opened {
 
     /// For a recording, what is not as it was recorded, and the first frame that differs.
     pub(crate) fn verify(&self) -> Result<Option<(Diagnostic, Option<usize>)>> {
-        self.recording.as_ref().map_or(Ok(None), |recording| recording.verify(&self.level, &self.take))
+        self.recording
+            .as_ref()
+            .map_or(Ok(None), |recording| game_runs::verify(recording, &self.level, &self.take))
+    }
+
+    /// Makes the user's game the engine, and gives what it is linked by.
+    pub(crate) fn start_game(&mut self, request: &GameRequest, progress: &Progress) -> Result<LinkedGame> {
+        refuse_what_no_game_can_play(&self.take)?;
+        let linked = request.link(&self.level, self.take.overrides_at(0), progress)?;
+        self.level = Arc::new(linked.clone().level());
+        Ok(linked)
     }
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::Project;
 use super::config::FILE_NAME;
+use super::game_runs::{recording_of, recording_of_a_run};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::{Disk, Files};
 use crate::level::{Level, MapFile};
-use crate::sim::{EXTENSION, Recording, Take};
+use crate::sim::{EXTENSION, Recording, Run, Take};
 use crate::{files, import};
 
 /// Every output goes through this, which knows the files that were read.
@@ -75,11 +76,20 @@ impl Outputs {
         take: &Take,
         note: &str,
     ) -> Result<()> {
+        self.check_is_fit_for_a_recording(path)?;
+        self.write(path, recording_text(level, take, note, &files::folder_of(path))?.as_bytes())
+    }
+
+    pub(crate) fn write_run(&self, path: &Path, run: &Run, note: &str) -> Result<()> {
+        self.check_is_fit_for_a_recording(path)?;
+        self.write(path, with_note(recording_of_a_run(run, Some(&files::folder_of(path)))?, note).as_bytes())
+    }
+
+    fn check_is_fit_for_a_recording(&self, path: &Path) -> Result<()> {
         if files::archive::is_at(path) {
             return Err(refusal(path, "this is a bundle, which holds more than a recording"));
         }
-        Recording::refuse_if_newer(&Disk, path)?;
-        self.write(path, recording_text(level, take, note, &files::folder_of(path))?.as_bytes())
+        Recording::refuse_if_newer(&Disk, path)
     }
 
     /// Adds recordings to a folder, as `MAP-NUMBER-LABEL`, each given as its label, take and note. They are numbered
@@ -123,9 +133,12 @@ impl Outputs {
 }
 
 fn recording_text(level: &Arc<Level>, take: &Take, note: &str, folder: &Path) -> Result<String> {
-    let mut recording = Recording::new(level, take, Some(folder))?;
+    Ok(with_note(recording_of(level, take, Some(folder))?, note))
+}
+
+fn with_note(mut recording: Recording, note: &str) -> String {
     note.clone_into(&mut recording.note);
-    Ok(recording.to_text())
+    recording.to_text()
 }
 
 fn refusal(path: &Path, cause: &str) -> Diagnostic {

@@ -7,6 +7,7 @@ use crate::diagnostic::Code;
 use crate::files::archive;
 use crate::physics::Kind;
 use crate::project::{Opened, Options, PackedBundle, open};
+use crate::sim::Recording;
 use crate::testing::{csv_layer, marked, png, take};
 
 /// A map in `game/levels`, whose tileset and picture are in `game/art`. `more` goes among its layers.
@@ -31,7 +32,8 @@ fn write_level(folder: &Path, tileset_path: &str, more: &str) -> PathBuf {
 
 fn packed(map: &Path) -> PackedBundle {
     let level = open(map, &Options::default()).unwrap().level;
-    PackedBundle::new(&level, &take(&level, "", Some([2.0, 0.0]), "20"), "look", Some(7)).unwrap()
+    let recording = Recording::new(&level, &take(&level, "", Some([2.0, 0.0]), "20"), None).unwrap();
+    PackedBundle::new(&level, recording, "look", Some(7)).unwrap()
 }
 
 fn opened_from(folder: &Path, bytes: &[u8]) -> crate::diagnostic::Result<Opened> {
@@ -54,7 +56,8 @@ fn a_level_is_whole_in_its_bundle_however_it_names_its_files() {
         assert_eq!((opened.verify().unwrap(), opened.opening_frame), (None, Some(7)), "{written}");
         assert!(opened.level.file.map.images[0].file.is_some(), "{written}");
 
-        let again = PackedBundle::new(&opened.level, &opened.take, "look", Some(7)).unwrap();
+        let recording = Recording::new(&opened.level, &opened.take, None).unwrap();
+        let again = PackedBundle::new(&opened.level, recording, "look", Some(7)).unwrap();
         assert_eq!(again.bytes, bundle.bytes, "{written}");
     }
 }

@@ -1,0 +1,126 @@
+//! Starting the user's own game on a level.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use super::godot_copy::{self, GodotChoices, GodotCopy};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::engine::game::{Game, Launch};
+use crate::files;
+use crate::level::{Level, LinkedGame};
+use crate::physics::Settings;
+use crate::physics::settings::Overrides;
+use crate::sim::{Event, Take};
+use crate::task::Progress;
+
+pub(crate) const USUAL_PATIENCE: Duration = Duration::from_secs(10);
+/// A check of many levels keeps no more games running than this.
+const MOST_GAMES_KEPT: usize = 4;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum GameCommand {
+    /// For the system's shell.
+    Line(String),
+    Godot(GodotChoices),
+}
+
+/// It has no way to be read from a file, or written to one: a command is only ever what the user has typed.
+#[derive(Clone)]
+pub(crate) struct GameRequest {
+    pub command: GameCommand,
+    pub patience: Duration,
+    started: Arc<Mutex<StartedGames>>,
+}
+
+#[derive(Default)]
+struct StartedGames {
+    copy: Option<GodotCopy>,
+    by_level: BTreeMap<String, Arc<Game>>,
+}
+
+impl std::fmt::Debug for GameRequest {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.command.fmt(f)
+    }
+}
+
+impl GameRequest {
+    pub(crate) fn new(command: GameCommand, patience: Duration) -> Self {
+        Self { command, patience, started: Arc::default() }
+    }
+
+    /// With nothing measured but what the game says of itself. `given` are the user's settings.
+    pub(crate) fn link(
+        &self,
+        level: &Arc<Level>,
+        given: &Overrides,
+        progress: &Progress,
+    ) -> Result<LinkedGame> {
+        let plain = level.without_game();
+        let game = self.game_on(&plain, progress).map_err(|error| error.in_file(level.file.path()))?;
+        let greeting = &game.greeting;
+        let mut measured = given.clone();
+        measured.parse("body_width", &greeting.size.x.to_string())?;
+        measured.parse("body_height", &greeting.size.y.to_string())?;
+        if !greeting.any_dt || !given.has_any(&["rate"]) {
+            measured.parse("rate", &greeting.rate.to_string())?;
+        }
+        if greeting.round {
+            measured.parse("body_shape", "capsule")?;
+        }
+        // An engine's preset takes the cap away, which does not mean that frames take seconds.
+        let longest_frame_s = Some(plain.settings_with(given).dt_cap).filter(|cap| *cap <= 1.0);
+        let longest_frame_s = longest_frame_s.unwrap_or(Settings::default().dt_cap);
+        Ok(LinkedGame { game, plain, measured, longest_frame_s })
+    }
+
+    fn game_on(&self, level: &Level, progress: &Progress) -> Result<Arc<Game>> {
+        let file = &level.file;
+        if !file.is_on_disk() {
+            let message = "a game can play only a level that is on disk; for a bundle, say where with --map";
+            return Err(Diagnostic::new(Code::BadOption, message));
+        }
+        let mut started = self.started.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(game) = started.by_level.get(&file.full_path()) {
+            return Ok(game.clone());
+        }
+        let launch = match &self.command {
+            GameCommand::Line(line) => Launch::of_a_line(
+                line,
+                (files::absolute(file.path()), file.address.name.clone()),
+                self.patience,
+            ),
+            GameCommand::Godot(choices) => {
+                let project = godot_copy::project_of(level)?;
+                let copy = match started.copy.take().filter(|copy| copy.original == project) {
+                    Some(copy) => copy,
+                    None => GodotCopy::new(project, &choices.program, progress)?,
+                };
+                started.copy.insert(copy).launch_on(level, choices, self.patience)
+            }
+        };
+        progress.begin("Starting the game", None);
+        let game = Arc::new(Game::start(launch)?);
+        if started.by_level.len() >= MOST_GAMES_KEPT {
+            started.by_level.pop_first();
+        }
+        started.by_level.insert(file.full_path(), game.clone());
+        Ok(game)
+    }
+}
+
+/// A reset puts the player somewhere at rest, and a game can be asked for nothing else.
+pub(crate) fn can_be_played_in_a_game(event: &Event) -> bool {
+    matches!(event, Event::Settings(_) | Event::Place { body: 0, .. })
+}
+
+pub(super) fn refuse_what_no_game_can_play(take: &Take) -> Result<()> {
+    if take.start.velocity == glam::Vec2::ZERO
+        && take.events.iter().all(|(_, event)| can_be_played_in_a_game(event))
+    {
+        return Ok(());
+    }
+    let message = "a game begins with the body at rest, and cannot be given a speed, a push, another body or a change of layers";
+    Err(Diagnostic::new(Code::BadOption, message))
+}
