@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};
 
-use super::options::{MapOptions, SearchArguments, Threads, TraceArguments, destination, positive};
+use super::options::{
+    GameArguments, MapOptions, SearchArguments, Threads, TraceArguments, destination, positive,
+};
 use crate::analysis::reach::Destination;
-use crate::project::Language;
+use crate::project::{Adapter, Language};
 use crate::scene::MapStyle;
 
 const EXAMPLES: &str = "Examples:
@@ -16,6 +18,7 @@ const EXAMPLES: &str = "Examples:
   tileprobe check levels/              lint every map and replay every recording
   tileprobe reach level.tmx            what can be reached, and what cannot
   tileprobe hunt level.tmx             search for glitches
+  tileprobe hunt a.tscn --godot godot  search your real game for them
   tileprobe compare level.tmx log.csv  hold your game's log against the map
 
 `tileprobe COMMAND --help` has more. Every command also takes a demo as its map: demo:meadow, demo:workshop,
@@ -35,6 +38,8 @@ pub(super) struct Arguments {
     pub options: MapOptions,
     #[command(flatten)]
     pub trace_options: TraceArguments,
+    #[command(flatten)]
+    pub game: GameArguments,
     #[command(subcommand)]
     pub command: Option<Subcommand>,
 }
@@ -74,6 +79,8 @@ pub(super) enum Subcommand {
         #[arg(long)]
         keys: bool,
         #[command(flatten)]
+        game: GameArguments,
+        #[command(flatten)]
         options: MapOptions,
     },
     /// Draw the whole map to a PNG, with no display or GPU
@@ -91,6 +98,7 @@ pub(super) enum Subcommand {
     #[command(after_help = "Examples:
   tileprobe check levels/
   tileprobe check levels/ runs/ --fail-on warning --json
+  tileprobe check glitches/ --godot godot
   tileprobe check . --format github
   tileprobe check . --format junit > report.xml")]
     Check(CheckArguments),
@@ -104,8 +112,21 @@ pub(super) enum Subcommand {
     /// Search for inputs that make the solver glitch
     #[command(after_help = "Examples:
   tileprobe hunt level.tmx
-  tileprobe hunt level.tmx --preset robust --seed 7 --save glitches/")]
+  tileprobe hunt level.tmx --preset robust --seed 7 --save glitches/
+  tileprobe hunt level.tscn --godot godot --save glitches/
+  tileprobe hunt level.tmx --game 'love .'")]
     Hunt(HuntArguments),
+    /// Play experiments in your own game, to find its engine and settings, and where it differs from the map
+    #[command(after_help = "Examples:
+  tileprobe fit level.tscn --godot godot
+  tileprobe fit level.tmx --game 'love .' --json")]
+    Fit(FitArguments),
+    /// Print the file that lets tileprobe play your own game
+    #[command(after_help = "Examples:
+  tileprobe adapter love > tileprobe.lua
+  tileprobe adapter python > tileprobe_adapter.py
+  tileprobe adapter phaser > tileprobe.cjs")]
+    Adapter { engine: Adapter },
     /// Print the settings as constants for your game
     #[command(after_help = "Examples:
   tileprobe settings level.tmx --format rust
@@ -176,6 +197,9 @@ pub(super) struct CheckArguments {
     #[arg(long, value_name = "SEVERITY", default_value = "error")]
     pub fail_on: FailOn,
     #[command(flatten)]
+    pub game: GameArguments,
+
+    #[command(flatten)]
     pub search: SearchArguments,
     #[command(flatten)]
     pub options: MapOptions,
@@ -216,6 +240,9 @@ pub(super) struct ReachArguments {
     #[arg(long)]
     pub no_advice: bool,
     #[command(flatten)]
+    pub game: GameArguments,
+
+    #[command(flatten)]
     pub search: SearchArguments,
     #[command(flatten)]
     pub options: MapOptions,
@@ -236,6 +263,9 @@ pub(super) struct HuntArguments {
     /// How many bursts of play to try [default: in proportion to the ground that can be reached]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub trials: Option<u32>,
+    #[command(flatten)]
+    pub game: GameArguments,
+
     #[command(flatten)]
     pub threads: Threads,
     #[command(flatten)]
@@ -286,4 +316,19 @@ pub(super) struct RenderArguments {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum FaintOverlay {
     Collision,
+}
+
+#[derive(Args)]
+
+pub(super) struct FitArguments {
+    pub map: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub game: GameArguments,
+    #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
+    pub options: MapOptions,
 }

@@ -7,6 +7,7 @@ use super::output::{report, summarize};
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::project;
 use crate::project::PackedBundle;
+use crate::sim::Recording;
 
 pub(super) fn bundle(arguments: &BundleArguments) -> Result<()> {
     let opened = project::open(&arguments.recording, &arguments.options.resolve()?)?;
@@ -22,15 +23,19 @@ pub(super) fn bundle(arguments: &BundleArguments) -> Result<()> {
     let outputs = opened.outputs();
     outputs.check(&arguments.output)?;
     report(opened.level.file.diagnostics.iter().chain(&opened.warnings));
-    if let Some((difference, _)) = opened.verify()? {
+    if let Some((difference, _)) = opened.verify()?.filter(|_| recording.played_in_game.is_none()) {
         report([&difference
             .with_consequence("the bundle holds the run as it is now")
             .in_file(&arguments.recording)]);
     }
 
     let note = arguments.note.as_ref().unwrap_or(&recording.note);
-    let packed =
-        PackedBundle::new(&opened.level, &opened.take, note, arguments.frame.or(opened.opening_frame))?;
+    // No game is started for this, so what one played is packed as it is.
+    let renewed = match recording.played_in_game {
+        Some(_) => recording.clone(),
+        None => Recording::new(&opened.level, &opened.take, None)?,
+    };
+    let packed = PackedBundle::new(&opened.level, renewed, note, arguments.frame.or(opened.opening_frame))?;
     outputs.write(&arguments.output, &packed.bytes)?;
     let names: String = packed.names.iter().map(|name| format!("\n  {name}")).collect();
     summarize(&format!("Packed the recording and {}.{names}", counted(packed.names.len(), "file")));

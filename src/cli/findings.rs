@@ -8,11 +8,11 @@ use super::args::{CheckArguments, CompareArguments, FailOn, ReportFormat};
 use super::output::{print_findings, print_json, report, summarize, with_progress};
 use super::{Status, ci};
 use crate::analysis::Finding;
-use crate::analysis::trace::{GameTrace, TraceReport};
+use crate::analysis::trace::{Fit, GameTrace, TraceReport};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, counted, short};
 use crate::engine::switches;
-use crate::physics::Choice;
 use crate::physics::settings::Overrides;
+use crate::physics::{Anchor, Choice};
 use crate::project;
 
 /// The findings come first, and then whatever else the command has to say.
@@ -27,6 +27,39 @@ pub(super) fn print(findings: &[Finding], rest: impl Serialize, is_json: bool) -
     if is_json { print_json(&Output { findings, rest }) } else { print_findings(findings) }
 }
 
+#[derive(Serialize)]
+pub(super) struct FitJson {
+    preset: Option<&'static str>,
+    settings: Overrides,
+    matched_frames: usize,
+    closest: &'static str,
+    point: &'static str,
+    may_be_centred: bool,
+    rough: bool,
+    mean_error: f32,
+    also_fits: Vec<&'static str>,
+    unpinned: Vec<&'static str>,
+    measured: Overrides,
+}
+
+impl FitJson {
+    pub(super) fn new(fit: Fit, point: Anchor) -> Self {
+        Self {
+            preset: fit.is_recognised.then_some(fit.preset),
+            settings: if fit.is_recognised { fit.settings } else { fit.measured.clone() },
+            matched_frames: fit.matched_frames,
+            closest: fit.preset,
+            may_be_centred: fit.may_be_centred,
+            rough: fit.is_rough,
+            mean_error: fit.mean_error_px,
+            point: point.word(),
+            also_fits: fit.rivals,
+            unpinned: fit.unpinned,
+            measured: fit.measured,
+        }
+    }
+}
+
 pub(super) fn compare(arguments: CompareArguments) -> Result<Status> {
     #[derive(Serialize)]
     struct Summary {
@@ -37,20 +70,6 @@ pub(super) fn compare(arguments: CompareArguments) -> Result<Status> {
         best_match: Option<BestMatch>,
         #[serde(skip_serializing_if = "Option::is_none")]
         fit: Option<FitJson>,
-    }
-    #[derive(Serialize)]
-    struct FitJson {
-        preset: Option<&'static str>,
-        settings: Overrides,
-        matched_frames: usize,
-        closest: &'static str,
-        point: &'static str,
-        may_be_centred: bool,
-        rough: bool,
-        mean_error: f32,
-        also_fits: Vec<&'static str>,
-        unpinned: Vec<&'static str>,
-        measured: Overrides,
     }
     #[derive(Serialize)]
     struct BestMatch {
@@ -95,19 +114,7 @@ pub(super) fn compare(arguments: CompareArguments) -> Result<Status> {
         simulated: compared.trace.has_keys,
         first_difference: compared.first_difference.map(|frame| compared.logged_frame(frame)),
         best_match,
-        fit: compared.fit.clone().map(|fit| FitJson {
-            preset: fit.is_recognised.then_some(fit.preset),
-            settings: if fit.is_recognised { fit.settings } else { fit.measured.clone() },
-            matched_frames: fit.matched_frames,
-            closest: fit.preset,
-            may_be_centred: fit.may_be_centred,
-            rough: fit.is_rough,
-            mean_error: fit.mean_error_px,
-            point: compared.options.point.word(),
-            also_fits: fit.rivals,
-            unpinned: fit.unpinned,
-            measured: fit.measured,
-        }),
+        fit: compared.fit.clone().map(|fit| FitJson::new(fit, compared.options.point)),
     };
     let outcome = match summary.first_difference {
         _ if !summary.simulated => "it has no keys, so it was not simulated".to_owned(),
@@ -136,7 +143,7 @@ pub(super) fn compare(arguments: CompareArguments) -> Result<Status> {
 }
 
 pub(super) fn check(arguments: CheckArguments) -> Result<Status> {
-    let options = arguments.options.resolve()?;
+    let options = arguments.game.with(&arguments.options)?;
     let search = arguments.search.resolve()?;
     let checked =
         with_progress(move |progress| project::check(&arguments.paths, &options, search, progress))?;

@@ -5,17 +5,19 @@ use std::fmt::Write;
 use serde_json::json;
 
 use super::args::HuntArguments;
-use super::output::{print, summarize, with_progress};
-use super::{Status, findings, vet};
+use super::output::{print, report, summarize, with_progress};
+use super::{Status, findings, game, vet};
 use crate::analysis::hunt::{Hunt, HuntOptions, SharedCause};
 use crate::analysis::{Arena, Finding, hunt};
 use crate::diagnostic::{Result, counted};
-use crate::project;
 
 pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
     arguments.threads.apply()?;
-    let opened = project::open(&arguments.map, &arguments.options.resolve()?)?;
+    let mut opened = game::open(&arguments.map, &arguments.game.with(&arguments.options)?)?;
     vet(&opened)?;
+    let measurement = game::measure_if_any(&mut opened)?;
+    game::summarize_the_model(measurement.as_ref());
+    let is_in_game = measurement.is_some();
     let outputs = opened.outputs();
     let options =
         HuntOptions { seed: arguments.seed, trials: arguments.trials.map(|trials| trials as usize) };
@@ -23,12 +25,20 @@ pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
         let arena = Arena::new(opened.level, opened.take)?;
         hunt::hunt(&arena, options, progress).map(|hunted| (arena, hunted))
     })?;
-    if let Some(folder) = arguments.save.as_ref().filter(|_| !hunted.catches.is_empty()) {
+    if let Some(folder) =
+        arguments.save.as_ref().filter(|_| !hunted.catches.is_empty() || !hunted.failures.is_empty())
+    {
         let runs =
             hunted.catches.iter().map(|catch| (catch.kind.key(), &catch.take, catch.diagnosis.what.as_str()));
-        outputs.add_recordings(folder, &arena.level, runs)?;
+        let failing = hunted
+            .failures
+            .iter()
+            .map(|failure| (failure.diagnostic.code, &failure.take, "These keys make the game fail."));
+        outputs.add_recordings(folder, &arena.level, runs.chain(failing))?;
     }
-    let findings: Vec<Finding> = hunted.catches.iter().map(|catch| catch.finding(&arena)).collect();
+    report(&hunted.remarks);
+    let mut findings: Vec<Finding> = hunted.catches.iter().map(|catch| catch.finding(&arena)).collect();
+    findings.extend(hunted.failures.iter().map(|failure| failure.finding(&arena)));
     if arguments.json {
         let causes: Vec<_> = hunted.causes.iter().map(cause_as_json).collect();
         let rest = json!({
@@ -39,27 +49,31 @@ pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
         });
         findings::print(&findings, rest, true)?;
     } else {
-        print(&by_cause(&hunted, &findings))?;
+        print(&by_cause(&hunted, &findings, is_in_game))?;
+        findings::print(&findings[hunted.catches.len()..], (), false)?;
         // Once more, since a long list has scrolled them away.
         for (number, cause) in (1..).zip(&hunted.causes) {
-            summarize(&heading(number, cause));
+            summarize(&heading(number, cause, is_in_game));
         }
     }
-    let rest = if hunted.is_cut_short { " There were more than could be kept." } else { "" };
-    summarize(&format!(
-        "{} in {} with seed {}.{rest}",
-        counted(findings.len(), "glitch"),
-        counted(hunted.trials, "trial"),
-        options.seed
-    ));
+    let rest = match hunted.is_cut_short {
+        false => "",
+        true if hunted.failures.is_empty() => " There were more than could be kept.",
+        true => " It stopped early, so hunt again once those are mended.",
+    };
+    let mut found = counted(hunted.catches.len(), "glitch");
+    if !hunted.failures.is_empty() {
+        found += &format!(" and {} of the game", counted(hunted.failures.len(), "failure"));
+    }
+    summarize(&format!("{found} in {} with seed {}.{rest}", counted(hunted.trials, "trial"), options.seed));
     Ok(Status::findings_if(!findings.is_empty()))
 }
 
 /// A heading for each cause, and under it its findings.
-fn by_cause(hunted: &Hunt, findings: &[Finding]) -> String {
+fn by_cause(hunted: &Hunt, findings: &[Finding], is_in_game: bool) -> String {
     let mut text = String::new();
     for (number, cause) in (1..).zip(&hunted.causes) {
-        let _ = writeln!(text, "{}", heading(number, cause));
+        let _ = writeln!(text, "{}", heading(number, cause, is_in_game));
         for member in &cause.members {
             let _ = writeln!(text, "{}", findings[*member]);
         }
@@ -68,7 +82,7 @@ fn by_cause(hunted: &Hunt, findings: &[Finding]) -> String {
     text
 }
 
-fn heading(number: usize, cause: &SharedCause) -> String {
+fn heading(number: usize, cause: &SharedCause, is_in_game: bool) -> String {
     let cure = match &cause.cure {
         Some(cure) => {
             let flags: String = cure
@@ -78,6 +92,7 @@ fn heading(number: usize, cause: &SharedCause) -> String {
                 .collect();
             format!("Hunt again with{flags}")
         }
+        None if is_in_game => "Your game did each of them twice.".to_owned(),
         None => "No change of setting mends it.".to_owned(),
     };
     format!("Cause {number}: {}, {}. {cure}", cause.title(), cause.exposure())

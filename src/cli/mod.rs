@@ -5,6 +5,7 @@ mod args;
 mod bundle;
 mod ci;
 mod findings;
+mod game;
 mod hunt;
 mod info;
 mod options;
@@ -22,6 +23,7 @@ use self::args::{Arguments, FaintOverlay, RenderArguments, Subcommand};
 use self::options::MapOptions;
 use self::output::{print, report};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
+use crate::engine::game::leave_nothing_behind;
 use crate::map::Artwork;
 use crate::physics::Settings;
 use crate::project::{Constants, Language, Opened, Options};
@@ -42,6 +44,18 @@ impl Status {
     }
 }
 
+/// What a shell reports for a program that an interrupt has ended.
+const INTERRUPTED: i32 = 130;
+
+/// Ends every game as the program ends, even by a panic.
+struct Tidiness;
+
+impl Drop for Tidiness {
+    fn drop(&mut self) {
+        leave_nothing_behind();
+    }
+}
+
 /// Runs the command on this process's command line. With no command, it is `open_window` that is run.
 pub(crate) fn run(open_window: impl FnOnce(Option<PathBuf>, Options) -> Result<()>) -> ExitCode {
     let arguments = match Arguments::try_parse() {
@@ -53,9 +67,15 @@ pub(crate) fn run(open_window: impl FnOnce(Option<PathBuf>, Options) -> Result<(
         }
         Err(help) => help.exit(),
     };
+    // Without this, an interrupt would end the program and leave a game running.
+    let _ = ctrlc::set_handler(|| {
+        leave_nothing_behind();
+        std::process::exit(INTERRUPTED);
+    });
+    let _tidiness = Tidiness;
     let outcome = match arguments.command {
         Some(command) => carry_out(command),
-        None => arguments.options.resolve().and_then(|options| {
+        None => arguments.game.with(&arguments.options).and_then(|options| {
             let trace = arguments.trace.map(|path| (path, arguments.trace_options.resolve()));
             open_window(arguments.file, Options { trace, ..options }).map(|()| Status::Success)
         }),
@@ -69,9 +89,18 @@ pub(crate) fn run(open_window: impl FnOnce(Option<PathBuf>, Options) -> Result<(
 
 fn carry_out(command: Subcommand) -> Result<Status> {
     match command {
-        Subcommand::Run { file, inputs, save, keys, options } => {
-            return run::simulate(&file, inputs.as_deref(), save.as_deref(), keys, &options);
+        Subcommand::Run { file, inputs, save, keys, game, options } => {
+            let output = run::RunOutput { save: save.as_deref(), with_keys: keys };
+            return run::simulate(
+                &file,
+                inputs.as_deref(),
+                output,
+                &game.with(&options)?,
+                options.has_rate(),
+            );
         }
+        Subcommand::Fit(arguments) => return game::fit(arguments),
+        Subcommand::Adapter { engine } => print(engine.text())?,
         Subcommand::Compare(arguments) => return findings::compare(arguments),
         Subcommand::Check(arguments) => return findings::check(arguments),
         Subcommand::Hunt(arguments) => return hunt::hunt(arguments),

@@ -1,6 +1,7 @@
 //! The options that several commands share, and how their values are read.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -8,10 +9,10 @@ use glam::Vec2;
 
 use crate::analysis::reach::{Destination, ReachOptions};
 use crate::analysis::trace::TraceOptions;
-use crate::diagnostic::{Code, Diagnostic, Result, quoted};
+use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};
 use crate::physics::settings::Overrides;
-use crate::physics::{Anchor, Choice};
-use crate::project::Options;
+use crate::physics::{Anchor, Choice, Keys};
+use crate::project::{GameCommand, GameRequest, GodotChoices, Options, USUAL_PATIENCE};
 use crate::sim::Start;
 
 #[derive(Args)]
@@ -203,4 +204,48 @@ fn position(text: &str) -> Result<Vec2, String> {
 
 pub(super) fn positive(text: &str) -> Result<f32, String> {
     finite(text).filter(|number| *number > 0.0).ok_or_else(|| "expected a number above 0".to_owned())
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Your own game")]
+pub(super) struct GameArguments {
+    /// Play in the game that this shell command starts; `tileprobe adapter` prints the file that it needs
+    #[arg(long, value_name = "COMMAND", group = "a_game", allow_hyphen_values = true)]
+    game: Option<String>,
+    /// Play a Godot 4 scene in a private copy of its project, with this Godot
+    #[arg(long, value_name = "PROGRAM", group = "a_game")]
+    godot: Option<String>,
+    /// The player's node, by name or path, or a res:// scene to add as the player [default: the body that reads input]
+    #[arg(long, value_name = "NODE", requires = "godot", conflicts_with = "game")]
+    godot_player: Option<String>,
+    /// The input action or the key for left, right, up, down, jump or dash, repeatable [default: those in the player's script]
+    #[arg(long, value_name = "KEY=NAME", requires = "godot", conflicts_with = "game", value_parser = action)]
+    godot_action: Vec<String>,
+    /// How long the game may take over one reply, and half as long as it may take to start [default: 10]
+    #[arg(long, value_name = "SECONDS", requires = "a_game", value_parser = |text: &str| within(text, 0.05, 3600.0))]
+    game_timeout: Option<f32>,
+}
+
+fn action(text: &str) -> Result<String, String> {
+    let (key, _) = text.split_once('=').ok_or("expected KEY=NAME, such as jump=ui_up")?;
+    let keys = Keys::NAMED.map(|(name, _)| name);
+    if keys.contains(&key) { Ok(text.to_owned()) } else { Err(unknown_word("key", key, keys)) }
+}
+
+impl GameArguments {
+    fn request(&self) -> Option<GameRequest> {
+        let godot = self.godot.clone().map(|program| {
+            GameCommand::Godot(GodotChoices {
+                program,
+                player: self.godot_player.clone(),
+                actions: self.godot_action.clone(),
+            })
+        });
+        let command = self.game.clone().map(GameCommand::Line).or(godot)?;
+        Some(GameRequest::new(command, self.game_timeout.map_or(USUAL_PATIENCE, Duration::from_secs_f32)))
+    }
+
+    pub(super) fn with(&self, options: &MapOptions) -> Result<Options> {
+        Ok(Options { game: self.request(), ..options.resolve()? })
+    }
 }

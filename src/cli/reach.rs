@@ -8,13 +8,13 @@ use serde::Serialize;
 use super::advice::{self, AdviceJson};
 use super::args::ReachArguments;
 use super::output::{print, print_json, with_progress};
-use super::{Status, vet};
+use super::{Status, game, vet};
 use crate::analysis::Arena;
 use crate::analysis::reach::Softlock;
 use crate::analysis::reach::{
-    Advice, Destination, Difference, Goal, JumpSlack, Reach, ReachOptions, Stand, Verdict, slack_of,
+    Advice, Destination, Difference, Goal, JumpSlack, Proof, Reach, ReachOptions, Stand, Verdict,
 };
-use crate::diagnostic::{Result, counted, short, short_pair};
+use crate::diagnostic::{Code, Diagnostic, Result, counted, short, short_pair};
 use crate::geom::Aabb;
 use crate::project;
 use crate::project::{Opened, Options};
@@ -36,6 +36,11 @@ struct RouteJson {
     needs_glitch: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     jumps: Option<Vec<JumpSlack>>,
+    /// Only with a game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    confirmed: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repaired: Option<bool>,
 }
 
 impl AnswerJson {
@@ -45,6 +50,8 @@ impl AnswerJson {
             frames: route.take.script.frames(),
             needs_glitch: route.glitch.is_some(),
             jumps,
+            confirmed: route.proof.is_confirmed(),
+            repaired: route.proof.is_confirmed().map(|_| route.proof == Proof::UsersGameAfterRepair),
         });
         Self {
             found: route.is_some(),
@@ -123,10 +130,15 @@ fn advice_on(reach: &Reach, is_wanted: bool, progress: &Progress) -> Result<Opti
 }
 
 pub(super) fn reach(arguments: ReachArguments) -> Result<Status> {
-    let options = arguments.options.resolve()?;
+    let options = arguments.game.with(&arguments.options)?;
     let search = arguments.search.resolve()?;
-    let opened = project::open(&arguments.map, &options)?;
+    if arguments.diff && options.game.is_some() {
+        let message = "a game owns its settings, so there is no change to compare";
+        return Err(Diagnostic::new(Code::BadOption, message).in_file(std::path::Path::new("--diff")));
+    }
+    let mut opened = game::open(&arguments.map, &options)?;
     vet(&opened)?;
+    game::summarize_the_model(game::measure_if_any(&mut opened)?.as_ref());
     if let Some(destination) = &arguments.to {
         return route(opened, destination, search, &arguments);
     }
@@ -166,14 +178,19 @@ fn route(
     let (reach, jumps, advice) = with_progress(move |progress| {
         let reach = Reach::towards(goal, search.arena(opened.level, opened.take)?, search, progress)?;
         let (goal, verdict) = &reach.goals[0];
-        let jumps = verdict.route().map(|route| slack_of(route, goal, &reach.arena, progress)).transpose()?;
+        let jumps = verdict.route().map(|route| reach.slack_of(route, goal, progress)).transpose()?.flatten();
         let advice = advice_on(&reach, wants_advice, progress)?;
         Ok((reach, jumps, advice))
     })?;
     let arena = &reach.arena;
     let (_, verdict) = &reach.goals[0];
     if let Some((path, route)) = arguments.save.as_ref().zip(verdict.route()) {
-        outputs.write_recording(path, &arena.level, &route.take, &format!("A route to {destination}."))?;
+        outputs.write_recording(
+            path,
+            reach.level_of(route),
+            &route.take,
+            &format!("A route to {destination}."),
+        )?;
     }
     let answer = AnswerJson::new(verdict, arena, jumps);
     let mut text = format!("{destination}: {}\n", verdict.in_words());
@@ -199,7 +216,7 @@ fn route(
         let _ = writeln!(text, "{sentence}");
     }
     if arguments.json { print_advised(&answer, advice.as_ref(), &reach) } else { print(&text) }?;
-    Ok(Status::findings_if(!answer.found))
+    Ok(Status::findings_if(verdict.route().is_none_or(|route| route.proof == Proof::ModelAlone)))
 }
 
 fn survey<'a>(reach: &'a Reach, changes: Option<&'a [Difference; 2]>) -> ReachJson<'a> {
@@ -261,6 +278,11 @@ fn survey_text(reach: &Reach, changes: Option<&[Difference; 2]>, advice: Option<
         counted(stride, "frame"),
     ));
     lines.push(reach.score_in_words());
+    lines.extend(
+        reach
+            .only_in_the_model()
+            .map(|(goal, verdict)| format!("  {}: {}", goal.label(), verdict.in_words())),
+    );
     for (at, (goal, verdict)) in reach.missed().enumerate() {
         lines.push(format!("  {}: {}", goal.label(), verdict.in_words()));
         let reasons = advice.iter().flat_map(|advice| advice::miss_lines(&advice.misses[at], advice));

@@ -3,28 +3,31 @@
 use std::io::BufWriter;
 use std::path::Path;
 
-use super::options::MapOptions;
-use super::output::report;
-use super::{Status, start_of, vet};
+use super::output::{report, summarize};
+use super::{Status, game, start_of, vet};
 use crate::analysis::write_csv;
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::files::{Disk, Files};
-use crate::project;
-use crate::project::Outputs;
+use crate::project::{Options, Outputs};
 use crate::sim::Script;
+
+pub(super) struct RunOutput<'a> {
+    pub save: Option<&'a Path>,
+    pub with_keys: bool,
+}
 
 pub(super) fn simulate(
     file: &Path,
     inputs: Option<&str>,
-    save: Option<&Path>,
-    with_keys: bool,
-    options: &MapOptions,
+    output: RunOutput<'_>,
+    options: &Options,
+    has_rate: bool,
 ) -> Result<Status> {
     const WITHOUT_INPUTS: &str = "120";
-    let mut opened = project::open(file, &options.resolve()?)?;
+    let mut opened = game::open(file, options)?;
     let settings = start_of(&opened).world.settings;
     opened.take.script = match (inputs, &opened.recording) {
-        (_, Some(_)) if inputs.is_some() || options.has_rate() => {
+        (_, Some(_)) if inputs.is_some() || has_rate => {
             return Err(Diagnostic::new(
                 Code::BadOption,
                 "a recording has its own inputs and frame times, so --inputs and --rate cannot be given",
@@ -35,7 +38,7 @@ pub(super) fn simulate(
         (inputs, None) => read_script(inputs.unwrap_or(WITHOUT_INPUTS), settings.frame_time())?,
     };
     vet(&opened)?;
-    if let Some(path) = save {
+    if let Some(path) = output.save {
         // A recording may be saved over itself, which is how one is brought up to date.
         let script_file = inputs.and_then(|inputs| inputs.strip_prefix('@')).map(Path::new);
         let outputs =
@@ -43,8 +46,29 @@ pub(super) fn simulate(
         let note = opened.recording.as_ref().map_or("", |old| &old.note);
         outputs.write_recording(path, &opened.level, &opened.take, note)?;
     }
-    write_csv(&opened.level, &opened.take, with_keys, &mut BufWriter::new(std::io::stdout().lock()))?;
-    let Some((finding, differing_frame)) = opened.verify()? else { return Ok(Status::Success) };
+    match write_csv(
+        &opened.level,
+        &opened.take,
+        output.with_keys,
+        &mut BufWriter::new(std::io::stdout().lock()),
+    ) {
+        Ok(Some(frame)) => {
+            summarize(&format!("In frame {frame} the game says that the body died or left the level."))
+        }
+        Ok(None) => {}
+        // The keys may have been kept for that very failure.
+        Err(failure) if failure.kind.is_a_games_failure() && opened.recording.is_some() => {
+            report([&failure]);
+            return Ok(Status::Findings);
+        }
+        Err(error) => return Err(error),
+    }
+    let Some((finding, differing_frame)) = opened.verify()? else {
+        if let Some(code) = opened.recording.and_then(|recording| recording.played_in_game?.shows) {
+            summarize(&format!("Mended: the {} that this recording was kept for is gone.", quoted(&code)));
+        }
+        return Ok(Status::Success);
+    };
     report([&finding.in_file(file)]);
     Ok(Status::findings_if(differing_frame.is_some()))
 }

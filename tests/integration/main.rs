@@ -5,6 +5,7 @@ mod commands;
 mod docs;
 mod export;
 mod outputs;
+mod own_game;
 mod projects;
 mod real_games;
 
