@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use super::{Breakpoints, CompanionId, Comparison, Direction};
 use crate::analysis::trace::{GameTrace, TraceOptions};
+use crate::level::Level;
 use crate::physics::Keys;
 use crate::physics::settings::{Overrides, Setting, Value};
 use crate::project::Edit;
@@ -60,6 +61,8 @@ pub(crate) enum Command {
     /// Puts a game's trace on the timeline, or brings the one that is there up to date.
     ShowTrace(Arc<GameTrace>, TraceOptions),
     CloseTrace,
+    /// Plays the same keys on this level, which has gained or lost the user's game.
+    PlayOn(SameLevel),
     Pin,
     Hide(CompanionId),
     Compare(Option<Comparison>),
@@ -69,10 +72,26 @@ pub(crate) enum Command {
     Redo,
 }
 
+/// A level, which equals only itself.
+#[derive(Clone)]
+pub(crate) struct SameLevel(pub Arc<Level>);
+
+impl PartialEq for SameLevel {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl std::fmt::Debug for SameLevel {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0.file.full_name())
+    }
+}
+
 impl Command {
     /// Whether it must wait for a replay that is under way, since it builds on the frames.
     pub(super) fn needs_the_frames(&self) -> bool {
         use Command::*;
-        matches!(self, Play(_) | Step(_) | Hitch(_) | Restart { .. } | Record(_) | SetKey { .. } | Pin)
+        matches!(self, Play(_) | Step(_) | Hitch(_) | Restart { .. } | Record(_) | Pin)
     }
 }

@@ -229,8 +229,7 @@ impl Companions {
             None => self.compared = Derived::default(),
             Some(_) if is_growing || frames.awaited().is_some() => {}
             Some(comparison) => self.compared.ask((comparison, frames.revision(), run.last()), |_| {
-                let level = run.level().clone();
-                let take = run.take();
+                let (level, take) = run.take().modelled(run.level());
                 move |progress: &Progress| comparison.play(&level, &take, progress)
             }),
         }

@@ -1,7 +1,7 @@
 //! Changing the settings, the rules, the level and the keys of a run, and taking a change back.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::Session;
 use super::companions::CompanionId;
@@ -12,9 +12,11 @@ use crate::analysis::trace::{GameTrace, TraceOptions};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::level::rules::Rulebook;
 use crate::level::{Level, MapFile};
+use crate::physics::Input;
 use crate::physics::settings::{Overrides, SETTINGS, Setting, Value};
 use crate::physics::{Body, Keys};
 use crate::project::Edit;
+use crate::project::can_be_played_in_a_game;
 use crate::sim::{BodySpec, Event, Start, Take};
 
 /// `None` goes back to the default.
@@ -34,7 +36,7 @@ impl Session {
             }
         };
         if !self.is_retuning() {
-            self.await_replay(Duration::MAX)?;
+            self.await_replay(self.patience)?;
         }
         let old_run = self.remember(edit);
         change(&mut self.project.config_mut().settings);
@@ -147,7 +149,10 @@ impl Session {
             return Ok(());
         }
 
-        self.await_replay(Duration::MAX)?;
+        self.await_replay(self.patience)?;
+        if self.is_behind() || self.level().game.is_some() {
+            return Ok(());
+        }
         for (index, old) in bodies.iter().enumerate() {
             let Some(new) = self.now().world.bodies().get(index) else { continue };
             let at = on_the_feet_of(old, new);
@@ -165,9 +170,49 @@ impl Session {
         if cursor < self.timeline().last() {
             self.companions.hide(CompanionId::Ghost);
         }
+        if !self.frames.can_be_edited_after(cursor) {
+            let mut scenario = self.frames.scenario();
+            scenario.take.insert_event(cursor, event);
+            return self.start_replay(scenario, Cursor::Frame(cursor), OldRun::Dropped);
+        }
         let outcome = self.frames.insert_event(cursor, event);
         self.seek(cursor);
         outcome
+    }
+
+    pub(super) fn set_key(&mut self, frames: RangeInclusive<usize>, key: Keys, is_held: bool) -> Result<()> {
+        if self.frames.can_be_edited_after(frames.start().saturating_sub(1)) {
+            let outcome = self.frames.set_key(frames, key, is_held);
+            self.seek(self.cursor());
+            return outcome;
+        }
+        let mut scenario = self.frames.scenario();
+        let edited = (1..).zip(scenario.take.script.inputs()).map(|(frame, input)| {
+            let keys = if frames.contains(&frame) { input.keys.set(key, is_held) } else { input.keys };
+            Input { keys, ..input }
+        });
+        scenario.take.script = edited.collect();
+        self.start_replay(scenario, Cursor::Frame(self.cursor()), OldRun::Dropped)?;
+        self.await_replay(self.patience)
+    }
+
+    /// A run that a game could not play is left to undo, and so is one in which no key was pressed.
+    pub(super) fn play_on(&mut self, level: Arc<Level>) -> Result<()> {
+        let mut take = self.frames.scenario().take;
+        let dt = level.settings_with(&take.overrides).frame_time();
+        let can_be_played = take.start.velocity == glam::Vec2::ZERO
+            && take.events.iter().all(|(_, event)| can_be_played_in_a_game(event))
+            && take.script.inputs().all(|input| input.dt == dt);
+        let has_keys = take.script.inputs().any(|input| input.keys != Keys::NONE);
+        if has_keys && !can_be_played {
+            self.remember(None);
+        }
+        if !has_keys || !can_be_played {
+            take = Take { overrides: self.now().overrides.clone(), ..Take::default() };
+        }
+        let old_run = if take.script.frames() > 0 { OldRun::Ghost } else { OldRun::Dropped };
+        self.start_replay(Scenario { level, take, trace: None }, Cursor::Frame(self.cursor()), old_run)?;
+        self.await_replay(self.patience)
     }
 
     /// No frames yet, with the settings, the bodies and the layers as they are now, each body at its start.
@@ -214,7 +259,7 @@ impl Session {
         self.note.clear();
         let scenario = Scenario { level: self.level().clone(), take, trace: None };
         self.start_replay(scenario, Cursor::Frame(cursor), OldRun::Dropped)?;
-        self.await_replay(Duration::MAX)
+        self.await_replay(self.patience)
     }
 
     pub(super) fn show_trace(&mut self, trace: Arc<GameTrace>, options: TraceOptions) -> Result<()> {
@@ -234,7 +279,8 @@ impl Session {
             Some(old) if old == options => Cursor::Frame(self.cursor()),
             _ => Cursor::Trouble,
         };
-        self.start_replay(Scenario { trace: Some((trace, options)), ..old }, cursor, OldRun::Dropped)
+        let level = old.level.without_game();
+        self.start_replay(Scenario { level, trace: Some((trace, options)), ..old }, cursor, OldRun::Dropped)
     }
 
     pub(super) fn present(&self) -> UndoStep {

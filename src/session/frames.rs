@@ -133,9 +133,27 @@ impl Frames {
     }
 
     pub(super) fn push(&mut self, input: Input) -> Result<()> {
-        self.timeline.push(input)?;
+        self.timeline.push_without_waiting(input)?;
         self.glitches.catch_up(&self.timeline);
         Ok(())
+    }
+
+    pub(super) fn awaits_a_frame(&self) -> bool {
+        self.timeline.awaits_a_frame()
+    }
+
+    /// Returns whether a frame that was awaited has come within this time.
+    pub(super) fn take_up_a_frame(&mut self, patience: Duration) -> Result<bool> {
+        let has_come = self.timeline.take_up_a_frame(patience)?;
+        self.glitches.catch_up(&self.timeline);
+        Ok(has_come)
+    }
+
+    /// Otherwise an edit after this frame must go by way of a replay.
+    pub(super) fn can_be_edited_after(&self, frame: usize) -> bool {
+        let frame = frame.min(self.timeline.last());
+        let is_at_the_end = frame == self.timeline.last() && !self.awaits_a_frame();
+        self.replay.is_none() && (is_at_the_end || self.timeline.can_quickly_rerun_after(frame))
     }
 
     pub(super) fn truncate(&mut self, frame: usize) {

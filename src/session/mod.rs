@@ -19,7 +19,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use breakpoint::{Breakpoints, Quantity};
-pub(crate) use command::Command;
+pub(crate) use command::{Command, SameLevel};
 pub(crate) use companions::{Companion, CompanionId, Comparison, first_difference};
 pub(crate) use playback::{Direction, Playback};
 pub(crate) use scenario::Scenario;
@@ -36,6 +36,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::level::Level;
 use crate::physics::Operation;
 use crate::physics::settings::Overrides;
+use crate::project::can_be_played_in_a_game;
 use crate::project::{Opened, Project};
 use crate::sim::{Event, Moment, Run};
 use crate::task::Progress;
@@ -51,6 +52,9 @@ pub(crate) struct Session {
     pub playback: Playback,
     companions: Companions,
     history: History,
+    /// How long a command waits for frames that it builds on, before it is put off until they are there.
+    pub patience: Duration,
+    put_off: Vec<Command>,
     /// What the run on the timeline says about itself.
     pub note: String,
 }
@@ -88,6 +92,8 @@ impl Session {
             playback,
             companions: Companions::default(),
             history: History::default(),
+            patience: Duration::MAX,
+            put_off: Vec::new(),
             note: opened.recording.map(|recording| recording.note).unwrap_or_default(),
         }
     }
@@ -142,9 +148,14 @@ impl Session {
         self.frames.awaited().map(|(_, progress)| progress)
     }
 
+    /// Whether a replay, or a new frame, has been asked for and is not there yet.
+    pub(crate) fn is_behind(&self) -> bool {
+        self.frames.awaited().is_some() || self.frames.awaits_a_frame()
+    }
+
     /// Whether work in the background has yet to be taken up by a tick.
     pub(crate) fn is_busy(&self) -> bool {
-        self.frames.awaited().is_some() || self.companions.is_busy()
+        self.is_behind() || self.companions.is_busy() || !self.put_off.is_empty()
     }
 
     /// Back to front.
@@ -190,12 +201,21 @@ impl Session {
 
     /// On an error the session stays usable, and is paused.
     pub(crate) fn apply(&mut self, command: Command) -> Result<()> {
-        let patience = if command.needs_the_frames() { Duration::MAX } else { Duration::ZERO };
+        let patience = if command.needs_the_frames() { self.patience } else { Duration::ZERO };
         // A replay that ends badly just now is no reason to lose this command.
-        let replayed = self.await_replay(patience);
-        let outcome = self.carry_out(command);
+        let mut outcome = self.await_replay(patience).and(self.take_up_a_frame(patience));
+        if matches!(command, Command::Pause | Command::Show { .. } | Command::Undo | Command::Redo) {
+            self.put_off.retain(|waiting| !matches!(waiting, Command::Play(_) | Command::Step(_)));
+        }
+        for command in std::mem::take(&mut self.put_off).into_iter().chain([command]) {
+            if !command.needs_the_frames() || !self.is_behind() {
+                outcome = outcome.and(self.carry_out(command));
+            } else if self.put_off.last() != Some(&command) {
+                self.put_off.push(command);
+            }
+        }
         self.update_comparison(Duration::ZERO);
-        replayed.and(outcome).inspect_err(|_| self.playback.pause())
+        outcome.inspect_err(|_| self.playback.pause())
     }
 
     fn carry_out(&mut self, command: Command) -> Result<()> {
@@ -209,6 +229,12 @@ impl Session {
                 let message = "These frames are your game's, and cannot be changed. Restart to play.";
                 return Err(Diagnostic::new(Code::ReadOnlyTrace, message));
             }
+            Command::Record(event) if self.level().game.is_some() && !can_be_played_in_a_game(&event) => {
+                let message =
+                    "Your game can only be told where to begin. Stop it to change bodies and layers.";
+                return Err(Diagnostic::new(Code::ReadOnlyTrace, message));
+            }
+            Command::PlayOn(level) => self.play_on(level.0)?,
             Command::Play(direction) => self.playback.play(direction),
             Command::Pause => self.playback.pause(),
             Command::Tick { wall_s, keys } => self.tick(wall_s, keys)?,
@@ -249,9 +275,7 @@ impl Session {
                 self.remember(Some("keys"));
                 self.playback.pause();
                 self.companions.hide(CompanionId::Ghost);
-                let outcome = self.frames.set_key(frames, key, is_held);
-                self.seek(self.cursor());
-                outcome?;
+                self.set_key(frames, key, is_held)?;
             }
             Command::Edit(edit) => self.edit(&edit)?,
             Command::Show { take, cursor, note } => {

@@ -1,6 +1,6 @@
 //! Moving through a run, and playing it on.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Session;
 use super::companions::CompanionId;
@@ -18,7 +18,12 @@ impl Session {
         }
         let keys = self.usable(keys);
         self.playback.add_time(wall_s, keys);
+        let began = Instant::now();
         for _ in 0..MOST_FRAMES_PER_TICK {
+            // An engine that cannot keep up plays in slow motion.
+            if self.frames.awaits_a_frame() || began.elapsed() > self.patience {
+                break;
+            }
             match self.playback.next_beat(self.frames.run(), &self.playhead.now, wall_s, keys) {
                 Some(Beat::Seek(frame)) => self.seek(frame),
                 Some(Beat::Advance(held)) => self.advance(held)?,
@@ -65,7 +70,10 @@ impl Session {
             return Ok(());
         }
         // A new frame must go on from the settings and rules that are shown.
-        self.await_replay(Duration::MAX)?;
+        self.await_replay(self.patience)?;
+        if self.is_behind() {
+            return Ok(());
+        }
         let cursor = self.cursor();
         self.companions.hide(CompanionId::Ghost);
         if cursor < self.timeline().last() {
@@ -77,8 +85,21 @@ impl Session {
         self.playback.looped = None;
         self.origin.has_unsaved_run |= input.keys != Keys::NONE;
         self.frames.push(input)?;
+        if self.frames.awaits_a_frame() {
+            return self.take_up_a_frame(self.patience);
+        }
         self.seek(cursor + 1);
         self.check_breakpoints();
+        Ok(())
+    }
+
+    /// The cursor goes on to it, unless the user has gone back meanwhile.
+    pub(super) fn take_up_a_frame(&mut self, patience: Duration) -> Result<()> {
+        let was_at_the_end = self.cursor() == self.timeline().last();
+        if self.frames.take_up_a_frame(patience)? && was_at_the_end {
+            self.seek(self.cursor() + 1);
+            self.check_breakpoints();
+        }
         Ok(())
     }
 

@@ -2,17 +2,20 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Session;
 use super::frames::{Cursor, OldRun};
 use super::scenario::Scenario;
-use crate::analysis::write_csv;
+use crate::analysis::write_csv_of;
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 use crate::physics::settings::Overrides;
 use crate::physics::{Body, Keys};
+use crate::project::recording_of_a_run;
 use crate::project::{
     Config, Conflict, Constants, Language, Outputs, OutsideChange, PackedBundle, Saving, UnsavedWork, Version,
 };
+use crate::sim::Run;
 
 impl Session {
     /// The settings as they were opened or last saved.
@@ -96,23 +99,29 @@ impl Session {
 
     /// A recording may be saved over the one that was opened.
     pub(crate) fn save_recording(&mut self, path: &Path) -> Result<()> {
-        let Scenario { level, take, .. } = self.own_run()?;
-        Outputs::new(level.file.clone(), &self.project).write_recording(path, &level, &take, &self.note)?;
+        self.catch_up()?;
+        Outputs::new(self.level().file.clone(), &self.project).write_run(
+            path,
+            self.own_run()?,
+            &self.note,
+        )?;
         self.origin.has_unsaved_run = false;
         Ok(())
     }
 
     /// It opens at the cursor.
-    pub(crate) fn save_bundle(&self, path: &Path) -> Result<()> {
-        let Scenario { level, take, .. } = self.own_run()?;
+    pub(crate) fn save_bundle(&mut self, path: &Path) -> Result<()> {
+        self.catch_up()?;
+        let recording = recording_of_a_run(self.own_run()?, None)?;
         self.outputs().check(path)?;
-        self.outputs().write(path, &PackedBundle::new(&level, &take, &self.note, Some(self.cursor()))?.bytes)
+        self.outputs()
+            .write(path, &PackedBundle::new(self.level(), recording, &self.note, Some(self.cursor()))?.bytes)
     }
 
-    pub(crate) fn export_frames(&self, path: &Path) -> Result<()> {
-        let Scenario { level, take, .. } = self.own_run()?;
+    pub(crate) fn export_frames(&mut self, path: &Path) -> Result<()> {
+        self.catch_up()?;
         let mut text = Vec::new();
-        write_csv(&level, &take, false, &mut text)?;
+        write_csv_of(self.own_run()?, &mut text)?;
         self.outputs().write(path, &text)
     }
 
@@ -120,14 +129,21 @@ impl Session {
     pub(crate) fn constants(&self, language: Language, pixels_per_unit: Option<f32>) -> String {
         let file = &self.level().file;
         let pixels_per_unit = pixels_per_unit.unwrap_or(file.map.cell_size().y);
-        Constants { settings: &self.now().world.settings, map_name: &file.name(), pixels_per_unit }
-            .written_in(language)
+        Constants {
+            settings: &self.level().modelled(self.now().world.settings),
+            map_name: &file.name(),
+            pixels_per_unit,
+        }
+        .written_in(language)
     }
 
     pub(crate) fn export_box2d(&self, path: &Path) -> Result<()> {
         let now = self.now();
         let player = Body { position: now.player().start, ..*now.player() };
-        self.outputs().write(path, self.level().export_box2d(&now.world.settings, &player)?.as_bytes())
+        self.outputs().write(
+            path,
+            self.level().export_box2d(&self.level().modelled(now.world.settings), &player)?.as_bytes(),
+        )
     }
 
     pub(crate) fn outputs(&self) -> Outputs {
@@ -136,12 +152,21 @@ impl Session {
             .sparing(self.game_trace().map(|report| report.trace.path.as_path()), "the trace")
     }
 
-    fn own_run(&self) -> Result<Scenario> {
-        let scenario = self.frames.scenario();
-        if scenario.trace.is_some() {
+    /// What is saved must be what was last asked for. Only the user's game may take too long to wait for.
+    fn catch_up(&mut self) -> Result<()> {
+        self.await_replay(if self.level().game.is_some() { self.patience } else { Duration::MAX })?;
+        if self.frames.awaited().is_some() {
+            let message = "your game is still replaying the run; save it once that is done";
+            return Err(Diagnostic::new(Code::UnwritableFile, message));
+        }
+        Ok(())
+    }
+
+    fn own_run(&self) -> Result<&Run> {
+        if self.game_trace().is_some() {
             let message = "the timeline shows your game's trace, which is a file already; open its simulation to save that";
             return Err(Diagnostic::new(Code::ReadOnlyTrace, message).with_severity(Severity::Error));
         }
-        Ok(scenario)
+        Ok(self.timeline())
     }
 }
