@@ -6,9 +6,7 @@ use std::time::Duration;
 use glam::Vec2;
 
 use crate::analysis::hunt::{Hunt, HuntOptions, hunt};
-use crate::analysis::reach::{
-    Advice, Difference, Goal, JumpSlack, Reach, ReachOptions, Stand, Verdict, slack_of,
-};
+use crate::analysis::reach::{Advice, Difference, Goal, JumpSlack, Reach, ReachOptions, Stand, Verdict};
 use crate::analysis::{Arena, Finding, lint};
 use crate::geom::Aabb;
 use crate::map::Artwork;
@@ -148,8 +146,7 @@ impl Checks {
         let scenario = Scenario { level: session.level().clone(), take: setup, trace: None };
 
         self.lints.ask(scenario.clone(), |Scenario { level, take, .. }| {
-            let overrides = take.overrides.clone();
-            let level = level.clone();
+            let (level, Take { overrides, .. }) = take.clone().modelled(level);
             let artwork = artwork.clone();
             move |progress: &Progress| lint::lint(&level, &artwork, &overrides, progress)
         });
@@ -182,8 +179,9 @@ impl Checks {
                     let verdict = reach.route_to(&goal, progress)?;
                     let jumps = verdict
                         .route()
-                        .map(|route| slack_of(route, &goal, &reach.arena, progress))
-                        .transpose()?;
+                        .map(|route| reach.slack_of(route, &goal, progress))
+                        .transpose()?
+                        .flatten();
                     Ok(Routed { goal, verdict, jumps: jumps.unwrap_or_default() })
                 }
             });
@@ -200,7 +198,8 @@ impl Checks {
             }
         }
         self.explored.ask((scenario, saved, options), |(now, saved, _)| {
-            let before = with_settings(now, saved);
+            // A game owns its settings, so no change of ours is one to it.
+            let before = if now.level.game.is_some() { now.clone() } else { with_settings(now, saved) };
             let now = now.clone();
             let known = self
                 .baseline

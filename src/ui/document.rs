@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::checks::Checks;
+use super::game::OwnGame;
 use super::jump_lab::JumpLab;
 use super::textures::Textures;
 use crate::analysis;
@@ -22,6 +23,7 @@ pub(super) struct Document {
     pub textures: Textures,
     pub checks: Checks,
     pub jump: JumpLab,
+    pub game: Option<OwnGame>,
     /// The bodies that the engine makes of the level, if it makes any.
     pub plan: Option<Arc<Plan>>,
     /// The frame at the cursor, for the selected body.
@@ -45,6 +47,7 @@ impl Document {
             artwork: Arc::new(artwork),
             checks: Checks::default(),
             jump: JumpLab::default(),
+            game: None,
             plan: None,
             planned_for: None,
             phases: Vec::new(),
@@ -66,7 +69,9 @@ impl Document {
     pub(super) fn problems(&self) -> impl Iterator<Item = (&Finding, bool)> {
         let silence = &self.session.project().config().silence;
         let map = &self.session.level().file.address;
-        let findings = self.checks.lints().value.into_iter().flatten();
+        let differences =
+            self.game.iter().filter_map(|game| game.surveyed.value()).flat_map(|survey| &survey.findings);
+        let findings = differences.chain(self.checks.lints().value.into_iter().flatten());
         findings.map(|finding| (finding, silence.iter().any(|entry| entry.covers(map, &finding.diagnostic))))
     }
 
@@ -77,7 +82,10 @@ impl Document {
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.session.is_busy() || self.checks.is_busy() || self.jump.figures.progress().is_some()
+        self.game.as_ref().is_some_and(OwnGame::is_busy)
+            || self.session.is_busy()
+            || self.checks.is_busy()
+            || self.jump.figures.progress().is_some()
     }
 
     /// Brings everything that is derived up to date with the session.

@@ -48,14 +48,14 @@ impl JumpLab {
     pub(super) fn trace_arcs(&mut self, session: &Session, feet: Option<Vec2>) {
         self.arcs.clear();
         let (Some(feet), world) = (feet, &session.now().world) else { return };
+        let settings = session.level().modelled(world.settings);
         let is_current = |(level, instance): &(Arc<Level>, Instance)| {
             Arc::ptr_eq(level, session.level())
-                && (instance.world.settings, &instance.world.layers_off)
-                    == (world.settings, &world.layers_off)
+                && (instance.world.settings, &instance.world.layers_off) == (settings, &world.layers_off)
         };
         if !self.instance.as_ref().is_some_and(is_current) {
-            let instance = Arena::new(session.level().clone(), session.fresh_take(true))
-                .and_then(|arena| arena.instance_for_trials());
+            let (level, take) = session.fresh_take(true).modelled(session.level());
+            let instance = Arena::new(level, take).and_then(|arena| arena.instance_for_trials());
             self.instance = instance.ok().map(|instance| (session.level().clone(), instance));
         }
         self.arcs = self

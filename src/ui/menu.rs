@@ -41,6 +41,8 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, levels: Option<&LevelList>,
                 pass.menu_item(ui, action, true);
             }
             pass.menu_item(ui, Pin, pass.session().can_pin());
+            ui.separator();
+            pass.menu_item(ui, PlayOwnGame, pass.level().file.is_on_disk());
         });
         ui.menu_button("View", |ui| {
             pass.menu_item(ui, Action::ShowLevels, levels.is_some() || pass.level().file.is_on_disk());
@@ -157,7 +159,7 @@ fn status(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<String>) {
     let is_set = now.overrides.iter().any(|(setting, _)| setting.key == "solver");
     let usual = Settings::default().solver;
     let label = pass.engine().label;
-    if solver == usual || is_set || level.file.map.engine_preset.is_some() {
+    if solver == usual || is_set || level.game.is_some() || level.file.map.engine_preset.is_some() {
         ui.weak(label);
     } else {
         let usual_name = engine::of(usual).profile().name;

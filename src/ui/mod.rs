@@ -8,6 +8,8 @@ mod conflicts;
 mod controls;
 mod dialogs;
 mod document;
+mod game;
+mod game_dialog;
 mod gamepad;
 mod note_dialog;
 
@@ -39,6 +41,9 @@ use std::path::PathBuf;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::project::{Options, Shelf};
 
+/// The longest that the window waits for frames before it draws again without them.
+const PATIENCE: std::time::Duration = std::time::Duration::from_millis(12);
+
 pub(crate) fn open_window(file: Option<PathBuf>, options: Options) -> Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_title("tileprobe")
@@ -55,6 +60,7 @@ pub(crate) fn open_window(file: Option<PathBuf>, options: Options) -> Result<()>
         Box::new(|context| {
             let shelf = Shelf::new(eframe::storage_dir("tileprobe").map(|folder| folder.join("unsaved")));
             let mut app = app::App::new(&context.egui_ctx, context.storage, shelf, file, options);
+            app.patience = PATIENCE;
             app.gamepad = Some(gamepad::Gamepad::listen(&context.egui_ctx));
             Ok(Box::new(app))
         }),

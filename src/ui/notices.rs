@@ -23,6 +23,7 @@ pub(super) enum Topic {
     /// The recording at this path cannot find its map.
     MissingMap(std::path::PathBuf),
     Gamepad,
+    Game,
 }
 
 struct Notice {

@@ -31,6 +31,9 @@ impl App {
         }
         match action {
             Action::ShowLevels => self.toggle_levels(context),
+            Action::PlayOwnGame => self.ask_for_a_game(),
+            Action::RestartGame => self.restart_game(),
+            Action::StopGame => self.stop_game(),
             Action::NextLevel => self.visit_neighbour(1),
             Action::PreviousLevel => self.visit_neighbour(-1),
             Action::OpenFolder => self.ask_for_path(context, Purpose::OpenFolder, false),

@@ -1,6 +1,7 @@
 //! The window's frame: take input, step, lay out the panels, then apply what they asked for.
 
 mod acting;
+mod gaming;
 mod opening;
 mod pictures;
 mod saving;
@@ -8,6 +9,7 @@ mod shelving;
 mod visiting;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use egui::{CentralPanel, Context, Panel, Ui, ViewportCommand};
 
@@ -17,6 +19,7 @@ use super::conflicts::{ConflictDialog, Decision};
 use super::dialogs::{Answer, PathDialog, Purpose};
 use super::document::Document;
 use super::follower::Follower;
+use super::game_dialog::GameDialog;
 use super::gamepad::Gamepad;
 use super::keyboard::Keyboard;
 use super::levels::{self, LevelList};
@@ -29,6 +32,7 @@ use super::watcher::Watcher;
 use super::{controls, map, menu, panels, theme, timeline, widgets};
 use crate::analysis::jump::design_jump;
 use crate::physics::Keys;
+use crate::project::{GameRequest, USUAL_PATIENCE};
 use crate::project::{Options, Shelf};
 use crate::session::Command;
 
@@ -47,6 +51,11 @@ pub(super) struct App {
     pub path_dialog: Option<PathDialog>,
     pub conflict_dialog: Option<ConflictDialog>,
     note_dialog: Option<NoteDialog>,
+    game_dialog: Option<GameDialog>,
+    /// The game that the user last named in this sitting.
+    last_game: Option<GameRequest>,
+    /// See [`Session::patience`](crate::session::Session::patience).
+    pub patience: Duration,
     pub uses_system_dialogs: bool,
     keyboard: Keyboard,
     pub gamepad: Option<Gamepad>,
@@ -79,6 +88,9 @@ impl App {
             path_dialog: None,
             conflict_dialog: None,
             note_dialog: None,
+            game_dialog: None,
+            last_game: None,
+            patience: Duration::MAX,
             uses_system_dialogs: true,
             keyboard: Keyboard::default(),
             gamepad: None,
@@ -119,7 +131,7 @@ impl App {
             list.update(context, document.session.project(), &document.session.level().file);
         }
         if self.view.right_tab == RightTab::Jump {
-            document.jump.measure(document.session.now().world.settings);
+            document.jump.measure(document.session.level().modelled(document.session.now().world.settings));
         }
         document.jump.trace_arcs(&document.session, self.view.arc_origin);
         if let Some(command) = route {
@@ -149,6 +161,7 @@ impl App {
         let is_dialog_open = self.path_dialog.is_some()
             || self.conflict_dialog.is_some()
             || self.note_dialog.is_some()
+            || self.game_dialog.is_some()
             || self.shows_keys
             || self.view.rule_draft.is_some();
         let (mut keys, mut actions) = self.keyboard.read(context, is_dialog_open);
@@ -178,6 +191,7 @@ impl App {
         }
         if context.current_pass_index() == 0 {
             self.poll_files(context);
+            self.poll_game();
             // Time stands still while a body is held by the mouse.
             if !std::mem::take(&mut self.view.is_holding_body) {
                 self.apply(Command::Tick { wall_s, keys });
@@ -280,6 +294,14 @@ impl App {
                 Decision::NotYet => self.note_dialog = Some(dialog),
             }
         }
+        if let Some(mut dialog) = self.game_dialog.take() {
+            let patience = self.last_game.as_ref().map_or(USUAL_PATIENCE, |last| last.patience);
+            match dialog.show(context) {
+                Decision::Save => self.start_game(GameRequest::new(dialog.command(), patience)),
+                Decision::Cancel => {}
+                Decision::NotYet => self.game_dialog = Some(dialog),
+            }
+        }
         if let Some(mut dialog) = self.conflict_dialog.take() {
             match dialog.show(context) {
                 Decision::Save => self.save_project(context, dialog.path, dialog.choices),
@@ -372,7 +394,7 @@ impl eframe::App for App {
     }
 
     /// Storing a run means replaying it, which a long one would make felt.
-    fn auto_save_interval(&self) -> std::time::Duration {
-        std::time::Duration::from_secs(300)
+    fn auto_save_interval(&self) -> Duration {
+        Duration::from_secs(300)
     }
 }

@@ -13,6 +13,7 @@ use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::import::ListedLevel;
 use crate::level::MapFile;
 use crate::map::Artwork;
+use crate::project::GameRequest;
 use crate::project::{Opened, Options, WorkId};
 use crate::session::{Command, Session};
 use crate::sim::Run;
@@ -47,6 +48,8 @@ pub(in crate::ui) struct Loading {
     name: String,
     cause: Cause,
     job: Job<Loaded>,
+    /// To start on the level once it is open.
+    game: Option<GameRequest>,
 }
 
 impl Loading {
@@ -76,9 +79,10 @@ impl App {
         self.follower = options.trace.clone().map(|(path, options)| Follower::new(context, path, options));
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
         let open_project = self.document.as_ref().map(|document| document.session.project().clone());
-        let options = Options { forgives_settings_file: true, open_project, ..options };
+        let game = options.game.clone();
+        let options = Options { forgives_settings_file: true, open_project, game: None, ..options };
         let known = self.levels.as_ref().map(|list| (list.catalogue().clone(), list.rows.options.clone()));
-        self.start_loading(name, Cause::Open(path.clone()), move |progress| {
+        self.start_loading(name, Cause::Open(path.clone()), game, move |progress| {
             let (opened, neighbours) = open_with_neighbours(&path, options, known, progress)?;
             prepared(opened, neighbours, progress)
         });
@@ -87,7 +91,7 @@ impl App {
 
     pub(super) fn open_listed(&mut self, level: ListedLevel, options: Options, visit: Visit) {
         self.follower = None;
-        self.start_loading(level.name, Cause::Visit(visit), move |progress| {
+        self.start_loading(level.name, Cause::Visit(visit), self.running_game(), move |progress| {
             progress.begin("Reading the map", None);
             prepared(project::open_level(&level.address, &options)?, Neighbours::Known, progress)
         });
@@ -128,16 +132,17 @@ impl App {
     pub(super) fn restore(&mut self, id: WorkId) {
         let Some(work) = self.shelf.get(&id).cloned() else { return };
         let load = move |progress: &Progress| prepared(Opened::restored(&work)?, Neighbours::Known, progress);
-        self.start_loading("unsaved work".to_owned(), Cause::Restore(id), load);
+        self.start_loading("unsaved work".to_owned(), Cause::Restore(id), None, load);
     }
 
     fn start_loading(
         &mut self,
         name: String,
         cause: Cause,
+        game: Option<GameRequest>,
         load: impl FnOnce(&Progress) -> Result<Loaded> + Send + 'static,
     ) {
-        self.loading = Some(Loading { name, cause, job: Job::spawn(load) });
+        self.loading = Some(Loading { name, cause, game, job: Job::spawn(load) });
     }
 
     /// Takes up a load that has finished, and any files that were saved.
@@ -154,6 +159,9 @@ impl App {
             }
             Loaded::Reloaded(file, artwork) => self.take_reloaded(context, file, artwork),
         });
+        if let Some(request) = loading.game.filter(|_| outcome.is_ok()) {
+            self.start_game(request);
+        }
         match (outcome, loading.cause) {
             (Ok(()), _) => {}
             (Err(error), Cause::Reload) => self.notices.post(
@@ -196,7 +204,7 @@ impl App {
         }
         let file = document.session.level().file.clone();
         if changes.level && file.is_on_disk() {
-            self.start_loading(file.name(), Cause::Reload, move |progress| {
+            self.start_loading(file.name(), Cause::Reload, self.running_game(), move |progress| {
                 progress.begin("Reading the map", None);
                 let file = project::open_map_file(&Default::default(), file.address.clone())?;
                 let artwork = Artwork::decode(&file.map);
@@ -219,6 +227,7 @@ impl App {
         let file = opened.level.file.clone();
         let opening_frame = opened.opening_frame;
         let mut session = Session::new(opened, run);
+        session.patience = self.patience;
         self.leave_the_level_for(&mut session);
         outcome.unwrap_or_else(|error| self.notices.report(Topic::Run, &error));
         self.view = View::default();

@@ -81,6 +81,10 @@ fn state(ui: &mut Ui, pass: &mut Pass<'_>) {
         _ if let Some((_, share)) = session.replay_progress().map(|progress| progress.status()) => {
             Some(format!("Replaying… {:.0}%", share.unwrap_or(0.0) * 100.0))
         }
+        _ if let Some(progress) = pass.document.game.as_ref().and_then(|game| game.progress()) => {
+            Some(format!("{}…", progress.status().0))
+        }
+        _ if session.is_behind() => Some("Catching up…".to_owned()),
         _ if let Some(report) = session.game_trace() => Some(format!("Your game: {}", report.trace.name())),
         (None, Some(reason)) => Some(format!("Breakpoint: {reason}")),
         (None, None) => Some("Paused".to_owned()),

@@ -60,7 +60,12 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         egui::Label::new(RichText::new("frame,x,y,left,right,jump\n1,96.0,141.0,0,1,0").monospace())
             .selectable(true),
     );
-    pass.action_button(ui, Action::OpenTrace, None, false);
+    ui.horizontal(|ui| {
+        pass.action_button(ui, Action::OpenTrace, None, false);
+        ui.add_enabled_ui(pass.level().file.is_on_disk(), |ui| {
+            pass.action_button(ui, Action::PlayOwnGame, None, false)
+        });
+    });
 }
 
 fn row(ui: &mut Ui, pass: &mut Pass<'_>, companion: &Companion<'_>) {

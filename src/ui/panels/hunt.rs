@@ -3,6 +3,7 @@
 use egui::{Align, Button, CollapsingHeader, Color32, Label, RichText, ScrollArea, Ui};
 
 use super::show_status;
+use crate::analysis::hunt::GameFailure;
 use crate::analysis::hunt::{Hunt, SharedCause};
 use crate::diagnostic::{counted, short_pair};
 use crate::session::Command;
@@ -46,12 +47,28 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         }
     });
     let Some(hunt) = status.value.filter(|_| status.progress.is_none()) else { return };
+    for (number, failure) in (1..).zip(&hunt.failures) {
+        ui.push_id(("failure", number), |ui| failure_card(ui, pass, failure));
+    }
+    for remark in &hunt.remarks {
+        hint(ui, format!("{}.", capitalized(&prose(&remark.message))));
+    }
     let reveals = std::mem::take(&mut pass.view.reveals_the_selected_catch);
     for (number, cause) in (1..).zip(&hunt.causes) {
         let card = ui.push_id(number, |ui| cause_card(ui, pass, hunt, number, cause, reveals));
         if reveals && cause.catches(hunt).any(|catch| pass.view.has_selected(catch)) {
             card.response.scroll_to_me(None);
         }
+    }
+}
+
+fn failure_card(ui: &mut Ui, pass: &mut Pass<'_>, failure: &GameFailure) {
+    let is_clicked = clickable_card(ui, "Open the failure", Some(theme::GLITCH), |ui| {
+        ui.strong(format!("The game fails within {}", counted(failure.take.script.frames(), "frame")));
+        hint(ui, capitalized(&prose(&failure.diagnostic.message)));
+    });
+    if is_clicked {
+        pass.send(Command::Show { take: failure.take.clone(), cursor: usize::MAX, note: String::new() });
     }
 }
 
@@ -95,7 +112,11 @@ fn cause_card(
 
 fn cure_button(ui: &mut Ui, pass: &mut Pass<'_>, cause: &SharedCause) {
     let Some(cure) = &cause.cure else {
-        hint(ui, "No change of setting mends it, so look at the level there.");
+        let advice = match pass.level().game {
+            Some(_) => "Your game did each of these twice. Save one as a recording, to check the mend.",
+            None => "No change of setting mends it, so look at the level there.",
+        };
+        hint(ui, advice);
         return;
     };
     let button = Button::new(format!("Apply {} and hunt again", cure.label))

@@ -5,6 +5,7 @@ mod compare;
 mod constants;
 mod fixture;
 mod frame;
+mod game;
 mod hunt;
 mod inspector;
 mod jump;
@@ -123,6 +124,9 @@ pub(super) fn show_right(ui: &mut Ui, pass: &mut Pass<'_>) {
     ];
     tabs(ui, &mut pass.view.right_tab, &choices);
     match pass.view.right_tab {
+        RightTab::Settings | RightTab::Jump if let Some(own) = &pass.document.game => {
+            scrolling(ui, "game", |ui| game::show(ui, pass, own))
+        }
         RightTab::Settings => {
             settings::mode_banner(ui, pass);
             settings_with_footer(ui, pass);

@@ -3,6 +3,7 @@
 use egui::{Color32, RichText, Ui};
 
 use super::{misses, show_status};
+use crate::analysis::reach::Proof;
 use crate::analysis::reach::{Destination, Difference, Footing, Verdict};
 use crate::diagnostic::{counted, short, short_pair};
 use crate::geom::Aabb;
@@ -70,6 +71,17 @@ fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
             change(ui, pass, explored, "Became reachable", theme::GAINED, gained);
         }
         None => {}
+    }
+    if reach.only_in_the_model().next().is_some() {
+        section(ui, "Only in the model");
+        let tip = "The model has a route there, which your game did not follow.";
+        list(
+            ui,
+            pass,
+            reach
+                .only_in_the_model()
+                .map(|(goal, _)| (prose(&capitalized(&goal.label())), goal.bounds(), tip.to_owned())),
+        );
     }
     misses::show(ui, pass, reach);
     if !reach.softlocks.is_empty() {
@@ -174,6 +186,7 @@ fn route(ui: &mut Ui, pass: &mut Pass<'_>) {
     show_status(ui, &status);
     let Some(Routed { goal, verdict, jumps }) = status.value else { return };
     let edge = match verdict {
+        Verdict::Found(route) if route.proof == Proof::ModelAlone => theme::TRAPPED,
         Verdict::Found(_) if verdict.is_fair() => theme::STANDING,
         Verdict::Found(_) => theme::BY_GLITCH,
         _ => theme::GLITCH,
@@ -181,14 +194,7 @@ fn route(ui: &mut Ui, pass: &mut Pass<'_>) {
     card(ui, Some(edge), |ui| {
         ui.label(format!("To {}: {}.", short_pair(goal.bounds().center().round()), verdict.in_words()));
         let Some(route) = verdict.route() else { return };
-        hint(
-            ui,
-            format!(
-                "{} and {}, now on the timeline.",
-                counted(route.take.script.frames(), "frame"),
-                counted(jumps.len(), "jump")
-            ),
-        );
+        hint(ui, format!("{}, now on the timeline.", counted(route.take.script.frames(), "frame")));
         for jump in jumps {
             let link = ui.link(RichText::new(format!("Frame {}: {}", jump.frame, jump.in_words())).small());
             if link
@@ -208,6 +214,7 @@ fn route(ui: &mut Ui, pass: &mut Pass<'_>) {
         let is_listed =
             pass.session().project().config().targets.iter().any(|old| old.is_same_place_as(&target));
         let can_be_checked = verdict.is_fair()
+            && route.proof == Proof::OwnEngine
             && pass.view.wishes.start.is_none()
             && !pass.view.wishes.reach_options.ignores_hazards;
         let button =

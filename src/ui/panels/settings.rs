@@ -111,7 +111,7 @@ pub(super) fn row(ui: &mut Ui, pass: &mut Pass<'_>, setting: &'static Setting) {
     let default = setting.get(&level.defaults);
     let is_set = now.overrides.get(setting).is_some();
     let why_unused = engine::why_unused(setting, &now.world.settings);
-    let unit = if let Domain::Number { unit, .. } = setting.domain { unit.symbol() } else { "" };
+    let unit = setting.unit_symbol();
     let help = |ui: &mut Ui| {
         ui.strong(setting.label);
         if let Some(why) = &why_unused {

@@ -1,0 +1,78 @@
+//! Starting and stopping the user's own game.
+
+use super::App;
+use crate::diagnostic::Severity;
+use crate::project::GameRequest;
+use crate::session::{Command, SameLevel};
+use crate::ui::game::OwnGame;
+use crate::ui::game_dialog::GameDialog;
+use crate::ui::notices::Topic;
+use crate::ui::view::RightTab;
+
+impl App {
+    pub(super) fn ask_for_a_game(&mut self) {
+        self.apply(Command::Pause);
+        let level = self.document.as_ref().map(|document| document.session.level());
+        let last = self.last_game.as_ref().map(|request| &request.command);
+        self.game_dialog = level.map(|level| GameDialog::new(level, last));
+    }
+
+    pub(super) fn start_game(&mut self, request: GameRequest) {
+        let Some(document) = &mut self.document else { return };
+        let session = &document.session;
+        document.game =
+            Some(OwnGame::start(&request, session.level().clone(), session.now().overrides.clone()));
+        self.last_game = Some(request);
+        self.view.right_tab = RightTab::Settings;
+        self.notices.dismiss(Topic::Game);
+    }
+
+    /// Only if it is running.
+    pub(super) fn restart_game(&mut self) {
+        if let Some(request) = self.running_game() {
+            self.start_game(request);
+        }
+    }
+
+    pub(super) fn running_game(&self) -> Option<GameRequest> {
+        Some(self.document.as_ref()?.game.as_ref()?.request.clone())
+    }
+
+    pub(super) fn stop_game(&mut self) {
+        let Some(document) = &mut self.document else { return };
+        document.game = None;
+        if document.session.level().game.is_some() {
+            let level = document.session.level().without_game();
+            self.apply(Command::PlayOn(SameLevel(level)));
+        }
+    }
+
+    pub(super) fn poll_game(&mut self) {
+        let Some(document) = &mut self.document else { return };
+        let Some(game) = &mut document.game else { return };
+        match game.poll(document.session.level()) {
+            Ok(Some(level)) => {
+                if let Some(warning) =
+                    game.measurement.as_ref().and_then(|measured| measured.warnings.first())
+                {
+                    self.notices.report(Topic::Game, warning);
+                }
+                self.notices.dismiss(Topic::Recording);
+                self.apply(Command::PlayOn(SameLevel(level)));
+            }
+            // A trace has taken its place.
+            Ok(None) if game.progress().is_none() && document.session.level().game.is_none() => {
+                document.game = None
+            }
+            Ok(None) => {}
+            Err(error) => {
+                self.notices.post(
+                    Topic::Game,
+                    Severity::Error,
+                    crate::ui::widgets::capitalized(&error.message),
+                );
+                self.stop_game();
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Asking how to start the user's own game.
+
+use egui::{Context, Id, Modal, TextEdit, Ui};
+
+use super::conflicts::Decision;
+use super::widgets::hint;
+use crate::level::Level;
+use crate::physics::Keys;
+use crate::project::{Adapter, GameCommand, GodotChoices};
+
+const ADAPTERS: [(Adapter, &str); 4] = [
+    (Adapter::Phaser, "Phaser"),
+    (Adapter::Love, "LÖVE"),
+    (Adapter::Python, "Python"),
+    (Adapter::Godot, "Godot"),
+];
+
+#[derive(Default)]
+pub(super) struct GameDialog {
+    can_use_godot: bool,
+    uses_godot: bool,
+    line: String,
+    program: String,
+    player: String,
+    /// In the order of [`Keys::NAMED`].
+    actions: [String; Keys::NAMED.len()],
+    copied: Option<&'static str>,
+}
+
+impl GameDialog {
+    /// `last` is what was typed before, in this sitting.
+    pub(super) fn new(level: &Level, last: Option<&GameCommand>) -> Self {
+        let can_use_godot = level.file.importer.editor == "Godot";
+        let mut dialog =
+            Self { can_use_godot, uses_godot: can_use_godot, program: "godot".to_owned(), ..Self::default() };
+        match last {
+            Some(GameCommand::Line(line)) => {
+                dialog.uses_godot = false;
+                dialog.line.clone_from(line);
+            }
+            Some(GameCommand::Godot(choices)) => {
+                dialog.program.clone_from(&choices.program);
+                dialog.player = choices.player.clone().unwrap_or_default();
+                dialog.actions = Keys::NAMED.map(|(key, _)| {
+                    let name =
+                        choices.actions.iter().find_map(|action| action.strip_prefix(key)?.strip_prefix('='));
+                    name.unwrap_or_default().to_owned()
+                });
+            }
+            None => {}
+        }
+        dialog
+    }
+
+    pub(super) fn command(&self) -> GameCommand {
+        if !self.uses_godot {
+            return GameCommand::Line(self.line.trim().to_owned());
+        }
+        let named = Keys::NAMED.iter().zip(&self.actions).filter(|(_, name)| !name.trim().is_empty());
+        GameCommand::Godot(GodotChoices {
+            program: self.program.trim().trim_matches('"').to_owned(),
+            player: Some(self.player.trim().to_owned()).filter(|player| !player.is_empty()),
+            actions: named.map(|((key, _), name)| format!("{key}={}", name.trim())).collect(),
+        })
+    }
+
+    pub(super) fn show(&mut self, context: &Context) -> Decision {
+        let modal = Modal::new(Id::unique("game")).show(context, |ui| {
+            ui.set_width(460.0);
+            ui.heading("Play my own game");
+            hint(ui, "Your game moves the body, and tileprobe draws, judges, measures and hunts it.");
+            ui.add_space(4.0);
+            if self.can_use_godot {
+                ui.horizontal(|ui| {
+                    ui.radio_value(&mut self.uses_godot, true, "With Godot");
+                    ui.radio_value(&mut self.uses_godot, false, "With a command");
+                });
+            }
+            let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
+            let field = if self.uses_godot { self.godot_fields(ui) } else { self.command_fields(ui) };
+            if ui.memory(|memory| memory.focused().is_none()) && !is_entered {
+                field.request_focus();
+            }
+            ui.add_space(6.0);
+            let is_empty = if self.uses_godot { &self.program } else { &self.line }.trim().is_empty();
+            match Decision::from_buttons(ui, "Start the game") {
+                Decision::Save if is_empty => Decision::NotYet,
+                Decision::NotYet if is_entered && !is_empty => Decision::Save,
+                decision => decision,
+            }
+        });
+        if modal.should_close() { Decision::Cancel } else { modal.inner }
+    }
+
+    fn godot_fields(&mut self, ui: &mut Ui) -> egui::Response {
+        let label = ui.label("The Godot program, 4.3 or later");
+        let field = ui
+            .add(TextEdit::singleline(&mut self.program).desired_width(f32::INFINITY))
+            .labelled_by(label.id);
+        hint(ui, "It plays a private copy of the project. Nothing of yours is changed.");
+        ui.collapsing("Correct the player or its input actions", |ui| {
+            egui::Grid::new("corrections").num_columns(2).show(ui, |ui| {
+                let actions = Keys::NAMED
+                    .iter()
+                    .zip(&mut self.actions)
+                    .map(|((key, _), name)| (*key, name, "An action or a key"));
+                for (name, text, example) in
+                    [("player", &mut self.player, "A node, or a res:// scene")].into_iter().chain(actions)
+                {
+                    let label = ui.label(super::widgets::capitalized(name));
+                    ui.add(TextEdit::singleline(text).hint_text(example).desired_width(f32::INFINITY))
+                        .labelled_by(label.id);
+                    ui.end_row();
+                }
+            });
+            hint(ui, "Whatever is left empty is found for you.");
+        });
+        field
+    }
+
+    fn command_fields(&mut self, ui: &mut Ui) -> egui::Response {
+        let label = ui.label("The command that starts it");
+        let editor =
+            TextEdit::singleline(&mut self.line).hint_text("love path/to/game").desired_width(f32::INFINITY);
+        let field = ui.add(editor).labelled_by(label.id);
+        hint(
+            ui,
+            format!(
+                "It runs in {}, and is not saved.",
+                std::env::current_dir().unwrap_or_default().display()
+            ),
+        );
+        ui.add_space(4.0);
+        ui.horizontal(|ui| {
+            ui.label("Copy the adapter for");
+            for (adapter, name) in ADAPTERS {
+                if ui.button(name).clicked() {
+                    ui.ctx().copy_text(adapter.text().to_owned());
+                    self.copied = Some(name);
+                }
+            }
+        });
+        let copied = self.copied.map(|name| format!("Copied the one for {name}. ")).unwrap_or_default();
+        hint(ui, format!("{copied}The game needs that one file, whose first lines say where it goes."));
+        field
+    }
+}
