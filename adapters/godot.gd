@@ -75,8 +75,13 @@ func _hello(path: String) -> Dictionary:
 			return {"error": "%s is neither an input action nor a key" % _actions[key]}
 		about += ", %s is %s" % [key, _actions[key]]
 	var size: Vector2 = _box().size
-	var rate: int = Engine.physics_ticks_per_second
-	return {"protocol": 1, "size": [size.x, size.y], "rate": rate, "round": _is_round(), "about": about}
+	return {
+		"protocol": 1,
+		"size": [size.x, size.y],
+		"rate": Engine.physics_ticks_per_second,
+		"round": _is_round(),
+		"about": about,
+	}
 
 
 func _reset(at: Variant) -> Dictionary:

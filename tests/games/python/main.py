@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import tileprobe_adapter  # isort: split
+
 import pygame
 
 SIZE = (12, 14)

@@ -4,7 +4,7 @@ module.exports = [
   {
     languageOptions: {
       sourceType: "commonjs",
-      globals: { console: "readonly", process: "readonly", setImmediate: "readonly" },
+      globals: { console: "readonly", process: "readonly", setImmediate: "readonly", setTimeout: "readonly", URL: "readonly" },
     },
     rules: {
       eqeqeq: "error",
