@@ -369,3 +369,10 @@ fn recorded_case(case: &Value, preset: &str) -> Recorded {
         faults: field(case, "faults"),
     }
 }
+
+/// The command of the stand-in game, which `cargo test` builds as an example beside the tests.
+pub(crate) fn stand_in_game(oddities: &str) -> String {
+    let tests = std::env::current_exe().unwrap();
+    let examples = tests.parent().unwrap().with_file_name("examples");
+    format!("{} {oddities}", examples.join("stand_in_game").display())
+}

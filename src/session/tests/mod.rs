@@ -229,3 +229,24 @@ fn a_breakpoints_reason_goes_with_what_it_stopped_on() {
         .must(Command::SetSeveral { changes: crate::testing::overrides("axis_order=x-then-y"), drag: None });
     assert_eq!((session.episodes().len(), &session.playback.stopped_by), (0, &None));
 }
+
+#[test]
+fn long_edits_and_playing_on_give_the_same_bits_with_no_patience_at_all() {
+    let edited_with = |patience: Duration| {
+        let mut session = opened("demo:workshop");
+        session.steps(400, Keys::RIGHT).steps(400, Keys::LEFT);
+        session.patience = patience;
+        let edit = Command::SetKey { frames: 20..=30, key: Keys::JUMP, is_held: true };
+        for command in [edit, Command::Step(Keys::JUMP), Command::Step(Keys::RIGHT)] {
+            session.apply(command).unwrap();
+            while session.is_busy() {
+                session.apply(Command::Tick { wall_s: 0.0, keys: Keys::NONE }).unwrap();
+            }
+        }
+        session
+    };
+    let [patient, hasty] = [Duration::MAX, Duration::ZERO].map(edited_with);
+    assert_eq!(path_of(hasty.timeline()), path_of(patient.timeline()));
+    let replayed = crate::testing::timeline(hasty.level(), &hasty.timeline().take());
+    assert_eq!((path_of(&replayed), replayed.last()), (path_of(hasty.timeline()), 802));
+}

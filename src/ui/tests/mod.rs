@@ -3,6 +3,7 @@
 mod checks;
 mod controls;
 mod files;
+mod game;
 mod level;
 mod map;
 mod mechanisms;

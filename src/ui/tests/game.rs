@@ -1,0 +1,53 @@
+use std::time::Duration;
+
+use egui::Key;
+use egui::accesskit::Role;
+
+use super::Window;
+use crate::physics::Keys;
+use crate::session::Command;
+use crate::testing::stand_in_game;
+
+const LEVEL: &str = "tests/games/level.tmj";
+
+fn playing(command: &str) -> Window {
+    let mut window = Window::on(LEVEL);
+    window.click("Tools").click_containing("Play my own game");
+    window.type_into(Role::TextInput, "The command that starts it", command);
+    window
+}
+
+#[test]
+fn the_game_moves_the_body_and_an_edited_key_redraws_its_run() {
+    let mut window = playing(&stand_in_game(""));
+    assert!(window.shows("Your game is the engine") && window.shows("900 px/s²"));
+    assert_eq!(window.step_holding(Key::ArrowRight, 10).player().position.x, 52.0);
+    window.0.state_mut().apply(Command::SetKey { frames: 1..=4, key: Keys::RIGHT, is_held: false });
+    window.settle();
+    assert_eq!(window.player().position.x, 44.0);
+    assert_eq!(window.press(Key::Comma, 2).step_holding(Key::ArrowLeft, 1).player().position.x, 38.0);
+    assert!(window.click("Stop").session().level().game.is_none());
+}
+
+#[test]
+fn a_wall_that_only_the_game_has_is_a_problem() {
+    let mut window = playing(&stand_in_game("other-walls"));
+    assert!(window.click("Show the differences").shows("missing-in-map"));
+}
+
+#[test]
+fn a_game_that_will_not_start_gets_a_notice_with_its_last_lines() {
+    let window = playing("echo no such game");
+    assert!(window.shows("| no such game") && window.session().level().game.is_none());
+}
+
+#[test]
+fn a_game_that_hangs_leaves_the_window_answering() {
+    let mut window = playing(&stand_in_game("hangs"));
+    window.click_map(460.0, 185.0);
+    window.0.state_mut().document.as_mut().unwrap().session.patience = Duration::ZERO;
+    window.0.state_mut().apply(Command::Step(Keys::DOWN));
+    window.0.run_steps(3);
+    assert!(window.0.state().is_busy() && window.session().timeline().last() == 0);
+    assert!(window.click("Stop").session().level().game.is_none());
+}
