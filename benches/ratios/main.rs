@@ -3,6 +3,7 @@
 //! The two sides take turns, and each keeps its best time, so that a busy machine slows neither more than the other.
 
 mod bodies;
+mod games;
 mod lifts;
 mod maps;
 mod projects;
@@ -29,6 +30,7 @@ fn main() -> Outcome {
         ("lifts", lifts::reach),
         ("check", projects::check),
         ("fit", |_| fit()),
+        ("games", games::overhead),
         #[cfg(feature = "gui")]
         ("frame", frame),
     ];
