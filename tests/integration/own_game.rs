@@ -49,7 +49,8 @@ fn run_stops_where_the_game_says_that_the_body_died() {
 
 #[test]
 fn a_fixed_rate_game_is_given_no_other_frame_time_and_no_speed() {
-    for (option, complaint) in [(["--inputs", "1 dt=0.5"], "fixed 60 Hz"), (["--velocity", "5,0"], "at rest")] {
+    for (option, complaint) in [(["--inputs", "1 dt=0.5"], "fixed 60 Hz"), (["--velocity", "5,0"], "at rest")]
+    {
         let refused = playing("", &[&["run", LEVEL], &option[..]].concat());
         assert!(refused.status == 2 && refused.err.contains(complaint), "{}", refused.err);
     }
@@ -59,18 +60,29 @@ fn a_fixed_rate_game_is_given_no_other_frame_time_and_no_speed() {
 fn fit_measures_the_game_and_its_settings_reproduce_it() {
     let found = playing("air-jump", &["fit", LEVEL, "--json"]).json();
     let settings = found["fit"]["settings"].as_object().expect("there are settings");
-    for (key, value) in [("gravity", 900.0), ("run_speed", 120.0), ("jump_speed", 330.0), ("air_jumps", 1.0), ("body_height", 14.0)] {
+    for (key, value) in [
+        ("gravity", 900.0),
+        ("run_speed", 120.0),
+        ("jump_speed", 330.0),
+        ("air_jumps", 1.0),
+        ("body_height", 14.0),
+    ] {
         assert_eq!(settings[key], value, "{key}");
     }
     assert_eq!(found["findings"], json!([]));
 
     let keys = ["run", LEVEL, "--inputs", "3; 40 right; 9 right jump; 9 right; 30 right jump; 40 left"];
-    let assignments = settings.iter().map(|(key, value)| format!("--set={key}={}", value.to_string().trim_matches('"')));
-    let flags: Vec<String> = assignments.chain([format!("--preset={}", found["fit"]["preset"].as_str().expect("it is known"))]).collect();
-    let model = tileprobe(&keys.into_iter().chain(flags.iter().map(String::as_str)).collect::<Vec<_>>()).succeeded();
+    let assignments =
+        settings.iter().map(|(key, value)| format!("--set={key}={}", value.to_string().trim_matches('"')));
+    let flags: Vec<String> = assignments
+        .chain([format!("--preset={}", found["fit"]["preset"].as_str().expect("it is known"))])
+        .collect();
+    let model =
+        tileprobe(&keys.into_iter().chain(flags.iter().map(String::as_str)).collect::<Vec<_>>()).succeeded();
     let game = playing("air-jump", &keys).succeeded();
     for axis in ["x", "y"] {
-        let errors = model.column::<f32>(axis).into_iter().zip(game.column::<f32>(axis)).map(|(a, b)| (a - b).abs());
+        let errors =
+            model.column::<f32>(axis).into_iter().zip(game.column::<f32>(axis)).map(|(a, b)| (a - b).abs());
         assert!(errors.fold(0.0, f32::max) < 0.02, "{axis}");
     }
 }
@@ -86,21 +98,31 @@ fn fit_names_no_engine_for_a_game_that_none_follows() {
 fn fit_marks_the_walls_that_only_one_of_game_and_map_has() {
     let found = with_findings(playing("other-walls", &["fit", LEVEL, "--json"]));
     let columns_of = |code: &str| {
-        let findings = found["findings"].as_array().expect("it is a list").iter().filter(|finding| finding["code"] == code);
+        let findings = found["findings"]
+            .as_array()
+            .expect("it is a list")
+            .iter()
+            .filter(|finding| finding["code"] == code);
         findings.map(|finding| finding["at"][0].as_f64().expect("it has a place") / 16.0).collect::<Vec<_>>()
     };
     for (code, column) in [("missing-in-game", 12.0), ("missing-in-map", 21.0)] {
         let columns = columns_of(code);
-        assert!(!columns.is_empty() && columns.iter().all(|found| (column..=column + 1.0).contains(found)), "{found}");
+        assert!(
+            !columns.is_empty() && columns.iter().all(|found| (column..=column + 1.0).contains(found)),
+            "{found}"
+        );
     }
 }
 
 #[test]
 fn a_hunt_finds_a_planted_bug_and_its_recordings_fail_until_it_is_mended() {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
-    let found = with_findings(playing("corner-bug", &["hunt", LEVEL, "--json", "--save", text(folder.path())]));
+    let found =
+        with_findings(playing("corner-bug", &["hunt", LEVEL, "--json", "--save", text(folder.path())]));
     assert!(all(&found["findings"], "code").iter().all(|code| *code == "embed"), "{found}");
-    assert!(all(&found["findings"], "inputs").iter().all(|inputs| inputs.to_string().matches(';').count() < 4));
+    assert!(
+        all(&found["findings"], "inputs").iter().all(|inputs| inputs.to_string().matches(';').count() < 4)
+    );
 
     let recordings = files_in(folder.path());
     assert_eq!(recordings.len(), all(&found["findings"], "code").len());
@@ -174,7 +196,8 @@ fn reach_keeps_what_the_game_confirms_apart_from_what_it_does_not() {
 fn a_route_that_drifts_is_repaired_and_its_recording_guards_it() {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     let saved = folder.path().join("route.tileprobe");
-    let route = playing("thin-air", &["reach", LEVEL, "--to", "exit", "--json", "--save", text(&saved)]).json();
+    let route =
+        playing("thin-air", &["reach", LEVEL, "--to", "exit", "--json", "--save", text(&saved)]).json();
     assert_eq!((&route["confirmed"], &route["repaired"]), (&json!(true), &json!(true)));
     let run = playing("thin-air", &["run", text(&saved)]).succeeded();
     assert!(run.column::<f32>("x").last().is_some_and(|x| (388.0..=416.0).contains(x)));
@@ -233,14 +256,19 @@ mod under_a_shell {
         ] {
             let run = tileprobe(&["run", LEVEL, "--game", &command, "--game-timeout", "1.5"]);
             assert_eq!(run.status, 2, "{command}");
-            assert!(run.err.contains(complaint) && run.err.contains("  | last words"), "{command}: {}", run.err);
+            assert!(
+                run.err.contains(complaint) && run.err.contains("  | last words"),
+                "{command}: {}",
+                run.err
+            );
         }
     }
 
     /// A process that has ended may stay in the table for as long as nobody asks how.
     fn is_running(pid_file: &std::path::Path) -> bool {
         let pid = std::fs::read_to_string(pid_file).expect("the game wrote it");
-        let state = Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output().expect("ps runs").stdout;
+        let state =
+            Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output().expect("ps runs").stdout;
         state.first().is_some_and(|letter| *letter != b'Z')
     }
 
@@ -249,7 +277,9 @@ mod under_a_shell {
         let folder = tempfile::tempdir().expect("there is a temporary folder");
         let pid_file = folder.path().join("pid");
         let with_a_helper = |rest: &str| format!("sleep 600 & echo $! > {}; {rest}", text(&pid_file));
-        for (rest, status) in [(stand_in(""), 0), ("wait".to_owned(), 2), ("kill -TERM $PPID; wait".to_owned(), 130)] {
+        for (rest, status) in
+            [(stand_in(""), 0), ("wait".to_owned(), 2), ("kill -TERM $PPID; wait".to_owned(), 130)]
+        {
             let run = tileprobe(&["run", LEVEL, "--game", &with_a_helper(&rest), "--game-timeout", "1.5"]);
             assert_eq!(run.status, status, "{}", run.err);
             assert!((0..200).any(|_| !is_running(&pid_file)), "{rest}");
