@@ -4,6 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use super::Files;
 
+const WRONG_CASE: &str = "has the wrong letter case";
+
 /// Removes `.` and `..` as text, as editors do, so the folders passed through need not exist.
 pub(crate) fn collapse(path: &Path) -> PathBuf {
     let mut collapsed = PathBuf::new();
@@ -31,7 +33,8 @@ pub(crate) fn folder_of(file: &Path) -> PathBuf {
 pub(crate) fn relative_to(target: &Path, folder: &Path) -> String {
     let target = absolute(target);
     let folder = absolute(folder);
-    let shared = target.iter().zip(&folder).take_while(|(a, b)| a == b).count();
+    // As components, `c:` and `C:` are one drive.
+    let shared = target.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
         return target.to_string_lossy().into_owned();
     }
@@ -53,12 +56,34 @@ pub(crate) fn find(files: &dyn Files, written_in: &Path, written: &str) -> Found
     let folder = written_in.parent().unwrap_or(Path::new(""));
     let path = collapse(&folder.join(written.replace('\\', "/")));
     if files.exists(&path) {
-        return Found { path, exists: true, flaw: written.contains('\\').then_some("uses backslashes") };
+        let named_parts = written.split(['/', '\\']).filter(|part| !["", ".", ".."].contains(part)).count();
+        let has_wrong_case = path.ancestors().take(named_parts).any(|named| is_spelt_otherwise(files, named));
+        let flaw = if has_wrong_case {
+            Some(WRONG_CASE)
+        } else {
+            written.contains('\\').then_some("uses backslashes")
+        };
+        return Found { path, exists: true, flaw };
     }
     match ignoring_case(files, &path) {
-        Some(path) => Found { path, exists: true, flaw: Some("has the wrong letter case") },
+        Some(path) => Found { path, exists: true, flaw: Some(WRONG_CASE) },
         None => Found { path, exists: false, flaw: None },
     }
+}
+
+/// Whether a disk that ignores case has this file or folder under other letters.
+fn is_spelt_otherwise(files: &dyn Files, path: &Path) -> bool {
+    let Some((folder, name)) = path.parent().zip(path.file_name().and_then(|name| name.to_str())) else {
+        return false;
+    };
+    // Listing a folder is slow, and is needless on a disk that tells the cases apart.
+    let other_case = if name == name.to_lowercase() { name.to_uppercase() } else { name.to_lowercase() };
+    if !files.exists(&folder.join(other_case)) {
+        return false;
+    }
+    let names = files.list(folder);
+    let is_listed = names.iter().any(|listed| listed == name);
+    !is_listed && names.iter().any(|listed| listed.to_lowercase() == name.to_lowercase())
 }
 
 fn ignoring_case(files: &dyn Files, path: &Path) -> Option<PathBuf> {
@@ -87,4 +112,64 @@ pub(crate) fn natural_order(name: &str) -> Vec<(usize, String)> {
         _ => (usize::MAX, run),
     };
     runs.map(key).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::borrow::Cow;
+
+    use super::*;
+    use crate::files::Memory;
+
+    /// As the usual disks of Windows and macOS. All its names are in small letters.
+    struct CaseBlind(Memory);
+
+    fn small(path: &Path) -> PathBuf {
+        path.to_string_lossy().to_lowercase().into()
+    }
+
+    impl Files for CaseBlind {
+        fn read(&self, path: &Path) -> std::io::Result<Cow<'static, [u8]>> {
+            self.0.read(&small(path))
+        }
+
+        fn exists(&self, path: &Path) -> bool {
+            self.0.exists(&small(path))
+        }
+
+        fn list(&self, folder: &Path) -> Vec<String> {
+            self.0.list(&small(folder))
+        }
+
+        fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
+            self.0.files_below(&small(folder))
+        }
+
+        fn folders_above(&self, file: &Path) -> Vec<PathBuf> {
+            self.0.folders_above(file)
+        }
+    }
+
+    #[test]
+    fn the_wrong_case_is_noticed_on_either_kind_of_disk() {
+        let memory = Memory::default().with("game/art/tiles.png", Vec::new());
+        for disk in [&memory.clone() as &dyn Files, &CaseBlind(memory)] {
+            let flaw = |written| find(disk, Path::new("game/maps/level.tmx"), written).flaw;
+            assert_eq!(flaw("../art/tiles.png"), None);
+            assert_eq!(flaw("../art/Tiles.png"), Some(WRONG_CASE));
+            assert_eq!(flaw("../ART/tiles.png"), Some(WRONG_CASE));
+        }
+    }
+
+    #[test]
+    fn the_case_in_which_the_level_itself_was_opened_is_no_flaw() {
+        let disk = CaseBlind(Memory::default().with("game/art/tiles.png", Vec::new()));
+        assert_eq!(find(&disk, Path::new("GAME/level.tmx"), "art/tiles.png").flaw, None);
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn a_drive_is_the_same_in_either_case() {
+        assert_eq!(relative_to(Path::new(r"c:\game\level.tmx"), Path::new(r"C:\game\runs")), "../level.tmx");
+    }
 }
