@@ -5,11 +5,13 @@ mod course;
 mod grid;
 pub(crate) mod polygon;
 mod shape;
+mod stretches;
 
 pub use aabb::Aabb;
 pub(crate) use course::{Course, Waypoint};
 pub(crate) use grid::{CellRect, DenseCells, Grid, Patch};
 pub(crate) use shape::Shape;
+pub(crate) use stretches::Stretches;
 
 use glam::{Affine2, Mat2, Vec2, Vec4};
 

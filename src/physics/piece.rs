@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::choice::choices;
 use super::{Kind, Kinds, Mechanism};
+use crate::geom::Stretches;
 use crate::geom::{Aabb, Course, Shape};
 
 /// tan 60°. A steeper edge is a wall, not ground.
@@ -16,6 +17,8 @@ pub(crate) const STEEPEST_GROUND: f32 = 1.7321;
 pub(crate) struct Piece {
     /// The true shape, which Box2D and overlap tests use.
     pub shape: Shape,
+    /// Set for a long line.
+    pub stretches: Option<Arc<Stretches>>,
     pub kinds: Kinds,
     pub tile_form: TileForm,
     /// The side from which a one-way piece blocks.
@@ -125,6 +128,7 @@ impl Piece {
         let faces_up = side == Side::Top || !kinds.has(Kind::OneWay);
         let rect = shape.as_rect().or(is_level_line.then_some(bounds)).filter(|_| faces_up);
         Self {
+            stretches: Stretches::of(&shape).map(Arc::new),
             shape,
             kinds,
             tile_form: rect.map_or(TileForm::Ignored, TileForm::Rect),
@@ -138,6 +142,7 @@ impl Piece {
     pub(crate) fn ramp(ramp: Ramp, kinds: Kinds, material: Material, source: Source) -> Self {
         Self {
             shape: ramp.shape(),
+            stretches: None,
             kinds,
             tile_form: TileForm::Ramp(ramp),
             side: Side::Top,
@@ -186,7 +191,7 @@ impl Piece {
             Shape::Rect(rect) => Shape::Rect(rect.translated(by)),
             _ => self.shape.transformed(&Affine2::from_translation(by)),
         };
-        Self { shape, tile_form, mechanism: None, ..*self }
+        Self { shape, tile_form, stretches: None, mechanism: None, ..*self }
     }
 }
 

@@ -213,7 +213,7 @@ impl<'a> Surroundings<'a> {
         self.layers_with(kinds).any(|(_, layer)| layer.may_have_pieces_in(area, kinds))
     }
 
-    /// Visits everything of these kinds that may touch `area`, in the shape that the engine gives it.
+    /// Visits everything of these kinds that may touch `area`, in the shape that the engine gives it. Of a long line, it gives a part.
     #[inline]
     pub(crate) fn for_each_near(self, area: &Aabb, kinds: Kinds, mut visit: impl FnMut(Obstacle, &Shape)) {
         for (index, layer) in self.layers_with(kinds) {
@@ -229,16 +229,16 @@ impl<'a> Surroundings<'a> {
                 });
             }
             self.pieces_near(layer, area, kinds, |at, piece| {
-                if let Some(shape) = (self.contact_model.shape_of)(piece, kinds) {
-                    visit(
-                        Obstacle {
-                            layer: index,
-                            site: Site::Piece(at),
-                            kinds: piece.kinds,
-                            bounds: shape.bounds(),
-                        },
-                        &shape,
-                    );
+                let Some(shape) = (self.contact_model.shape_of)(piece, kinds) else { return };
+                let obstacle =
+                    |bounds| Obstacle { layer: index, site: Site::Piece(at), kinds: piece.kinds, bounds };
+                match (&shape, &piece.stretches) {
+                    (Cow::Borrowed(_), Some(stretches)) => {
+                        if let Some(near) = stretches.near(area) {
+                            visit(obstacle(stretches.bounds), &near);
+                        }
+                    }
+                    _ => visit(obstacle(shape.bounds()), &shape),
                 }
             });
         }

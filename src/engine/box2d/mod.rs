@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub(crate) use convert::body_geometry;
 
-use self::stepper::Box2dStepper;
+use self::stepper::{Box2dStepper, StaticParts};
 use super::cache::Cache;
 use super::interface::{Engine, Profile, Props, SearchCosts, SharedStepper};
 use super::phase::{BodyFrame, Phase};
@@ -38,6 +38,9 @@ const FARTHEST_M: f32 = 80_000.0;
 
 /// Box2D's own top speed. It also keeps absurd speeds from overflowing inside it.
 const FASTEST_M_S: f32 = 400.0;
+
+/// Of a larger level, a batch of a search builds only the part that it is in.
+const MOST_FIXTURES_A_BATCH: usize = 400;
 
 pub(super) struct Box2dEngine;
 pub(super) static ENGINE: Box2dEngine = Box2dEngine;
@@ -128,7 +131,15 @@ impl Engine for Box2dEngine {
     }
 
     fn start(&self, world: &World, cache: &Cache, props: Props) -> Result<SharedStepper> {
-        let mut stepper = Box2dStepper::new(plan(&world.terrain, &world.settings, cache)?, world)?;
+        let plan = plan(&world.terrain, &world.settings, cache)?;
+        let parts = || {
+            cache.get_or_build(
+                |parts: &StaticParts| parts.are_of(&plan),
+                || Ok(StaticParts::new(plan.clone())),
+            )
+        };
+        let put_off = (props == Props::Held).then(parts).transpose()?.filter(|parts| parts.are_many());
+        let mut stepper = Box2dStepper::new(plan, world, put_off)?;
         if props == Props::Held {
             stepper.hold_props()?;
         }
@@ -147,7 +158,7 @@ impl Engine for Box2dEngine {
             trials_per_spot: 8,
             most_trials: 20_000,
             most_replays: 100,
-            batch_size: 48 + fixtures / 8,
+            batch_size: 48 + fixtures.min(MOST_FIXTURES_A_BATCH) / 8,
         }
     }
 

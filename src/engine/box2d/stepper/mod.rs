@@ -1,5 +1,6 @@
 //! A Box2D world that was built from a plan.
 
+mod nearby;
 mod platforms;
 mod step;
 
@@ -13,13 +14,15 @@ use boxdd::{
 };
 use glam::{BVec2, Vec2};
 
+use self::nearby::BuiltSoFar;
+pub(super) use self::nearby::StaticParts;
 use super::FARTHEST_M;
 use super::convert::{WELD_M, body_geometry};
 use super::seams::SeamGuard;
 use crate::diagnostic::{Code, Diagnostic, Result, short};
 use crate::engine::interface::Stepper;
 use crate::engine::plan::ONE_WAY_GROUP;
-use crate::engine::{FixtureShape, Plan};
+use crate::engine::{Fixture, FixtureShape, Plan};
 use crate::physics::settings::BodyShape;
 use crate::physics::{Body, Collider, Dynamics, Input, Material, Prop, Settings, World};
 
@@ -78,6 +81,8 @@ pub(crate) struct Box2dStepper {
     owners: HashMap<ShapeId, (u32, bool)>,
     seams: SeamGuard,
     dynamics: Dynamics,
+    /// Set if the level is built as the bodies move through it.
+    built_so_far: Option<BuiltSoFar>,
 }
 
 fn failure(error: impl std::fmt::Display) -> Diagnostic {
@@ -121,7 +126,7 @@ impl Stepper for Box2dStepper {
         }))
     }
 
-    /// No body or shape is made or destroyed during a stepper's life, so every id survives this.
+    /// Outside a search, no body or shape is made or destroyed during a stepper's life, so every id survives this.
     fn load(&mut self, saved: &dyn Any) -> Result<()> {
         let saved: &HiddenState =
             saved.downcast_ref().ok_or_else(|| failure("the snapshot is another engine's"))?;
@@ -138,7 +143,8 @@ impl Stepper for Box2dStepper {
 
 impl Box2dStepper {
     /// Builds the level, with its dynamic bodies as the world has them, and then the world's bodies.
-    pub(crate) fn new(plan: Arc<Plan>, world: &World) -> Result<Self> {
+    /// What is in `put_off` is built only when a body comes near it.
+    pub(super) fn new(plan: Arc<Plan>, world: &World, put_off: Option<Arc<StaticParts>>) -> Result<Self> {
         let props = &world.dynamics.props;
         let foundation = foundation()?;
         let mut native = foundation.create_world(WorldBuilder::from(foundation.world_def()).build()?)?;
@@ -155,12 +161,16 @@ impl Box2dStepper {
             owners: HashMap::new(),
             seams,
             dynamics,
+            built_so_far: put_off.map(BuiltSoFar::new),
         };
 
         let mut placed = Vec::new();
         for (index, planned) in
             (0..).zip(&plan.bodies).filter(|(_, planned)| world.is_layer_enabled(planned.layer))
         {
+            if stepper.built_so_far.is_some() && nearby::never_changes(planned) {
+                continue;
+            }
             let at_rest = Prop {
                 planned: index,
                 position: planned.position,
@@ -187,18 +197,7 @@ impl Box2dStepper {
                 .angular_velocity(prop.spin);
             let id = stepper.world.create_body(definition.build()?)?;
             for fixture in &planned.fixtures {
-                let shapes = stepper.attach(id, &fixture.geometry, &fixture.material, fixture.group())?;
-                if body_type == BodyType::Static && (planned.object.is_some() || plan.merges_cells) {
-                    let bounds = fixture
-                        .geometry
-                        .part_bounds()
-                        .into_iter()
-                        .map(|part| part.translated(planned.position));
-                    stepper.seams.lock().objects.extend(shapes.iter().copied().zip(bounds));
-                }
-                stepper.owners.extend(
-                    shapes.into_iter().map(|shape| (shape, (index, fixture.group() == ONE_WAY_GROUP))),
-                );
+                stepper.add_fixture(id, index, fixture, &fixture.geometry)?;
             }
             if planned.mechanism.is_some() {
                 stepper.mechanisms.push((id, index));
@@ -215,6 +214,26 @@ impl Box2dStepper {
             stepper.twins.push(twin);
         }
         Ok(stepper)
+    }
+
+    /// `geometry` is the fixture's, or a part of it.
+    fn add_fixture(
+        &mut self,
+        id: BodyId,
+        index: u32,
+        fixture: &Fixture,
+        geometry: &FixtureShape,
+    ) -> Result<()> {
+        let shapes = self.attach(id, geometry, &fixture.material, fixture.group())?;
+        let planned = &self.plan.bodies[index as usize];
+        let is_static = !planned.is_dynamic && !planned.is_kinematic();
+        if is_static && (planned.object.is_some() || self.plan.merges_cells) {
+            let bounds = geometry.part_bounds().into_iter().map(|part| part.translated(planned.position));
+            self.seams.lock().objects.extend(shapes.iter().copied().zip(bounds));
+        }
+        let is_one_way = fixture.group() == ONE_WAY_GROUP;
+        self.owners.extend(shapes.into_iter().map(|shape| (shape, (index, is_one_way))));
+        Ok(())
     }
 
     /// Makes the level's dynamic bodies static.

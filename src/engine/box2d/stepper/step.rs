@@ -262,6 +262,11 @@ impl Mover for Box2dStepper {
             let velocity = body.velocity + gain;
             let from = body.position;
             let intended = velocity * dt;
+            // A contact can turn the body in any direction, and a platform can add to its speed.
+            let reach_px =
+                (intended.length() + twin.carried_at.length() * dt) * 2.0 + body.collider.size().length();
+            let center_m = scale.to_metres(body.bounds().center());
+            self.build_within(&Aabb::new(center_m, center_m).grown(reach_px / scale.pixels_per_metre))?;
             motions.push(Motion {
                 body: index as u32,
                 from,
