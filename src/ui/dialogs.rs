@@ -1,13 +1,14 @@
 //! Asking for a path.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use egui::{Context, Id, Modal, TextEdit};
 
 use crate::import::IMPORTERS;
 use crate::project::{BUNDLE_EXTENSION, FILE_NAME, Language};
 use crate::sim::EXTENSION;
+
+pub(super) const TRACE_EXTENSIONS: [&str; 6] = ["csv", "tsv", "jsonl", "ndjson", "log", "txt"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -27,7 +28,7 @@ pub(super) enum Purpose {
 }
 
 impl Purpose {
-    fn title(&self) -> &'static str {
+    pub(super) fn title(&self) -> &'static str {
         match self {
             Self::Open => "Open a map or a recording",
             Self::OpenFolder => "Open a folder of levels",
@@ -44,8 +45,44 @@ impl Purpose {
         }
     }
 
-    fn is_reading(&self) -> bool {
+    pub(super) fn is_reading(&self) -> bool {
         matches!(self, Self::Open | Self::OpenFolder | Self::OpenTrace | Self::LocateMap(_))
+    }
+
+    /// What kind of file it is for, and its extensions. A file that is saved gets the first.
+    pub(super) fn filter(&self) -> Option<(&'static str, Vec<&'static str>)> {
+        Some(match self {
+            Self::OpenFolder => return None,
+            Self::Open | Self::LocateMap(_) => {
+                let of_levels = IMPORTERS.iter().flat_map(|importer| {
+                    [importer.level_extensions, importer.index_extensions, importer.shared_extensions]
+                });
+                (
+                    "Levels and recordings",
+                    of_levels.flatten().copied().chain([EXTENSION, BUNDLE_EXTENSION]).collect(),
+                )
+            }
+            Self::OpenTrace => ("Logs", TRACE_EXTENSIONS.to_vec()),
+            Self::SaveSettings | Self::ExportBodies => ("JSON", vec!["json"]),
+            Self::SaveRecording => ("Recording", vec![EXTENSION]),
+            Self::SaveBundle => ("Bundle", vec![BUNDLE_EXTENSION]),
+            Self::SavePicture => ("PNG picture", vec!["png"]),
+            Self::SaveAnimation => ("GIF animation", vec!["gif"]),
+            Self::ExportFrames => ("CSV table", vec!["csv"]),
+            Self::ExportConstants(language) => {
+                (language.label(), language.file_name().rsplit('.').take(1).collect())
+            }
+        })
+    }
+
+    /// Adds the extension to the name of a new file that lacks it.
+    pub(super) fn completed(&self, path: PathBuf) -> PathBuf {
+        match self.filter().filter(|_| !self.is_reading() && !path.exists()) {
+            Some((_, extensions)) if !crate::files::has_extension(&path, &extensions) => {
+                path.with_added_extension(extensions[0])
+            }
+            _ => path,
+        }
     }
 
     /// Where to suggest, given the map that is open.
@@ -68,32 +105,8 @@ impl Purpose {
 pub(super) enum Answer {
     Path(PathBuf),
     Cancelled,
-    /// For the system's dialog: there is none. For ours: the user is still typing.
+    /// The user is still choosing.
     None,
-}
-
-pub(super) fn ask_the_system(purpose: &Purpose, suggestion: &Path) -> Answer {
-    let folder = if purpose.is_reading() { suggestion } else { suggestion.parent().unwrap_or(suggestion) };
-    let dialog = rfd::FileDialog::new().set_title(purpose.title()).set_directory(folder);
-    let of_levels = IMPORTERS.iter().flat_map(|importer| {
-        [importer.level_extensions, importer.index_extensions, importer.shared_extensions]
-    });
-    let extensions: Vec<&str> = of_levels.flatten().copied().chain([EXTENSION, BUNDLE_EXTENSION]).collect();
-    let asked = Instant::now();
-    let path = match purpose {
-        Purpose::Open | Purpose::LocateMap(_) => {
-            dialog.add_filter("Maps and recordings", &extensions).add_filter("All files", &["*"]).pick_file()
-        }
-        Purpose::OpenFolder => dialog.pick_folder(),
-        Purpose::OpenTrace => dialog.pick_file(),
-        _ => dialog.set_file_name(suggestion.file_name().unwrap_or_default().to_string_lossy()).save_file(),
-    };
-    match path {
-        Some(path) => Answer::Path(path),
-        // With no desktop portal the dialog returns at once, which nobody could do by pressing Cancel.
-        None if asked.elapsed() < Duration::from_millis(400) => Answer::None,
-        None => Answer::Cancelled,
-    }
 }
 
 pub(super) struct PathDialog {
@@ -128,7 +141,7 @@ impl PathDialog {
             if ui.memory(|memory| memory.focused().is_none()) && !is_entered {
                 field.request_focus();
             }
-            let path = typed_path(&self.text);
+            let path = self.purpose.completed(typed_path(&self.text));
             let verb = match self.purpose {
                 _ if self.purpose.is_reading() => "Open",
                 _ if path.exists() => "Replace",
@@ -151,8 +164,41 @@ impl PathDialog {
 
 /// A path as people paste it: in quotes, as a `file://` address, or from their home folder.
 fn typed_path(text: &str) -> PathBuf {
-    let text = text.trim().trim_matches(['"', '\'']).trim_start_matches("file://");
+    let text = text.trim().trim_matches(['"', '\'']);
+    if let Some(path) = url::Url::parse(text)
+        .ok()
+        .filter(|url| url.scheme() == "file")
+        .and_then(|url| url.to_file_path().ok())
+    {
+        return path;
+    }
     text.strip_prefix("~/")
         .zip(std::env::home_dir())
         .map_or_else(|| text.into(), |(rest, home)| home.join(rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pasted_address_is_decoded() {
+        let (address, path) = if cfg!(windows) {
+            ("file:///C:/My%20game/h%C3%B6hle.tmx", r"C:\My game\höhle.tmx")
+        } else {
+            ("file://localhost/My%20game/h%C3%B6hle.tmx", "/My game/höhle.tmx")
+        };
+        assert_eq!(typed_path(address), Path::new(path));
+        assert_eq!(typed_path(" \"100%20.tmx\" "), Path::new("100%20.tmx"));
+    }
+
+    #[test]
+    fn a_saved_file_gets_its_extension_once() {
+        let saved = |name: &str| Purpose::SavePicture.completed(name.into());
+        assert_eq!(
+            ["bug", "bug.v2", "bug.PNG"].map(saved),
+            ["bug.png", "bug.v2.png", "bug.PNG"].map(PathBuf::from)
+        );
+        assert_eq!(Purpose::Open.completed("levels".into()), Path::new("levels"));
+    }
 }

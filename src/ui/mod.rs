@@ -6,6 +6,7 @@ mod capture;
 mod checks;
 mod conflicts;
 mod controls;
+mod diagnoses;
 mod dialogs;
 mod document;
 mod game;
@@ -26,6 +27,7 @@ mod overlay;
 mod panels;
 mod pass;
 mod preferences;
+mod system_dialog;
 #[cfg(test)]
 mod tests;
 mod textures;
@@ -44,12 +46,18 @@ use crate::project::{Options, Shelf};
 /// The longest that the window waits for frames before it draws again without them.
 const PATIENCE: std::time::Duration = std::time::Duration::from_millis(12);
 
+fn icon() -> egui::IconData {
+    eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/icon.png"))
+        .expect("the icon is our own PNG")
+}
+
 pub(crate) fn open_window(file: Option<PathBuf>, options: Options) -> Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_title("tileprobe")
         .with_app_id("tileprobe")
         .with_inner_size([1280.0, 800.0])
         .with_min_inner_size([900.0, 560.0])
+        .with_icon(icon())
         .with_drag_and_drop(true);
     // Dithering would speckle flat pixel art.
     let mut native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };

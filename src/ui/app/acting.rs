@@ -36,11 +36,9 @@ impl App {
             Action::StopGame => self.stop_game(),
             Action::NextLevel => self.visit_neighbour(1),
             Action::PreviousLevel => self.visit_neighbour(-1),
-            Action::OpenFolder => self.ask_for_path(context, Purpose::OpenFolder, false),
-            Action::Open | Action::OpenPath => {
-                self.ask_for_path(context, Purpose::Open, action == Action::OpenPath)
-            }
-            Action::OpenTrace => self.ask_for_path(context, Purpose::OpenTrace, false),
+            Action::OpenFolder => self.ask_for_path(Purpose::OpenFolder, false),
+            Action::Open | Action::OpenPath => self.ask_for_path(Purpose::Open, action == Action::OpenPath),
+            Action::OpenTrace => self.ask_for_path(Purpose::OpenTrace, false),
             Action::ShowProblems => self.view.open_check(CheckTab::Problems),
             Action::ShowReach => {
                 self.view.open_check(CheckTab::Reach);
@@ -59,10 +57,10 @@ impl App {
             Action::SaveSettings => {
                 match self.document.as_ref().and_then(|document| document.session.project().path()) {
                     Some(path) => self.save_project(context, path, Vec::new()),
-                    None => self.ask_for_path(context, Purpose::SaveSettings, false),
+                    None => self.ask_for_path(Purpose::SaveSettings, false),
                 }
             }
-            Action::SaveRecording => self.ask_for_path(context, Purpose::SaveRecording, false),
+            Action::SaveRecording => self.ask_for_path(Purpose::SaveRecording, false),
             Action::SaveBundle => {
                 self.apply(Command::Pause);
                 let session = self.document.as_ref().map(|document| &document.session);
@@ -73,7 +71,7 @@ impl App {
                 self.apply(Command::Pause);
                 let purpose =
                     if action == Action::SavePicture { Purpose::SavePicture } else { Purpose::SaveAnimation };
-                self.ask_for_path(context, purpose, false);
+                self.ask_for_path(purpose, false);
             }
             Action::NextStyle => {
                 self.preferences.map_style = match self.preferences.map_style {
@@ -86,8 +84,8 @@ impl App {
                 self.view.time.is_enlarged ^= true;
                 self.view.hides_panels = false;
             }
-            Action::ExportFrames => self.ask_for_path(context, Purpose::ExportFrames, false),
-            Action::ExportBodies => self.ask_for_path(context, Purpose::ExportBodies, false),
+            Action::ExportFrames => self.ask_for_path(Purpose::ExportFrames, false),
+            Action::ExportBodies => self.ask_for_path(Purpose::ExportBodies, false),
             Action::Quit => context.send_viewport_cmd(ViewportCommand::Close),
             Action::Follow => self.view.camera.toggle_following(),
             Action::Fit => self.view.camera.fit_map(),

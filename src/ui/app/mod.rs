@@ -16,7 +16,7 @@ use egui::{CentralPanel, Context, Panel, Ui, ViewportCommand};
 use self::opening::{FIRST_DEMO, Loading};
 use super::capture::Capture;
 use super::conflicts::{ConflictDialog, Decision};
-use super::dialogs::{Answer, PathDialog, Purpose};
+use super::dialogs::{PathDialog, Purpose};
 use super::document::Document;
 use super::follower::Follower;
 use super::game_dialog::GameDialog;
@@ -27,6 +27,7 @@ use super::note_dialog::NoteDialog;
 use super::notices::{Notices, Topic};
 use super::pass::{Pass, Request};
 use super::preferences::Preferences;
+use super::system_dialog::SystemDialog;
 use super::view::{RightTab, View};
 use super::watcher::Watcher;
 use super::{controls, map, menu, panels, theme, timeline, widgets};
@@ -49,6 +50,7 @@ pub(super) struct App {
     pub watcher: Option<Watcher>,
     pub follower: Option<Follower>,
     pub path_dialog: Option<PathDialog>,
+    system_dialog: Option<SystemDialog>,
     pub conflict_dialog: Option<ConflictDialog>,
     note_dialog: Option<NoteDialog>,
     game_dialog: Option<GameDialog>,
@@ -86,6 +88,7 @@ impl App {
             watcher: None,
             follower: None,
             path_dialog: None,
+            system_dialog: None,
             conflict_dialog: None,
             note_dialog: None,
             game_dialog: None,
@@ -159,6 +162,7 @@ impl App {
     /// Shortcuts take effect before the panels are laid out, so that they show in this very frame.
     fn take_input(&mut self, context: &Context) -> Keys {
         let is_dialog_open = self.path_dialog.is_some()
+            || self.system_dialog.is_some()
             || self.conflict_dialog.is_some()
             || self.note_dialog.is_some()
             || self.game_dialog.is_some()
@@ -288,7 +292,7 @@ impl App {
                     if let Some(document) = &mut self.document {
                         document.session.note = dialog.note;
                     }
-                    self.ask_for_path(context, Purpose::SaveBundle, false);
+                    self.ask_for_path(Purpose::SaveBundle, false);
                 }
                 Decision::Cancel => {}
                 Decision::NotYet => self.note_dialog = Some(dialog),
@@ -309,12 +313,7 @@ impl App {
                 Decision::NotYet => self.conflict_dialog = Some(dialog),
             }
         }
-        let Some(mut dialog) = self.path_dialog.take() else { return };
-        match dialog.show(context) {
-            Answer::Path(path) => self.use_path(context, dialog.purpose, path),
-            Answer::Cancelled => {}
-            Answer::None => self.path_dialog = Some(dialog),
-        }
+        self.show_path_dialogs(context);
     }
 
     fn update_title(&mut self, context: &Context) {
@@ -354,12 +353,10 @@ impl App {
                 Request::Restore(id) => self.restore(id),
                 Request::DiscardUnsavedWork => self.discard_unsaved_work(),
                 Request::SaveConstants(language) => {
-                    self.ask_for_path(&context, Purpose::ExportConstants(language), false)
+                    self.ask_for_path(Purpose::ExportConstants(language), false)
                 }
                 Request::CopyConstants(language) => self.copy_constants(&context, language),
-                Request::LocateMap(recording) => {
-                    self.ask_for_path(&context, Purpose::LocateMap(recording), false)
-                }
+                Request::LocateMap(recording) => self.ask_for_path(Purpose::LocateMap(recording), false),
                 Request::DesignJump(height_px, apex_time_s) => self.design_jump(height_px, apex_time_s),
             }
         }
@@ -380,8 +377,11 @@ impl App {
 }
 
 impl eframe::App for App {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    fn ui(&mut self, ui: &mut Ui, window: &mut eframe::Frame) {
         self.run_pass(ui);
+        if let Some(dialog) = &mut self.system_dialog {
+            dialog.open_over(window, ui.ctx());
+        }
     }
 
     fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {

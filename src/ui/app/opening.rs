@@ -18,6 +18,7 @@ use crate::project::{Opened, Options, WorkId};
 use crate::session::{Command, Session};
 use crate::sim::Run;
 use crate::task::{Job, Progress};
+use crate::ui::dialogs::TRACE_EXTENSIONS;
 use crate::ui::document::Document;
 use crate::ui::follower::Follower;
 use crate::ui::notices::Topic;
@@ -69,10 +70,7 @@ enum Cause {
 
 impl App {
     pub(super) fn open(&mut self, context: &Context, path: PathBuf, options: Options) {
-        const TRACE_EXTENSIONS: [&str; 6] = ["csv", "tsv", "jsonl", "ndjson", "log", "txt"];
-        let is_trace = path.extension().is_some_and(|extension| {
-            TRACE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-        });
+        let is_trace = files::has_extension(&path, &TRACE_EXTENSIONS);
         if is_trace && self.document.is_some() {
             return self.follow(context, path);
         }

@@ -8,24 +8,54 @@ use super::App;
 use crate::files;
 use crate::project::{Conflict, Language, Options, Saving, Version};
 use crate::ui::conflicts::ConflictDialog;
-use crate::ui::dialogs::{Answer, PathDialog, Purpose, ask_the_system};
+use crate::ui::dialogs::{Answer, PathDialog, Purpose};
 use crate::ui::notices::Topic;
+use crate::ui::system_dialog::{SystemAnswer, SystemDialog};
 
 impl App {
     /// Asks with the system's dialog, or with our own where there is none or the user prefers to type.
-    pub(super) fn ask_for_path(&mut self, context: &Context, purpose: Purpose, prefers_typing: bool) {
+    pub(super) fn ask_for_path(&mut self, purpose: Purpose, prefers_typing: bool) {
         let file = self.document.as_ref().map(|document| &document.session.level().file);
         let map = file.map_or_else(
             || "level".into(),
             |file| if file.demo.is_some() { file.name().into() } else { file.holder().to_owned() },
         );
         let suggestion = purpose.suggestion(&files::absolute(&map));
-        let is_typed = prefers_typing || !self.uses_system_dialogs;
-        let answer = if is_typed { Answer::None } else { ask_the_system(&purpose, &suggestion) };
-        match answer {
-            Answer::Path(path) => self.use_path(context, purpose, path),
+        if prefers_typing || !self.uses_system_dialogs {
+            self.path_dialog = Some(PathDialog::new(purpose, &suggestion));
+        } else {
+            self.system_dialog = Some(SystemDialog::new(purpose, suggestion));
+        }
+    }
+
+    pub(super) fn show_path_dialogs(&mut self, context: &Context) {
+        if let Some(dialog) = self.system_dialog.take() {
+            match dialog.show(context) {
+                SystemAnswer::Given(Answer::Path(path)) => {
+                    self.use_chosen_path(context, dialog.purpose, path)
+                }
+                SystemAnswer::Given(Answer::Cancelled) => {}
+                SystemAnswer::Given(Answer::None) => self.system_dialog = Some(dialog),
+                SystemAnswer::TypeInstead => {
+                    self.path_dialog = Some(PathDialog::new(dialog.purpose, &dialog.suggestion))
+                }
+            }
+        }
+        let Some(mut dialog) = self.path_dialog.take() else { return };
+        match dialog.show(context) {
+            Answer::Path(path) => self.use_path(context, dialog.purpose, path),
             Answer::Cancelled => {}
-            Answer::None => self.path_dialog = Some(PathDialog::new(purpose, &suggestion)),
+            Answer::None => self.path_dialog = Some(dialog),
+        }
+    }
+
+    fn use_chosen_path(&mut self, context: &Context, purpose: Purpose, chosen: PathBuf) {
+        let path = purpose.completed(chosen.clone());
+        if path != chosen && path.exists() {
+            // The system's dialog has not asked about replacing this one.
+            self.path_dialog = Some(PathDialog::new(purpose, &path));
+        } else {
+            self.use_path(context, purpose, path);
         }
     }
 
