@@ -66,7 +66,7 @@ actions! {
     ExportBodies: "Export Box2D bodies…", None, "JSON in metres with y up, as `tileprobe export` prints";
     Quit: "Quit", None, "Unsaved work is kept for the next start";
     Undo: "Undo", command(Key::Z), "Take back a change, a restart or a new future";
-    Redo: "Redo", command_shift(Key::Z), "Do it again";
+    Redo: "Redo", command_shift(Key::Z), "Do it again. Ctrl+Y does the same";
     PlayPause: "Play or pause", plain(Key::P), "In the past this plays the recording, and any movement key takes control";
     PlayBackwards: "Play backwards", shift(Key::P), "Rewind through the recorded frames";
     Step: "Step", plain(Key::Period), "One frame on. Keys that are held apply";

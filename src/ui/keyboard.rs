@@ -94,6 +94,9 @@ fn bound_to(key: Key, modifiers: Modifiers) -> Option<Action> {
     // Windows reports AltGr as Ctrl and Alt.
     let is_only_typing = PUNCTUATION.contains(&key) && (modifiers.alt || !modifiers.command);
     let modifiers = if is_only_typing { Modifiers::NONE } else { modifiers };
+    if key == Key::Y && modifiers.matches_exact(Modifiers::COMMAND) {
+        return Some(Action::Redo);
+    }
     let is_bound = |action: &Action| {
         action
             .shortcut()
