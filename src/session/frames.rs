@@ -10,12 +10,13 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::physics::{Input, Keys};
 use crate::sim::{Event, Run, Take, Timeline};
 use crate::task::{Job, Progress};
+use std::sync::Arc;
 
 pub(super) struct Frames {
     timeline: Timeline,
     glitches: GlitchLog,
     /// Set while the timeline shows a trace from the user's game, with the user's own run that waits behind it.
-    trace: Option<(TraceReport, Take)>,
+    trace: Option<(Arc<TraceReport>, Take)>,
     replay: Option<Replay>,
     /// Changes whenever a frame that was already recorded may have.
     revision: u64,
@@ -76,7 +77,11 @@ impl Frames {
     }
 
     pub(super) fn trace(&self) -> Option<&TraceReport> {
-        self.trace.as_ref().map(|(report, _)| report)
+        self.trace.as_ref().map(|(report, _)| &**report)
+    }
+
+    pub(super) fn shared_trace(&self) -> Option<Arc<TraceReport>> {
+        self.trace.as_ref().map(|(report, _)| report.clone())
     }
 
     pub(super) fn revision(&self) -> u64 {
@@ -125,7 +130,7 @@ impl Frames {
             let involves_a_trace = self.trace.is_some() || replayed.trace.is_some();
             let replaced = std::mem::replace(&mut self.timeline, replayed.run.into()).into_run();
             self.glitches = replayed.glitches;
-            self.trace = replayed.trace.map(|report| (report, scenario.take));
+            self.trace = replayed.trace.map(|report| (Arc::new(report), scenario.take));
             self.revision += 1;
             let old_run = if involves_a_trace { OldRun::Dropped } else { old_run };
             Arrival { cursor: self.frame_for(cursor), replaced, old_run, fault: replayed.fault }

@@ -192,10 +192,14 @@ impl Session {
         self.history.can_redo()
     }
 
-    pub(crate) fn diagnose(&self, episode: &Episode) -> Diagnosis {
-        match self.game_trace() {
-            Some(report) => report.diagnose(self.timeline(), episode),
-            None => analysis::diagnose(self.timeline(), self.episodes(), episode),
+    /// Explains the run's glitches from a copy of it, so that it can be done on another thread.
+    pub(crate) fn diagnoser(&self) -> impl Fn(&Episode) -> Diagnosis + Send + use<> {
+        let run = Run::clone(self.timeline());
+        let episodes = self.episodes().to_vec();
+        let trace = self.frames.shared_trace();
+        move |episode| match &trace {
+            Some(report) => report.diagnose(&run, episode),
+            None => analysis::diagnose(&run, &episodes, episode),
         }
     }
 

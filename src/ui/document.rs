@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::checks::Checks;
+use super::diagnoses::Diagnoses;
 use super::game::OwnGame;
 use super::jump_lab::JumpLab;
 use super::textures::Textures;
 use crate::analysis;
-use crate::analysis::{Diagnosis, Episode, Finding};
+use crate::analysis::Finding;
 use crate::engine::{Phase, Plan};
 use crate::level::Level;
 use crate::map::Artwork;
@@ -28,13 +29,11 @@ pub(super) struct Document {
     pub plan: Option<Arc<Plan>>,
     /// The frame at the cursor, for the selected body.
     pub phases: Vec<Phase>,
-    /// The glitches at the cursor. Explaining one takes replays, so it waits for a pause.
-    pub diagnoses: Vec<(Episode, Diagnosis)>,
+    pub diagnoses: Diagnoses,
     pub faces_left: bool,
 
     drawn_level: Arc<Level>,
     planned_for: Option<Settings>,
-    diagnosed_at_revision: u64,
 }
 
 impl Document {
@@ -51,10 +50,8 @@ impl Document {
             plan: None,
             planned_for: None,
             phases: Vec::new(),
-            diagnoses: Vec::new(),
+            diagnoses: Diagnoses::default(),
             faces_left: false,
-
-            diagnosed_at_revision: 0,
         };
         document.refresh();
         document
@@ -85,6 +82,7 @@ impl Document {
         self.game.as_ref().is_some_and(OwnGame::is_busy)
             || self.session.is_busy()
             || self.checks.is_busy()
+            || self.diagnoses.is_busy()
             || self.jump.figures.progress().is_some()
     }
 
@@ -113,20 +111,6 @@ impl Document {
             self.faces_left = now.player().velocity.x < 0.0;
         }
 
-        let is_here = |episode: &&Episode| {
-            !session.playback.is_playing()
-                && session.replay_progress().is_none()
-                && (episode.first..=episode.last).contains(&now.frame)
-        };
-        let known = std::mem::take(&mut self.diagnoses);
-        let is_current =
-            std::mem::replace(&mut self.diagnosed_at_revision, session.revision()) == session.revision();
-        for episode in session.episodes().iter().filter(is_here) {
-            let known = known
-                .iter()
-                .find(|(old, _)| is_current && (old.first, old.glitch) == (episode.first, episode.glitch));
-            let diagnosis = known.map_or_else(|| session.diagnose(episode), |(_, known)| known.clone());
-            self.diagnoses.push((*episode, diagnosis));
-        }
+        self.diagnoses.refresh(session);
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         if !session.note.is_empty() {
             card(ui, Some(theme::ACCENT), |ui| ui.label(prose(&session.note)));
         }
-        for (episode, diagnosis) in &pass.document.diagnoses {
+        for (episode, diagnosis) in pass.document.diagnoses.iter() {
             glitch_card(ui, pass, episode, diagnosis);
         }
         skipped_card(ui, pass);
@@ -90,9 +90,15 @@ fn phase_list(ui: &mut Ui, pass: &mut Pass<'_>, current: Option<usize>) {
     }
 }
 
-fn glitch_card(ui: &mut Ui, pass: &mut Pass<'_>, episode: &Episode, diagnosis: &Diagnosis) {
+fn glitch_card(ui: &mut Ui, pass: &mut Pass<'_>, episode: &Episode, diagnosis: Option<&Diagnosis>) {
     card(ui, Some(theme::GLITCH), |ui| {
         ui.label(RichText::new(format!("⚠ {}", title(episode))).strong().color(ui.visuals().error_fg_color));
+        let Some(diagnosis) = diagnosis else {
+            return crate::ui::widgets::progress(
+                ui,
+                ("Replaying the run to find the cause".to_owned(), None),
+            );
+        };
         ui.label(prose(&diagnosis.what));
         ui.label(prose(&diagnosis.cause));
         for cure in &diagnosis.cures {
