@@ -15,6 +15,7 @@ use crate::map::{Artwork, Color, ImageId, Map, TileArt};
 use crate::physics::Kind;
 use crate::scene::{PATTERN_SIDE, Weight, pattern_pixel};
 use crate::ui::theme;
+use std::sync::{Arc, OnceLock};
 
 const PLACEHOLDER_SIDE: usize = 32;
 const MINIATURE_SIDE: f32 = 320.0;
@@ -29,14 +30,17 @@ pub(super) enum Overview {
     Colliders(usize),
 }
 
+/// The texture and the cells that it covers, once they are ready.
+type PendingOverview = Arc<OnceLock<(TextureHandle, CellRect)>>;
+
 pub(super) struct Textures {
     images: Vec<Option<(TextureHandle, Vec2)>>,
     placeholder: TextureHandle,
     /// By weight, then by kind.
     patterns: [[TextureHandle; Kind::ALL.len()]; 2],
     miniature: OnceCell<TextureHandle>,
-    /// Made when first needed.
-    overviews: RefCell<BTreeMap<Overview, (TextureHandle, CellRect)>>,
+    /// Made in the background when first needed.
+    overviews: RefCell<BTreeMap<Overview, PendingOverview>>,
 }
 
 fn generated(side: usize, pixel: impl Fn(usize, usize) -> Color32) -> ColorImage {
@@ -126,36 +130,51 @@ impl Textures {
         self.miniature.get_or_init(upload).id()
     }
 
-    /// A layer at one texel a cell or coarser, for when too many cells are in view to draw each, with the cells that it covers.
-    pub(super) fn overview<T: Copy + Default + PartialEq>(
+    /// A layer's overview, with the cells that it covers. `None` until the work that `prepare` gives has drawn it.
+    pub(super) fn overview<Work>(
         &self,
         context: &Context,
         which: Overview,
-        grid: &Grid<T>,
-        mut color_of: impl FnMut(T) -> Color32,
-    ) -> (TextureId, CellRect) {
+        prepare: impl FnOnce() -> Work,
+    ) -> Option<(TextureId, CellRect)>
+    where
+        Work: FnOnce() -> (ColorImage, CellRect) + Send + 'static,
+    {
         let mut overviews = self.overviews.borrow_mut();
-        let (texture, cells) = overviews.entry(which).or_insert_with(|| {
-            let bounds = grid.bounds();
-            let step = (bounds.size() - 1) / LARGEST_OVERVIEW + 1;
-            let size = (bounds.size() - 1) / step + IVec2::ONE;
-            let mut pixels = vec![Color32::TRANSPARENT; size.element_product() as usize];
-            for (cell, value) in grid.filled() {
-                let at = (cell - bounds.min) / step;
-                let pixel = &mut pixels[(at.y * size.x + at.x) as usize];
-                if *pixel == Color32::TRANSPARENT {
-                    *pixel = color_of(value);
-                }
-            }
-            let texture = context.load_texture(
-                "overview",
-                ColorImage::new([size.x as usize, size.y as usize], pixels),
-                ART,
-            );
-            (texture, CellRect { min: bounds.min, max: bounds.min + size * step })
+        let pending = overviews.entry(which).or_insert_with(|| {
+            let pending = PendingOverview::default();
+            let ready = pending.clone();
+            let context = context.clone();
+            let draw = prepare();
+            std::thread::spawn(move || {
+                let (image, cells) = draw();
+                ready.get_or_init(|| (context.load_texture("overview", image, ART), cells));
+                context.request_repaint();
+            });
+            pending
         });
-        (texture.id(), *cells)
+        pending.get().map(|(texture, cells)| (texture.id(), *cells))
     }
+}
+
+/// A layer at one texel a cell or coarser, for when too many cells are in view to draw each, with the cells that it covers.
+pub(super) fn draw_overview<T: Copy + Default + PartialEq>(
+    grid: &Grid<T>,
+    mut color_of: impl FnMut(T) -> Color32,
+) -> (ColorImage, CellRect) {
+    let bounds = grid.bounds();
+    let step = (bounds.size() - 1) / LARGEST_OVERVIEW + 1;
+    let size = (bounds.size() - 1) / step + IVec2::ONE;
+    let mut pixels = vec![Color32::TRANSPARENT; size.element_product() as usize];
+    for (cell, value) in grid.filled() {
+        let at = (cell - bounds.min) / step;
+        let pixel = &mut pixels[(at.y * size.x + at.x) as usize];
+        if *pixel == Color32::TRANSPARENT {
+            *pixel = color_of(value);
+        }
+    }
+    let image = ColorImage::new([size.x as usize, size.y as usize], pixels);
+    (image, CellRect { min: bounds.min, max: bounds.min + size * step })
 }
 
 /// Adds a convex polygon. The pattern is fixed to `origin`, so that it moves with the map.

@@ -16,6 +16,7 @@ use crate::scene;
 use crate::scene::{MapStyle, Sprite, for_each_sprite, tile_sprite};
 use crate::ui::pass::Pass;
 use crate::ui::textures::Overview;
+use crate::ui::textures::draw_overview;
 use crate::ui::theme;
 
 /// Faint enough for the probes to stand out, and still there to show which way the body faces.
@@ -192,19 +193,27 @@ fn paint_overview(canvas: &Canvas, pass: &Pass<'_>, index: usize, view: &scene::
     let map = &pass.level().file.map;
     let layer = &map.layers[index];
     let origin = layer.offset + view.shift(map, layer);
-    let Some(grid) = layer.tiles().filter(|grid| {
-        grid.stored_in(CellRect::touching(&view.area, origin, layer.cell_size)) > MOST_CELLS_DRAWN
-    }) else {
+    let in_view = CellRect::touching(&view.area, origin, layer.cell_size);
+    if layer.tiles().is_none_or(|grid| grid.stored_in(in_view) <= MOST_CELLS_DRAWN) {
         return false;
+    }
+    let prepare = || {
+        let file = pass.level().file.clone();
+        let artwork = pass.document.artwork.clone();
+        move || {
+            let layer = &file.map.layers[index];
+            let mut colors = BTreeMap::new();
+            let mean_color =
+                |packed| theme::color32(artwork.mean_color(tile_sprite(&file.map, layer, packed, None).art));
+            let color_of = |packed| *colors.entry(packed).or_insert_with(|| mean_color(packed));
+            layer.tiles().map(|grid| draw_overview(grid, color_of)).unwrap_or_default()
+        }
     };
-    let mut colors = BTreeMap::new();
-    let color_of = |packed| {
-        *colors.entry(packed).or_insert_with(|| {
-            theme::color32(pass.document.artwork.mean_color(tile_sprite(map, layer, packed, None).art))
-        })
+    let Some((texture, cells)) =
+        pass.document.textures.overview(canvas.painter.ctx(), Overview::Art(index), prepare)
+    else {
+        return true;
     };
-    let (texture, cells) =
-        pass.document.textures.overview(canvas.painter.ctx(), Overview::Art(index), grid, color_of);
     paint_texture(
         canvas,
         texture,

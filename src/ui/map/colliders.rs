@@ -15,6 +15,7 @@ use crate::physics::{CollisionLayer, Kind, Kinds, Piece, TileForm};
 use crate::scene;
 use crate::scene::Weight;
 use crate::ui::pass::Pass;
+use crate::ui::textures::draw_overview;
 use crate::ui::textures::{Overview, add_patterned};
 use crate::ui::theme;
 use crate::ui::view::Highlight;
@@ -77,13 +78,20 @@ pub(super) fn paint_colliders(canvas: &Canvas, pass: &Pass<'_>) {
                     .last()
                     .map_or(Color32::TRANSPARENT, |kind| theme::kind_color(kind).gamma_multiply(0.7))
             };
-            let (texture, covered) = pass.document.textures.overview(
-                canvas.painter.ctx(),
-                Overview::Colliders(index),
-                &layer.cells,
-                color_of,
-            );
-            paint_texture(canvas, texture, covered.in_pixels(layer.offset, layer.cell_size), Color32::WHITE);
+            let prepare = || {
+                let terrain = world.terrain.clone();
+                move || draw_overview(&terrain.layers[index].cells, color_of)
+            };
+            if let Some((texture, covered)) =
+                pass.document.textures.overview(canvas.painter.ctx(), Overview::Colliders(index), prepare)
+            {
+                paint_texture(
+                    canvas,
+                    texture,
+                    covered.in_pixels(layer.offset, layer.cell_size),
+                    Color32::WHITE,
+                );
+            }
         } else {
             add_cells(canvas, layer, cells, &mut fills, &mut edges);
         }
