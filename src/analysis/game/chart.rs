@@ -27,7 +27,7 @@ pub(super) struct Floor {
     pub shafts: Vec<Shaft>,
 }
 
-pub(super) struct Chart {
+pub(super) struct GroundChart {
     pub shafts: Vec<Shaft>,
     pub floors: Vec<Floor>,
 }
@@ -50,7 +50,7 @@ impl Floor {
     }
 }
 
-impl Chart {
+impl GroundChart {
     pub(super) fn of(level: &Level, around: Surroundings<'_>) -> Self {
         let bounds = level.file.map.bounds();
         let size = around.settings.body_size();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::chart::{Chart, Floor, Shaft};
+use super::chart::{Floor, GroundChart, Shaft};
 use super::sortie::{KeyPlan, Sortie};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::geom::Aabb;
@@ -49,7 +49,7 @@ pub(super) fn observe(
     around: Surroundings<'_>,
     progress: &Progress,
 ) -> Result<Observations> {
-    let chart = Chart::of(level, around);
+    let chart = GroundChart::of(level, around);
     let spawn = level.start(around.settings).0;
     let mut floors: Vec<&Floor> = chart.floors.iter().collect();
     let cell = level.file.map.cell_size();

@@ -13,6 +13,9 @@ use crate::physics::settings::Overrides;
 use crate::physics::{Keys, LevelState, Surroundings};
 use crate::task::Progress;
 
+/// A model that has just been put down does not know that it stands, and could not jump in its first frame.
+const FRAMES_AT_REST: usize = 3;
+
 pub(crate) struct Measurement {
     /// The level, with the model as its game's measured settings.
     pub level: Arc<Level>,
@@ -41,6 +44,7 @@ pub(crate) fn measure(linked: &LinkedGame, progress: &Progress) -> Result<Measur
         ("body_width", greeting.size.x),
         ("body_height", greeting.size.y),
         ("rate", settings.rate),
+        ("air_jumps", observations.air_jumps as f32),
     ])?;
     let assists = [("air_jumps", observations.air_jumps as f32), ("coyote_time", observations.coyote_s)];
     let mut seen = numbers(assists.into_iter().filter(|(_, number)| *number > 0.0))?;
@@ -56,6 +60,7 @@ pub(crate) fn measure(linked: &LinkedGame, progress: &Progress) -> Result<Measur
         seen.extend(more);
     }
     fit.measured = seen;
+    fit.unpinned.retain(|key| !trace.known.has_any(&[key]));
 
     let mut measured = given;
     measured.extend(&fit.overrides());
@@ -105,7 +110,10 @@ fn log_of(observations: &Observations, dt: f32) -> (String, usize) {
     let mut rows = 0;
     for (sortie, settling) in &observations.sorties {
         let corners = sortie.frames.iter().map(|(keys, body)| (*keys, body.position));
-        let frames = [(Keys::NONE, sortie.start)].into_iter().chain(corners).skip(*settling);
+        let frames = [(Keys::NONE, sortie.start)]
+            .into_iter()
+            .chain(corners)
+            .skip(settling.saturating_sub(FRAMES_AT_REST));
         for (index, (keys, corner)) in frames.enumerate().take(MOST_FRAMES_FITTED - rows) {
             let [left, right, jump] =
                 [Keys::LEFT, Keys::RIGHT, Keys::JUMP].map(|key| u8::from(keys.holds(key)));

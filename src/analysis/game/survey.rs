@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::chart::{Chart, some_of};
+use super::chart::{GroundChart, some_of};
 use super::faces::{DEPTH_PX, game_has, missing_in_the_game, missing_in_the_map};
 use super::sortie::Sortie;
 use crate::analysis::finding::Finding;
@@ -54,7 +54,7 @@ pub(crate) fn survey(linked: &LinkedGame, progress: &Progress) -> Result<LevelSu
         state: &LevelState::WITH_NOTHING_MOVING,
         ..engine::surroundings(&level.terrain, &settings)
     };
-    let chart = Chart::of(level, around);
+    let chart = GroundChart::of(level, around);
 
     let fall_s = |depth_px: f32| {
         let at_the_limit_s =

@@ -29,7 +29,7 @@ const MOST_PLACES_SHRUNK: usize = 24;
 const MOST_TRIALS_OF_THE_MODEL: usize = 20_000;
 
 /// Where the trials come from.
-struct Aim<'a> {
+struct TrialSource<'a> {
     arena: &'a Arena,
     seed: u64,
     /// What makes the model glitch.
@@ -52,8 +52,8 @@ enum Confirmation {
 }
 
 pub(super) fn hunt_in_game(arena: &Arena, options: HuntOptions, progress: &Progress) -> Result<Hunt> {
-    let aim = Aim::new(arena, options.seed, progress)?;
-    let wanted = options.trials_for(arena, aim.spots.len());
+    let source = TrialSource::new(arena, options.seed, progress)?;
+    let wanted = options.trials_for(arena, source.spots.len());
     let near_px = NEAR_PX * arena.level.scale;
     let mut hunt = Hunt::default();
 
@@ -64,7 +64,7 @@ pub(super) fn hunt_in_game(arena: &Arena, options: HuntOptions, progress: &Progr
         && failures.len() < MOST_FAILURES
         && !failures.iter().any(|(_, failure)| is_slow(failure))
     {
-        for end in aim.play(hunt.trials..wanted.min(hunt.trials + ROUND), progress)? {
+        for end in source.play(hunt.trials..wanted.min(hunt.trials + ROUND), progress)? {
             hunt.trials += 1;
             match end {
                 TrialEnd::Clean => {}
@@ -82,7 +82,8 @@ pub(super) fn hunt_in_game(arena: &Arena, options: HuntOptions, progress: &Progr
     groups.all.truncate(MOST_PLACES_SHRUNK);
     progress.begin("Shrinking", Some(groups.all.len()));
     let afresh = in_new_processes(arena)?;
-    let confirm = |group: &SamePlace| progress.advance(1).and_then(|()| aim.confirm(group, near_px, &afresh));
+    let confirm =
+        |group: &SamePlace| progress.advance(1).and_then(|()| source.confirm(group, near_px, &afresh));
     let mut not_repeated = 0;
     for confirmation in groups.all.par_iter().with_max_len(1).map(confirm).collect::<Result<Vec<_>>>()? {
         match confirmation {
@@ -101,7 +102,7 @@ pub(super) fn hunt_in_game(arena: &Arena, options: HuntOptions, progress: &Progr
     for (number, failure) in failures {
         if known.len() < MOST_FAILURES_SHRUNK && !known.contains(&last_line(&failure)) {
             known.push(last_line(&failure));
-            match GameFailure::shrunk(aim.trial(number), failure.kind, arena, progress)? {
+            match GameFailure::shrunk(source.trial(number), failure.kind, arena, progress)? {
                 Some(failure) => hunt.failures.push(failure),
                 None => hunt.remarks.push(once_only(failure)),
             }
@@ -131,7 +132,7 @@ fn in_new_processes(arena: &Arena) -> Result<Arena> {
     Arena::new(level, arena.setup.clone())
 }
 
-impl<'a> Aim<'a> {
+impl<'a> TrialSource<'a> {
     fn new(arena: &'a Arena, seed: u64, progress: &Progress) -> Result<Self> {
         let (level, setup) = arena.setup.clone().modelled(&arena.level);
         let mut same_frames = Overrides::default();
