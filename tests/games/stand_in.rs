@@ -79,7 +79,13 @@ impl Game {
         self.velocity[1] += 900.0 * dt;
 
         if self.corner[0] > FAR_X && holds("down") {
-            assert!(!self.has("crashes"), "the cellar is not built yet");
+            if self.has("crashes") {
+                eprintln!(
+                    "Error: the cellar is not built yet{}",
+                    "\n    at a step of a long stack".repeat(30)
+                );
+                std::process::exit(3);
+            }
             while self.has("hangs") {
                 std::thread::park();
             }

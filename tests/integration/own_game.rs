@@ -119,9 +119,20 @@ fn a_hunt_finds_a_planted_bug_and_its_recordings_fail_until_it_is_mended() {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     let found =
         with_findings(playing("corner-bug", &["hunt", LEVEL, "--json", "--save", text(folder.path())]));
-    assert!(all(&found["findings"], "code").iter().all(|code| *code == "embed"), "{found}");
+    // An embed too shallow to be sure of from outside shows as the jitter that follows it.
+    let codes = all(&found["findings"], "code");
     assert!(
-        all(&found["findings"], "inputs").iter().all(|inputs| inputs.to_string().matches(';').count() < 4)
+        codes.contains(&&json!("embed")) && codes.iter().all(|code| *code == "embed" || *code == "jitter"),
+        "{found}"
+    );
+    assert!(
+        all(&found["findings"], "message")
+            .iter()
+            .all(|message| message.to_string().contains("axis_order = x-then-y")),
+        "{found}"
+    );
+    assert!(
+        all(&found["findings"], "inputs").iter().all(|inputs| inputs.to_string().matches(';').count() < 6)
     );
 
     let recordings = files_in(folder.path());
@@ -130,7 +141,7 @@ fn a_hunt_finds_a_planted_bug_and_its_recordings_fail_until_it_is_mended() {
     assert_eq!(playing("corner-bug", &["run", &recordings[0]]).status, 1);
     assert!(playing("", &["run", &recordings[0]]).succeeded().err.contains("Mended"));
     let still_there = with_findings(playing("corner-bug", &["check", text(folder.path()), "--json"]));
-    assert_eq!(still_there["findings"][0]["code"], "embed");
+    assert!(all(&still_there["findings"], "code").contains(&&json!("embed")));
     assert_eq!(playing("", &["check", text(folder.path()), "--json"]).json()["findings"], json!([]));
     assert_eq!(tileprobe(&["check", &recordings[0], "--json"]).json()["findings"][0]["code"], "needs-game");
 }

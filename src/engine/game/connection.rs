@@ -12,7 +12,8 @@ use crate::diagnostic::{Code, Diagnostic, Result, escaped, quoted, short};
 use crate::task::Progress;
 
 const REPLY_MARK: &str = "tileprobe ";
-const LINES_KEPT: usize = 12;
+const LINES_SHOWN: usize = 12;
+const LINES_KEPT: usize = 200;
 const LONGEST_LINE_SHOWN: usize = 200;
 /// A longer line comes in pieces, and so is no reply.
 const LONGEST_LINE_BYTES: u64 = 1 << 20;
@@ -102,7 +103,7 @@ impl Connection {
             std::thread::sleep(Duration::from_millis(1));
         }
         let lines: String =
-            locked(&self.chatter).last_lines.iter().map(|line| format!("\n  | {line}")).collect();
+            locked(&self.chatter).worth_showing().iter().map(|line| format!("\n  | {line}")).collect();
         let heading = if lines.is_empty() { "It printed nothing." } else { "Its last lines:" };
         Diagnostic::new(code, format!("the game {} {deed}. {heading}{lines}", quoted(&self.label)))
     }
@@ -155,6 +156,24 @@ impl Listener {
 }
 
 impl Chatter {
+    /// The last lines. A long stack trace pushes its cause out of those, so that comes first.
+    fn worth_showing(&mut self) -> Vec<&str> {
+        let lines = &*self.last_lines.make_contiguous();
+        let first_shown = lines.len().saturating_sub(LINES_SHOWN);
+        let names_a_fault = |line: &String| {
+            let small = line.to_lowercase();
+            !line.starts_with(char::is_whitespace)
+                && ["error", "exception", "panic"].iter().any(|word| small.contains(word))
+        };
+        let mut shown = Vec::new();
+        if let Some(cause) = lines.iter().rposition(names_a_fault).filter(|cause| *cause < first_shown) {
+            shown.extend(lines[cause..first_shown].iter().take(2).map(String::as_str));
+            shown.push("…");
+        }
+        shown.extend(lines[first_shown..].iter().map(String::as_str));
+        shown
+    }
+
     /// Returns whether it has become a flood.
     fn add(&mut self, line: &str) -> bool {
         let shown: String = line.trim_end().chars().take(LONGEST_LINE_SHOWN).collect();

@@ -95,10 +95,10 @@ pub(super) fn greeting(json: &str) -> Result<Greeting, Complaint> {
 
 pub(super) fn placing(json: &str) -> Result<Vec2, Complaint> {
     #[derive(Deserialize)]
-    struct Placing {
+    struct ResetReply {
         at: Vec2,
     }
-    let Placing { at } = parsed(json, "reset")?;
+    let ResetReply { at } = parsed(json, "reset")?;
     if at.abs().max_element() > FARTHEST_PX {
         return Err(nonsense(json, "reset", "the position is out of range"));
     }

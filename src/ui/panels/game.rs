@@ -40,6 +40,21 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, game: &OwnGame) {
         pass.action_button(ui, Action::ShowReach, Some("Reach"), false);
     });
 
+    section(ui, "The level, against the game");
+    match (game.surveyed.progress(), game.surveyed.value(), game.surveyed.error()) {
+        (Some(progress), ..) => widgets::progress(ui, progress.status()),
+        (None, Some(survey), _) => {
+            hint(ui, survey.in_words());
+            if !survey.findings.is_empty() && ui.button("Show the differences").clicked() {
+                pass.view.open_check(CheckTab::Problems);
+                pass.view.camera.fit_map();
+            }
+        }
+        (None, None, error) => {
+            error.map(|error| ui.colored_label(ui.visuals().error_fg_color, prose(&error.message)));
+        }
+    }
+
     section(ui, "Measured");
     hint(ui, measured.in_words().join(" "));
     for (setting, value) in measured.settings().iter() {
@@ -58,20 +73,5 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, game: &OwnGame) {
     if keep.clicked() {
         pass.act(Action::StopGame);
         pass.send(Command::SetSeveral { changes: linked.measured.clone(), drag: None });
-    }
-
-    section(ui, "The level, against the game");
-    match (game.surveyed.progress(), game.surveyed.value(), game.surveyed.error()) {
-        (Some(progress), ..) => widgets::progress(ui, progress.status()),
-        (None, Some(survey), _) => {
-            hint(ui, survey.in_words());
-            if !survey.findings.is_empty() && ui.button("Show the differences").clicked() {
-                pass.view.open_check(CheckTab::Problems);
-                pass.view.camera.fit_map();
-            }
-        }
-        (None, None, error) => {
-            error.map(|error| ui.colored_label(ui.visuals().error_fg_color, prose(&error.message)));
-        }
     }
 }

@@ -26,7 +26,7 @@ fn the_game_moves_the_body_and_an_edited_key_redraws_its_run() {
     window.settle();
     assert_eq!(window.player().position.x, 44.0);
     assert_eq!(window.press(Key::Comma, 2).step_holding(Key::ArrowLeft, 1).player().position.x, 38.0);
-    assert!(window.click("Stop").session().level().game.is_none());
+    assert!(window.click("Stop my game").session().level().game.is_none());
 }
 
 #[test]
@@ -44,10 +44,14 @@ fn a_game_that_will_not_start_gets_a_notice_with_its_last_lines() {
 #[test]
 fn a_game_that_hangs_leaves_the_window_answering() {
     let mut window = playing(&stand_in_game("hangs"));
-    window.click_map(460.0, 185.0);
+    window
+        .0
+        .state_mut()
+        .apply(Command::Record(crate::sim::Event::Place { body: 0, at: glam::vec2(450.0, 178.0) }));
+    window.settle();
     window.0.state_mut().document.as_mut().unwrap().session.patience = Duration::ZERO;
     window.0.state_mut().apply(Command::Step(Keys::DOWN));
     window.0.run_steps(3);
     assert!(window.0.state().is_busy() && window.session().timeline().last() == 0);
-    assert!(window.click("Stop").session().level().game.is_none());
+    assert!(window.click("Stop my game").session().level().game.is_none());
 }

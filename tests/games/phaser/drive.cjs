@@ -28,6 +28,6 @@ class Play extends Phaser.Scene {
   }
 }
 
-const arcade = { gravity: { y: 900 }, tileBias: process.env.PLANTED_BUG ? 6 : 16 };
+const arcade = { gravity: { y: 900 }, tileBias: process.env.PLANTED_BUG ? 5 : 16 };
 const config = { physics: { default: "arcade", arcade }, scene: Play };
 serve({ config, player: (scene) => scene.player, keys: { jump: "UP", up: "W" } });
