@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::build::kinds_by_tile;
 use super::rules::{Role, Ruling};
 use super::{Level, place_of};
+use crate::diagnostic::Code;
 use crate::diagnostic::{Diagnostic, counted, quoted, short};
 use crate::engine;
 use crate::engine::{PlannedBody, Remark};
@@ -92,6 +93,7 @@ impl Level {
     /// Everything there is to say about the level under these settings, the most serious first.
     pub(crate) fn all_diagnostics(&self, settings: &Settings) -> Vec<Diagnostic> {
         let mut all = self.diagnostics.clone();
+        all.retain(|diagnostic| !self.knows_the_move_of(diagnostic, settings));
         all.extend(self.start(settings).1);
         all.extend(engine::of(settings.solver).caveat(settings));
         match engine::of(settings.solver).remarks(&self.terrain, settings, &self.engine_cache) {
@@ -100,6 +102,18 @@ impl Level {
         }
         all.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity));
         all.into_iter().map(|diagnostic| diagnostic.in_file(self.file.path())).collect()
+    }
+
+    /// Whether this is a note about a move that has since been set, or that the user's game will be measured for.
+    fn knows_the_move_of(&self, diagnostic: &Diagnostic, settings: &Settings) -> bool {
+        let is_measured = self.game.is_some();
+        let moves = [
+            ("`air_jumps`", is_measured || settings.air_jumps > 0.0),
+            ("`dash_speed`", is_measured || settings.dash_speed > 0.0),
+            ("`wall_jump_speed`", settings.wall_jump_speed > 0.0),
+        ];
+        diagnostic.kind == Code::UnreadMovement
+            && moves.iter().any(|(key, is_known)| *is_known && diagnostic.message.contains(key))
     }
 
     /// Points each remark at its object. Cells that share a remark are told once, at the first of them.

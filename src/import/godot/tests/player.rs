@@ -54,6 +54,11 @@ fn what_only_running_the_script_would_show_is_said_to_be_unknown() {
         "{notes:?}"
     );
     assert_eq!(cited(&level, "run_speed"), "");
+    let is_told = |wall_jump_speed: f32| {
+        let settings = crate::physics::Settings { wall_jump_speed, ..level.defaults };
+        level.all_diagnostics(&settings).iter().any(|note| note.message.contains("a wall jump"))
+    };
+    assert!(is_told(0.0) && !is_told(200.0));
 }
 
 #[test]
