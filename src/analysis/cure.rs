@@ -7,7 +7,7 @@ use crate::engine;
 use crate::engine::{Instance, Profile};
 use crate::geom::Aabb;
 use crate::level::Level;
-use crate::physics::settings::{Overrides, Preset};
+use crate::physics::settings::{Group, Overrides, Preset, SETTINGS};
 use crate::physics::{Axis, GlitchKind, Input, Keys, Kinds, Operation, Settings, World};
 use crate::sim::Timeline;
 use crate::sim::{Run, Simulation, Take};
@@ -70,26 +70,46 @@ pub(crate) fn diagnose(run: &Run, episodes: &[Episode], episode: &Episode) -> Di
     Diagnosis { what: what_happened(run, &episode.glitch), cause, cures }
 }
 
-/// Nothing can be changed in the user's game. But where its model has the same glitch, the cause is likely the same.
+/// Nothing can be changed in the user's game. But where a model has the same glitch, the cause is likely the same.
+///
+/// The experiments that chose its model may never have met a corner, so the commonest home-made rule is tried too.
 fn cause_in_the_model(game: &Run, episode: &Episode) -> String {
-    const NEAR_PX: f32 = 1.0;
     let (level, mut take) = game.take().modelled(game.level());
     take.script = take.script.inputs().take(episode.first).collect();
-    let (model, _) = Timeline::new(level, &take, &Progress::default());
-    let log = GlitchLog::of(&model);
+    let classic = take.clone().with_edited_settings(use_the_classic_solver);
+    let models =
+        [("The model of your game", take), ("The classic tile solver, with your game's numbers,", classic)];
+    let explained = models.into_iter().find_map(|(name, take)| {
+        let (model, _) = Timeline::new(level.clone(), &take, &Progress::default());
+        Some(format!("{name} does the same. {}", shared_cause(game, episode, &model)?))
+    });
+    explained.unwrap_or_else(|| {
+        "The model of your game does not do this, so the cause cannot be named from outside.".to_owned()
+    })
+}
+
+fn use_the_classic_solver(overrides: &mut Overrides) {
+    for setting in
+        SETTINGS.iter().filter(|setting| setting.group == Group::Switches || setting.key == "solver")
+    {
+        overrides.set(setting, Some(setting.get(&Settings::default())));
+    }
+}
+
+/// `None` unless the model ends with that glitch, in the same place.
+fn shared_cause(game: &Run, episode: &Episode, model: &Run) -> Option<String> {
+    const NEAR_PX: f32 = 1.0;
+    let log = GlitchLog::of(model);
     let is_the_same = |other: &&Episode| {
         other.glitch.kind == episode.glitch.kind
             && other.last == episode.first
             && model.bodies(episode.first)[0].position.distance(game.bodies(episode.first)[0].position)
                 <= NEAR_PX
     };
-    let Some(shared) = log.episodes().iter().find(is_the_same) else {
-        return "The model of your game does not do this, so the cause cannot be named from outside."
-            .to_owned();
-    };
-    let Diagnosis { cause, cures, .. } = diagnose(&model, log.episodes(), shared);
+    let shared = log.episodes().iter().find(is_the_same)?;
+    let Diagnosis { cause, cures, .. } = diagnose(model, log.episodes(), shared);
     let cure = cures.first().map(|cure| format!(" There, {} mends it.", cure.label)).unwrap_or_default();
-    format!("The model of your game does the same. {cause}{cure}")
+    Some(format!("{cause}{cure}"))
 }
 
 /// A body that is inside a wall goes on to pop out of it. The glitch to explain is the one that began it.
