@@ -30,11 +30,15 @@ impl Progress {
     /// Fails once the work has been cancelled, so that `?` ends it.
     pub(crate) fn advance(&self, units: usize) -> Result<()> {
         self.done.fetch_add(units, Relaxed);
-        if self.is_cancelled.load(Relaxed) {
+        if self.is_cancelled() {
             Err(Diagnostic::new(Code::Cancelled, "the work was cancelled"))
         } else {
             Ok(())
         }
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Relaxed)
     }
 
     /// A line to show, and the share that is done if the end is known.
@@ -120,6 +124,12 @@ impl<K: PartialEq, T: Send + 'static> Derived<K, T> {
         self.job = None;
         self.result = Some(result);
         true
+    }
+
+    /// Stops the work and forgets what was asked for. The last result stays.
+    pub(crate) fn cancel(&mut self) {
+        self.job = None;
+        self.key = None;
     }
 
     pub(crate) fn key(&self) -> Option<&K> {

@@ -4,6 +4,7 @@ use glam::{IVec2, UVec2, Vec2, Vec3};
 use image::GenericImageView;
 use rustc_hash::FxHashMap;
 
+use super::usual_ground::UsualGround;
 use super::{LintInput, and_more, tally};
 use crate::analysis::Finding;
 use crate::diagnostic::{Code, Diagnostic, quoted};
@@ -17,8 +18,6 @@ const SHORT_HOLE: i32 = 3;
 const LONGEST_RUN: i32 = 12;
 /// The distance between two mean colours, in RGB of 255, within which they are the same material.
 const SIMILAR_COLOR: f32 = 32.0;
-/// A tile that is ground in this share of its uses is meant as ground.
-const USUAL_SHARE: f32 = 0.75;
 /// Two pictures match if their channels differ by less than this on average, out of 255.
 const SAME_ART: u64 = 3;
 
@@ -37,47 +36,38 @@ struct Suspect {
 pub(super) fn unmarked_tiles(survey: &LintInput<'_>) -> Vec<Finding> {
     let level = survey.level;
     let map = &survey.level.file.map;
-    let mut solid_tiles: Vec<TileRef> = Vec::new();
-    // How often each tile is ground, and how often it is used.
-    let mut uses: FxHashMap<(usize, u32), [usize; 2]> = FxHashMap::default();
-    for (verdicts, census) in level.rulings.iter().zip(&level.file.censuses) {
-        for (packed, tile) in verdicts
-            .tiles
-            .iter()
-            .filter(|(_, verdict)| verdict.kinds.has(Kind::Solid))
-            .filter_map(|(packed, _)| Some((packed, map.resolve(*packed)?)))
-        {
-            solid_tiles.push(tile);
-            for count in uses.entry((tile.tileset, tile.id)).or_default().iter_mut() {
-                *count += census[packed];
-            }
-        }
-    }
-    let mut open_cells = Vec::new();
-    let layers: Vec<_> = survey
+    let solid_tiles: Vec<TileRef> = level
+        .rulings
+        .iter()
+        .flat_map(|verdicts| &verdicts.tiles)
+        .filter(|(_, verdict)| verdict.kinds.has(Kind::Solid))
+        .filter_map(|(packed, _)| map.resolve(*packed))
+        .collect();
+    let mut layers: Vec<_> = survey
         .drawn_layers()
         .map(|(index, layer)| (index, layer, suspects_on(survey, index, &solid_tiles)))
         .collect();
-    for (index, layer, suspects) in layers.iter().filter(|(.., suspects)| !suspects.is_empty()) {
-        for (cell, packed) in
-            layer.tiles().into_iter().flat_map(|grid| grid.filled()).take_while(|_| survey.goes_on())
-        {
-            let Some(suspect) = suspects.get(&packed) else { continue };
-            let bounds = layer.cell_bounds(cell);
-            let collider = survey
-                .around
-                .first_overlap(&bounds.shrunk(bounds.size().min_element() / 8.0), Kinds::COLLIDERS);
-            let [ground, all] = uses.entry((suspect.tile.tileset, suspect.tile.id)).or_default();
-            *ground += usize::from(collider.is_some_and(|collider| collider.kinds.meets(Kinds::GROUND)));
-            *all += 1;
-            let hole = if collider.is_none() { hole_in_floor(survey, layer, cell) } else { None };
-            if collider.is_none()
-                && open_cells.len() < MOST_SUSPECTS
-                && (hole.is_some() || (suspect.twin.is_some() && is_open_beside(survey, *index, cell)))
-            {
-                open_cells.push((*index, *layer, cell, suspect, hole));
-            }
+    let unmarked =
+        layers.iter().map(|(index, _, suspects)| (*index, suspects.keys().copied().collect())).collect();
+    let usual_ground = UsualGround::of(survey, unmarked);
+    // On a layer with no ground, such as a backdrop, nothing else can be a finding.
+    for (index, _, suspects) in &mut layers {
+        if !has_ground(survey, *index) {
+            suspects.retain(|_, suspect| usual_ground.has(suspect.tile));
         }
+    }
+
+    let mut open_cells = Vec::new();
+    for (index, layer, suspects) in layers.iter().filter(|(.., suspects)| !suspects.is_empty()) {
+        let cells = layer.tiles().into_iter().flat_map(|grid| grid.filled()).take_while(|_| survey.goes_on());
+        let open = cells.filter_map(|(cell, packed)| {
+            let suspect = suspects.get(&packed).filter(|_| survey.collider_in(layer, cell).is_none())?;
+            let hole = hole_in_floor(survey, layer, cell);
+            let matters = hole.is_some() || (suspect.twin.is_some() && is_open_beside(survey, *index, cell));
+            matters.then_some((*index, *layer, cell, suspect, hole))
+        });
+        let room = MOST_SUSPECTS - open_cells.len();
+        open_cells.extend(open.take(room));
     }
 
     let mut known_looks = FxHashMap::default();
@@ -85,11 +75,9 @@ pub(super) fn unmarked_tiles(survey: &LintInput<'_>) -> Vec<Finding> {
         |tile: TileRef| *known_looks.entry((tile.tileset, tile.id)).or_insert_with(|| look_of(survey, tile));
     let reasons = open_cells.into_iter().filter_map(|(index, layer, cell, suspect, hole)| {
         let tile = suspect.tile;
-        let collides = level.terrain.layers[index].kinds().meets(Kinds::GROUND);
-        let [ground, all] = uses[&(tile.tileset, tile.id)];
-        let is_usually_ground = ground >= 3 && ground as f32 >= USUAL_SHARE * all as f32;
+        let collides = has_ground(survey, index);
         let reason = match (hole, suspect.twin) {
-            (Some(hole), _) if is_usually_ground && hole.is_short => {
+            (Some(hole), _) if usual_ground.has(tile) && hole.is_short => {
                 "leaves a hole in the floor, and is ground nearly everywhere else".to_owned()
             }
             (Some(hole), _) if collides && hole.layer == index && hole.is_filled_by(suspect, &mut looks) => {
@@ -126,6 +114,10 @@ pub(super) fn unmarked_tiles(survey: &LintInput<'_>) -> Vec<Finding> {
         .collect()
 }
 
+fn has_ground(survey: &LintInput<'_>, layer: usize) -> bool {
+    survey.level.terrain.layers[layer].kinds().meets(Kinds::GROUND)
+}
+
 /// A tile that the user, or a mark of its own, says is not solid is no suspect.
 fn suspects_on(
     survey: &LintInput<'_>,
@@ -141,7 +133,7 @@ fn suspects_on(
         .tiles
         .iter()
         .filter(|(_, verdict)| verdict.kinds == Kinds::NONE && !verdict.applied.iter().any(is_deliberate));
-    let collides = level.terrain.layers[layer].kinds().meets(Kinds::GROUND);
+    let collides = has_ground(survey, layer);
     let suspect = |packed: &PackedTile| {
         let tile = map.resolve(*packed)?;
         // With its image missing, a tile is taken to fill its cell.

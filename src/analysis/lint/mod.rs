@@ -11,6 +11,7 @@ mod properties;
 mod seams;
 #[cfg(test)]
 mod tests;
+mod usual_ground;
 mod walls;
 
 use glam::Vec2;
@@ -51,7 +52,7 @@ impl LintInput<'_> {
 
     /// For the long loops to stop by.
     fn goes_on(&self) -> bool {
-        self.progress.advance(0).is_ok()
+        !self.progress.is_cancelled()
     }
 }
 
