@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::Presence;
 use super::sliding::{Slider, against, free_share};
 use super::{Axis, Body, Happening, Kinds, Mechanism, Obstacle, PlatformResponse, Ride, Side, Surroundings};
 use crate::geom::{Aabb, Shape};
@@ -41,7 +42,10 @@ impl<'a> Shift<'a> {
         let mut platforms = Vec::new();
         for (layer, contents) in self.after.layers_with(Kinds::MOVING) {
             contents.drawn_pieces_near(area, Kinds::MOVING, |index, drawn| {
-                let Some(mechanism) = drawn.mechanism.as_deref() else { return };
+                let Some(mechanism) = drawn.mechanism.as_deref().filter(|it| it.is_present(self.after.state))
+                else {
+                    return;
+                };
                 let Some(piece) = self.after.placed(drawn).filter(|piece| piece.kinds.meets(Kinds::GROUND))
                 else {
                     return;
@@ -64,7 +68,8 @@ impl<'a> Shift<'a> {
         let mut ride = Ride::idle(*self.before.state, self.dt, body.position);
         let bounds = body.bounds();
         let reach = bounds.grown(self.before.touching_distance(&bounds));
-        let is_near = self.before.may_have_pieces_in(&reach, Kinds::MOVING.union(Kinds::SURFACE));
+        let is_near_a_mover = self.before.may_have_movers_in(&reach);
+        let is_near = is_near_a_mover || self.before.may_have_pieces_in(&reach, Kinds::SURFACE);
         if is_near
             && body.is_grounded()
             && !body.passes_one_ways()
@@ -74,7 +79,10 @@ impl<'a> Shift<'a> {
         } else if body.drift_px_s != 0.0 {
             self.drift(body, &mut ride);
         }
-        if is_near && self.after.terrain.kinds.meets(Kinds::MOVING) {
+        if is_near
+            && self.after.state.presence != Presence::None
+            && self.after.terrain.kinds.meets(Kinds::MOVING)
+        {
             self.push(body, &mut ride);
         }
         if ride.is_crushed {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use glam::{IVec2, Vec2};
 
+use super::Presence;
 use super::{
     Body, CollisionLayer, Kind, Kinds, LevelState, Mechanism, Piece, PieceId, Ramp, Settings, Source,
     Support, Terrain, TileForm,
@@ -205,6 +206,12 @@ impl<'a> Surroundings<'a> {
                 visit(index, ramp);
             }
         });
+    }
+
+    /// False only if nothing that moves ever touches `area`.
+    #[inline]
+    pub(crate) fn may_have_movers_in(self, area: &Aabb) -> bool {
+        self.state.presence != Presence::None && self.may_have_pieces_in(area, Kinds::MOVING)
     }
 
     /// False only if no piece of these kinds ever touches `area`.

@@ -7,7 +7,7 @@ use ride::JudgedRide;
 use step::{BodyHistory, JITTER_GAP, JITTER_TURNS, JudgedStep};
 
 use crate::geom::Aabb;
-use crate::physics::{Axis, Body, GlitchKind, Keys, Kinds, Motion, Obstacle, Ride, Surroundings, World};
+use crate::physics::{Axis, Body, GlitchKind, Keys, Motion, Obstacle, Ride, Surroundings, World};
 use crate::sim::Run;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,7 +91,7 @@ impl Judge {
         let around = Surroundings { state: &state, ..around };
         let both_ends =
             Aabb::from_min_size(ride.from, motion.size).union(&Aabb::from_min_size(motion.to, motion.size));
-        if !around.may_have_pieces_in(&both_ends.grown(around.touching_distance(&both_ends)), Kinds::MOVING) {
+        if !around.may_have_movers_in(&both_ends.grown(around.touching_distance(&both_ends))) {
             return self.step(motion, body, keys, around, self.blur_px, glitches);
         }
         let judged = JudgedRide::new(motion, ride, around, self.blur_px);

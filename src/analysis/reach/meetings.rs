@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::timetable::{LiftPart, Timetable};
-use super::timing::Timing;
+use super::timing::{Timing, WAITS};
 use crate::analysis::arena::Arena;
 use crate::geom::Aabb;
 use crate::physics::{Kind, Kinds};
@@ -18,6 +18,15 @@ pub(super) struct Meetings<'a> {
     pub clear_waits: u64,
     /// For each lift that is worth meeting, the wait that meets it soonest.
     pub boardings: Vec<Boarding>,
+    /// All the moves from one state begin with the lifts in the same places.
+    last_start: Option<Start>,
+}
+
+/// Where a lift is after each open wait.
+struct Start {
+    lift: u16,
+    timing: Timing,
+    offsets: [Vec2; WAITS],
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +48,14 @@ impl<'a> Meetings<'a> {
             .fold(0.0, f32::max);
         // An engine with whole pixels rounds a lift's place.
         let margin_px = arena.world.surroundings().touching_distance(&arena.player().bounds()) + 0.5;
-        Self { timetable, margin_px, one_way_depth_px, clear_waits: 0, boardings: Vec::new() }
+        Self {
+            timetable,
+            margin_px,
+            one_way_depth_px,
+            clear_waits: 0,
+            boardings: Vec::new(),
+            last_start: None,
+        }
     }
 
     /// Whether any lift ever comes to a body here.
@@ -62,17 +78,33 @@ impl<'a> Meetings<'a> {
         });
     }
 
+    fn offsets_at_the_start(&mut self, lift: u16, timing: Timing) -> [Vec2; WAITS] {
+        if let Some(known) = self.last_start.as_ref().filter(|it| it.lift == lift && it.timing == timing) {
+            return known.offsets;
+        }
+        let timetable = self.timetable;
+        let course = &timetable.lifts[usize::from(lift)].course;
+        let waits = timetable.waits_of(timing);
+        let mut offsets = [Vec2::ZERO; WAITS];
+        for wait in timing.waits() {
+            offsets[wait] = course.offset_at(timing.time_s + f64::from(waits[wait]) * timetable.dt);
+        }
+        self.last_start = Some(Start { lift, timing, offsets });
+        offsets
+    }
+
     fn meet(&mut self, part: &LiftPart, timing: Timing, covered: Aabb, start: Aabb, path: &[Aabb]) {
         let timetable = self.timetable;
         let lift = &timetable.lifts[usize::from(part.lift)];
         let within_reach = covered.grown(lift.stride_px * path.len() as f32);
         let waits = timetable.waits_of(timing);
+        let offsets = self.offsets_at_the_start(part.lift, timing);
         for wait in timing.waits() {
             let offset_after = |frames: usize| {
                 lift.course
                     .offset_at(timing.time_s + (usize::from(waits[wait]) + frames) as f64 * timetable.dt)
             };
-            let mut seen_before = start.translated(-offset_after(0));
+            let mut seen_before = start.translated(-offsets[wait]);
             if !lift.course.has_leaps()
                 && !within_reach.translated(seen_before.min - start.min).touches(&part.bounds)
             {
