@@ -24,7 +24,7 @@ pub(crate) struct Arena {
     pub world: World,
     /// A body that leaves these is flying off for ever.
     pub(super) limits: Aabb,
-    are_hazards_fatal: bool,
+    pub(super) are_hazards_fatal: bool,
     pub(super) costs: SearchCosts,
 }
 

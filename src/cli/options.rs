@@ -7,6 +7,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::Vec2;
 
+use crate::analysis::reach::Thoroughness;
 use crate::analysis::reach::{Destination, ReachOptions};
 use crate::analysis::trace::TraceOptions;
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};
@@ -134,6 +135,9 @@ pub(super) struct SearchArguments {
     /// Let routes go through hazards, for a game in which they only cost health
     #[arg(long)]
     ignore_hazards: bool,
+    /// Try every flight at the full resolution, and not only those that might get somewhere new
+    #[arg(long)]
+    exhaustive: bool,
     #[command(flatten)]
     threads: Threads,
 }
@@ -145,6 +149,7 @@ impl SearchArguments {
             detail: self.detail,
             budget: self.budget.map(|states| states as usize),
             ignores_hazards: self.ignore_hazards,
+            thoroughness: if self.exhaustive { Thoroughness::Exhaustive } else { Thoroughness::Focused },
         })
     }
 }

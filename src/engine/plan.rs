@@ -141,6 +141,15 @@ impl FixtureShape {
         }
     }
 
+    /// Each Box2D shape that it makes, as a geometry of its own.
+    pub(super) fn parts(&self) -> Vec<Self> {
+        let chain_of = |segment: [Vec2; 4]| Self::Chain { points: segment.to_vec(), is_loop: false };
+        match self {
+            Self::Chain { .. } => self.segments().into_iter().map(chain_of).collect(),
+            _ => vec![self.clone()],
+        }
+    }
+
     /// A chain's segments, each between its two ghosts.
     pub(super) fn segments(&self) -> Vec<[Vec2; 4]> {
         let Self::Chain { points, is_loop } = self else { return Vec::new() };

@@ -19,6 +19,10 @@ impl Assists {
         self.coyote.covers(dt)
     }
 
+    pub(crate) fn air_jumps_used(&self) -> u8 {
+        self.air_jumps_used
+    }
+
     /// Whether a rise is that of a first jump which has not been cut short.
     pub(crate) fn is_full_jump(&self, settings: &Settings) -> bool {
         self.air_jumps_used == 0 && (self.is_jumping || !settings.has_variable_jump())

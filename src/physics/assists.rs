@@ -166,7 +166,7 @@ pub(super) fn correct_corner(body: &mut Body, dt: f32, around: &Surroundings<'_>
 }
 
 /// `side` is −1 for the left and 1 for the right.
-fn is_beside_wall(body: &Body, side: f32, around: &Surroundings<'_>) -> bool {
+pub(crate) fn is_beside_wall(body: &Body, side: f32, around: &Surroundings<'_>) -> bool {
     let margin = around.contact_margin(&body.bounds());
     around
         .first_overlap(&body.bounds().shrunk(margin).translated(Vec2::X * side * 3.0 * margin), Kinds::WALLS)

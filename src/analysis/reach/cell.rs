@@ -19,6 +19,27 @@ impl Cell {
     }
 }
 
+/// How finely the states of a flight are told apart. On the ground they always are finely.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Grain {
+    Coarse,
+    Fine,
+    /// Fine for as long as it might get to a place that is in doubt. Each round has new doubts, and so its own cells.
+    FineNearDoubts(u8),
+}
+
+impl Grain {
+    pub(super) const MOST_ROUNDS: u8 = 5;
+
+    pub(super) fn code(self) -> u32 {
+        match self {
+            Self::Fine => 0,
+            Self::Coarse => 1,
+            Self::FineNearDoubts(round) => 2 + u32::from(round),
+        }
+    }
+}
+
 /// Fields side by side in one word. Two states must never share a cell because a field was too wide for its place.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Packer {

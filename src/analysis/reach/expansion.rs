@@ -6,10 +6,11 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
 use super::Goal;
-use super::cell::Cell;
+use super::cell::{Cell, Grain};
 use super::graph::{CellRecord, Graph, Hit};
 use super::lattice::{Lattice, Move, MoveResult, State, is_at_rest};
 use super::meetings::Meetings;
+use super::refinement::Doubts;
 use super::timing::Timing;
 use crate::analysis::Judge;
 use crate::analysis::arena::Arena;
@@ -49,9 +50,12 @@ pub(super) struct Harvest {
 pub(super) struct Quest<'a> {
     pub arena: &'a Arena,
     pub lattice: &'a Lattice,
-    goals: &'a [Goal],
+    pub goals: &'a [Goal],
     goal_index: RTree<GeomWithData<Rectangle<[f32; 2]>, usize>>,
     puts_off_hazards: bool,
+    /// That of a flight from new ground.
+    pub first_grain: Grain,
+    pub doubts: Option<Doubts<'a>>,
 }
 
 struct Expansion<'a> {
@@ -70,6 +74,7 @@ impl<'a> Quest<'a> {
         lattice: &'a Lattice,
         goals: &'a [Goal],
         puts_off_hazards: bool,
+        first_grain: Grain,
     ) -> Self {
         let entry = |(at, goal): (usize, &Goal)| {
             GeomWithData::new(
@@ -83,17 +88,42 @@ impl<'a> Quest<'a> {
             goals,
             goal_index: RTree::bulk_load(goals.iter().enumerate().map(entry).collect()),
             puts_off_hazards,
+            first_grain,
+            doubts: None,
         }
     }
 
     /// Whether a cell that has been explored is worth exploring again from this state.
     #[inline]
     pub(super) fn improves_on(&self, record: &CellRecord, state: &State) -> bool {
-        state.timing.freedom() > record.freedom || self.lattice.beats(&state.body, record.apex)
+        state.timing.freedom() > record.freedom
+            || (!self.lattice.is_coarse(state) && self.lattice.beats(&state.body, record.apex))
     }
 
-    /// The states are those of the nodes from `first_node` on.
-    pub(super) fn expand(&self, graph: &Graph, first_node: usize, states: &[&State]) -> Result<Harvest> {
+    /// Whether the ways out of a cell are this state's too. A coarse cell is too wide to take that for granted.
+    #[inline]
+    pub(super) fn shares_the_ways_of(&self, graph: &Graph, record: &CellRecord, state: &State) -> bool {
+        !self.lattice.is_coarse(state)
+            || self.lattice.keeps_up_with(
+                &state.body,
+                graph.nodes[record.node as usize].position,
+                record.apex,
+            )
+    }
+
+    /// The grain that a move has led to.
+    #[inline]
+    fn grain_of(&self, state: &State) -> Grain {
+        let is_beyond_doubt = || !self.doubts.as_ref().is_some_and(|doubts| doubts.concern(state));
+        match state.grain {
+            _ if state.has_footing(self.arena.settings()) => self.first_grain,
+            Grain::FineNearDoubts(_) if is_beyond_doubt() => Grain::Coarse,
+            grain => grain,
+        }
+    }
+
+    /// Each state comes with its node.
+    pub(super) fn expand(&self, graph: &Graph, states: &[(u32, &State)]) -> Result<Harvest> {
         let mut expansion = Expansion {
             quest: self,
             graph,
@@ -103,7 +133,7 @@ impl<'a> Quest<'a> {
             path: Vec::new(),
             harvest: Harvest::default(),
         };
-        for (parent, from) in (first_node as u32..).zip(states) {
+        for &(parent, from) in states {
             for keys in self.lattice.choices(&from.body, &self.arena.world) {
                 expansion.try_keys(parent, from, keys)?;
             }
@@ -115,7 +145,7 @@ impl<'a> Quest<'a> {
     }
 }
 
-impl Expansion<'_> {
+impl<'a> Expansion<'a> {
     #[inline]
     fn put(&mut self, from: &State) {
         self.instance.put_player(from.body, self.quest.lattice.timetable.level_for(from.timing, from.keys));
@@ -186,18 +216,16 @@ impl Expansion<'_> {
         let time_s = rest.timing.time_s;
         rest.timing = match rest.bearing.lift.map(|lift| timetable.at_rest_on(lift, time_s)) {
             None if !self.meetings.is_swept(&rest.body.bounds()) => Timing::at_rest(time_s),
-            Some(Some(timing))
-                if lattice.lasts_a_lap(
-                    arena,
-                    &mut self.instance,
-                    &rest,
-                    timetable.waits_of(timing)[1],
-                )? =>
-            {
-                timing
-            }
+            Some(Some(timing)) => timing,
             _ => return Ok(()),
         };
+        // Trying a lap is slow, and a rest that adds no state needs none.
+        if rest.timing.home.is_some() && self.as_good_as(lattice.cell(&rest), &rest).is_none() {
+            let lap_frames = timetable.waits_of(rest.timing)[1];
+            if !lattice.lasts_a_lap(arena, &mut self.instance, &rest, lap_frames)? {
+                return Ok(());
+            }
+        }
         let made = Move { frames, ends_at_rest: true, ..Move::default() };
         self.path.clear();
         self.take_up(
@@ -221,17 +249,20 @@ impl Expansion<'_> {
             self.note_goals(Hit { from: parent, made });
         }
         let Some(mut state) = outcome.end else { return };
+        state.grain = self.quest.grain_of(&state);
         let is_turn = keys.set(Keys::JUMP, false) != node.made.keys.set(Keys::JUMP, false);
         let is_press = keys.holds(Keys::JUMP) && !from.body.was_jump_held;
         // A lift has an edge at every stage of its trip, and keeping all their jumps apart would multiply them.
         let is_launch = is_press
             && !from.bearing.is_riding
-            && (from.is_at_edge || (keys == Keys::JUMP && is_at_rest(&from.body)));
+            && (from.is_at_edge
+                || (keys == Keys::JUMP && is_at_rest(&from.body) && state.grain != Grain::Coarse));
         let is_flight_over = state.body.is_grounded()
             || state.body.is_climbing()
             || state.body.velocity.y > self.quest.arena.settings().jump_speed;
         let has_changed_keys = is_turn || is_press || from.body.was_jump_held != state.body.was_jump_held;
-        state.launch = if is_flight_over {
+        let has_turned_coarse = state.grain == Grain::Coarse && from.grain != Grain::Coarse;
+        state.launch = if is_flight_over || has_turned_coarse {
             0
         } else if is_launch {
             node.cell + 1
@@ -243,7 +274,8 @@ impl Expansion<'_> {
         let cell = self.quest.lattice.cell(&state);
         let from_cell = (is_first_pass && !is_put_off).then_some(node.cell);
         if let Some(known) = self.as_good_as(cell, &state) {
-            return self.harvest.edges.extend(from_cell.map(|from| [from, known]));
+            let from_cell = from_cell.filter(|_| self.quest.shares_the_ways_of(self.graph, known, &state));
+            return self.harvest.edges.extend(from_cell.map(|from| [from, known.number]));
         }
         let extra_cost =
             JUMP_COST * usize::from(is_press || keys.holds(Keys::DASH)) + TURN_COST * usize::from(is_turn);
@@ -257,9 +289,9 @@ impl Expansion<'_> {
         list.push(Candidate { state, cell, parent, made, from_cell });
     }
 
-    /// The number of an explored cell that can do all that this state can.
+    /// An explored cell that can do all that this state can.
     #[inline]
-    fn as_good_as(&self, cell: Cell, state: &State) -> Option<u32> {
+    fn as_good_as(&self, cell: Cell, state: &State) -> Option<&'a CellRecord> {
         let unbeaten =
             |cell: &Cell| self.graph.cells.get(cell).filter(|record| !self.quest.improves_on(record, state));
         let at_any_time = || {
@@ -268,7 +300,7 @@ impl Expansion<'_> {
                 .then(|| unbeaten(&Cell { lift: 0, ..cell }))?
                 .filter(|record| record.freedom == Timing::MOST_FREEDOM)
         };
-        unbeaten(&cell).or_else(at_any_time).map(|record| record.number)
+        unbeaten(&cell).or_else(at_any_time)
     }
 
     fn note_goals(&mut self, whole: Hit) {

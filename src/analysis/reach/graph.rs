@@ -31,6 +31,8 @@ pub(super) struct Hit {
 #[derive(Clone, Copy)]
 pub(super) struct CellRecord {
     pub number: u32,
+    /// The last that was explored from it.
+    pub node: u32,
     pub apex: f32,
     pub freedom: u8,
 }

@@ -34,14 +34,18 @@ pub(crate) struct Ground {
     spots: BTreeMap<[i32; 2], (Vec2, Footing)>,
 }
 
-/// For each cell, the fewest moves to the start or an exit. A trap is known to be one only when every way has been tried.
-pub(super) fn ways_out(graph: &Graph, cell_px: f32) -> Option<Vec<u32>> {
+/// For each cell, the fewest moves to the start or an exit. The first `clean` nodes are those that take no glitch.
+pub(super) fn ways_out(graph: &Graph, clean: usize, cell_px: f32) -> Option<Vec<u32>> {
     let standing = || graph.nodes.iter().enumerate().filter(|(_, node)| node.is_standing);
-    let clean = graph.first_glitch_node?;
+
     let (_, home) = standing().next()?;
     let at_home =
         standing().filter(|(at, node)| *at < clean && node.position.distance(home.position) <= 2.0 * cell_px);
     Some(graph.moves_left(at_home.map(|(_, node)| node.cell).chain(graph.exit_cells.iter().copied())))
+}
+
+pub(super) fn feet_of(corner: Vec2, size: Vec2) -> Vec2 {
+    corner + size * Vec2::new(0.5, 1.0)
 }
 
 impl Ground {
@@ -53,7 +57,6 @@ impl Ground {
         cell_px: f32,
         is_counted: impl Fn(&SearchNode) -> bool,
     ) -> Self {
-        let feet_of = |position: Vec2| position + size * Vec2::new(0.5, 1.0);
         let standing =
             graph.nodes.iter().enumerate().filter(|(_, node)| node.is_standing && is_counted(node));
         let mut ground = Self { cell_px, spots: BTreeMap::new() };
@@ -63,7 +66,7 @@ impl Ground {
                 Some(moves_left) if moves_left[node.cell as usize] == u32::MAX => Footing::Trapped,
                 _ => Footing::Free,
             };
-            let feet = feet_of(node.position);
+            let feet = feet_of(node.position, size);
             let spot = ground.spots.entry(ground.key(feet)).or_insert((feet, footing));
             spot.1 = spot.1.min(footing);
         }
@@ -93,6 +96,10 @@ impl Ground {
     /// The middle of the feet at each spot that takes no glitch to get to.
     pub(crate) fn feet(&self) -> impl Iterator<Item = Vec2> {
         self.spots.values().filter(|(_, footing)| *footing != Footing::NeedsGlitch).map(|(feet, _)| *feet)
+    }
+
+    pub(super) fn has(&self, wanted: Footing) -> bool {
+        self.spots.values().any(|(_, footing)| *footing == wanted)
     }
 
     pub(crate) fn stands(&self) -> Vec<Stand> {

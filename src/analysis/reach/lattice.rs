@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::cell::{Cell, Packer};
+use super::cell::{Cell, Grain, Packer};
 use super::repair::Leg;
 use super::timetable::Timetable;
 use super::timing::{Bearing, Timing};
@@ -20,6 +20,8 @@ const STRIDE_S: f32 = 1.0 / 15.0;
 /// A move that has not left its cell by then never will.
 const LONGEST_MOVE_S: f32 = 1.5;
 
+/// A coarse cell is this many cells wide.
+const COARSE_CELLS: f32 = 3.0;
 /// With more keys than this, only how many the body holds tells two states apart. Each order would multiply them.
 pub(super) const MOST_KEYS_TOLD_APART: usize = 3;
 /// A body that has not come to rest by then is not going to.
@@ -34,6 +36,7 @@ pub(super) struct State {
     pub keys: KeyRing,
     pub timing: Timing,
     pub bearing: Bearing,
+    pub grain: Grain,
 }
 
 impl State {
@@ -47,7 +50,15 @@ impl State {
             keys,
             timing: Timing::settled(time_s),
             bearing: Bearing::default(),
+            grain: Grain::Fine,
         }
+    }
+
+    /// Whether a jump from here would be one from the ground or from a ladder.
+    pub(super) fn has_footing(&self, settings: &Settings) -> bool {
+        self.body.is_grounded()
+            || self.body.is_climbing()
+            || self.body.assists.has_coyote_time(settings.frame_time())
     }
 }
 
@@ -104,7 +115,31 @@ impl Lattice {
         }
     }
 
-    pub(super) fn cell(&self, state: &State) -> Cell {
+    /// Whether flights have so many states that it pays to begin coarsely, and can be told how far they might go.
+    pub(super) fn gains_by_a_coarse_pass(&self) -> bool {
+        let settings = &self.settings;
+        let has_many_flights = self.keeps_speed()
+            || settings.has_variable_jump()
+            || settings.air_jumps > 0.0
+            || !self.timetable.is_empty();
+        let has_a_range = settings.controller != Controller::Classic && settings.gravity > 0.0;
+        has_many_flights && has_a_range && !self.engine.profile().has_hidden_state
+    }
+
+    fn keeps_speed(&self) -> bool {
+        let settings = &self.settings;
+        settings.controller != Controller::Classic
+            && (settings.air_acceleration > 0.0 || settings.wall_jump_speed > 0.0)
+    }
+
+    #[inline]
+    pub(super) fn is_coarse(&self, state: &State) -> bool {
+        state.grain == Grain::Coarse && !state.has_footing(&self.settings)
+    }
+
+    /// The size of its cell, and the classes of its speeds.
+    #[inline]
+    fn fine_measures(&self, state: &State) -> (Vec2, [i8; 2]) {
         let body = &state.body;
         // Where a jump begins matters more than where it passes.
         let width = match (state.is_at_edge, body.is_grounded()) {
@@ -114,19 +149,40 @@ impl Lattice {
             (false, false) => self.cell_px,
         };
         let run = (body.velocity.x / self.speed_step.x).round() as i8;
-        let is_classic = self.settings.controller == Controller::Classic;
-        let keeps_speed =
-            !is_classic && (self.settings.air_acceleration > 0.0 || self.settings.wall_jump_speed > 0.0);
+
         let vx = if body.is_grounded() && is_at_rest(body) {
             i8::MIN
-        } else if body.is_grounded() || keeps_speed {
+        } else if body.is_grounded() || self.keeps_speed() {
             run
         } else {
             0
         };
         // Rounded down, so that a body that has topped out is never taken for one that still rises.
         let vy = (body.velocity.y / self.speed_step.y).floor() as i8;
+        (Vec2::new(width, self.cell_px), [vx, vy])
+    }
+
+    #[inline]
+    fn coarse_measures(&self, body: &Body) -> (Vec2, [i8; 2]) {
+        let width = COARSE_CELLS * self.cell_px;
+        let vx =
+            if self.keeps_speed() { (body.velocity.x / (2.0 * self.speed_step.x)).round() as i8 } else { 0 };
+        let vy = if body.velocity.y < 0.0 {
+            let rise_px = body.position.y - self.apex(body);
+            (-1.0 - rise_px / (2.0 * width)) as i8
+        } else {
+            (body.velocity.y / (6.0 * self.speed_step.y).max(self.settings.jump_speed / 2.0)) as i8
+        };
+        (Vec2::splat(width), [vx, vy])
+    }
+
+    pub(super) fn cell(&self, state: &State) -> Cell {
+        let body = &state.body;
+        let (size, [vx, vy]) =
+            if self.is_coarse(state) { self.coarse_measures(body) } else { self.fine_measures(state) };
+        let is_shared = state.grain == Grain::Fine || state.has_footing(&self.settings);
         let condition = Packer::default()
+            .field(if is_shared { 0 } else { state.grain.code() }, 3)
             .field((vx as u8).into(), 8)
             .field((vy as u8).into(), 8)
             .field(self.engine.search_key(body, &self.settings).into(), 11)
@@ -143,10 +199,7 @@ impl Lattice {
             .field(body.dash.used_in_the_air.into(), 8)
             .field(if self.tells_keys_apart { state.keys.bits() } else { state.keys.count() }, 6);
         Cell {
-            position: ((body.position - state.bearing.offset) / Vec2::new(width, self.cell_px))
-                .floor()
-                .as_ivec2()
-                .to_array(),
+            position: ((body.position - state.bearing.offset) / size).floor().as_ivec2().to_array(),
             condition: condition.word(),
             lift: state.bearing.key(),
             launch: state.launch,
@@ -170,6 +223,14 @@ impl Lattice {
         let is_full_jump =
             self.settings.controller != Controller::Classic && body.assists.is_full_jump(&self.settings);
         self.apex(body) < best - self.cell_px * if is_full_jump { 1.0 / 16.0 } else { 2.0 }
+    }
+
+    /// Whether a body is as well placed as another in its coarse cell was, so that it has the same ways out.
+    pub(super) fn keeps_up_with(&self, body: &Body, position: Vec2, apex: f32) -> bool {
+        let slack_px = self.cell_px / 2.0;
+        let is_as_high = self.apex(body).min(body.position.y) <= apex.min(position.y) + slack_px;
+        let ahead_px = body.position.x - position.x;
+        is_as_high && (ahead_px.abs() <= slack_px || ahead_px * body.velocity.x > 0.0)
     }
 
     fn can_take_off(&self, body: &Body) -> bool {
@@ -306,6 +367,7 @@ impl Lattice {
             keys: around.state.keys,
             timing: Timing { time_s: around.state.time_s, ..from.timing },
             bearing,
+            grain: from.grain,
         }
     }
 

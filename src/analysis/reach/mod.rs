@@ -9,6 +9,7 @@ mod graph;
 mod ground;
 mod lattice;
 mod meetings;
+mod refinement;
 mod repair;
 mod route;
 mod search;
@@ -49,11 +50,22 @@ pub(crate) struct ReachOptions {
     /// The most states to explore. `None` for the engine's default.
     pub budget: Option<usize>,
     pub ignores_hazards: bool,
+    pub thoroughness: Thoroughness,
+}
+
+/// Which flights are told apart at the full resolution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Thoroughness {
+    /// None, so it may miss ground, and it knows no traps.
+    Sketch,
+    /// Those that might get to something that coarse flights did not.
+    Focused,
+    Exhaustive,
 }
 
 impl Default for ReachOptions {
     fn default() -> Self {
-        Self { detail: 1.0, budget: None, ignores_hazards: false }
+        Self { detail: 1.0, budget: None, ignores_hazards: false, thoroughness: Thoroughness::Focused }
     }
 }
 
@@ -167,7 +179,9 @@ impl Reach {
                 |(goal, verdict)| progress.advance(1).and_then(|()| confirmed(verdict, goal, &confirmer));
             verdicts = goals.par_iter().zip(verdicts).with_max_len(1).map(confirm).collect::<Result<_>>()?;
         }
-        let ways_out = ground::ways_out(&graph, lattice.cell_px);
+        // A trap is known to be one only when every way has been tried.
+        let ways_out =
+            graph.first_glitch_node.and_then(|clean| ground::ways_out(&graph, clean, lattice.cell_px));
         let ground = Ground::of_nodes(
             &graph,
             ways_out.as_deref(),
@@ -340,12 +354,24 @@ pub(crate) fn routes_to(
 
 /// Where the body can stand, from a quick and coarse search. It goes past hazards, since in many games the player does.
 pub(super) fn rough_ground(arena: &Arena, progress: &Progress) -> Result<Ground> {
-    let options = ReachOptions { detail: 0.5, budget: None, ignores_hazards: true };
-    let arena = &options.arena(arena.level.clone(), arena.setup.clone())?;
+    let options = ReachOptions { detail: 0.5, ignores_hazards: true, ..ReachOptions::default() };
+    ground_alone(&options.arena(arena.level.clone(), arena.setup.clone())?, options, progress)
+}
+
+/// Where the body can stand, quickly enough to follow a slider.
+#[cfg(any(feature = "gui", feature = "peers", test))]
+pub(crate) fn sketch(arena: &Arena, options: ReachOptions, progress: &Progress) -> Result<Vec<Stand>> {
+    let options = ReachOptions { detail: 0.5, thoroughness: Thoroughness::Sketch, ..options };
+    Ok(ground_alone(arena, options, progress)?.stands())
+}
+
+fn ground_alone(arena: &Arena, options: ReachOptions, progress: &Progress) -> Result<Ground> {
     let bounds = Bounds {
         most_states: options.most_states(arena) / 4,
         ends_at_the_goals: false,
         follows_glitches: false,
+        finds_traps: false,
+        thoroughness: options.thoroughness,
         puts_off_hazards: false,
     };
     let lattice = Lattice::new(arena, options.detail);
@@ -366,6 +392,8 @@ fn search_for(
         most_states: options.most_states(arena),
         ends_at_the_goals,
         follows_glitches: true,
+        finds_traps: !ends_at_the_goals,
+        thoroughness: options.thoroughness,
         puts_off_hazards: false,
     };
     let graph = search::explore(arena, &lattice, goals, bounds, progress)?;

@@ -77,6 +77,7 @@ pub(super) fn repaired(
                 let Some(frames) = legs[leg].frames.checked_add_signed(edit) else { continue };
                 let mut edited = legs[..horizon].to_vec();
                 edited[leg].frames = frames;
+                give_up_the_ends(&mut edited[leg..stray.leg.min(horizon)]);
                 let attempt = play(&inputs_of(&edited))?;
                 attempts += 1;
                 if attempt.reaches_the_goal {
@@ -92,13 +93,23 @@ pub(super) fn repaired(
             }
         }
         match (best, legs.get_mut(stray.leg)) {
-            (Some((_, leg, frames)), _) => legs[leg].frames = frames,
+            (Some((_, leg, frames)), _) => {
+                legs[leg].frames = frames;
+                give_up_the_ends(&mut legs[leg..stray.leg]);
+            }
             // The body may yet come back to its plan, as it does against a wall.
             (None, Some(leg)) if stray.by_px.is_finite() => leg.end = None,
             (None, _) => break,
         }
     }
     Ok(None)
+}
+
+/// To land where it should, a jump may have to leave from somewhere else than was planned.
+fn give_up_the_ends(legs: &mut [Leg]) {
+    for leg in legs {
+        leg.end = None;
+    }
 }
 
 fn stray_of(legs: &[Leg], attempt: &Attempt, tolerance_px: f32) -> Stray {

@@ -7,11 +7,14 @@ use std::collections::VecDeque;
 
 use rayon::prelude::*;
 
-use super::Goal;
+use super::cell::Grain;
 use super::expansion::{COSTS, Candidate, FREEDOMS, Harvest, Quest};
 use super::graph::{CellRecord, Graph, Hit, SearchNode};
+use super::ground::{Footing, Ground};
 use super::lattice::{Lattice, Move, State};
+use super::refinement::Refinement;
 use super::timing::Timing;
+use super::{Goal, Thoroughness};
 use crate::analysis::arena::Arena;
 use crate::diagnostic::Result;
 use crate::task::Progress;
@@ -20,8 +23,10 @@ use crate::task::Progress;
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
     pub most_states: usize,
+    pub thoroughness: Thoroughness,
     pub ends_at_the_goals: bool,
     pub follows_glitches: bool,
+    pub finds_traps: bool,
     /// All that takes fewer hazards is explored first, so that a route passes through as few as it can.
     pub puts_off_hazards: bool,
 }
@@ -37,7 +42,11 @@ struct Search<'a> {
     waves: [VecDeque<Wave>; FREEDOMS],
     glitched: Wave,
     glitched_count: usize,
+    /// How many goals were hit before any glitch was followed.
+    clean_hits: usize,
     hurt: Wave,
+    /// While flights are coarse, and are to be checked.
+    refinement: Option<Refinement<'a>>,
 }
 
 pub(super) fn explore(
@@ -50,24 +59,44 @@ pub(super) fn explore(
     let at_the_start = |goal: &Goal| {
         goal.is_met_by(&arena.player().bounds()).then_some(Hit { from: 0, made: Move::default() })
     };
+    let begins_coarsely = match bounds.thoroughness {
+        Thoroughness::Sketch => true,
+        Thoroughness::Focused => lattice.gains_by_a_coarse_pass(),
+        Thoroughness::Exhaustive => false,
+    };
+    let first_grain = if begins_coarsely { Grain::Coarse } else { Grain::Fine };
+    let is_refined = begins_coarsely && bounds.thoroughness == Thoroughness::Focused;
     let mut search = Search {
-        quest: Quest::new(arena, lattice, goals, bounds.puts_off_hazards),
+        quest: Quest::new(arena, lattice, goals, bounds.puts_off_hazards, first_grain),
         bounds,
         graph: Graph { hits: goals.iter().map(at_the_start).collect(), ..Graph::default() },
         waves: Default::default(),
         glitched: Vec::new(),
         glitched_count: 0,
+        clean_hits: 0,
         hurt: Vec::new(),
+        refinement: is_refined.then(|| Refinement::new(arena, lattice)),
     };
     // From inside the pool, a wave is handed to the other threads with no wake-up of this one.
     rayon::scope(|_| search.run(progress))?;
+    // Nothing bounds where a glitch may lead, so where glitches matter, every flight is tried.
+    if is_refined && search.quest.first_grain == Grain::Coarse && search.has_gained_by_a_glitch() {
+        drop(search);
+        return explore(
+            arena,
+            lattice,
+            goals,
+            Bounds { thoroughness: Thoroughness::Exhaustive, ..bounds },
+            progress,
+        );
+    }
     Ok(search.graph)
 }
 
 impl Search<'_> {
     fn run(&mut self, progress: &Progress) -> Result<()> {
         let Quest { arena, lattice, .. } = self.quest;
-        let mut state = State::of(&arena.world);
+        let mut state = State { grain: self.quest.first_grain, ..State::of(&arena.world) };
         if lattice.timetable.is_empty() {
             state.timing = Timing::at_rest(0.0);
         }
@@ -80,30 +109,67 @@ impl Search<'_> {
         };
         let mut next = Some(vec![vec![start]]);
         while let Some(wave) = next {
-            let first = self.graph.nodes.len();
-            let admitted: Vec<&State> = wave
+            let admitted: Vec<(u32, &State)> = wave
                 .iter()
                 .flatten()
-                .filter(|candidate| self.admit(candidate))
-                .map(|candidate| &candidate.state)
+                .filter_map(|candidate| Some((self.admit(candidate)?, &candidate.state)))
                 .collect();
             progress.advance(admitted.len())?;
             let is_done = self.bounds.ends_at_the_goals && self.graph.hits.iter().all(Option::is_some);
             if is_done || self.graph.nodes.len() > self.bounds.most_states {
                 return Ok(());
             }
-            let batch = arena.costs.batch_size;
-            let batches = admitted.par_chunks(batch).with_max_len(1).enumerate();
-            let harvests: Vec<_> = batches
-                .map(|(at, states)| self.quest.expand(&self.graph, first + at * batch, states))
-                .collect();
-            for harvest in harvests {
-                self.take_up(harvest?);
-            }
+            self.expand(&admitted)?;
+            self.refine(progress)?;
             next = self.next_wave();
         }
         self.graph.is_exhausted = self.glitched_count <= self.bounds.most_states / 8;
         Ok(())
+    }
+
+    fn expand(&mut self, states: &[(u32, &State)]) -> Result<()> {
+        let batches = states.par_chunks(self.quest.arena.costs.batch_size).with_max_len(1);
+        let harvests: Vec<_> = batches.map(|states| self.quest.expand(&self.graph, states)).collect();
+        for harvest in harvests {
+            self.take_up(harvest?);
+        }
+        Ok(())
+    }
+
+    /// Once the waves have run out, flies again what is in doubt, until that gives a new wave or nothing is.
+    fn refine(&mut self, progress: &Progress) -> Result<()> {
+        while self.waves.iter().flatten().all(Vec::is_empty) {
+            progress.advance(0)?;
+            let is_done = self.bounds.ends_at_the_goals && self.graph.hits.iter().all(Option::is_some);
+            let Some(refinement) = self.refinement.as_mut().filter(|_| !is_done) else { break };
+            let retrial = refinement.next(
+                &self.graph,
+                self.quest.goals,
+                self.quest.doubts.as_ref(),
+                self.bounds.finds_traps,
+            );
+            if retrial.doubts.is_none() {
+                self.refinement = None;
+                self.quest.first_grain = Grain::Fine;
+            }
+            self.quest.doubts = retrial.doubts;
+            if retrial.nodes.is_empty() {
+                break;
+            }
+            self.expand(&retrial.nodes.iter().map(|(node, state)| (*node, state)).collect::<Vec<_>>())?;
+        }
+        Ok(())
+    }
+
+    fn has_gained_by_a_glitch(&self) -> bool {
+        let Self { graph, quest, .. } = self;
+        let Some(clean) = graph.first_glitch_node.filter(|_| self.glitched_count > 0) else { return false };
+        let ground =
+            Ground::of_nodes(graph, None, quest.arena.settings().body_size(), quest.lattice.cell_px, |_| {
+                true
+            });
+        let has_late_hit = graph.hits.iter().flatten().count() > self.clean_hits;
+        has_late_hit || (clean < graph.nodes.len() && ground.has(Footing::NeedsGlitch))
     }
 
     fn next_wave(&mut self) -> Option<Wave> {
@@ -113,8 +179,12 @@ impl Search<'_> {
         if !self.hurt.is_empty() {
             return Some(std::mem::take(&mut self.hurt));
         }
+        self.refinement = None;
         let is_first_pass = self.graph.first_glitch_node.is_none();
-        self.graph.first_glitch_node.get_or_insert(self.graph.nodes.len());
+        if is_first_pass {
+            self.graph.first_glitch_node = Some(self.graph.nodes.len());
+            self.clean_hits = self.graph.hits.iter().flatten().count();
+        }
         (is_first_pass && self.bounds.follows_glitches).then(|| std::mem::take(&mut self.glitched))
     }
 
@@ -142,18 +212,24 @@ impl Search<'_> {
     }
 
     /// Makes it a node, unless its cell has been explored from as good a state.
-    fn admit(&mut self, candidate: &Candidate) -> bool {
+    fn admit(&mut self, candidate: &Candidate) -> Option<u32> {
         let Candidate { state, parent, made, .. } = candidate;
         let own = CellRecord {
             number: self.graph.cells.len() as u32,
+            node: self.graph.nodes.len() as u32,
             apex: self.quest.lattice.apex(&state.body),
             freedom: state.timing.freedom(),
         };
         let record = self.graph.cells.entry(candidate.cell).or_insert(own);
-        self.graph.edges.extend(candidate.from_cell.map(|from| [from, record.number]));
+        let edge = candidate.from_cell.map(|from| [from, record.number]);
         if record.number != own.number && !self.quest.improves_on(record, state) {
-            return false;
+            let known = *record;
+            let edge = edge.filter(|_| self.quest.shares_the_ways_of(&self.graph, &known, state));
+            self.graph.edges.extend(edge);
+            return None;
         }
+        self.graph.edges.extend(edge);
+        record.node = own.node;
         record.apex = own.apex;
         record.freedom = record.freedom.max(own.freedom);
         let is_standing = state.body.is_grounded() && !state.bearing.is_riding;
@@ -165,6 +241,9 @@ impl Search<'_> {
             is_standing,
             keys: state.keys,
         });
-        true
+        if let Some(refinement) = &mut self.refinement {
+            refinement.note(own.node, state);
+        }
+        Some(own.node)
     }
 }

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use glam::Vec2;
-
 use super::graph::{Graph, Hit};
 use super::ground::{self, Footing, Ground};
 use super::lattice::{Lattice, Move};
@@ -68,7 +66,7 @@ pub(super) fn softlocks(
             }
             let is_stuck_there = |at: &usize| {
                 let node = &graph.nodes[*at];
-                let feet = node.position + size * Vec2::new(0.5, 1.0);
+                let feet = ground::feet_of(node.position, size);
                 node.is_standing
                     && node.keys == *ring
                     && area.grown(1.0).contains(feet)

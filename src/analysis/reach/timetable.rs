@@ -1,7 +1,7 @@
 //! The level's lifts, as a search must know them: where they can be, and which waits are worth trying.
 //! A lift here is anything that moves and that the body can meet.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use glam::Vec2;
@@ -33,6 +33,7 @@ pub(super) struct Lift {
     /// In frames. It is empty unless they would bring a neighbour round to other places.
     laps: Vec<u16>,
     has_a_neighbour_in_step: bool,
+    is_ground: bool,
 }
 
 /// One piece of a lift, as it was drawn.
@@ -76,6 +77,7 @@ impl Timetable {
             });
             let own = &mut lifts[usize::from(lift)];
             own.drawn = own.drawn.union(&bounds);
+            own.is_ground |= piece.kinds.meets(Kinds::GROUND);
             own.sweep = own.sweep.union(&sweep);
             let part = LiftPart { lift, shape: shape.into_owned(), bounds, kinds: piece.kinds };
             parts.push(GeomWithData::new(
@@ -139,6 +141,19 @@ impl Timetable {
             visit(&entry.data);
             ControlFlow::Continue(())
         });
+    }
+
+    /// Where those lifts go that can be stood on, and that were not ridden through all their stages.
+    pub(super) fn sweeps_not_ridden(&self, bearings: impl Iterator<Item = Bearing>) -> Vec<Aabb> {
+        let mut stages = vec![BTreeSet::new(); self.lifts.len()];
+        for bearing in bearings.filter(|bearing| bearing.is_riding) {
+            if let Some(lift) = bearing.lift {
+                stages[usize::from(lift)].insert(bearing.stage);
+            }
+        }
+        let lifts = self.lifts.iter().zip(stages);
+        let unridden = lifts.filter(|(lift, ridden)| lift.is_ground && (ridden.len() as f64) < lift.stages);
+        unridden.map(|(lift, _)| lift.sweep).collect()
     }
 
     /// In frames, by the bits of [`Timing::open_waits`].
@@ -211,6 +226,7 @@ impl Lift {
             stages,
             laps: Vec::new(),
             has_a_neighbour_in_step: false,
+            is_ground: false,
         }
     }
 

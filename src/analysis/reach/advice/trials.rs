@@ -191,6 +191,8 @@ impl<'a> Trials<'a> {
             most_states: options.most_states(&arena) / BUDGET_SHARE_OF_ONE,
             ends_at_the_goals: true,
             follows_glitches: false,
+            finds_traps: false,
+            thoroughness: options.thoroughness,
             puts_off_hazards: easing.through_hazards,
         };
         let goals: Vec<Goal> = goals.iter().copied().cloned().collect();

@@ -1,3 +1,4 @@
+mod focus;
 mod mechanisms;
 
 use std::sync::Arc;
@@ -277,4 +278,24 @@ fn a_pickup_inside_a_block_is_reached_by_touching_the_block() {
         let reached: Vec<bool> = reach.goals.iter().map(|(_, verdict)| verdict.is_fair()).collect();
         assert_eq!(reached, [true, false], "{solver}: the second is in a block that has no open side");
     }
+}
+
+#[test]
+fn box2d_finds_the_same_pen_however_far_its_ground_goes_on() {
+    let stands_with = |points: usize| {
+        let line: Vec<_> = (0..points).map(|index| json!({ "x": 8 * index, "y": index % 2 })).collect();
+        let wall = |x: i32| json!({ "x": x, "y": -200, "width": 16, "height": 220 });
+        let level = drawn_at(
+            &["."],
+            [16, 16],
+            [0, 0],
+            json!([{ "x": 0, "y": 0, "polyline": line }, wall(0), wall(160)]),
+        );
+        let feet: Vec<_> =
+            explored(arena(&level, "solver=box2d", Some([40.0, -20.0]))).ground.feet().collect();
+        crate::geom::Aabb::around(feet).unwrap()
+    };
+    let [short, long] = [30, 3000].map(stands_with);
+    assert!(short.size().x > 120.0, "{short:?}");
+    assert!(long.min.distance(short.min) < 2.0 && long.max.distance(short.max) < 2.0, "{long:?}");
 }
