@@ -6,7 +6,9 @@ use std::time::Duration;
 use glam::Vec2;
 
 use crate::analysis::hunt::{Hunt, HuntOptions, hunt};
-use crate::analysis::reach::{Advice, Difference, Goal, JumpSlack, Reach, ReachOptions, Stand, Verdict};
+use crate::analysis::reach::{
+    Advice, Difference, Goal, JumpSlack, Reach, ReachOptions, Stand, Verdict, sketch,
+};
 use crate::analysis::{Arena, Finding, lint};
 use crate::geom::Aabb;
 use crate::map::Artwork;
@@ -57,6 +59,8 @@ pub(super) struct Routed {
 pub(super) struct Checks {
     lints: Derived<Scenario, Vec<Finding>>,
     explored: Derived<(Scenario, Overrides, ReachOptions), (Explored, Arc<Reach>)>,
+    /// The ground under settings that the search on show has yet to catch up with.
+    sketched: Derived<(Scenario, ReachOptions), Vec<Stand>>,
     /// The search under the saved settings, which outlives many changes to the present ones.
     baseline: Option<((Scenario, ReachOptions), Arc<Reach>)>,
     /// About the search that is on show.
@@ -86,6 +90,10 @@ impl Checks {
         WorkStatus { value: value.map(|(explored, _)| explored), progress, error }
     }
 
+    pub(super) fn sketched(&self) -> Option<&[Stand]> {
+        self.sketched.value().map(Vec::as_slice)
+    }
+
     pub(super) fn advised(&self) -> WorkStatus<'_, Advice> {
         status_of(&self.advised)
     }
@@ -102,6 +110,7 @@ impl Checks {
         [
             self.lints.progress(),
             self.explored.progress(),
+            self.sketched.progress(),
             self.advised.progress(),
             self.routed.progress(),
             self.hunted.progress(),
@@ -110,7 +119,7 @@ impl Checks {
         .any(Option::is_some)
     }
 
-    /// Nothing new is started during a drag, which needs the cores. A route that is ready comes back as a command.
+    /// During a drag only reach is kept up, since the drag needs the cores. A route that is ready comes back as a command.
     pub(super) fn update(
         &mut self,
         session: &Session,
@@ -121,15 +130,19 @@ impl Checks {
         // First, so that what follows from a search begins in the frame in which it ends. No other frame may come.
         if self.explored.poll(Duration::ZERO) {
             self.advised = Derived::default();
+            self.sketched = Derived::default();
             self.baseline = self.explored.key().zip(self.explored.value()).map(
                 |((now, saved, options), (_, baseline))| {
                     ((with_settings(now, saved), *options), baseline.clone())
                 },
             );
         }
-        if !is_dragging {
+        if is_dragging {
+            self.follow_a_drag(session, wishes);
+        } else {
             self.ask(session, artwork, wishes);
         }
+        self.sketched.poll(Duration::ZERO);
         self.lints.poll(Duration::ZERO);
         self.hunted.poll(Duration::ZERO);
         self.advised.poll(Duration::ZERO);
@@ -139,11 +152,27 @@ impl Checks {
         verdict.route().map(|route| Command::Show { take: route.take.clone(), cursor: usize::MAX, note })
     }
 
+    /// Sketches follow one another, each with the latest settings. The search itself runs whenever the drag rests.
+    fn follow_a_drag(&mut self, session: &Session, wishes: &Wishes) {
+        let options = wishes.reach_options;
+        let scenario = without_respawn(scenario_of(session, wishes));
+        let is_searched = self.explored.key().is_some_and(|(searched, ..)| *searched == scenario);
+        if !wishes.wants_reach || is_searched || self.sketched.progress().is_some() {
+            return;
+        }
+        if self.sketched.key().is_some_and(|(sketched, _)| *sketched == scenario) {
+            return self.ask_for_reach(scenario, session.saved_overrides(), options);
+        }
+        self.explored.cancel();
+        self.advised = Derived::default();
+        self.sketched.ask((scenario, options), |(Scenario { level, take, .. }, _)| {
+            let (level, take) = take.clone().modelled(level);
+            move |progress: &Progress| sketch(&options.arena(level, take)?, options, progress)
+        });
+    }
+
     fn ask(&mut self, session: &Session, artwork: &Arc<Artwork>, wishes: &mut Wishes) {
-        let mut setup = session.fresh_take(true);
-        setup.events.retain(|(_, event)| matches!(event, Event::Layer { .. }));
-        setup.start = Start { at: wishes.start, ..Start::default() };
-        let scenario = Scenario { level: session.level().clone(), take: setup, trace: None };
+        let scenario = scenario_of(session, wishes);
 
         self.lints.ask(scenario.clone(), |Scenario { level, take, .. }| {
             let (level, Take { overrides, .. }) = take.clone().modelled(level);
@@ -160,7 +189,8 @@ impl Checks {
             }),
         }
         if !wishes.wants_reach {
-            (self.explored, self.advised, self.routed, self.baseline, wishes.route_to) = Default::default();
+            (self.explored, self.sketched, self.advised, self.routed, self.baseline, wishes.route_to) =
+                Default::default();
             return;
         }
         self.ask_for_reach(scenario, session.saved_overrides(), wishes.reach_options);
@@ -188,15 +218,9 @@ impl Checks {
         }
     }
 
-    fn ask_for_reach(&mut self, mut scenario: Scenario, saved: &Overrides, options: ReachOptions) {
-        // A route through hazards sets this, and showing that route must not start another search.
-        let respawn = crate::physics::settings::Setting::named("respawn");
-        let mut saved = saved.clone();
-        if let Ok(respawn) = respawn {
-            for overrides in [&mut scenario.take.overrides, &mut saved] {
-                overrides.set(respawn, None);
-            }
-        }
+    fn ask_for_reach(&mut self, scenario: Scenario, saved: &Overrides, options: ReachOptions) {
+        let saved = without_respawn(with_settings(&scenario, saved)).take.overrides;
+        let scenario = without_respawn(scenario);
         self.explored.ask((scenario, saved, options), |(now, saved, _)| {
             // A game owns its settings, so no change of ours is one to it.
             let before = if now.level.game.is_some() { now.clone() } else { with_settings(now, saved) };
@@ -223,6 +247,21 @@ impl Checks {
             }
         });
     }
+}
+
+fn scenario_of(session: &Session, wishes: &Wishes) -> Scenario {
+    let mut setup = session.fresh_take(true);
+    setup.events.retain(|(_, event)| matches!(event, Event::Layer { .. }));
+    setup.start = Start { at: wishes.start, ..Start::default() };
+    Scenario { level: session.level().clone(), take: setup, trace: None }
+}
+
+/// A route through hazards sets this, and showing that route must not start another search.
+fn without_respawn(mut scenario: Scenario) -> Scenario {
+    if let Ok(respawn) = crate::physics::settings::Setting::named("respawn") {
+        scenario.take.overrides.set(respawn, None);
+    }
+    scenario
 }
 
 fn with_settings(scenario: &Scenario, overrides: &Overrides) -> Scenario {

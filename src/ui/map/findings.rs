@@ -21,8 +21,9 @@ pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
 fn paint_reach(canvas: &Canvas, pass: &Pass<'_>) {
     let status = pass.document.checks.explored();
     let Some(explored) = status.value else { return };
+    let sketch = pass.document.checks.sketched();
     // While a new search runs, the old one is shown faded.
-    let strength = if status.progress.is_some() { 0.4 } else { 1.0 };
+    let strength = if status.progress.is_some() && sketch.is_none() { 0.4 } else { 1.0 };
     let size = explored.reach.arena.settings().body_size();
     let shade = |stand: &Stand, color: Color32| {
         let room = stand.bounds().grown(explored.reach.resolution().0);
@@ -39,6 +40,12 @@ fn paint_reach(canvas: &Canvas, pass: &Pass<'_>) {
             canvas.painter.rect_filled(band, 0.0, color.gamma_multiply(0.85 * strength));
         }
     };
+    if let Some(sketch) = sketch {
+        for stand in sketch {
+            shade(stand, theme::STANDING);
+        }
+        return;
+    }
     for stand in &explored.stands {
         shade(
             stand,

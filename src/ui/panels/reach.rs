@@ -30,8 +30,12 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     if status.progress.is_some() && ui.button("Cancel").clicked() {
         pass.view.wishes.wants_reach = false;
     }
+    let is_sketched = pass.document.checks.sketched().is_some();
+    if is_sketched && status.progress.is_none() {
+        hint(ui, "The shading is a sketch until the slider rests.");
+    }
     if let Some(explored) = status.value {
-        ui.add_enabled_ui(status.progress.is_none(), |ui| results(ui, pass, explored));
+        ui.add_enabled_ui(status.progress.is_none() && !is_sketched, |ui| results(ui, pass, explored));
     }
     egui::CollapsingHeader::new("Search options").show_unindented(ui, |ui| options(ui, pass));
 }

@@ -2,7 +2,11 @@ use egui::{Key, Role};
 use glam::vec2;
 
 use super::Window;
+use crate::analysis::reach::Stand;
+use crate::session::Command;
+use crate::testing::overrides;
 use crate::testing::{csv_layer, marked, png, tmx};
+use crate::ui::checks::Checks;
 use egui_kittest::kittest::Queryable;
 
 #[test]
@@ -122,4 +126,53 @@ fn one_click_applies_the_change_that_reaches_a_missed_target() {
     assert!(goal.is_met_by(&window.player().bounds()), "the route is on show");
     let explored = window.0.state().document.as_ref().unwrap().checks.explored().value.unwrap();
     assert!(explored.reach.missed().all(|(missed, _)| *missed != goal));
+}
+
+#[test]
+fn the_shading_follows_a_slider_and_is_refined_when_it_rests() {
+    let mut window = Window::on("demo:meadow");
+    window.click("Check").click("Reach").click("See what can be reached");
+    let app = window.0.state_mut();
+    let width = |stands: &[Stand]| stands.iter().map(|stand| stand.bounds().size().x).sum::<f32>();
+    let before = width(&app.document.as_ref().unwrap().checks.explored().value.unwrap().stands);
+    app.apply(Command::SetSeveral { changes: overrides("gravity=2900"), drag: Some("gravity") });
+
+    let document = app.document.as_mut().unwrap();
+    let mut drag_until = |is_done: &dyn Fn(&Checks) -> bool| loop {
+        document.checks.update(&document.session, &document.artwork, &mut app.view.wishes, true);
+        if is_done(&document.checks) {
+            return document.checks.sketched().map(width);
+        }
+        assert!(document.checks.is_busy() || document.checks.sketched().is_some());
+    };
+    let sketched = drag_until(&|checks| checks.sketched().is_some()).unwrap();
+    drag_until(&|checks| checks.sketched().is_none());
+    let refined = width(&document.checks.explored().value.unwrap().stands);
+    assert!((sketched - refined).abs() < (before - refined) / 2.0, "{before}, {sketched}, {refined}");
+}
+
+#[test]
+fn a_glitch_is_explained_with_no_wait_for_its_replays() {
+    let mut window = Window::on("gallery:corner");
+    let glitch = window.session().cursor();
+    window.0.state_mut().document.as_mut().unwrap().session.patience = std::time::Duration::ZERO;
+    window.0.state_mut().apply(Command::SetKey {
+        frames: glitch + 1..=glitch + 1,
+        key: crate::physics::Keys::UP,
+        is_held: true,
+    });
+    window.settle();
+    assert!(window.shows("Replay with axis_order") && !window.shows("to find the cause"));
+}
+
+#[test]
+fn ctrl_y_redoes() {
+    let mut window = Window::on("demo:meadow");
+    window.type_into(Role::SpinButton, "Gravity", "1234");
+    let gravity_after = [Key::Z, Key::Y].map(|key| {
+        window.0.key_press_modifiers(egui::Modifiers::COMMAND, key);
+        window.settle();
+        window.session().now().world.settings.gravity
+    });
+    assert_eq!(gravity_after, [980.0, 1234.0]);
 }
