@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::analysis::hunt::HuntOptions;
-use crate::analysis::reach::{Reach, ReachOptions};
+use crate::analysis::reach::{Reach, ReachOptions, Thoroughness};
 use crate::analysis::trace::{GameTrace, TraceOptions, TraceReport};
 use crate::analysis::{self, Arena};
 use crate::diagnostic::Diagnostic;
@@ -20,6 +20,30 @@ pub fn reach(level: &Arc<Level>) -> Result<usize, Diagnostic> {
     let options = ReachOptions { ignores_hazards: true, ..ReachOptions::default() };
     Ok(Reach::everywhere(options.arena(level.clone(), Take::default())?, options, &Progress::default())?
         .states())
+}
+
+fn arena_under(level: &Arc<Level>, preset: &str, options: ReachOptions) -> Result<Arena, Diagnostic> {
+    options.arena(level.clone(), Take { overrides: Preset::named(preset)?.overrides(), ..Take::default() })
+}
+
+/// As [`reach`], under a preset.
+pub fn reach_under(level: &Arc<Level>, preset: &str, is_exhaustive: bool) -> Result<usize, Diagnostic> {
+    let thoroughness = if is_exhaustive { Thoroughness::Exhaustive } else { Thoroughness::Focused };
+    let options = ReachOptions { ignores_hazards: true, thoroughness, ..ReachOptions::default() };
+    Ok(Reach::everywhere(arena_under(level, preset, options)?, options, &Progress::default())?.states())
+}
+
+/// What the window shades while a slider is dragged. Returns the number of stands.
+pub fn sketch_under(level: &Arc<Level>, preset: &str) -> Result<usize, Diagnostic> {
+    let options = ReachOptions { ignores_hazards: true, ..ReachOptions::default() };
+    Ok(analysis::reach::sketch(&arena_under(level, preset, options)?, options, &Progress::default())?.len())
+}
+
+/// Plays an input script under a preset, and returns the number of frames.
+pub fn play_under(level: &Arc<Level>, preset: &str, script: &str) -> Result<usize, Diagnostic> {
+    let script = Script::parse(script, 1.0 / 60.0)?;
+    let take = Take { overrides: Preset::named(preset)?.overrides(), script, ..Take::default() };
+    Ok(take.play(level, |_, _| Ok(true))?.frame)
 }
 
 /// A log of 600 frames of ordinary play under a preset, with numbers that are not the defaults.

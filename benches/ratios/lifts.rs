@@ -17,7 +17,7 @@ const LIFTS: [([i32; 2], [i32; 2], i32); 5] = [
     ([900, 260], [170, 0], 53),
 ];
 
-pub fn reach(folder: &Path) -> Outcome {
+pub(super) fn reach(folder: &Path) -> Outcome {
     let [moving, still] = [1, 0].map(|pace| {
         let path = folder.join(format!("lifts-{pace}.tmj"));
         std::fs::write(&path, hall(pace).to_string())?;

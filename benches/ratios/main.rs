@@ -7,6 +7,7 @@ mod games;
 mod lifts;
 mod maps;
 mod projects;
+mod searches;
 
 use std::error::Error;
 use std::hint::black_box;
@@ -27,10 +28,14 @@ fn main() -> Outcome {
         ("pairs", |_| bodies::pairs()),
         ("load", load),
         ("search", search),
+        ("assists", searches::assists),
+        ("pen", searches::pen),
         ("lifts", lifts::reach),
         ("check", projects::check),
         ("fit", |_| fit()),
         ("games", games::overhead),
+        ("models", games::models),
+        ("lint", lint),
         #[cfg(feature = "gui")]
         ("frame", frame),
     ];
@@ -70,6 +75,10 @@ fn public_map(path: &str) -> Option<PathBuf> {
     std::env::var_os("TILEPROBE_MAPS").map(|maps| PathBuf::from(maps).join(path))
 }
 
+fn searched_map() -> PathBuf {
+    public_map("sunnyland/assets/maps/level1.tmj").unwrap_or_else(|| "assets/demo/meadow.tmj".into())
+}
+
 fn kept<T, E: Into<Box<dyn Error>>>(result: Result<T, E>) -> Outcome {
     result
         .map(|value| {
@@ -87,9 +96,15 @@ fn load(folder: &Path) -> Outcome {
     Ok(())
 }
 
+fn lint(folder: &Path) -> Outcome {
+    let map = maps::write(folder, 4096, false)?;
+    let times = race(3, [&mut || kept(workloads::check(&map)), &mut || kept(Level::open(&map))])?;
+    report("a 4096×4096×3 map: check / only opening it", times);
+    Ok(())
+}
+
 fn search(folder: &Path) -> Outcome {
-    let path =
-        public_map("sunnyland/assets/maps/level1.tmj").unwrap_or_else(|| "assets/demo/meadow.tmj".into());
+    let path = searched_map();
     let level = Arc::new(Level::open(&path)?);
     let name = path.file_name().unwrap_or_default().display();
     let [one, two] = [1, 2].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());

@@ -11,7 +11,7 @@ use super::{Outcome, race, report};
 /// It fills a copy of the demos' folder with this many levels, and gives the folder to check.
 type Maker = fn(&Path, usize) -> Outcome<PathBuf>;
 
-pub fn check(folder: &Path) -> Outcome {
+pub(super) fn check(folder: &Path) -> Outcome {
     for (editor, make) in [("Tiled", maps as Maker), ("LDtk", one_file), ("Godot", scenes)] {
         let [large, small] = [1000, 100]
             .map(|count| make(&copy_of_the_demos(&folder.join(format!("{editor}-{count}")))?, count));
