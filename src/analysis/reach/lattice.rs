@@ -89,6 +89,8 @@ pub(super) struct Lattice {
     longest_move: u16,
     pub timetable: Timetable,
     tells_keys_apart: bool,
+    /// Whether a key gives the whole running speed, whatever the speed was.
+    turns_at_once: bool,
 }
 
 impl Lattice {
@@ -109,6 +111,9 @@ impl Lattice {
             cell_px: cell_px / detail,
             timetable: Timetable::new(arena, cell_px / detail),
             tells_keys_apart: arena.level.terrain.keys().len() <= MOST_KEYS_TOLD_APART,
+            turns_at_once: settings.controller != Controller::Classic
+                && settings.ground_acceleration == 0.0
+                && !arena.level.terrain.kinds.meets(Kinds::SURFACE),
             speed_step: Vec2::new(settings.run_speed / 2.0, fall_step).max(Vec2::splat(1e-3)),
             stride: stride as u16,
             longest_move: (settings.rate * LONGEST_MOVE_S).clamp(stride, 10_000.0) as u16,
@@ -152,6 +157,9 @@ impl Lattice {
 
         let vx = if body.is_grounded() && is_at_rest(body) {
             i8::MIN
+        } else if state.bearing.is_riding && self.turns_at_once && !self.keeps_speed() {
+            // A lift has each of its states at every stage of its trip.
+            0
         } else if body.is_grounded() || self.keeps_speed() {
             run
         } else {
