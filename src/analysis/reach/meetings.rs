@@ -19,11 +19,11 @@ pub(super) struct Meetings<'a> {
     /// For each lift that is worth meeting, the wait that meets it soonest.
     pub boardings: Vec<Boarding>,
     /// All the moves from one state begin with the lifts in the same places.
-    last_start: Option<Start>,
+    last_places: Option<LiftPlaces>,
 }
 
 /// Where a lift is after each open wait.
-struct Start {
+struct LiftPlaces {
     lift: u16,
     timing: Timing,
     offsets: [Vec2; WAITS],
@@ -54,7 +54,7 @@ impl<'a> Meetings<'a> {
             one_way_depth_px,
             clear_waits: 0,
             boardings: Vec::new(),
-            last_start: None,
+            last_places: None,
         }
     }
 
@@ -79,7 +79,7 @@ impl<'a> Meetings<'a> {
     }
 
     fn offsets_at_the_start(&mut self, lift: u16, timing: Timing) -> [Vec2; WAITS] {
-        if let Some(known) = self.last_start.as_ref().filter(|it| it.lift == lift && it.timing == timing) {
+        if let Some(known) = self.last_places.as_ref().filter(|it| it.lift == lift && it.timing == timing) {
             return known.offsets;
         }
         let timetable = self.timetable;
@@ -89,7 +89,7 @@ impl<'a> Meetings<'a> {
         for wait in timing.waits() {
             offsets[wait] = course.offset_at(timing.time_s + f64::from(waits[wait]) * timetable.dt);
         }
-        self.last_start = Some(Start { lift, timing, offsets });
+        self.last_places = Some(LiftPlaces { lift, timing, offsets });
         offsets
     }
 
