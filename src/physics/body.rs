@@ -201,6 +201,7 @@ impl Body {
     }
 
     /// Whether the last step ended with it supported from below.
+    #[inline]
     pub fn is_grounded(&self) -> bool {
         self.support != Support::None
     }
@@ -266,6 +267,7 @@ impl Body {
         self.is_climbing || self.dropping_from.is_some()
     }
 
+    #[inline]
     pub(crate) fn is_moved(&self) -> bool {
         self.is_enabled && !self.is_trigger
     }

@@ -81,6 +81,7 @@ impl Kinds {
     }
 
     /// The constants above are worked out as the crate compiles, so one too many stops the build.
+    #[inline]
     const fn bit(index: usize) -> Self {
         assert!(index < u16::BITS as usize, "`Kinds` is full");
         Self(1 << index)

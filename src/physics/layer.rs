@@ -238,13 +238,13 @@ impl Terrain {
     }
 
     /// Whether a body here has fallen out of the level, or left every room of a world.
+    #[inline]
     pub(crate) fn has_lost(&self, body: &Aabb) -> bool {
-        let envelope = AABB::from_corners(body.min.to_array(), body.max.to_array());
-        body.min.y > self.bottom
-            || self
-                .rooms
-                .as_ref()
-                .is_some_and(|rooms| rooms.locate_in_envelope_intersecting(envelope).next().is_none())
+        let is_outside = |rooms: &RTree<_>| {
+            let envelope = AABB::from_corners(body.min.to_array(), body.max.to_array());
+            rooms.locate_in_envelope_intersecting(envelope).next().is_none()
+        };
+        body.min.y > self.bottom || self.rooms.as_ref().is_some_and(is_outside)
     }
 
     pub(crate) fn piece(&self, id: PieceId) -> &Piece {

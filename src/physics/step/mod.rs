@@ -89,6 +89,8 @@ impl World {
         }
         let controls_first = around.settings.keys_act == KeysAct::SameFrame;
         let steering = Steering { around, dt, shapes_flight };
+        let bottom = around.terrain.bottom;
+        let has_dangers_inside = around.terrain.rooms.is_some() || around.terrain.kinds.has(Kind::Hazard);
         for substep in 0..substeps {
             for (index, body) in self.bodies.iter_mut().enumerate() {
                 if substep == 0 {
@@ -104,10 +106,7 @@ impl World {
                 if !controls_first && body.is_controlled {
                     steering.apply_for_the_next_step(index, body, keys_of(index), mover, sink);
                 }
-                if body.position.y > around.terrain.bottom
-                    || around.terrain.rooms.is_some()
-                    || around.terrain.kinds.has(Kind::Hazard)
-                {
+                if body.position.y > bottom || has_dangers_inside {
                     meet_dangers(body, &around);
                 }
                 if substep + 1 == substeps {
