@@ -119,6 +119,11 @@ pub(super) fn shape_fall(body: &mut Body, direction: f32, dt: f32, around: &Surr
     } else if body.velocity.y > 0.0 {
         body.gravity_share = settings.fall_gravity;
     }
+    let falling_px_s = body.velocity.y + settings.gravity * body.gravity_factor() * dt;
+    // No limit holds back a rise, and looking for a wall is slow.
+    if falling_px_s <= 0.0 {
+        return;
+    }
     let is_sliding =
         settings.wall_slide_speed > 0.0 && direction != 0.0 && is_beside_wall(body, direction, around);
     let (limit, assist) = if is_sliding {
@@ -126,7 +131,7 @@ pub(super) fn shape_fall(body: &mut Body, direction: f32, dt: f32, around: &Surr
     } else {
         (settings.max_fall_speed, Happening::FallLimited)
     };
-    if limit > 0.0 && body.velocity.y + settings.gravity * body.gravity_factor() * dt > limit {
+    if limit > 0.0 && falling_px_s > limit {
         body.velocity.y = limit;
         body.gravity_share = 0.0;
         body.happenings.insert(assist);

@@ -11,9 +11,9 @@ use crate::analysis::arena::Arena;
 use crate::diagnostic::Result;
 use crate::engine::{Engine, Instance};
 use crate::geom::Aabb;
-use crate::physics::settings::Controller;
+use crate::physics::settings::{Controller, KeysAct};
 use crate::physics::{Body, Happening, Input, Keys, Kind, Settings, Support, World};
-use crate::physics::{KeyRing, Kinds, LevelState, Surroundings};
+use crate::physics::{KeyRing, Kinds, LevelState, Surroundings, is_beside_wall};
 
 /// At a detail of 1, the keys may change this often.
 const STRIDE_S: f32 = 1.0 / 15.0;
@@ -245,14 +245,24 @@ impl Lattice {
         body.is_grounded() || body.assists.has_coyote_time(self.settings.frame_time())
     }
 
+    /// False only if a press would do nothing.
+    fn may_jump_in_the_air(&self, body: &Body, world: &World) -> bool {
+        let settings = &self.settings;
+        let is_beside = |side| is_beside_wall(body, side, &world.surroundings());
+        // Otherwise the body or the wall moves before the press is answered.
+        let is_judged_here = settings.keys_act == KeysAct::SameFrame && self.timetable.is_empty();
+        let may_be_at_a_wall = || !is_judged_here || is_beside(-1.0) || is_beside(1.0);
+        settings.controller == Controller::Classic
+            || settings.air_jumps > 0.0
+            || (settings.wall_jump_speed > 0.0 && may_be_at_a_wall())
+    }
+
     /// The keys worth trying from here.
     pub(super) fn choices(&self, body: &Body, world: &World) -> impl Iterator<Item = Keys> + use<> {
         let settings = &self.settings;
-        let jumps_in_mid_air = settings.controller == Controller::Classic
-            || settings.air_jumps > 0.0
-            || settings.wall_jump_speed > 0.0;
-        let may_press =
-            !body.was_jump_held && (self.can_take_off(body) || body.is_climbing() || jumps_in_mid_air);
+
+        let may_press = !body.was_jump_held
+            && (self.can_take_off(body) || body.is_climbing() || self.may_jump_in_the_air(body, world));
         let may_hold = body.was_jump_held && settings.has_variable_jump() && body.velocity.y < 0.0;
         let is_at_ladder =
             world.surroundings().first_overlap(&body.bounds().grown(1.0), Kind::Ladder.into()).is_some();
