@@ -13,6 +13,8 @@ use crate::ui::theme;
 use crate::ui::widgets::{fixed_label, hint, icon_button, labelled, popup, prose, section};
 
 pub(super) const LABEL_WIDTH: f32 = 92.0;
+/// What the presets of engines that have no such limit set it to.
+const NO_LIMIT: f32 = 1e9;
 pub(super) const VALUE_WIDTH: f32 = 76.0;
 const RESET_WIDTH: f32 = 26.0;
 
@@ -185,6 +187,7 @@ fn control(ui: &mut Ui, setting: &Setting, value: Value, level_scale: f32) -> (V
                 ui.add(if unit == Unit::Count { slider.step_by(1.0) } else { slider }),
                 &format!("{} slider", setting.label),
             );
+            let is_unlimited = ["max_speed", "dt_cap"].contains(&setting.key) && number >= NO_LIMIT;
             let speed = if is_logarithmic { number.abs().max(1e-3) / 50.0 } else { (to - from) / 400.0 };
             let typed = DragValue::new(&mut number)
                 .range(least..=most)
@@ -192,10 +195,14 @@ fn control(ui: &mut Ui, setting: &Setting, value: Value, level_scale: f32) -> (V
                 .speed(speed)
                 .update_while_editing(false);
             // The shortest text that is this very value, since 0.001 must not show as 0.00.
-            let typed = typed
-                .custom_formatter(|number, _| Value::Number(number as f32).to_string())
-                .suffix(format!(" {}", unit.symbol()))
-                .clip_text(true);
+            let typed = typed.clip_text(true);
+            let typed = if is_unlimited {
+                typed.custom_formatter(|_, _| "No limit".to_owned())
+            } else {
+                typed
+                    .custom_formatter(|number, _| Value::Number(number as f32).to_string())
+                    .suffix(format!(" {}", unit.symbol()))
+            };
             let response = ui.add_sized(vec2(VALUE_WIDTH, ui.spacing().interact_size.y), typed);
             let number = if unit == Unit::Count { number.round() } else { number };
             (if number.is_nan() { value } else { Value::Number(number.clamp(least, most)) }, response)
