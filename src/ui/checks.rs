@@ -128,6 +128,7 @@ impl Checks {
         is_dragging: bool,
     ) -> Option<Command> {
         // First, so that what follows from a search begins in the frame in which it ends. No other frame may come.
+        self.sketched.poll(Duration::ZERO);
         if self.explored.poll(Duration::ZERO) {
             self.advised = Derived::default();
             self.sketched = Derived::default();
@@ -142,7 +143,6 @@ impl Checks {
         } else {
             self.ask(session, artwork, wishes);
         }
-        self.sketched.poll(Duration::ZERO);
         self.lints.poll(Duration::ZERO);
         self.hunted.poll(Duration::ZERO);
         self.advised.poll(Duration::ZERO);

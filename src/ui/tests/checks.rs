@@ -143,7 +143,7 @@ fn the_shading_follows_a_slider_and_is_refined_when_it_rests() {
         if is_done(&document.checks) {
             return document.checks.sketched().map(width);
         }
-        assert!(document.checks.is_busy() || document.checks.sketched().is_some());
+        assert!(document.checks.is_busy(), "a held slider brings no frame, so only work can");
     };
     let sketched = drag_until(&|checks| checks.sketched().is_some()).unwrap();
     drag_until(&|checks| checks.sketched().is_none());
