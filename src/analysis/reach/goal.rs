@@ -147,6 +147,12 @@ impl Goal {
         }
     }
 
+    /// `pickup at (40, 96)`.
+    pub(crate) fn short_label(&self) -> String {
+        let with_its_place = |kind: Kind| format!("{} at {}", kind.key(), short_pair(self.bounds().center()));
+        self.kind.map_or_else(|| self.name.clone(), with_its_place)
+    }
+
     /// A body outside this does not meet it.
     pub(super) fn extent(&self) -> Aabb {
         self.casing.iter().fold(self.bounds(), |all, solid| all.union(solid))

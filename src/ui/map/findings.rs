@@ -103,7 +103,8 @@ fn paint_reach(canvas: &Canvas, pass: &Pass<'_>) {
             .is_some_and(|route| route.take.script.frames() == pass.session().timeline().last())
     });
     for jump in routed.into_iter().flat_map(|routed| &routed.jumps) {
-        let text = format!("{}{} f", jump.earlier + jump.later, if jump.is_open_ended { "+" } else { "" });
+        let text =
+            format!("{}{} frames", jump.earlier + jump.later, if jump.is_open_ended { "+" } else { "" });
         canvas.tag(
             jump.at + size * Vec2::new(0.5, 1.0),
             vec2(0.0, 11.0),

@@ -16,6 +16,8 @@ use crate::ui::theme;
 use crate::ui::widgets::{capitalized, card, color_sample, hint, prose, section};
 
 const MOST_LISTED: usize = 12;
+/// Few, so that what would help stays in sight below them.
+const MOST_PLACES_LISTED: usize = 3;
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     let status = pass.document.checks.explored();
@@ -31,11 +33,10 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         pass.view.wishes.wants_reach = false;
     }
     let is_sketched = pass.document.checks.sketched().is_some();
-    if is_sketched && status.progress.is_none() {
-        hint(ui, "The shading is a sketch until the slider rests.");
-    }
-    if let Some(explored) = status.value {
-        ui.add_enabled_ui(status.progress.is_none() && !is_sketched, |ui| results(ui, pass, explored));
+    if is_sketched {
+        hint(ui, "The shading is a sketch. The targets follow once the slider rests.");
+    } else if let Some(explored) = status.value {
+        ui.add_enabled_ui(status.progress.is_none(), |ui| results(ui, pass, explored));
     }
     egui::CollapsingHeader::new("Search options").show_unindented(ui, |ui| options(ui, pass));
 }
@@ -52,16 +53,14 @@ fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
         });
     }
     ui.strong(reach.score_in_words());
-    let ending =
-        if reach.is_exhausted() { "Search exhausted" } else { "Out of budget, so there may be more," };
-    hint(
-        ui,
-        format!(
-            "{ending} after {} at {} px. Click the map for a route.",
-            counted(reach.states(), "state"),
-            short(reach.resolution().0)
-        ),
-    );
+    let ending = if reach.is_exhausted() {
+        "The search found no more."
+    } else {
+        "The search ran out of budget, so there may be more."
+    };
+    let effort =
+        format!("{}, told apart at {} px.", counted(reach.states(), "state"), short(reach.resolution().0));
+    hint(ui, format!("{ending} Click the map for a route.")).on_hover_text(effort);
     route(ui, pass);
 
     match &explored.changes {
@@ -82,6 +81,7 @@ fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
         list(
             ui,
             pass,
+            MOST_LISTED,
             reach
                 .only_in_the_model()
                 .map(|(goal, _)| (prose(&capitalized(&goal.label())), goal.bounds(), tip.to_owned())),
@@ -101,6 +101,7 @@ fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
         {
             pass.view.point_at(softlock.area.center());
             if let Some(route) = &softlock.route {
+                pass.view.time.fit_the_next_run();
                 pass.send(Command::Show {
                     take: route.take.clone(),
                     cursor: usize::MAX,
@@ -114,6 +115,7 @@ fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
         list(
             ui,
             pass,
+            MOST_LISTED,
             explored.traps.iter().map(|trap| {
                 (
                     ground_label(trap),
@@ -143,15 +145,15 @@ fn ground_label(area: &Aabb) -> String {
 }
 
 /// Each row has a label, a place and a tooltip.
-fn list(ui: &mut Ui, pass: &mut Pass<'_>, rows: impl Iterator<Item = (String, Aabb, String)>) {
+fn list(ui: &mut Ui, pass: &mut Pass<'_>, most: usize, rows: impl Iterator<Item = (String, Aabb, String)>) {
     let rows: Vec<_> = rows.collect();
-    for (label, area, tip) in rows.iter().take(MOST_LISTED) {
+    for (label, area, tip) in rows.iter().take(most) {
         if ui.link(label).on_hover_text(prose(&capitalized(tip))).clicked() {
             pass.view.point_at(area.center());
         }
     }
-    if rows.len() > MOST_LISTED {
-        hint(ui, format!("And {} more, marked on the map.", rows.len() - MOST_LISTED));
+    if rows.len() > most {
+        hint(ui, format!("And {} more, marked on the map.", rows.len() - most));
     }
 }
 
@@ -175,13 +177,15 @@ fn change(
         let goals = change
             .goals
             .iter()
-            .map(|goal| (prose(&capitalized(&goal.label())), goal.bounds(), "Go there".to_owned()));
-        let places = explored
-            .reach
-            .places(&change.stands)
-            .into_iter()
-            .map(|area| (ground_label(&area), area, "Go there".to_owned()));
-        list(ui, pass, goals.chain(places));
+            .map(|goal| (prose(&capitalized(&goal.short_label())), goal.bounds(), goal.label()));
+        list(ui, pass, MOST_LISTED, goals);
+        let places = explored.reach.places(&change.stands).into_iter();
+        list(
+            ui,
+            pass,
+            MOST_PLACES_LISTED,
+            places.map(|area| (ground_label(&area), area, "Go there".to_owned())),
+        );
     });
 }
 
