@@ -3,8 +3,8 @@
 use egui::Ui;
 
 use crate::geom::Aabb;
-use crate::level::rules::{Origin, Role, Rule, RuleEdit};
-use crate::physics::Mechanism;
+use crate::level::rules::{Origin, Role, Rule, RuleEdit, Ruling};
+use crate::physics::Kind;
 use crate::ui::pass::Pass;
 use crate::ui::view::{Aim, Gesture, RuleDraft};
 
@@ -21,18 +21,23 @@ pub(super) fn show(
     title: &str,
     conditions: &Rule,
     drawn: Aabb,
-    now: Option<&Mechanism>,
+    ruling: Option<&Ruling>,
 ) {
     let blank = Rule { kind: Role::Unchanged, ..conditions.clone() };
     let own = pass.level().rulebook.rules.iter().find(|rule| rule.has_same_conditions(&blank));
     let rule = own.unwrap_or(&blank);
     let settings = pass.session().now().world.settings;
+    let now = ruling.and_then(|ruling| ruling.mechanism.as_deref());
+    let stays_put =
+        ruling.is_some_and(|ruling| ruling.kinds.has(Kind::Pickup) || ruling.kinds.has(Kind::Exit));
     ui.menu_button(title, |ui| {
         for (label, aim) in [
             ("Move along a path that I drag…", Aim::Path(Vec::new())),
             ("Teleport to a place that I click…", Aim::Destination),
         ] {
-            if ui.button(label).clicked() {
+            let is_possible = !(stays_put && matches!(aim, Aim::Path(_)));
+            let button = ui.add_enabled(is_possible, egui::Button::new(label));
+            if button.on_disabled_hover_text("A pickup or an exit stays where it is drawn.").clicked() {
                 pass.view.gesture = Some(Gesture { rule: rule.clone(), drawn, aim });
             }
         }

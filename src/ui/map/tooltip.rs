@@ -94,14 +94,14 @@ pub(super) fn menu(pick: &Pick, ui: &mut Ui, pass: &mut Pass<'_>) {
                     };
                     let label = prose(&capitalized(&object.label()));
                     pass.kind_menu(ui, &format!("{label} is"), &this_one);
-                    let now = level.rulings[index].objects[at].mechanism.as_deref();
+
                     mechanism_menu::show(
                         ui,
                         pass,
                         &format!("{label} should"),
                         &this_one,
                         map.object_outline(layer, object).bounds(),
-                        now,
+                        Some(&level.rulings[index].objects[at]),
                     );
                 }
                 let alike = Rule {
@@ -124,10 +124,9 @@ pub(super) fn menu(pick: &Pick, ui: &mut Ui, pass: &mut Pass<'_>) {
             pass.kind_menu(ui, &prose(&format!("{} is", capitalized(&rule.conditions()))), &rule);
             if let Thing::Tile(cell, packed) = thing {
                 let on_its_layer = Rule { layer: Some(layer.name.clone()), ..rule.clone() };
-                let now =
-                    level.rulings[index].tiles.get(&packed).and_then(|ruling| ruling.mechanism.as_deref());
+                let ruling = level.rulings[index].tiles.get(&packed);
                 let title = prose(&format!("{} should", capitalized(&rule.conditions())));
-                mechanism_menu::show(ui, pass, &title, &on_its_layer, layer.cell_bounds(cell), now);
+                mechanism_menu::show(ui, pass, &title, &on_its_layer, layer.cell_bounds(cell), ruling);
             }
         }
         pass.kind_menu(ui, &prose(&format!("All of layer {} is", quoted(&layer.name))), &layer_rule(layer));

@@ -44,3 +44,16 @@ fn a_frames_phases_show_the_carry() {
     window.press(Key::Period, 3).press(Key::N, 1);
     assert!(window.shows("which moves at (0, 120) px/s and carries it (0, 2) px"));
 }
+
+#[test]
+fn a_pickup_is_given_no_path_to_drag() {
+    let folder = tempfile::tempdir().unwrap();
+    let map = folder.path().join("yard.tmj");
+    let coin = thing([100.0, 100.0, 48.0, 16.0], json!({ "id": 4, "name": "coin", "type": "pickup" }));
+    std::fs::write(&map, yard_text([0.0, 640.0], &[coin])).unwrap();
+    let mut window = Window::on(&map);
+    window.press(Key::Home, 1);
+    window.click_at(window.on_screen(vec2(124.0, 108.0)), PointerButton::Secondary);
+    window.click_containing("“coin” should").click("Move along a path that I drag…");
+    assert!(window.0.state().view.gesture.is_none());
+}
