@@ -3,9 +3,10 @@
 use egui::{Align, Button, CollapsingHeader, Color32, Label, RichText, ScrollArea, Ui};
 
 use super::show_status;
-use crate::analysis::hunt::GameFailure;
-use crate::analysis::hunt::{Hunt, SharedCause};
+
+use crate::analysis::hunt::{Catch, GameFailure, Hunt, SharedCause};
 use crate::diagnostic::{counted, short_pair};
+use crate::physics::Keys;
 use crate::session::Command;
 use crate::ui::actions::Action;
 use crate::ui::pass::Pass;
@@ -27,6 +28,9 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     if let Some(hunt) = status.value.filter(|_| status.progress.is_none()) {
         ui.strong(if hunt.catches.is_empty() {
             "No glitch found".to_owned()
+        } else if pass.level().game.is_some() {
+            // Its glitches may be grouped for want of a cause.
+            counted(hunt.catches.len(), "glitch")
         } else {
             format!("{}, {}", counted(hunt.catches.len(), "glitch"), counted(hunt.causes.len(), "cause"))
         });
@@ -98,8 +102,11 @@ fn cause_card(
             ui.add(
                 Label::new(RichText::new(prose(&selected.unwrap_or(worst).diagnosis.cause)).small()).wrap(),
             );
+            if pass.level().game.is_some() {
+                keys_of(ui, selected.unwrap_or(worst));
+            }
             ui.add_space(2.0);
-            cure_button(ui, pass, cause);
+            cure_button(ui, pass, cause, selected.is_some());
             let reveals = reveals && selected.is_some();
             let places = CollapsingHeader::new("Places").open(reveals.then_some(true));
             places.show_unindented(ui, |ui| place_list(ui, pass, hunt, cause, reveals));
@@ -110,13 +117,28 @@ fn cause_card(
     }
 }
 
-fn cure_button(ui: &mut Ui, pass: &mut Pass<'_>, cause: &SharedCause) {
+/// `Down + Jump for 4 frames`, and so on.
+fn keys_of(ui: &mut Ui, catch: &Catch) {
+    let holds = catch.take.script.inputs().map(|input| input.keys).collect::<Vec<_>>();
+    let in_words = |hold: &[Keys]| {
+        let names: Vec<String> = hold[0].names().map(capitalized).collect();
+        let keys = if names.is_empty() { "wait".to_owned() } else { names.join(" + ") };
+        format!("{keys} for {}", counted(hold.len(), "frame"))
+    };
+    let steps: Vec<String> = holds.chunk_by(PartialEq::eq).map(in_words).collect();
+    ui.add(Label::new(format!("{}.", capitalized(&steps.join(", then ")))).wrap());
+}
+
+fn cure_button(ui: &mut Ui, pass: &mut Pass<'_>, cause: &SharedCause, is_selected: bool) {
     let Some(cure) = &cause.cure else {
-        let advice = match pass.level().game {
-            Some(_) => "Your game did each of these twice. Save one as a recording, to check the mend.",
-            None => "No change of setting mends it, so look at the level there.",
-        };
-        hint(ui, advice);
+        if pass.level().game.is_none() {
+            hint(ui, "No change of setting mends it, so look at the level there.");
+            return;
+        }
+        hint(ui, "Your game did each of these twice. Save one as a recording, to check the mend.");
+        if is_selected {
+            pass.action_button(ui, Action::SaveRecording, None, false);
+        }
         return;
     };
     let button = Button::new(format!("Apply {} and hunt again", cure.label))

@@ -55,3 +55,15 @@ fn a_game_that_hangs_leaves_the_window_answering() {
     assert!(window.0.state().is_busy() && window.session().timeline().last() == 0);
     assert!(window.click("Stop my game").session().level().game.is_none());
 }
+
+#[test]
+fn a_hunt_of_the_game_says_which_keys_to_hold() {
+    let mut window = playing(&stand_in_game("corner-bug"));
+    window.click("Tools").click_containing("Hunt for glitches");
+    assert!(window.shows("Your game did each of these twice") && window.shows(" frames."));
+    assert!(
+        ["Left", "Right"]
+            .iter()
+            .any(|key| window.shows(&format!("{key} for ")) || window.shows(&format!("{key} + ")))
+    );
+}
