@@ -87,6 +87,7 @@ fn of_breakage(figure: &Latest<Reached>) -> TableCell {
     let parts: Vec<String> = parts.map(|(lost, noun)| counted(lost.total(), noun)).collect();
     let (text, tone) = match (parts.is_empty(), is_exhausted) {
         (true, _) => ("Nothing".to_owned(), Tone::Good),
+        (false, true) if !figure.value.stands_anywhere() => ("The way into it".to_owned(), Tone::Bad),
         (false, true) => (parts.join(", "), Tone::Bad),
         // The search ran out of budget, and might have got there.
         (false, false) => (format!("Maybe {}", parts.join(", ")), Tone::Warning),
