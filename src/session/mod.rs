@@ -143,6 +143,11 @@ impl Session {
         self.frames.trace()
     }
 
+    /// Whether a game's trace is still being held against the level.
+    pub(crate) fn awaits_a_trace(&self) -> bool {
+        self.frames.awaited().is_some_and(|(scenario, _)| scenario.trace.is_some())
+    }
+
     /// `Some` while the frames on show are older than the settings or the level.
     pub(crate) fn replay_progress(&self) -> Option<&Progress> {
         self.frames.awaited().map(|(_, progress)| progress)

@@ -8,7 +8,7 @@ use crate::session::{Command, Companion, CompanionId, Comparison, first_differen
 use crate::ui::actions::Action;
 use crate::ui::pass::Pass;
 use crate::ui::theme;
-use crate::ui::widgets::{color_sample, hint, icon_button, labelled, prose, section};
+use crate::ui::widgets::{self, color_sample, hint, icon_button, labelled, prose, section};
 
 const COMPARISONS: [(Comparison, &str, &str); 3] = [
     (Comparison::Rates, "30, 60 and 144 Hz", "The same keys at the same times, at three frame rates."),
@@ -24,6 +24,9 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     let session = pass.session();
     if let Some(report) = session.game_trace() {
         return trace::show(ui, pass, report);
+    }
+    if let Some(progress) = session.replay_progress().filter(|_| session.awaits_a_trace()) {
+        return widgets::progress(ui, progress.status());
     }
     ui.strong("Replay this run with");
     ui.horizontal_wrapped(|ui| {

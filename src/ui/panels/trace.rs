@@ -2,8 +2,9 @@
 
 use egui::{Button, ComboBox, DragValue, RichText, Ui};
 
-use crate::analysis::trace::{TraceOptions, TraceReport};
+use crate::analysis::trace::{Fit, TraceOptions, TraceReport};
 use crate::diagnostic::{counted, short};
+use crate::physics::settings::Overrides;
 use crate::physics::{Anchor, Choice};
 use crate::session::{Command, CompanionId};
 use crate::ui::actions::Action;
@@ -106,12 +107,10 @@ fn verdict(ui: &mut Ui, pass: &mut Pass<'_>, report: &TraceReport) {
                 facts(ui, fit.settings.iter().map(|(setting, value)| (setting.label, value.to_string())));
             }
             ui.horizontal_wrapped(|ui| {
-                if let Some(fit) = fit
-                    && ui
-                        .button(if fit.is_recognised { "Use those settings" } else { "Use the closest" })
-                        .clicked()
+                if let Some((label, changes)) = fit.and_then(|fit| offer_of(fit, report.frames()))
+                    && ui.button(label).on_hover_text(format!("Sets {changes}.")).clicked()
                 {
-                    pass.send(Command::SetSeveral { changes: fit.changes.clone(), drag: None });
+                    pass.send(Command::SetSeveral { changes: changes.clone(), drag: None });
                 }
                 if ui
                     .button("Open the simulation")
@@ -130,6 +129,17 @@ fn verdict(ui: &mut Ui, pass: &mut Pass<'_>, report: &TraceReport) {
             });
         },
     );
+}
+
+/// A fit that leaves the log early has a size and switches that nothing bears out.
+fn offer_of(fit: &Fit, frames: usize) -> Option<(&'static str, &Overrides)> {
+    if fit.is_recognised {
+        Some(("Use those settings", &fit.changes))
+    } else if 2 * fit.matched_frames >= frames {
+        Some(("Use the closest", &fit.changes))
+    } else {
+        (!fit.measured.is_empty()).then_some(("Use the log's speeds", &fit.measured))
+    }
 }
 
 fn reading(ui: &mut Ui, options: &mut TraceOptions, report: &TraceReport) {
