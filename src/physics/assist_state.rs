@@ -19,6 +19,11 @@ impl Assists {
         self.coyote.covers(dt)
     }
 
+    /// How much longer holding the key would keep the jump's speed up.
+    pub(crate) fn hold_left_s(&self) -> f32 {
+        if self.is_jumping { self.hold.0 } else { 0.0 }
+    }
+
     pub(crate) fn air_jumps_used(&self) -> u8 {
         self.air_jumps_used
     }

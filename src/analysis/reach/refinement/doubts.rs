@@ -3,7 +3,7 @@
 use rstar::primitives::Rectangle;
 use rstar::{AABB, RTree};
 
-use super::range::Athlete;
+use super::range::{Athlete, FlightRange};
 use crate::analysis::reach::lattice::State;
 use crate::geom::Aabb;
 
@@ -27,7 +27,10 @@ impl<'a> Doubts<'a> {
 
     /// Whether a flight from this state might get to one.
     pub(in crate::analysis::reach) fn concern(&self, state: &State) -> bool {
-        let range = self.athlete.range_from(state);
+        self.are_within(&self.athlete.range_from(state))
+    }
+
+    pub(super) fn are_within(&self, range: &FlightRange) -> bool {
         let Some(widest) = range.down_to(self.lowest_y) else { return false };
         let envelope = AABB::from_corners(widest.min.to_array(), widest.max.to_array());
         self.areas.locate_in_envelope_intersecting(envelope).any(|rectangle| {

@@ -36,19 +36,24 @@ impl Holds {
         self.jumped_from.insert(self.point_at(corner))
     }
 
-    /// The corners of a body at the others.
-    pub(super) fn others_in(&self, flood: &Flood<'_>) -> impl Iterator<Item = Vec2> {
-        let ladders = flood
+    /// The corners of a body at the ladders that none has climbed.
+    pub(super) fn other_ladders_in(&self, flood: &Flood<'_>) -> impl Iterator<Item = Vec2> {
+        flood
             .ladders
             .iter()
-            .filter(|point| !has_near(&self.climbed, **point, LADDER_POINTS, -LADDER_POINTS..=LADDER_POINTS));
+            .filter(|point| !has_near(&self.climbed, **point, LADDER_POINTS, -LADDER_POINTS..=LADDER_POINTS))
+            .map(|point| point.as_vec2() * self.step_px)
+    }
+
+    /// The corners of a body at the walls that none has been at.
+    pub(super) fn other_walls_in(&self, flood: &Flood<'_>) -> impl Iterator<Item = Vec2> {
         // Right under a ceiling there may be room only for the flood's smaller body.
-        let walls = flood
+        flood
             .walls
             .iter()
             .filter(|point| !flood.is_blocked_at(point.saturating_sub(IVec2::Y)))
-            .filter(|point| !has_near(&self.jumped_from, **point, WALL_POINTS, -SLIDE_POINTS..=0));
-        ladders.chain(walls).map(|point| point.as_vec2() * self.step_px)
+            .filter(|point| !has_near(&self.jumped_from, **point, WALL_POINTS, -SLIDE_POINTS..=0))
+            .map(|point| point.as_vec2() * self.step_px)
     }
 
     /// Never higher than the corner.

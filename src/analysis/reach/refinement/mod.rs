@@ -16,7 +16,7 @@ pub(super) use doubts::Doubts;
 
 use self::flood::Flood;
 use self::holds::Holds;
-use self::range::Athlete;
+use self::range::{Athlete, FlightRange};
 use super::Goal;
 use super::cell::Grain;
 use super::graph::Graph;
@@ -102,7 +102,9 @@ impl<'a> Refinement<'a> {
         earlier: Option<&Doubts<'_>>,
         finds_traps: bool,
     ) -> Retrial<'a> {
-        let Some(mut areas) = self.footholds_not_reached(graph) else { return self.of_everything() };
+        let Some(flooded) = self.spread_the_flood(graph) else { return self.of_everything() };
+        let mut areas = self.footholds_not_reached(graph);
+        let walls: Vec<Vec2> = self.holds.other_walls_in(&self.flood).collect();
         let size = self.arena.settings().body_size();
         let touching = |area: Aabb| Aabb::new(area.min - size, area.max);
         let missed = goals.iter().zip(&graph.hits).filter(|(_, hit)| hit.is_none());
@@ -110,10 +112,11 @@ impl<'a> Refinement<'a> {
         areas.extend(self.lifts_not_ridden().into_iter().map(touching));
 
         // A key can be fetched from anywhere.
-        if !self.arena.level.terrain.keys().is_empty() && !areas.is_empty() {
+        if !self.arena.level.terrain.keys().is_empty() && !(areas.is_empty() && walls.is_empty()) {
             return self.of_everything();
         }
         areas.extend(self.springs_and_teleports().map(touching));
+        self.add_the_walls_that_lead_on(&mut areas, walls, flooded);
         if areas.iter().any(|area| earlier.is_none_or(|doubts| !doubts.has(area))) {
             self.round += 1;
         }
@@ -140,24 +143,60 @@ impl<'a> Refinement<'a> {
         nodes
     }
 
+    /// Goes on from the new take-offs, and from every wall that it comes to. Returns the bounds that it kept to, or
     /// `None` if there is too much open space to look through.
-    fn footholds_not_reached(&mut self, graph: &Graph) -> Option<Vec<Aabb>> {
+    fn spread_the_flood(&mut self, graph: &Graph) -> Option<Aabb> {
         let explored = Aabb::around(graph.nodes.iter().map(|node| node.position))?;
         let bounds = explored.grown(self.athlete.highest_jump_px());
-        let starts = self.take_offs[self.flooded..]
+        let most_points = FEWEST_POINTS + MOST_POINTS_A_STATE * graph.nodes.len();
+        let mut starts: Vec<(Vec2, f32)> = self.take_offs[self.flooded..]
             .iter()
-            .map(|take_off| (take_off.state.body.position, self.athlete.range_from(&take_off.state).top_y));
+            .map(|take_off| (take_off.state.body.position, self.athlete.range_from(&take_off.state).top_y))
+            .collect();
         self.flooded = self.take_offs.len();
-        if !self.flood.spread(starts, bounds, FEWEST_POINTS + MOST_POINTS_A_STATE * graph.nodes.len()) {
-            return None;
+        loop {
+            let known_walls = self.flood.walls.len();
+            if !self.flood.spread(starts.drain(..), bounds, most_points) {
+                return None;
+            }
+            let corners =
+                self.flood.walls[known_walls..].iter().map(|point| point.as_vec2() * self.lattice.cell_px);
+            starts.extend(corners.map(|corner| (corner, self.athlete.range_off_a_wall(corner).top_y)));
+            if starts.is_empty() {
+                return Some(bounds);
+            }
         }
+    }
 
+    fn footholds_not_reached(&self, graph: &Graph) -> Vec<Aabb> {
         let size = self.arena.settings().body_size();
         let ground = Ground::of_nodes(graph, None, size, self.lattice.cell_px, |_| true);
         let is_unvisited = |corner: &&Vec2| ground.best_near(ground::feet_of(**corner, size)).is_none();
         let stands = self.flood.stands.iter().filter(is_unvisited);
-        let holds = self.holds.others_in(&self.flood);
-        Some(stands.copied().chain(holds).map(|corner| Aabb::new(corner, corner)).collect())
+        let ladders = self.holds.other_ladders_in(&self.flood);
+        stands.copied().chain(ladders).map(|corner| Aabb::new(corner, corner)).collect()
+    }
+
+    /// A wall is worth getting to only if jumps from it might lead to one of `areas`, or to where the flood has not been.
+    fn add_the_walls_that_lead_on(&self, areas: &mut Vec<Aabb>, mut walls: Vec<Vec2>, flooded: Aabb) {
+        let limits = self.arena.limits;
+        let leaves_the_flood = |range: &FlightRange| {
+            let corners = range.down_to(limits.max.y).into_iter().flat_map(|area| [area.min, area.max]);
+            corners.into_iter().any(|corner| !flooded.contains(corner.clamp(limits.min, limits.max)))
+        };
+        let mut known = 0;
+        loop {
+            let doubts = Doubts::new(self.athlete, &areas[known..]);
+            known = areas.len();
+            let leads_on = |corner: &mut Vec2| {
+                let range = self.athlete.range_off_a_wall(*corner);
+                doubts.are_within(&range) || leaves_the_flood(&range)
+            };
+            areas.extend(walls.extract_if(.., leads_on).map(|corner| Aabb::new(corner, corner)));
+            if areas.len() == known {
+                return;
+            }
+        }
     }
 
     fn lifts_not_ridden(&self) -> Vec<Aabb> {

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::analysis::arena::Arena;
+use crate::analysis::jump::jump_height;
 use crate::analysis::reach::lattice::{Lattice, State};
 use crate::geom::Aabb;
 use crate::physics::{Body, Settings, is_beside_wall};
@@ -10,6 +11,8 @@ use crate::physics::{Body, Settings, is_beside_wall};
 /// The sums are for smooth motion, and an engine moves in steps.
 const SPARE_SHARE: f32 = 1.1;
 const SPARE_CELLS: f32 = 3.0;
+/// Less, since an engine's steps show in a measured jump.
+const SPARE_CELLS_ABOVE: f32 = 1.5;
 
 #[derive(Clone, Copy)]
 pub(super) struct Athlete<'a> {
@@ -18,6 +21,9 @@ pub(super) struct Athlete<'a> {
     /// The most speed that the ground can lend.
     lent_px_s: f32,
     spare_px: f32,
+    spare_above_px: f32,
+    /// A whole jump, from where it stands or in the air.
+    jump: Ascent,
 }
 
 /// It is about the body's top-left corner.
@@ -47,19 +53,31 @@ impl<'a> Athlete<'a> {
             let own_px_s = mechanism.course.as_ref().map_or(0.0, |course| course.top_speed_px_s() as f32);
             lent_px_s = lent_px_s.max(own_px_s + mechanism.conveyor_px_s.unwrap_or(0.0).abs());
         }
-        Self { arena, settings: *arena.settings(), lent_px_s, spare_px: SPARE_CELLS * lattice.cell_px }
+        let settings = *arena.settings();
+        let mut jump = ascent(&settings, settings.jump_speed, settings.jump_hold_time);
+        if let Ok(Some(measured_px)) = jump_height(&settings) {
+            // A jump in the air may begin a frame sooner or later against gravity.
+            jump.height_px = jump.height_px.min(measured_px + settings.jump_speed * settings.frame_time());
+        }
+        Self {
+            arena,
+            settings,
+            lent_px_s,
+            spare_px: SPARE_CELLS * lattice.cell_px,
+            spare_above_px: SPARE_CELLS_ABOVE * lattice.cell_px,
+            jump,
+        }
     }
 
     /// From the ground, with every jump in the air.
     pub(super) fn highest_jump_px(&self) -> f32 {
-        self.ascent(self.settings.jump_speed, true).height_px * (1.0 + self.settings.air_jumps)
-            + self.spare_px
+        self.jump.height_px * (1.0 + self.settings.air_jumps) + self.spare_px
     }
 
     /// How far a body can rise once it has begun to fall.
     pub(super) fn regained_px(&self) -> f32 {
         let jumps = self.settings.air_jumps.ceil() + f32::from(self.keeps_moves_past_a_wall());
-        SPARE_SHARE * jumps * self.ascent(self.settings.jump_speed, true).height_px + self.spare_px
+        jumps * self.jump.height_px + self.spare_above_px
     }
 
     pub(super) fn could_jump_off_a_wall(&self, body: &Body) -> bool {
@@ -74,30 +92,38 @@ impl<'a> Athlete<'a> {
     }
 
     pub(super) fn range_from(&self, state: &State) -> FlightRange {
+        let has_footing = state.has_footing(&self.settings);
+        // The search goes on afresh from each wall, so one wall jump is enough to allow for.
+        let has_a_wall_jump =
+            self.keeps_moves_past_a_wall() || (!has_footing && self.could_jump_off_a_wall(&state.body));
+        self.range_of(&state.body, has_footing, has_a_wall_jump)
+    }
+
+    /// For a body that has every move left.
+    pub(super) fn range_off_a_wall(&self, corner: Vec2) -> FlightRange {
+        self.range_of(&Body::player(corner, self.settings.body_size()), false, true)
+    }
+
+    fn range_of(&self, body: &Body, has_footing: bool, has_a_wall_jump: bool) -> FlightRange {
         let settings = &self.settings;
-        let body = &state.body;
-        let has_footing = state.has_footing(settings);
         let lent_px_s = if has_footing { self.lent_px_s } else { 0.0 };
         let rising_px_s = -body.velocity.y;
-        let first = if has_footing {
-            self.ascent(rising_px_s.max(settings.jump_speed) + lent_px_s, true)
+        let first = if !has_footing {
+            ascent(settings, rising_px_s, body.assists.hold_left_s())
+        } else if lent_px_s > 0.0 || rising_px_s > settings.jump_speed {
+            ascent(settings, rising_px_s.max(settings.jump_speed) + lent_px_s, settings.jump_hold_time)
         } else {
-            self.ascent(rising_px_s, body.was_jump_held)
+            self.jump
         };
         let jumps_used = if has_footing { 0.0 } else { f32::from(body.assists.air_jumps_used()) };
-        // The search goes on afresh from each wall, so one wall jump is enough to allow for.
-        let wall_jumps =
-            f32::from(self.keeps_moves_past_a_wall() || (!has_footing && self.could_jump_off_a_wall(body)));
+        let wall_jumps = f32::from(has_a_wall_jump);
         let jumps = (settings.air_jumps.ceil() - jumps_used).max(0.0) + wall_jumps;
-        let later = self.ascent(settings.jump_speed, true);
         let dashes = if settings.dash_speed > 0.0 { settings.air_dashes.ceil() + 1.0 } else { 0.0 };
         let fall_limit = if settings.max_fall_speed > 0.0 { settings.max_fall_speed } else { f32::MAX };
         FlightRange {
             from_x: body.position.x,
-            top_y: body.position.y
-                - SPARE_SHARE * (first.height_px + jumps * later.height_px)
-                - self.spare_px,
-            aloft_s: first.time_s + jumps * later.time_s + (1.0 + jumps + dashes) * self.hang_s(),
+            top_y: body.position.y - first.height_px - jumps * self.jump.height_px - self.spare_above_px,
+            aloft_s: first.time_s + jumps * self.jump.time_s + (1.0 + jumps + dashes) * hang_s(settings),
             falls: 1.0 + jumps + dashes,
             fall_gravity: settings.gravity * settings.fall_gravity.clamp(1e-3, 1.0),
             most_fall_px_s: fall_limit.min(settings.max_speed).max(1e-3),
@@ -112,26 +138,25 @@ impl<'a> Athlete<'a> {
                 + self.spare_px,
         }
     }
+}
 
-    fn ascent(&self, speed: f32, may_be_held: bool) -> Ascent {
-        if speed <= 0.0 {
-            return Ascent::default();
-        }
-        let settings = &self.settings;
-        let held_s = if may_be_held { settings.jump_hold_time } else { 0.0 };
-        let coasting_px = speed * speed / (2.0 * settings.gravity);
-        let hanging_px = settings.apex_speed * self.hang_s() / 4.0;
-        Ascent {
-            height_px: speed * held_s + coasting_px + hanging_px,
-            time_s: held_s + speed / settings.gravity,
-        }
+/// From this upward speed, with the key keeping the jump's speed up for `held_s`.
+fn ascent(settings: &Settings, speed: f32, held_s: f32) -> Ascent {
+    if speed <= 0.0 {
+        return Ascent::default();
     }
+    let speed = if held_s > 0.0 { speed.max(settings.jump_speed) } else { speed };
+    let coasting_px = speed * speed / (2.0 * settings.gravity);
+    let hanging_px = settings.apex_speed * hang_s(settings) / 4.0;
+    Ascent {
+        height_px: SPARE_SHARE * (speed * held_s + coasting_px + hanging_px),
+        time_s: held_s + speed / settings.gravity,
+    }
+}
 
-    /// What a lighter gravity at the apex adds to a flight.
-    fn hang_s(&self) -> f32 {
-        let settings = &self.settings;
-        2.0 * settings.apex_speed / settings.gravity * (1.0 / settings.apex_gravity.clamp(1e-3, 1.0) - 1.0)
-    }
+/// What a lighter gravity at the apex adds to a flight.
+fn hang_s(settings: &Settings) -> f32 {
+    2.0 * settings.apex_speed / settings.gravity * (1.0 / settings.apex_gravity.clamp(1e-3, 1.0) - 1.0)
 }
 
 impl FlightRange {
