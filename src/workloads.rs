@@ -28,7 +28,7 @@ fn arena_under(level: &Arc<Level>, preset: &str, options: ReachOptions) -> Resul
 
 /// As [`reach`], under a preset.
 pub fn reach_under(level: &Arc<Level>, preset: &str, is_exhaustive: bool) -> Result<usize, Diagnostic> {
-    let thoroughness = if is_exhaustive { Thoroughness::Exhaustive } else { Thoroughness::Focused };
+    let thoroughness = if is_exhaustive { Thoroughness::Exhaustive } else { Thoroughness::Usual };
     let options = ReachOptions { ignores_hazards: true, thoroughness, ..ReachOptions::default() };
     Ok(Reach::everywhere(arena_under(level, preset, options)?, options, &Progress::default())?.states())
 }

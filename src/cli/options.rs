@@ -149,7 +149,7 @@ impl SearchArguments {
             detail: self.detail,
             budget: self.budget.map(|states| states as usize),
             ignores_hazards: self.ignore_hazards,
-            thoroughness: if self.exhaustive { Thoroughness::Exhaustive } else { Thoroughness::Focused },
+            thoroughness: if self.exhaustive { Thoroughness::Exhaustive } else { Thoroughness::Usual },
         })
     }
 }

@@ -60,12 +60,14 @@ pub(crate) enum Thoroughness {
     Sketch,
     /// Those that might get to something that coarse flights did not.
     Focused,
+    /// As `Focused`, or all of them where that is quick.
+    Usual,
     Exhaustive,
 }
 
 impl Default for ReachOptions {
     fn default() -> Self {
-        Self { detail: 1.0, budget: None, ignores_hazards: false, thoroughness: Thoroughness::Focused }
+        Self { detail: 1.0, budget: None, ignores_hazards: false, thoroughness: Thoroughness::Usual }
     }
 }
 

@@ -49,7 +49,37 @@ struct Search<'a> {
     refinement: Option<Refinement<'a>>,
 }
 
+/// A focused search of fewer states than this is made again exhaustively, within the second number.
+const SMALL_SEARCH_STATES: usize = 20_000;
+const MOST_STATES_OF_A_SECOND_LOOK: usize = 200_000;
+
 pub(super) fn explore(
+    arena: &Arena,
+    lattice: &Lattice,
+    goals: &[Goal],
+    bounds: Bounds,
+    progress: &Progress,
+) -> Result<Graph> {
+    if bounds.thoroughness != Thoroughness::Usual {
+        return explore_once(arena, lattice, goals, bounds, progress);
+    }
+    let focused = Bounds { thoroughness: Thoroughness::Focused, ..bounds };
+    let graph = explore_once(arena, lattice, goals, focused, progress)?;
+    // Time multiplies an exhaustive search of lifts.
+    let is_small =
+        graph.is_exhausted && graph.nodes.len() < SMALL_SEARCH_STATES && lattice.timetable.is_empty();
+    if !is_small || !lattice.gains_by_a_coarse_pass() {
+        return Ok(graph);
+    }
+    let most_states = bounds.most_states.min(MOST_STATES_OF_A_SECOND_LOOK);
+    let exhaustive = Bounds { thoroughness: Thoroughness::Exhaustive, most_states, ..bounds };
+    let second = explore_once(arena, lattice, goals, exhaustive, progress)?;
+    let hits = |graph: &Graph| graph.hits.iter().flatten().count();
+    let is_complete = second.is_exhausted || (bounds.ends_at_the_goals && hits(&second) == goals.len());
+    Ok(if is_complete && hits(&second) >= hits(&graph) { second } else { graph })
+}
+
+fn explore_once(
     arena: &Arena,
     lattice: &Lattice,
     goals: &[Goal],
@@ -61,7 +91,7 @@ pub(super) fn explore(
     };
     let begins_coarsely = match bounds.thoroughness {
         Thoroughness::Sketch => true,
-        Thoroughness::Focused => lattice.gains_by_a_coarse_pass(),
+        Thoroughness::Focused | Thoroughness::Usual => lattice.gains_by_a_coarse_pass(),
         Thoroughness::Exhaustive => false,
     };
     let first_grain = if begins_coarsely { Grain::Coarse } else { Grain::Fine };
@@ -82,7 +112,7 @@ pub(super) fn explore(
     // Nothing bounds where a glitch may lead, so where glitches matter, every flight is tried.
     if is_refined && search.quest.first_grain == Grain::Coarse && search.has_gained_by_a_glitch() {
         drop(search);
-        return explore(
+        return explore_once(
             arena,
             lattice,
             goals,

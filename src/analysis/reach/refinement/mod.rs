@@ -112,7 +112,8 @@ impl<'a> Refinement<'a> {
         areas.extend(self.lifts_not_ridden().into_iter().map(touching));
 
         // A key can be fetched from anywhere.
-        if !self.arena.level.terrain.keys().is_empty() && !(areas.is_empty() && walls.is_empty()) {
+        let is_all_reached = areas.is_empty() && walls.is_empty();
+        if !self.arena.level.terrain.keys().is_empty() && !is_all_reached {
             return self.of_everything();
         }
         areas.extend(self.springs_and_teleports().map(touching));

@@ -85,6 +85,15 @@ proptest! {
 }
 
 #[test]
+fn a_small_level_is_searched_exhaustively_and_so_keeps_its_frame_perfect_jump() {
+    let (level, goals) = strewn(61_489);
+    let searched = |thoroughness| searched(&level, &goals, FEELS[4], START, thoroughness);
+    let exhaustive = searched(Thoroughness::Exhaustive);
+    assert_eq!(exhaustive.beyond(&searched(Thoroughness::Focused)).stands.len(), 1);
+    assert_eq!(exhaustive.beyond(&searched(Thoroughness::Usual)).stands, []);
+}
+
+#[test]
 fn with_assists_it_explores_far_fewer_states_and_the_same_at_any_thread_count() {
     let level = demo("meadow");
     let goals = Goal::pickups_and_exits(&level);
