@@ -1,6 +1,6 @@
 //! Convex shapes, and how two of them meet, by separating axes.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use crate::geom::{Aabb, polygon};
 
@@ -14,6 +14,8 @@ pub(super) struct Convex {
     corners: Vec<Vec2>,
     /// Outward, one for each edge.
     normals: Vec<Vec2>,
+    /// The normals, less each that is another's opposite, which parts two shapes by just as much.
+    axes: Vec<Vec2>,
     radius: f32,
     pub bounds: Aabb,
 }
@@ -37,10 +39,17 @@ pub(super) struct ContactPair {
 impl Convex {
     /// A polygon runs clockwise on screen.
     pub(super) fn new(corners: Vec<Vec2>, radius: f32) -> Self {
-        let normals = polygon::edges(&corners).map(|(a, b)| (a - b).perp().normalize_or_zero()).collect();
+        let normals: Vec<Vec2> =
+            polygon::edges(&corners).map(|(a, b)| (a - b).perp().normalize_or_zero()).collect();
+        let mut axes = Vec::new();
+        for normal in &normals {
+            if !has_axis(&axes, *normal) {
+                axes.push(*normal);
+            }
+        }
         let bounds =
             Aabb::around(corners.iter().copied()).unwrap_or(Aabb::new(Vec2::ZERO, Vec2::ZERO)).grown(radius);
-        Self { corners, normals, radius, bounds }
+        Self { corners, normals, axes, radius, bounds }
     }
 
     pub(super) fn rectangle(size: Vec2) -> Self {
@@ -59,15 +68,22 @@ impl Convex {
         Self {
             corners,
             normals: self.normals.clone(),
+            axes: self.axes.clone(),
             radius: self.radius,
             bounds: self.bounds.translated(by),
         }
     }
 
-    fn span(&self, axis: Vec2) -> (f32, f32) {
-        let along = self.corners.iter().map(|corner| corner.dot(axis));
-        let (low, high) =
-            along.fold((f32::INFINITY, f32::NEG_INFINITY), |(low, high), at| (low.min(at), high.max(at)));
+    /// Where it begins and ends along each of four axes.
+    #[inline]
+    fn spans(&self, xs: Vec4, ys: Vec4) -> (Vec4, Vec4) {
+        let mut low = Vec4::INFINITY;
+        let mut high = Vec4::NEG_INFINITY;
+        for corner in &self.corners {
+            let along = corner.x * xs + corner.y * ys;
+            low = low.min(along);
+            high = high.max(along);
+        }
         (low - self.radius, high + self.radius)
     }
 
@@ -94,29 +110,15 @@ impl Posed<'_> {
 
     /// The direction of the least push that parts the body from the piece. `None` if they do not even touch.
     pub(super) fn least_push(&self, piece: &Convex) -> Option<Vec2> {
-        let mut least = (f32::INFINITY, Vec2::ZERO);
-        let mut touches_along = |axis: Vec2| {
-            if axis == Vec2::ZERO {
-                return true;
-            }
-            let (low, high) = self.shape.span(axis);
-            let middle = self.at.dot(axis);
-            let swept = self.sweep.dot(axis);
-            let (piece_low, piece_high) = piece.span(axis);
-            let forwards = piece_high - (middle + low + swept.min(0.0) - self.margin);
-            let backwards = middle + high + swept.max(0.0) + self.margin - piece_low;
-            let push = if forwards < backwards { (forwards, axis) } else { (backwards, -axis) };
-            if push.0 < least.0 {
-                least = push;
-            }
-            push.0 >= 0.0
-        };
+        let mut parting = Parting::new(self, piece);
         let heading = self.sweep.normalize_or_zero();
-        let mut faces = [heading, heading.perp()]
-            .into_iter()
-            .chain(self.shape.normals.iter().chain(&piece.normals).copied());
-        if !faces.all(&mut touches_along) {
-            return None;
+        parting.try_along(heading)?;
+        parting.try_along(heading.perp())?;
+        for axis in &self.shape.axes {
+            parting.try_along(*axis)?;
+        }
+        for axis in piece.axes.iter().filter(|axis| !has_axis(&self.shape.axes, **axis)) {
+            parting.try_along(*axis)?;
         }
         // Round corners need an axis towards each corner of the piece.
         if self.margin + self.shape.radius + piece.radius > 0.0 {
@@ -125,13 +127,12 @@ impl Posed<'_> {
                 for corner in &piece.corners {
                     let own = self.shape.corners.iter().map(|own| *at + *own - *corner);
                     let nearest = own.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
-                    if !touches_along(nearest.normalize_or_zero()) {
-                        return None;
-                    }
+                    parting.try_along(nearest.normalize_or_zero())?;
                 }
             }
         }
-        Some(least.1)
+        parting.settle()?;
+        Some(parting.direction)
     }
 
     /// Two where edges meet, and one at a corner. The sweep is not heeded.
@@ -156,5 +157,73 @@ impl Posed<'_> {
             }
         };
         pairs.into_iter().flatten()
+    }
+}
+
+fn has_axis(axes: &[Vec2], axis: Vec2) -> bool {
+    axes.iter().any(|other| *other == axis || *other == -axis)
+}
+
+/// The least push along the axes tried so far. They are worked out four at a time, which costs no more than one.
+struct Parting<'a> {
+    body: &'a Posed<'a>,
+    piece: &'a Convex,
+    waiting: [Vec2; 4],
+    waiting_count: usize,
+    depth: f32,
+    direction: Vec2,
+}
+
+impl<'a> Parting<'a> {
+    fn new(body: &'a Posed<'a>, piece: &'a Convex) -> Self {
+        Self {
+            body,
+            piece,
+            waiting: [Vec2::ZERO; 4],
+            waiting_count: 0,
+            depth: f32::INFINITY,
+            direction: Vec2::ZERO,
+        }
+    }
+
+    /// `None` once the two are known to be apart.
+    #[inline(always)]
+    fn try_along(&mut self, axis: Vec2) -> Option<()> {
+        if axis != Vec2::ZERO {
+            self.waiting[self.waiting_count] = axis;
+            self.waiting_count += 1;
+        }
+        if self.waiting_count == self.waiting.len() { self.settle() } else { Some(()) }
+    }
+
+    fn settle(&mut self) -> Option<()> {
+        let count = std::mem::take(&mut self.waiting_count);
+        if count == 0 {
+            return Some(());
+        }
+        let Posed { shape, at, margin, sweep } = *self.body;
+        let xs = Vec4::from(self.waiting.map(|axis| axis.x));
+        let ys = Vec4::from(self.waiting.map(|axis| axis.y));
+        let (low, high) = shape.spans(xs, ys);
+        let (piece_low, piece_high) = self.piece.spans(xs, ys);
+        let middle = at.x * xs + at.y * ys;
+        let swept = sweep.x * xs + sweep.y * ys;
+        let forwards = (piece_high - (middle + low + swept.min(Vec4::ZERO) - margin)).to_array();
+        let backwards = (middle + high + swept.max(Vec4::ZERO) + margin - piece_low).to_array();
+        for (lane, axis) in self.waiting.into_iter().enumerate().take(count) {
+            let (depth, direction) = if forwards[lane] < backwards[lane] {
+                (forwards[lane], axis)
+            } else {
+                (backwards[lane], -axis)
+            };
+            if depth < 0.0 || depth.is_nan() {
+                return None;
+            }
+            if depth < self.depth {
+                self.depth = depth;
+                self.direction = direction;
+            }
+        }
+        Some(())
     }
 }

@@ -7,6 +7,9 @@ mod slide;
 
 use std::borrow::Cow;
 
+use glam::Vec2;
+
+use self::convex::Convex;
 use self::pieces::PieceStore;
 use super::cache::Cache;
 use super::interface::{Profile, Term};
@@ -21,6 +24,8 @@ pub(super) static ENGINE: ModelledEngine<CharacterBody> = ModelledEngine::new();
 
 pub(super) struct CharacterBody {
     pieces: PieceStore,
+    /// The last body's size, whether it was round, and its shape.
+    last_shape: Option<(Vec2, bool, Convex)>,
 }
 
 impl Model for CharacterBody {
@@ -80,7 +85,7 @@ impl Model for CharacterBody {
     const MOST_STATES: usize = 1_000_000;
 
     fn new(cache: &Cache) -> Result<Self> {
-        Ok(Self { pieces: PieceStore::new(cache)? })
+        Ok(Self { pieces: PieceStore::new(cache)?, last_shape: None })
     }
 
     fn remark_on(piece: &Piece) -> Option<Diagnostic> {
@@ -100,6 +105,12 @@ impl Model for CharacterBody {
     }
 
     fn move_body(&mut self, step: &mut BodyStep<'_, impl Sink>) -> Outcome {
-        slide::move_and_slide(step, &mut self.pieces)
+        let size = step.body.collider.size();
+        let is_round = (step.around.contact_model.is_round)(step.body, step.around.settings);
+        self.last_shape.take_if(|(last_size, was_round, _)| (*last_size, *was_round) != (size, is_round));
+        let (.., shape) = self.last_shape.get_or_insert_with(|| {
+            (size, is_round, if is_round { Convex::capsule(size) } else { Convex::rectangle(size) })
+        });
+        slide::move_and_slide(step, shape, &mut self.pieces)
     }
 }

@@ -36,7 +36,11 @@ struct Slide<'a, 'b, S> {
     outcome: Outcome,
 }
 
-pub(super) fn move_and_slide(step: &mut BodyStep<'_, impl Sink>, store: &mut PieceStore) -> Outcome {
+pub(super) fn move_and_slide(
+    step: &mut BodyStep<'_, impl Sink>,
+    shape: &Convex,
+    store: &mut PieceStore,
+) -> Outcome {
     let motion = step.accelerate();
     let settings = step.around.settings;
     let size = step.body.collider.size();
@@ -44,8 +48,7 @@ pub(super) fn move_and_slide(step: &mut BodyStep<'_, impl Sink>, store: &mut Pie
         Carry::Middle { at, floor_normal } if at - size / 2.0 == step.body.position => (at, floor_normal),
         _ => (step.body.position + size / 2.0, UP),
     };
-    let is_round = (step.around.contact_model.is_round)(step.body, settings);
-    let shape = if is_round { Convex::capsule(size) } else { Convex::rectangle(size) };
+
     // A recovery may move it by half its size, and a slide by the whole motion in any direction.
     let reach =
         motion.length() + settings.floor_snap_length + 2.0 * settings.safe_margin + size.min_element() / 2.0;
@@ -54,7 +57,7 @@ pub(super) fn move_and_slide(step: &mut BodyStep<'_, impl Sink>, store: &mut Pie
 
     let mut slide = Slide {
         test: MotionTest {
-            shape: &shape,
+            shape,
             pieces: &pieces,
             margin: settings.safe_margin,
             one_way_margin: settings.one_way_margin,
