@@ -29,10 +29,17 @@ pub(crate) fn with_low_bits(narrow: Vec2, bits: [i32; 2]) -> DVec2 {
 }
 
 /// The `f64` that a person who typed this number would have had: 12.3, and not 12.300000190734863.
+#[inline]
 pub(crate) fn as_typed(number: f32) -> f64 {
+    let is_whole = number as i32 as f32 == number;
+    if is_whole { number.into() } else { with_fewest_decimals(number) }
+}
+
+fn with_fewest_decimals(number: f32) -> f64 {
     let wide = f64::from(number);
-    let decimals = [1.0, 10.0, 100.0, 1e3, 1e4, 1e5].map(|scale| (wide * scale).round() / scale);
-    decimals.into_iter().find(|decimal| *decimal as f32 == number).unwrap_or(wide)
+    let mut decimals =
+        [1.0, 10.0, 100.0, 1e3, 1e4, 1e5].into_iter().map(|scale| (wide * scale).round() / scale);
+    decimals.find(|decimal| *decimal as f32 == number).unwrap_or(wide)
 }
 
 /// The same for a frame time, which is usually one over a whole rate.

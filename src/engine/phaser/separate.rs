@@ -38,7 +38,7 @@ impl<'a, 'b, S: Sink> Separation<'a, 'b, S> {
         let mut separation = Self { step, state, start, delta, outcome, has_passed_the_bias: false };
         let listed_at = state.position;
         for block in blocks {
-            if separation.was_listed(block, listed_at) && separation.overlaps(block) {
+            if separation.overlaps(block) && separation.was_listed(block, listed_at) {
                 separation.separate(block, blocks);
             }
         }
