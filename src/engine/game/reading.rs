@@ -118,15 +118,19 @@ impl Onlooker {
             || size != before.collider.size()
         {
             motion.was_pushed = true;
-        } else if seen.is_a_pop() || self.is_a_snag(&seen, body) {
+        } else if seen.is_a_pop() {
             motion.was_pushed = false;
             motion.intended = seen.expected;
+        } else if let Some(axis) = self.axis_of_a_snag(&seen, body) {
+            // On the other axis it may have begun to move in this very frame.
+            motion.was_pushed = false;
+            motion.intended[axis] = seen.expected[axis];
         }
         motion
     }
 
-    /// A dead stop just where two flush solids meet, with nothing in the way.
-    fn is_a_snag(&self, seen: &SeenMove<'_>, body: &Body) -> bool {
+    /// That of a dead stop just where two flush solids meet. The judge sees whether anything was in the way.
+    fn axis_of_a_snag(&self, seen: &SeenMove<'_>, body: &Body) -> Option<usize> {
         let has_stopped = |axis: usize| seen.expected[axis].abs() > 0.75 && seen.moved()[axis].abs() < 0.1;
         let is_running_on = self.keys.holds(if seen.expected.x > 0.0 { Keys::RIGHT } else { Keys::LEFT });
         let Aabb { min, max } = seen.end;
@@ -134,9 +138,11 @@ impl Onlooker {
         let at_a_floors_seam = || seen.has_a_seam_at(Vec2::new(front_x, max.y + 1.0), Vec2::X);
         let at_a_walls_seam =
             || [min.x - 1.0, max.x + 1.0].iter().any(|x| seen.has_a_seam_at(Vec2::new(*x, max.y), Vec2::Y));
-        body.is_grounded()
-            && ((has_stopped(0) && is_running_on && self.frames_with_these_keys > 2 && at_a_floors_seam())
-                || (has_stopped(1) && seen.expected.y > 0.0 && at_a_walls_seam()))
+        let is_caught = [
+            has_stopped(0) && is_running_on && self.frames_with_these_keys > 2 && at_a_floors_seam(),
+            has_stopped(1) && seen.expected.y > 0.0 && at_a_walls_seam(),
+        ];
+        is_caught.into_iter().position(|is_caught| is_caught && body.is_grounded())
     }
 }
 
@@ -208,5 +214,34 @@ impl SeenMove<'_> {
             [Some(first), Some(second)] => first != second,
             _ => false,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::physics::{CollisionLayer, Settings, Terrain};
+
+    #[test]
+    fn setting_off_from_a_landing_beside_a_wall_is_as_meant() {
+        let room = CollisionLayer::from_rows("room", Vec2::splat(16.0), &["..#", "..#", "###"]);
+        let mut world = World::new(Terrain::new(vec![room]), Settings::default());
+        world.add_body(Body::player(Vec2::new(18.0, 13.5), Vec2::new(12.0, 14.0)));
+        let mut onlooker = Onlooker::default();
+        for x in [18.0, 20.0] {
+            let frame = GameFrame {
+                corner: Vec2::new(x, 18.0),
+                velocity: Vec2::X * 120.0,
+                is_grounded: true,
+                size: None,
+            };
+            onlooker.take_up(
+                &mut world,
+                Input { dt: 1.0 / 60.0, keys: Keys::RIGHT },
+                Some(frame),
+                Vec2::ZERO,
+            );
+        }
+        assert_eq!(world.motions[0].intended.x, 2.0);
     }
 }
