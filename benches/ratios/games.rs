@@ -13,16 +13,25 @@ use crate::{Outcome, kept, race, report};
 /// The peer is the game alone, with the same requests waiting in a file and its replies thrown away.
 pub(super) fn overhead(folder: &Path) -> Outcome {
     let Some(engines) = std::env::var_os("TILEPROBE_ENGINES").map(PathBuf::from) else { return Ok(()) };
-    for engine in ["godot", "phaser", "python", "love"] {
-        let level = level_of(&engines, engine);
-        let game = engines.join(format!("play-{engine}"));
-        let requests = folder.join(format!("{engine}.jsonl"));
-        hunt(&level, &format!("tee -a '{}' | '{}'", requests.display(), game.display()))?;
-        let mut alone = || succeeds(Command::new(&game).stdin(std::fs::File::open(&requests)?));
-        let times = race(2, [&mut || hunt(&level, &format!("'{}'", game.display())), &mut alone])?;
-        report(&format!("a whole hunt of the {engine} game / the game alone"), times);
+    for (engine, trials) in [("godot", 1000), ("phaser", 4000), ("python", 4000), ("love", 4000)] {
+        let [short_hunt, short_alone] = hunt_and_game_alone(&engines, engine, 1, folder)?;
+        let [hunt, alone] = hunt_and_game_alone(&engines, engine, trials, folder)?;
+        report(
+            &format!("{trials} trials of the {engine} game: hunted / alone"),
+            [hunt - short_hunt, alone - short_alone],
+        );
+        report("  measuring it and aiming, once: hunted / alone", [short_hunt, short_alone]);
     }
     Ok(())
+}
+
+fn hunt_and_game_alone(engines: &Path, engine: &str, trials: usize, folder: &Path) -> Outcome<[f64; 2]> {
+    let level = level_of(engines, engine);
+    let game = engines.join(format!("play-{engine}"));
+    let requests = folder.join(format!("{engine}-{trials}.jsonl"));
+    hunt(&level, trials, &format!("tee -a '{}' | '{}'", requests.display(), game.display()))?;
+    let mut alone = || succeeds(Command::new(&game).stdin(std::fs::File::open(&requests)?));
+    race(2, [&mut || hunt(&level, trials, &format!("'{}'", game.display())), &mut alone])
 }
 
 /// The real engine has its requests waiting in a file, and the time that it takes to start is taken off.
@@ -70,9 +79,16 @@ fn level_of(engines: &Path, engine: &str) -> PathBuf {
     engines.join(if engine == "godot" { "games/godot/level.tscn" } else { "games/level.tmj" })
 }
 
-fn hunt(level: &Path, game: &str) -> Outcome {
+fn hunt(level: &Path, trials: usize, game: &str) -> Outcome {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tileprobe"));
-    succeeds(command.arg("hunt").arg(level).args(["--threads", "1", "--trials", "2000", "--game", game]))
+    succeeds(command.arg("hunt").arg(level).args([
+        "--threads",
+        "1",
+        "--trials",
+        &trials.to_string(),
+        "--game",
+        game,
+    ]))
 }
 
 fn succeeds(command: &mut Command) -> Outcome {
