@@ -105,7 +105,7 @@ impl Engine for TileEngine {
     }
 
     fn search_costs(&self, _: Option<&Plan>) -> SearchCosts {
-        // A state takes about 130 bytes, so that is some 400 MB.
+        // A state takes up to 180 bytes, so that is half a gigabyte.
         SearchCosts {
             most_states: 3_000_000,
             trials_per_spot: 120,
