@@ -30,7 +30,7 @@ fn hunt_and_game_alone(engines: &Path, engine: &str, trials: usize, folder: &Pat
     let game = engines.join(format!("play-{engine}"));
     let requests = folder.join(format!("{engine}-{trials}.jsonl"));
     hunt(&level, trials, &format!("tee -a '{}' | '{}'", requests.display(), game.display()))?;
-    let mut alone = || succeeds(Command::new(&game).stdin(std::fs::File::open(&requests)?));
+    let mut alone = || answers(&game, &requests);
     race(2, [&mut || hunt(&level, trials, &format!("'{}'", game.display())), &mut alone])
 }
 
@@ -62,8 +62,7 @@ pub(super) fn models(folder: &Path) -> Outcome {
         let start = format!("{hello}\n{}\n", json!({ "do": "reset", "at": null }));
         std::fs::write(folder.join("start"), &start)?;
         std::fs::write(folder.join("steps"), start + &steps)?;
-        let answer =
-            |name: &str| succeeds(Command::new(&game).stdin(std::fs::File::open(folder.join(name))?));
+        let answer = |name: &str| answers(&game, &folder.join(name));
         let level = Arc::new(Level::open(path)?);
         let mut model = || kept(workloads::play_under(&level, engine, &script));
         let [whole, start, model] = race(3, [&mut || answer("steps"), &mut || answer("start"), &mut model])?;
@@ -89,6 +88,10 @@ fn hunt(level: &Path, trials: usize, game: &str) -> Outcome {
         "--game",
         game,
     ]))
+}
+
+fn answers(game: &Path, requests: &Path) -> Outcome {
+    succeeds(Command::new(game).env("TILEPROBE", "1").stdin(std::fs::File::open(requests)?))
 }
 
 fn succeeds(command: &mut Command) -> Outcome {
