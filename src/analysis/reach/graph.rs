@@ -52,6 +52,10 @@ pub(super) struct Graph {
 }
 
 impl Graph {
+    pub(super) fn goals_hit(&self) -> usize {
+        self.hits.iter().flatten().count()
+    }
+
     /// The moves from the start to this hit, waits included, each with the corner that it ends at but for the last.
     pub(super) fn moves_to(&self, hit: Hit) -> Vec<(Move, Option<Vec2>)> {
         let chain = std::iter::successors(Some(hit.from), |node| Some(self.nodes[*node as usize].parent))

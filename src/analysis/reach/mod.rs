@@ -58,10 +58,11 @@ pub(crate) struct ReachOptions {
 pub(crate) enum Thoroughness {
     /// None, so it may miss ground, and it knows no traps.
     Sketch,
-    /// Those that might get to something that coarse flights did not.
-    Focused,
-    /// As `Focused`, or all of them where that is quick.
+    /// Those that might get to something that coarse flights did not, or all of them where that is quick.
     Usual,
+    /// Only the first of those, so that a small level can test them.
+    #[cfg(test)]
+    Focused,
     Exhaustive,
 }
 

@@ -60,70 +60,69 @@ pub(super) fn explore(
     bounds: Bounds,
     progress: &Progress,
 ) -> Result<Graph> {
-    if bounds.thoroughness != Thoroughness::Usual {
-        return explore_once(arena, lattice, goals, bounds, progress);
+    let search = Search::finished(arena, lattice, goals, bounds, progress)?;
+    let exhaustively = |most_states: usize| {
+        let bounds = Bounds { thoroughness: Thoroughness::Exhaustive, most_states, ..bounds };
+        Search::finished(arena, lattice, goals, bounds, progress).map(|search| search.graph)
+    };
+    if !bounds.is_refined(lattice) {
+        return Ok(search.graph);
     }
-    let focused = Bounds { thoroughness: Thoroughness::Focused, ..bounds };
-    let graph = explore_once(arena, lattice, goals, focused, progress)?;
+    // Nothing bounds where a glitch may lead, so where glitches matter, every flight is tried.
+    if search.quest.first_grain == Grain::Coarse && search.has_gained_by_a_glitch() {
+        drop(search);
+        return exhaustively(bounds.most_states);
+    }
+    let first = search.graph;
     // Time multiplies an exhaustive search of lifts.
     let is_small =
-        graph.is_exhausted && graph.nodes.len() < SMALL_SEARCH_STATES && lattice.timetable.is_empty();
-    if !is_small || !lattice.gains_by_a_coarse_pass() {
-        return Ok(graph);
+        first.is_exhausted && first.nodes.len() < SMALL_SEARCH_STATES && lattice.timetable.is_empty();
+    if bounds.thoroughness != Thoroughness::Usual || !is_small {
+        return Ok(first);
     }
-    let most_states = bounds.most_states.min(MOST_STATES_OF_A_SECOND_LOOK);
-    let exhaustive = Bounds { thoroughness: Thoroughness::Exhaustive, most_states, ..bounds };
-    let second = explore_once(arena, lattice, goals, exhaustive, progress)?;
-    let hits = |graph: &Graph| graph.hits.iter().flatten().count();
-    let is_complete = second.is_exhausted || (bounds.ends_at_the_goals && hits(&second) == goals.len());
-    Ok(if is_complete && hits(&second) >= hits(&graph) { second } else { graph })
+    let second = exhaustively(bounds.most_states.min(MOST_STATES_OF_A_SECOND_LOOK))?;
+    let is_complete = second.is_exhausted || (bounds.ends_at_the_goals && second.goals_hit() == goals.len());
+    Ok(if is_complete && second.goals_hit() >= first.goals_hit() { second } else { first })
 }
 
-fn explore_once(
-    arena: &Arena,
-    lattice: &Lattice,
-    goals: &[Goal],
-    bounds: Bounds,
-    progress: &Progress,
-) -> Result<Graph> {
-    let at_the_start = |goal: &Goal| {
-        goal.is_met_by(&arena.player().bounds()).then_some(Hit { from: 0, made: Move::default() })
-    };
-    let begins_coarsely = match bounds.thoroughness {
-        Thoroughness::Sketch => true,
-        Thoroughness::Focused | Thoroughness::Usual => lattice.gains_by_a_coarse_pass(),
-        Thoroughness::Exhaustive => false,
-    };
-    let first_grain = if begins_coarsely { Grain::Coarse } else { Grain::Fine };
-    let is_refined = begins_coarsely && bounds.thoroughness == Thoroughness::Focused;
-    let mut search = Search {
-        quest: Quest::new(arena, lattice, goals, bounds.puts_off_hazards, first_grain),
-        bounds,
-        graph: Graph { hits: goals.iter().map(at_the_start).collect(), ..Graph::default() },
-        waves: Default::default(),
-        glitched: Vec::new(),
-        glitched_count: 0,
-        clean_hits: 0,
-        hurt: Vec::new(),
-        refinement: is_refined.then(|| Refinement::new(arena, lattice)),
-    };
-    // From inside the pool, a wave is handed to the other threads with no wake-up of this one.
-    rayon::scope(|_| search.run(progress))?;
-    // Nothing bounds where a glitch may lead, so where glitches matter, every flight is tried.
-    if is_refined && search.quest.first_grain == Grain::Coarse && search.has_gained_by_a_glitch() {
-        drop(search);
-        return explore_once(
-            arena,
-            lattice,
-            goals,
-            Bounds { thoroughness: Thoroughness::Exhaustive, ..bounds },
-            progress,
-        );
+impl Bounds {
+    /// Whether flights begin coarsely, and are then flown again where they are in doubt.
+    fn is_refined(self, lattice: &Lattice) -> bool {
+        !matches!(self.thoroughness, Thoroughness::Sketch | Thoroughness::Exhaustive)
+            && lattice.gains_by_a_coarse_pass()
     }
-    Ok(search.graph)
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn finished(
+        arena: &'a Arena,
+        lattice: &'a Lattice,
+        goals: &'a [Goal],
+        bounds: Bounds,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let at_the_start = |goal: &Goal| {
+            goal.is_met_by(&arena.player().bounds()).then_some(Hit { from: 0, made: Move::default() })
+        };
+        let is_refined = bounds.is_refined(lattice);
+        let begins_coarsely = is_refined || bounds.thoroughness == Thoroughness::Sketch;
+        let first_grain = if begins_coarsely { Grain::Coarse } else { Grain::Fine };
+        let mut search = Self {
+            quest: Quest::new(arena, lattice, goals, bounds.puts_off_hazards, first_grain),
+            bounds,
+            graph: Graph { hits: goals.iter().map(at_the_start).collect(), ..Graph::default() },
+            waves: Default::default(),
+            glitched: Vec::new(),
+            glitched_count: 0,
+            clean_hits: 0,
+            hurt: Vec::new(),
+            refinement: is_refined.then(|| Refinement::new(arena, lattice)),
+        };
+        // From inside the pool, a wave is handed to the other threads with no wake-up of this one.
+        rayon::scope(|_| search.run(progress))?;
+        Ok(search)
+    }
+
     fn run(&mut self, progress: &Progress) -> Result<()> {
         let Quest { arena, lattice, .. } = self.quest;
         let mut state = State { grain: self.quest.first_grain, ..State::of(&arena.world) };
@@ -198,7 +197,7 @@ impl Search<'_> {
             Ground::of_nodes(graph, None, quest.arena.settings().body_size(), quest.lattice.cell_px, |_| {
                 true
             });
-        let has_late_hit = graph.hits.iter().flatten().count() > self.clean_hits;
+        let has_late_hit = graph.goals_hit() > self.clean_hits;
         has_late_hit || (clean < graph.nodes.len() && ground.has(Footing::NeedsGlitch))
     }
 
@@ -213,7 +212,7 @@ impl Search<'_> {
         let is_first_pass = self.graph.first_glitch_node.is_none();
         if is_first_pass {
             self.graph.first_glitch_node = Some(self.graph.nodes.len());
-            self.clean_hits = self.graph.hits.iter().flatten().count();
+            self.clean_hits = self.graph.goals_hit();
         }
         (is_first_pass && self.bounds.follows_glitches).then(|| std::mem::take(&mut self.glitched))
     }
