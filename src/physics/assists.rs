@@ -51,10 +51,7 @@ fn answer_press(
 ) -> bool {
     let settings = around.settings;
     let has_footing = body.is_grounded() || body.is_climbing;
-    let wall = [-1.0, 1.0]
-        .into_iter()
-        .find(|side| settings.wall_jump_speed > 0.0 && is_beside_wall(body, *side, around));
-    let assist = match wall {
+    let assist = match wall_to_jump_off(body, around) {
         _ if has_footing => None,
         _ if is_in_coyote_time => Some(Happening::CoyoteJump),
         Some(side) => {
@@ -170,8 +167,14 @@ pub(super) fn correct_corner(body: &mut Body, dt: f32, around: &Surroundings<'_>
     }
 }
 
+/// The side of a wall that the body could jump off, the left first.
+pub(crate) fn wall_to_jump_off(body: &Body, around: &Surroundings<'_>) -> Option<f32> {
+    let has_wall_jumps = around.settings.wall_jump_speed > 0.0;
+    [-1.0, 1.0].into_iter().find(|side| has_wall_jumps && is_beside_wall(body, *side, around))
+}
+
 /// `side` is −1 for the left and 1 for the right.
-pub(crate) fn is_beside_wall(body: &Body, side: f32, around: &Surroundings<'_>) -> bool {
+fn is_beside_wall(body: &Body, side: f32, around: &Surroundings<'_>) -> bool {
     let margin = around.contact_margin(&body.bounds());
     around
         .first_overlap(&body.bounds().shrunk(margin).translated(Vec2::X * side * 3.0 * margin), Kinds::WALLS)

@@ -30,7 +30,7 @@ mod touching;
 mod world;
 
 pub use anchor::Anchor;
-pub(crate) use assists::is_beside_wall;
+pub(crate) use assists::wall_to_jump_off;
 pub(crate) use body::Support;
 pub use body::{Body, Collider, Happening};
 pub(crate) use choice::Choice;

@@ -13,7 +13,7 @@ use crate::engine::{Engine, Instance};
 use crate::geom::Aabb;
 use crate::physics::settings::{Controller, KeysAct};
 use crate::physics::{Body, Happening, Input, Keys, Kind, Settings, Support, World};
-use crate::physics::{KeyRing, Kinds, LevelState, Surroundings, is_beside_wall};
+use crate::physics::{KeyRing, Kinds, LevelState, Surroundings, wall_to_jump_off};
 
 /// At a detail of 1, the keys may change this often.
 const STRIDE_S: f32 = 1.0 / 15.0;
@@ -248,10 +248,10 @@ impl Lattice {
     /// False only if a press would do nothing.
     fn may_jump_in_the_air(&self, body: &Body, world: &World) -> bool {
         let settings = &self.settings;
-        let is_beside = |side| is_beside_wall(body, side, &world.surroundings());
+
         // Otherwise the body or the wall moves before the press is answered.
         let is_judged_here = settings.keys_act == KeysAct::SameFrame && self.timetable.is_empty();
-        let may_be_at_a_wall = || !is_judged_here || is_beside(-1.0) || is_beside(1.0);
+        let may_be_at_a_wall = || !is_judged_here || wall_to_jump_off(body, &world.surroundings()).is_some();
         settings.controller == Controller::Classic
             || settings.air_jumps > 0.0
             || (settings.wall_jump_speed > 0.0 && may_be_at_a_wall())

@@ -6,7 +6,7 @@ use crate::analysis::arena::Arena;
 use crate::analysis::jump::jump_height;
 use crate::analysis::reach::lattice::{Lattice, State};
 use crate::geom::Aabb;
-use crate::physics::{Body, Settings, is_beside_wall};
+use crate::physics::{Body, Settings, wall_to_jump_off};
 
 /// The sums are for smooth motion, and an engine moves in steps.
 const SPARE_SHARE: f32 = 1.1;
@@ -81,8 +81,7 @@ impl<'a> Athlete<'a> {
     }
 
     pub(super) fn could_jump_off_a_wall(&self, body: &Body) -> bool {
-        let is_on = |side| is_beside_wall(body, side, &self.arena.world.surroundings());
-        self.settings.wall_jump_speed > 0.0 && (is_on(-1.0) || is_on(1.0))
+        wall_to_jump_off(body, &self.arena.world.surroundings()).is_some()
     }
 
     /// If not, any body at a wall is as good as any other there, and a flight need only be followed as far as the wall.
