@@ -63,7 +63,9 @@ impl Kinds {
     /// What can stop a move. Ladders are here for their tops.
     pub(crate) const BLOCKERS: Self = Self::GROUND.with(Kind::Ladder);
     pub(crate) const COLLIDERS: Self = Self::BLOCKERS.with(Kind::Hazard);
-    pub(crate) const TRIGGERS: Self = Self::NONE.with(Kind::Pickup).with(Kind::Exit).with(Kind::Trigger);
+    /// What reach looks for, which stays where it is drawn.
+    pub(crate) const TARGETS: Self = Self::NONE.with(Kind::Pickup).with(Kind::Exit);
+    pub(crate) const TRIGGERS: Self = Self::TARGETS.with(Kind::Trigger);
 
     pub(crate) const MOVING: Self = Self::after_the_kinds(0);
     /// It is gone once its key is taken.

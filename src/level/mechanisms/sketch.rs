@@ -40,7 +40,7 @@ impl Sketch {
     /// The kind that it has in place of those that proposals gave it.
     pub(super) fn implied_kind(&self, kinds: Kinds, is_denied_to_be_solid: bool) -> Option<Kind> {
         let acts_on_touch = self.mechanism.kinds().meets(Kinds::ACTS_ON_TOUCH);
-        let is_a_target = kinds.has(Kind::Pickup) || kinds.has(Kind::Exit);
+        let is_a_target = kinds.meets(Kinds::TARGETS);
         let is_a_gate = self.mechanism.kinds().meets(Kinds::GATE);
         if kinds.meets(Kinds::COLLIDERS) {
             None
@@ -65,7 +65,7 @@ impl Sketch {
     ) -> Mechanism {
         let mut mechanism = self.mechanism;
         findings.extend(self.findings);
-        let is_a_target = kinds.has(Kind::Pickup) || kinds.has(Kind::Exit);
+        let is_a_target = kinds.meets(Kinds::TARGETS);
         let affects_the_body = kinds.meets(Kinds::COLLIDERS) || mechanism.kinds().meets(Kinds::ACTS_ON_TOUCH);
         if is_a_target && mechanism.course.take().is_some() {
             findings.push(Diagnostic::new(

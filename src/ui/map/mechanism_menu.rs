@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::geom::Aabb;
 use crate::level::rules::{Origin, Role, Rule, RuleEdit, Ruling};
-use crate::physics::Kind;
+use crate::physics::Kinds;
 use crate::ui::pass::Pass;
 use crate::ui::view::{Aim, Gesture, RuleDraft};
 
@@ -28,8 +28,7 @@ pub(super) fn show(
     let rule = own.unwrap_or(&blank);
     let settings = pass.session().now().world.settings;
     let now = ruling.and_then(|ruling| ruling.mechanism.as_deref());
-    let stays_put =
-        ruling.is_some_and(|ruling| ruling.kinds.has(Kind::Pickup) || ruling.kinds.has(Kind::Exit));
+    let stays_put = ruling.is_some_and(|ruling| ruling.kinds.meets(Kinds::TARGETS));
     ui.menu_button(title, |ui| {
         for (label, aim) in [
             ("Move along a path that I drag…", Aim::Path(Vec::new())),
