@@ -82,10 +82,6 @@ impl Model for Arcade {
     fn move_body(&mut self, step: &mut BodyStep<'_, impl Sink>) -> Outcome {
         let state = step.accelerate_wide();
         let moved = state.bounds_at(state.position + state.intended);
-        find_blocks(step.around, step.body, &moved.grown(1.0), &mut self.blocks);
-        if self.blocks.is_empty() {
-            return Separation::run(state, &[], step);
-        }
         // Far enough for every candidate's neighbours, which decide its faces.
         let cell_px =
             step.around.layers().map(|(_, layer)| layer.cell_size.max_element()).fold(0.0, f32::max);
