@@ -143,9 +143,10 @@ impl Session {
         self.frames.trace()
     }
 
-    /// Whether a game's trace is still being held against the level.
-    pub(crate) fn awaits_a_trace(&self) -> bool {
-        self.frames.awaited().is_some_and(|(scenario, _)| scenario.trace.is_some())
+    /// `Some` while a game's trace is still being held against the level.
+    pub(crate) fn trace_progress(&self) -> Option<&Progress> {
+        let (scenario, progress) = self.frames.awaited()?;
+        scenario.trace.is_some().then_some(progress)
     }
 
     /// `Some` while the frames on show are older than the settings or the level.

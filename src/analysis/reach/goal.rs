@@ -142,7 +142,7 @@ impl Goal {
     /// ``pickup at (40, 96), layer `things`, object 7 `gem` ``.
     pub(crate) fn label(&self) -> String {
         match self.kind {
-            Some(kind) => format!("{} at {}, {}", kind.key(), short_pair(self.bounds().center()), self.name),
+            Some(_) => format!("{}, {}", self.short_label(), self.name),
             None => self.name.clone(),
         }
     }

@@ -25,7 +25,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     if let Some(report) = session.game_trace() {
         return trace::show(ui, pass, report);
     }
-    if let Some(progress) = session.replay_progress().filter(|_| session.awaits_a_trace()) {
+    if let Some(progress) = session.trace_progress() {
         return widgets::progress(ui, progress.status());
     }
     ui.strong("Replay this run with");

@@ -3,7 +3,6 @@
 use egui::{Align, Button, CollapsingHeader, Color32, Label, RichText, ScrollArea, Ui};
 
 use super::show_status;
-
 use crate::analysis::hunt::{Catch, GameFailure, Hunt, SharedCause};
 use crate::diagnostic::{counted, short_pair};
 use crate::physics::Keys;

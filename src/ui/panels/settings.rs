@@ -193,12 +193,12 @@ fn control(ui: &mut Ui, setting: &Setting, value: Value, level_scale: f32) -> (V
                 .range(least..=most)
                 .clamp_existing_to_range(false)
                 .speed(speed)
-                .update_while_editing(false);
-            // The shortest text that is this very value, since 0.001 must not show as 0.00.
-            let typed = typed.clip_text(true);
+                .update_while_editing(false)
+                .clip_text(true);
             let typed = if is_unlimited {
                 typed.custom_formatter(|_, _| "No limit".to_owned())
             } else {
+                // The shortest text that is this very value, since 0.001 must not show as 0.00.
                 typed
                     .custom_formatter(|number, _| Value::Number(number as f32).to_string())
                     .suffix(format!(" {}", unit.symbol()))
