@@ -137,6 +137,11 @@ impl Measurement {
             )
         } else if fit.is_recognised {
             format!("It moves as {engine} does, but for a few moves in {frames} frames of experiments.")
+        } else if fit.is_whole {
+            format!(
+                "No engine that is modelled moves exactly as it does. The model is {engine} with the measured speeds, which stays near it in all {frames} frames, by {} px on average.",
+                short(fit.mean_error_px)
+            )
         } else {
             format!(
                 "No engine that is modelled moves quite as it does. The model is {engine} with the measured speeds, which follows the first {} of {frames} frames.",

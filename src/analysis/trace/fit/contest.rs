@@ -177,13 +177,22 @@ pub(super) fn best_of<'a>(
         // Engines that part from the log in the same frame have the same claim.
         let least_worth = contenders[order[most.min(order.len()) - 1]].guess.worth();
         let leaders = order.iter().take_while(|at| contenders[**at].guess.worth() >= least_worth).count();
+        let mut whole = None;
         for at in &order[..leaders] {
             let contender = &mut contenders[*at];
             contender.guess = climb(&scorer, evidence, contender.guess.clone(), effort)?;
             if scorer.is_whole(&contender.guess) {
-                contender.guess = climb(&scorer, evidence, contender.guess.clone(), Effort::LongShots)?;
-                return Ok((scorer, contender.clone()));
+                whole = Some(*at);
+                // One that follows only by its allowance leaves room for another that follows exactly.
+                if !uses_up_the_allowance(&scorer, &contender.guess) {
+                    break;
+                }
             }
+        }
+        if let Some(at) = whole {
+            let contender = &mut contenders[at];
+            contender.guess = climb(&scorer, evidence, contender.guess.clone(), Effort::LongShots)?;
+            return Ok((scorer, contender.clone()));
         }
     }
     let claim =
