@@ -222,7 +222,11 @@ impl Laboratory<'_> {
         let floored = shafts.iter().filter(|shaft| shaft.has_a_plain_floor);
         let Some(deepest) = floored.max_by(|a, b| a.depth_px.total_cmp(&b.depth_px)) else { return Ok(()) };
         let start = deepest.foot() - Vec2::Y * deepest.depth_px.min(ample_px) * 0.95;
-        let sortie = Sortie::play(self.level, start, &[(1.1, NOTHING)])?;
+        let mut sortie = Sortie::play(self.level, start, &[(1.1, NOTHING)])?;
+        // Godot's `get_gravity` gives nothing in a body's first frame.
+        if sortie.bodies().next().is_some_and(|body| body.position == start && body.velocity == Vec2::ZERO) {
+            sortie.frames.remove(0);
+        }
         self.found.sorties.push((sortie, 0));
         Ok(())
     }
@@ -245,7 +249,8 @@ impl Laboratory<'_> {
             .filter(|speed| *speed > 1.3 * self.found.top_speed + 1.0);
         let speeds: Vec<f32> = speeds.collect();
         let fastest = speeds.iter().copied().reduce(f32::max);
-        self.found.dash = fastest.map(|speed| (speed.round(), speeds.len() as f32 * self.dt));
+        self.found.dash =
+            fastest.map(|speed| (speed.round(), speeds.len() as f32 / self.around.settings.rate));
         Ok(())
     }
 }
