@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::beginnings::{Beginning, beginnings, unrounded};
+use super::measure::is_buried;
 use super::read::GameTrace;
 use super::samples::{Sample, TraceOptions};
 use crate::diagnostic::Result;
@@ -22,6 +23,7 @@ const FRAMES_PAST_A_DIFFERENCE: usize = 30;
 const WORST_ERROR_PX: f32 = 16.0;
 /// A log is picked up only where it then matches for this long.
 const FRAMES_TO_PICK_UP: usize = 12;
+const FRAMES_OF_A_LEAP: usize = 4;
 /// A quick choice among beginnings looks only this far.
 const FRAMES_OF_A_BEGINNING: usize = 6;
 
@@ -248,12 +250,20 @@ impl Matcher<'_> {
         Ok(following)
     }
 
-    /// Whether the game went much further than the simulation in this frame, or the other way, and then kept going.
+    /// Whether the game went much further than the simulation in this frame, or the other way, and then kept going in the open.
     fn is_a_leap(&self, frame: usize, simulated: Vec2) -> bool {
         let Some([before, now, next]) = frame.checked_sub(2).and_then(|at| self.samples.get(at..at + 3))
         else {
             return false;
         };
+        // A move that ends in a wall is how its engine collides, and no doing of the game's.
+        let around = engine::surroundings(&self.log.level.terrain, &self.settings);
+        let is_buried = |sample: &Sample| {
+            is_buried(Aabb::from_min_size(sample.position, self.settings.body_size()), around)
+        };
+        if self.samples[frame - 1..].iter().take(FRAMES_OF_A_LEAP).any(is_buried) {
+            return false;
+        }
         let moved = now.position - before.position;
         let expected = simulated - before.position;
         let excess = moved - expected;

@@ -9,7 +9,7 @@ mod whole_arcs;
 
 pub(super) use arcs::Flight;
 pub(super) use running::Pace;
-pub(super) use size::MeasuredSize;
+pub(super) use size::{MeasuredSize, is_buried};
 pub(super) use track::Track;
 pub(super) use votes::{Estimate, to_digits};
 pub(super) use whole_arcs::whole_arcs;

@@ -53,7 +53,11 @@ impl MeasuredSize {
         let mut measured = Self { widths: Vec::new(), heights: Vec::new(), widest: ruler.longest_px };
         for _ in 0..2 {
             measured.heights = ruler.lengths(1, size);
-            measured.heights.sort_by_key(|height| ruler.begins_buried(size.with_y(height.value as f32)));
+            let is_likely = |height: &Estimate| !ruler.begins_buried(size.with_y(height.value as f32));
+            // A fit would take a buried height for the sake of one frame more, and never get back from it.
+            if measured.heights.iter().any(is_likely) {
+                measured.heights.retain(is_likely);
+            }
             size.y = measured.heights.first().map_or(size.y, |height| height.value as f32);
             measured.widest = ruler.widest(size, 1.0);
             measured.widths = ruler.lengths(0, size);
@@ -67,6 +71,12 @@ impl MeasuredSize {
         }
         measured
     }
+}
+
+/// Whether a body is so far into a wall that no error in its size or shape explains it.
+pub(in crate::analysis::trace) fn is_buried(body: Aabb, around: Surroundings<'_>) -> bool {
+    let rim = body.size() * 0.2;
+    around.first_overlap(&Aabb::new(body.min + rim, body.max - rim), Kinds::WALLS).is_some()
 }
 
 impl Ruler<'_> {
@@ -176,9 +186,7 @@ impl Ruler<'_> {
 
     /// A size that puts the first row well inside a wall is unlikely, however often the body seems to stand with it.
     fn begins_buried(&self, size: Vec2) -> bool {
-        let bounds = Aabb::from_min_size(self.points[0] - size * self.anchor, size);
-        let middle = Aabb::new(bounds.min + size * 0.2, bounds.max - size * 0.2);
-        self.around.first_overlap(&middle, Kinds::WALLS).is_some()
+        is_buried(Aabb::from_min_size(self.points[0] - size * self.anchor, size), self.around)
     }
 
     /// For this share of the body's height, about its middle.

@@ -6,12 +6,14 @@ use glam::Vec2;
 use proptest::prelude::*;
 
 use super::{codes, exactly, held_against, log_of};
+use crate::analysis::trace::measure::MeasuredSize;
 use crate::analysis::trace::{Fit, TraceOptions, TraceReport};
+use crate::engine;
 use crate::level::Level;
 use crate::physics::settings::{Setting, Value};
 use crate::physics::{Anchor, Settings};
 use crate::sim::Event;
-use crate::testing::{drawn, overrides, recorded, seeded, take, timeline};
+use crate::testing::{drawn, drawn_at, overrides, recorded, seeded, take, timeline};
 
 pub(super) const HALL: [&str; 10] = [
     "################",
@@ -178,4 +180,39 @@ proptest! {
         prop_assert!(is_named(&fit.preset) || fit.rivals.iter().any(is_named), "{:?}", fit);
         prop_assert_eq!(wrong_numbers(&fit, &level.settings_with(&overrides(&game))), [""; 0]);
     }
+}
+
+const CELLAR: [&str; 8] = [
+    "################",
+    "#..............#",
+    "#..............#",
+    "#..............#",
+    "####.#####.#####",
+    "#..............#",
+    "#..............#",
+    "################",
+];
+
+#[test]
+fn the_floor_below_a_gap_gives_no_height() {
+    let level = drawn(&CELLAR);
+    let game = timeline(&level, &take(&level, "bump run_speed=120", Some([110.0, 50.0]), "5; 20 left; 20"));
+    assert_eq!(game.bodies(game.last())[0].position, Vec2::new(70.0, 50.0));
+    let trace = super::parse(&log_of(&game, exactly)).unwrap();
+    let too_narrow = level.settings_with(&overrides("body_width=6"));
+    let around = engine::surroundings(&level.terrain, &too_narrow);
+    let samples = trace.samples(&TraceOptions::default(), level.file.map.bounds(), around, usize::MAX);
+    let heights = MeasuredSize::of(&samples, Anchor::TopLeft, 0.0, around).heights;
+    assert_eq!(heights.iter().map(|height| height.roundest()).collect::<Vec<_>>(), [14.0]);
+}
+
+#[test]
+fn a_fall_through_a_wall_is_no_knock_back_and_so_names_no_other_engine() {
+    let level = drawn_at(&CELLAR, [32, 32], [0, 0], serde_json::json!([]));
+    let game = "phaser body_width=20 body_height=28 rate=30 gravity=5600 run_speed=560";
+    let game = timeline(&level, &take(&level, game, Some([160.0, 100.0]), "4; 17 right; 30 left; 200"));
+    let fit =
+        held_against(&level, "rate=30", &log_of(&game, exactly), TraceOptions::default()).0.fit.unwrap();
+    assert!(game.bodies(game.last())[0].position.y > level.file.map.bounds().max.y);
+    assert!(!fit.is_recognised || fit.preset == "phaser", "{fit:?}");
 }
