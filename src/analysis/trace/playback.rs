@@ -6,6 +6,7 @@ use super::GameTrace;
 use super::samples::Sample;
 use crate::analysis::Judge;
 use crate::geom::Aabb;
+use crate::physics::settings::JumpOn;
 use crate::physics::{Body, Happening, Keys, Kinds, Motion, Support, Surroundings};
 use crate::physics::{KeyRing, LevelState, Presence, Ride};
 use crate::sim::{Moment, Run, Start};
@@ -27,6 +28,10 @@ pub(super) fn frames(
     let unevenness = if trace.has_no_clock() { unevenness(samples, rounding_px) } else { 0.0 };
     let blur_px =
         if has_keys && agreed.is_none() { rounding_px.max(UNMODELLED_BLUR_PX) } else { rounding_px };
+    if agreed.is_none() {
+        // The game may jump again for as long as the key is held, and under a low ceiling that would look like jitter.
+        stage.world.settings.jump_on = JumpOn::Hold;
+    }
     let mut since_down_s = f32::INFINITY;
     let start = Start { at: Some(samples[0].position), ..Start::default() };
     stage.world.teleport(0, samples[0].position, Vec2::ZERO);
@@ -72,7 +77,14 @@ pub(super) fn frames(
             _ if !is_travelled || !has_keys => sample.position - from,
             // While the two match, the simulation knows better than any guess whether this move was as meant.
             Some(run) => thwarted_intent(run, at + 1).unwrap_or(sample.position - from),
-            None => likely_intent(samples, at, blur_px.max(UNMODELLED_BLUR_PX), unevenness, around),
+            None => likely_intent(
+                samples,
+                at,
+                before.is_grounded(),
+                blur_px.max(UNMODELLED_BLUR_PX),
+                unevenness,
+                around,
+            ),
         };
         let passes_one_ways = match simulated {
             Some(run) => run.motions(at + 1).iter().any(|motion| motion.passes_one_ways),
@@ -158,6 +170,7 @@ fn is_supported(body: &Body, blur_px: f32, around: Surroundings<'_>) -> bool {
 fn likely_intent(
     samples: &[Sample],
     at: usize,
+    was_grounded: bool,
     blur_px: f32,
     unevenness: f32,
     around: Surroundings<'_>,
@@ -186,7 +199,7 @@ fn likely_intent(
         settings.climb_speed,
     ));
     // The jump speed is only a guess, so no take-off is too fast.
-    let is_taking_off = last.y.abs() < blur_px && was_held(Keys::JUMP, 1);
+    let is_taking_off = (was_grounded || last.y.abs() < blur_px) && was_held(Keys::JUMP, 1);
     let rise = if is_taking_off { f32::INFINITY } else { rise };
     let least = last
         .min(next - Vec2::Y * 2.0 * fall)

@@ -1,10 +1,10 @@
 //! The judge on logs of the real engines.
 
-use super::held_against;
+use super::{codes, exactly, held_against, log_of};
 use crate::analysis::GlitchLog;
 use crate::analysis::trace::TraceOptions;
 use crate::physics::GlitchKind;
-use crate::testing::{Recorded, recorded};
+use crate::testing::{Recorded, drawn, recorded, take, timeline};
 
 const FILES: [&str; 4] = ["godot.jsonl", "phaser.jsonl", "bump.jsonl", "pixel.jsonl"];
 
@@ -51,4 +51,15 @@ fn each_real_fault_of_two_pixels_is_found() {
         }
     }
     assert_eq!(faults, 37);
+}
+
+#[test]
+fn bouncing_under_a_low_ceiling_is_no_glitch_where_no_engine_is_known() {
+    let level = drawn(&["############", "#..........#", "#..........#", "############"]);
+    let game = "phaser body_height=15 gravity=2000 jump_speed=650 rate=30";
+    let game = timeline(&level, &take(&level, game, Some([40.0, 33.0]), "4; 30 right jump; 4"));
+    let (report, _, findings) =
+        held_against(&level, "rate=30", &log_of(&game, exactly), TraceOptions::default());
+    assert!(!report.fit.unwrap().is_recognised);
+    assert_eq!(codes(&findings).into_iter().map(|(code, _)| code).collect::<Vec<_>>(), ["divergence"]);
 }
