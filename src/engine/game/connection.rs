@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::child::{Family, GRACE, locked};
 use super::launch::Launch;
+use super::pacing::Pacing;
 use crate::diagnostic::{Code, Diagnostic, Result, escaped, quoted, short};
 use crate::task::Progress;
 
@@ -19,13 +20,15 @@ const LONGEST_LINE_SHOWN: usize = 200;
 const LONGEST_LINE_BYTES: u64 = 1 << 20;
 /// More of the game's own output than this, between two replies, is a flood.
 const MOST_CHATTER_MB: usize = 32;
-const MOST_REPLIES_HELD: usize = 64;
+const MOST_REPLIES_HELD: usize = 256;
+const PIPE_BYTES: usize = 1 << 16;
 
 pub(super) struct Connection {
     label: String,
     family: Arc<Family>,
     requests: Sender<String>,
     heard: Receiver<Heard>,
+    pacing: Pacing,
     chatter: Arc<Mutex<Chatter>>,
 }
 
@@ -57,14 +60,16 @@ impl Connection {
         std::thread::spawn(move || {
             to_write.iter().try_for_each(|lines| pipes.input.write_all(lines.as_bytes()))
         });
-        let listener = Listener { hearer, chatter: chatter.clone() };
+        let pacing = Pacing::default();
+        let listener = Listener { hearer, pacing: pacing.clone(), chatter: chatter.clone() };
         let of_errors = listener.clone();
         std::thread::spawn(move || of_errors.listen(pipes.errors, false));
         std::thread::spawn(move || listener.listen(pipes.output, true));
-        Ok(Self { label: launch.label.clone(), family, requests, heard, chatter })
+        Ok(Self { label: launch.label.clone(), family, requests, heard, pacing, chatter })
     }
 
     pub(super) fn send(&self, lines: String) {
+        self.pacing.expect(lines.lines().count());
         // The missing reply will say what became of the game.
         let _ = self.requests.send(lines);
     }
@@ -120,12 +125,13 @@ impl Drop for Connection {
 #[derive(Clone)]
 struct Listener {
     hearer: SyncSender<Heard>,
+    pacing: Pacing,
     chatter: Arc<Mutex<Chatter>>,
 }
 
 impl Listener {
-    fn listen(self, stream: impl Read, has_replies: bool) {
-        let mut reader = BufReader::new(stream);
+    fn listen(mut self, stream: impl Read, has_replies: bool) {
+        let mut reader = BufReader::with_capacity(PIPE_BYTES, stream);
         let mut bytes = Vec::new();
         while reader
             .by_ref()
@@ -135,6 +141,7 @@ impl Listener {
         {
             let line = String::from_utf8_lossy(&bytes);
             let reply = line.trim_start_matches('\u{feff}').strip_prefix(REPLY_MARK).filter(|_| has_replies);
+            let is_a_reply = reply.is_some();
             let news = match reply {
                 Some(json) => {
                     locked(&self.chatter).bytes_since_a_reply = 0;
@@ -146,6 +153,9 @@ impl Listener {
                 break;
             }
             bytes.clear();
+            if is_a_reply && let Some(nap) = self.pacing.after_a_reply(reader.buffer().is_empty()) {
+                std::thread::sleep(nap);
+            }
         }
         locked(&self.chatter).open_streams -= 1;
         if has_replies {

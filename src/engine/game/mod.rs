@@ -3,6 +3,7 @@
 mod child;
 mod connection;
 mod launch;
+mod pacing;
 mod pool;
 mod protocol;
 mod reading;

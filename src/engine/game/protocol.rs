@@ -4,14 +4,18 @@ use std::path::Path;
 
 use glam::Vec2;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::json;
+use serde_json::value::RawValue;
+use smallvec::SmallVec;
 
 use crate::diagnostic::{Code, counted, quoted};
 use crate::physics::Input;
 
 const VERSION: u32 = 1;
 const FARTHEST_PX: f32 = 1e9;
+
+/// A frame as it is written. Its values are read afterwards, so that a wrong one can be told in the protocol's own words.
+type Row<'a> = SmallVec<[&'a RawValue; 7]>;
 
 /// What is wrong with a reply, as a phrase that follows "the game".
 pub(super) type Complaint = (Code, String);
@@ -64,7 +68,7 @@ fn nonsense(json: &str, request: &str, cause: impl std::fmt::Display) -> Complai
     (Code::GameNonsense, format!("answered `{request}` with {}: {cause}", quoted(json)))
 }
 
-fn parsed<T: DeserializeOwned>(json: &str, request: &str) -> Result<T, Complaint> {
+fn parsed<'a, T: Deserialize<'a>>(json: &'a str, request: &str) -> Result<T, Complaint> {
     #[derive(Deserialize)]
     struct Refusal {
         error: String,
@@ -108,8 +112,9 @@ pub(super) fn placing(json: &str) -> Result<Vec2, Complaint> {
 /// The frames, and whether the body died or left the level after them.
 pub(super) fn frames(json: &str, asked: usize) -> Result<(Vec<GameFrame>, bool), Complaint> {
     #[derive(Deserialize)]
-    struct Stepping {
-        frames: Vec<Vec<Value>>,
+    struct Stepping<'a> {
+        #[serde(borrow)]
+        frames: Vec<Row<'a>>,
         #[serde(default)]
         ended: bool,
     }
@@ -118,7 +123,7 @@ pub(super) fn frames(json: &str, asked: usize) -> Result<(Vec<GameFrame>, bool),
         let cause = format!("it has {} for {}", counted(frames.len(), "row"), counted(asked, "frame"));
         return Err(nonsense(json, "step", cause));
     }
-    let read = |(number, row): (usize, &Vec<Value>)| {
+    let read = |(number, row): (usize, &Row<'_>)| {
         let cause =
             || format!("row {number} is not [x, y, vx, vy, grounded] in numbers up to {FARTHEST_PX:e}");
         frame(row).ok_or_else(|| nonsense(json, "step", cause()))
@@ -126,10 +131,12 @@ pub(super) fn frames(json: &str, asked: usize) -> Result<(Vec<GameFrame>, bool),
     Ok(((1..).zip(&frames).map(read).collect::<Result<_, _>>()?, ended))
 }
 
-fn frame(row: &[Value]) -> Option<GameFrame> {
-    let number = |at: usize| Some(row.get(at)?.as_f64()? as f32).filter(|number| number.abs() <= FARTHEST_PX);
+fn frame(row: &[&RawValue]) -> Option<GameFrame> {
+    let number = |at: usize| {
+        Some(row.get(at)?.get().parse::<f64>().ok()? as f32).filter(|number| number.abs() <= FARTHEST_PX)
+    };
     let pair = |at: usize| Some(Vec2::new(number(at)?, number(at + 1)?));
-    let is_grounded = row.get(4)?.as_bool().or_else(|| Some(number(4)? != 0.0))?;
+    let is_grounded = row.get(4)?.get().parse().ok().or_else(|| Some(number(4)? != 0.0))?;
     let size = match row.len() {
         5 => None,
         7 => Some(pair(5).filter(|size| is_a_size(*size))?),
