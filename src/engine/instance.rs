@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::cache::Cache;
-use super::interface::{Props, SharedStepper};
+use super::interface::{ComingRun, Props, SharedStepper};
 use crate::diagnostic::Result;
 use crate::physics::settings::Solver;
 use crate::physics::{Body, Input, LevelState, World};
@@ -86,16 +86,27 @@ impl Instance {
 
     /// Says which inputs will be stepped next. It changes no result.
     pub(crate) fn foresee(&mut self, inputs: &[(usize, Input)]) {
+        if let Some(stepper) = self.outside_stepper() {
+            stepper.borrow_mut().foresee(inputs);
+        }
+    }
+
+    /// Says which runs will be played next, each after [`Self::put_player`]. It changes no result.
+    pub(crate) fn foresee_runs(&mut self, runs: &[ComingRun<'_>]) {
+        if let Some(stepper) = self.outside_stepper() {
+            stepper.borrow_mut().foresee_runs(runs);
+        }
+    }
+
+    fn outside_stepper(&mut self) -> Option<&SharedStepper> {
         if !super::of(self.world.settings.solver).profile().runs_outside {
-            return;
+            return None;
         }
         if self.running.is_none() {
             // The first step reports an engine that cannot start.
             self.running = Running::start(&self.world, &self.cache, self.props).ok();
         }
-        if let Some(running) = &self.running {
-            running.stepper.borrow_mut().foresee(inputs);
-        }
+        self.running.as_ref().map(|running| &running.stepper)
     }
 
     /// Forgets all hidden state. The next frame follows from the world alone.

@@ -5,6 +5,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use glam::Vec2;
+
 use super::cache::Cache;
 use super::phase::{BodyFrame, Phase};
 use super::plan::{Plan, Remark};
@@ -156,6 +158,9 @@ pub(crate) trait Stepper {
     /// These stretches of input are likely to come next, so an engine that runs outside can ask for many frames at once.
     fn foresee(&mut self, _inputs: &[(usize, Input)]) {}
 
+    /// These runs come next, each after the player is replaced, so an engine that runs outside can play them meanwhile.
+    fn foresee_runs(&mut self, _runs: &[ComingRun<'_>]) {}
+
     /// Whether it can go on with this world. If not, another is started.
     fn fits(&self, _world: &World) -> bool {
         true
@@ -177,4 +182,10 @@ pub(crate) trait Stepper {
     fn saved_kb(&self) -> usize {
         1
     }
+}
+
+/// Some frames, from a body at rest in a level that has just begun.
+pub(crate) struct ComingRun<'a> {
+    pub start: Vec2,
+    pub inputs: &'a [Input],
 }

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 pub(crate) use cache::Cache;
 pub(crate) use instance::{Instance, Snapshot};
-pub(crate) use interface::{Engine, Profile, SearchCosts};
+pub(crate) use interface::{ComingRun, Engine, Profile, SearchCosts};
 pub(crate) use phase::{BodyFrame, Phase};
 pub(crate) use plan::{Fixture, FixtureShape, Plan, PlannedBody, Remark};
 pub(crate) use usage::{switches, uses, why_unused};

@@ -176,6 +176,19 @@ fn a_crash_or_a_hang_is_a_finding_with_its_inputs() {
 }
 
 #[test]
+fn a_hunt_that_crashes_cut_short_is_the_same_at_any_thread_count() {
+    let hunt = |threads| {
+        with_findings(playing(
+            "crashes corner-bug",
+            &["hunt", LEVEL, "--json", "--trials", "20000", "--threads", threads],
+        ))
+    };
+    let alone = hunt("1");
+    assert_eq!(alone["complete"], false);
+    assert_eq!(hunt("3"), alone);
+}
+
+#[test]
 fn a_game_that_no_key_moves_is_not_called_clean() {
     let hunt = playing("deaf", &["hunt", LEVEL]);
     assert!(hunt.status == 2 && hunt.err.contains("did not move the player"), "{}", hunt.err);

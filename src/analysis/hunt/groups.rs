@@ -1,19 +1,11 @@
 //! Gathering glitches by place and cause. A fault that runs along a whole floor is one finding.
 
-use super::trial::Signature;
+use super::trial::{Sighting, Signature};
 use crate::geom::Aabb;
 
 const MOST_GROUPS: usize = 1000;
 /// With hidden state a trial may not replay, so a group keeps some spares.
 const KEPT_PER_GROUP: usize = 3;
-
-pub(super) struct Sighting {
-    /// It took frames longer than usual.
-    pub is_slow: bool,
-    pub frames: usize,
-    pub trial: usize,
-    pub signature: Signature,
-}
 
 pub(super) struct SamePlace {
     area: Aabb,

@@ -1,16 +1,15 @@
 //! Hunting the user's own game. Its model says where to look, and only the game says what is there.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::failures::{GameFailure, is_slow};
-use super::groups::{Groups, SamePlace, Sighting};
+use super::failures::GameFailure;
+use super::feeding::{PlayedTrials, play_trials};
+use super::groups::{Groups, SamePlace};
 use super::shrink::Shrinker;
-use super::trial::{Signature, Trial, place_of};
+use super::trial::Trial;
 use super::{Catch, Hunt, HuntOptions, NEAR_PX, causes, spots_in, spread_over, without_twins};
 use crate::analysis::arena::Arena;
 use crate::analysis::game::mismatch_behind;
@@ -21,9 +20,6 @@ use crate::physics::Kinds;
 use crate::physics::settings::Overrides;
 use crate::task::Progress;
 
-const ROUND: usize = 64;
-/// The hunt ends after the round that brings it to so many, since each costs a new process.
-const MOST_FAILURES: usize = 48;
 const MOST_FAILURES_SHRUNK: usize = 3;
 const MOST_PLACES_SHRUNK: usize = 24;
 const MOST_TRIALS_OF_THE_MODEL: usize = 20_000;
@@ -39,12 +35,6 @@ struct TrialSource<'a> {
     likely_spots: Vec<Vec2>,
 }
 
-enum TrialEnd {
-    Clean,
-    Glitched(Sighting),
-    Failed(usize, Diagnostic),
-}
-
 enum Confirmation {
     Caught(Box<Catch>),
     Mismatch(Diagnostic),
@@ -55,23 +45,14 @@ pub(super) fn hunt_in_game(arena: &Arena, options: HuntOptions, progress: &Progr
     let source = TrialSource::new(arena, options.seed, progress)?;
     let wanted = options.trials_for(arena, source.spots.len());
     let near_px = NEAR_PX * arena.level.scale;
-    let mut hunt = Hunt::default();
 
     progress.begin("Playing your game", Some(wanted));
+    let PlayedTrials { count, sightings, failures } =
+        play_trials(arena, &|number| source.trial(number), wanted, progress)?;
+    let mut hunt = Hunt { trials: count, ..Hunt::default() };
     let mut groups = Groups::new(near_px);
-    let mut failures: Vec<(usize, Diagnostic)> = Vec::new();
-    while hunt.trials < wanted
-        && failures.len() < MOST_FAILURES
-        && !failures.iter().any(|(_, failure)| is_slow(failure))
-    {
-        for end in source.play(hunt.trials..wanted.min(hunt.trials + ROUND), progress)? {
-            hunt.trials += 1;
-            match end {
-                TrialEnd::Clean => {}
-                TrialEnd::Glitched(sighting) => groups.add(sighting),
-                TrialEnd::Failed(number, failure) => failures.push((number, failure)),
-            }
-        }
+    for sighting in sightings {
+        groups.add(sighting);
     }
 
     groups
@@ -174,40 +155,6 @@ impl<'a> TrialSource<'a> {
         let is_aimed = !number.is_multiple_of(3) && !self.likely_spots.is_empty();
         let spots = if is_aimed { &self.likely_spots } else { &self.spots };
         Trial::random(self.arena, spread_over(spots, number), self.seed, number)
-    }
-
-    /// In order, and none after the first that hangs the game.
-    fn play(&self, numbers: std::ops::Range<usize>, progress: &Progress) -> Result<Vec<TrialEnd>> {
-        let first_hang = AtomicUsize::new(usize::MAX);
-        let play = |number: usize| {
-            progress.advance(1)?;
-            if number > first_hang.load(Relaxed) {
-                return Ok(TrialEnd::Clean);
-            }
-            let end = self.play_one(number)?;
-            if matches!(&end, TrialEnd::Failed(_, failure) if is_slow(failure)) {
-                first_hang.fetch_min(number, Relaxed);
-            }
-            Ok(end)
-        };
-        let mut ends =
-            numbers.clone().into_par_iter().with_max_len(1).map(play).collect::<Result<Vec<_>>>()?;
-        ends.truncate(first_hang.into_inner().saturating_add(1) - numbers.start);
-        Ok(ends)
-    }
-
-    fn play_one(&self, number: usize) -> Result<TrialEnd> {
-        let trial = self.trial(number);
-        let (glitch, frames) = match trial.play_from_the_start(self.arena) {
-            Ok((Some(glitch), bodies)) => (glitch, bodies.len()),
-            Ok((None, _)) => return Ok(TrialEnd::Clean),
-            Err(error) if error.kind.is_a_games_failure() => return Ok(TrialEnd::Failed(number, error)),
-            Err(error) => return Err(error),
-        };
-        let is_slow =
-            trial.inputs[..frames].iter().any(|input| input.dt != self.arena.settings().frame_time());
-        let signature = Signature { kind: glitch.kind, at: place_of(&glitch), cause: None };
-        Ok(TrialEnd::Glitched(Sighting { is_slow, frames, trial: number, signature }))
     }
 
     fn confirm(&self, group: &SamePlace, near_px: f32, afresh: &Arena) -> Result<Confirmation> {

@@ -2,6 +2,7 @@
 
 mod causes;
 mod failures;
+mod feeding;
 mod groups;
 mod in_game;
 mod lifts;
@@ -16,7 +17,7 @@ use rayon::prelude::*;
 pub(crate) use causes::SharedCause;
 pub(crate) use failures::GameFailure;
 
-use self::groups::{Groups, SamePlace, Sighting};
+use self::groups::{Groups, SamePlace};
 use self::shrink::Shrinker;
 use self::trial::{Trial, place_of};
 
@@ -78,7 +79,6 @@ pub(crate) fn hunt(arena: &Arena, options: HuntOptions, progress: &Progress) -> 
     let trials = options.trials_for(arena, spots.len());
     let trial = |number: usize| Trial::random(arena, spread_over(&spots, number), options.seed, number);
     let near_px = NEAR_PX * arena.level.scale;
-    let usual_dt = arena.settings().frame_time();
 
     progress.begin("Playing", Some(trials));
     let mut groups = Groups::new(near_px);
@@ -89,14 +89,7 @@ pub(crate) fn hunt(arena: &Arena, options: HuntOptions, progress: &Progress) -> 
             let mut instance = arena.instance_for_trials()?;
             let mut met = Vec::new();
             for number in numbers {
-                let trial = trial(*number);
-                let is_slow = |frames: usize| trial.inputs[..frames].iter().any(|input| input.dt != usual_dt);
-                met.extend(trial.play(arena, &mut instance)?.map(|(signature, frames)| Sighting {
-                    is_slow: is_slow(frames),
-                    frames,
-                    trial: *number,
-                    signature,
-                }));
+                met.extend(trial(*number).sighting(*number, arena, &mut instance)?);
             }
             Ok(met)
         };

@@ -36,6 +36,14 @@ pub(super) struct Signature {
     pub cause: Option<&'static str>,
 }
 
+pub(super) struct Sighting {
+    /// It took frames longer than usual.
+    pub is_slow: bool,
+    pub frames: usize,
+    pub trial: usize,
+    pub signature: Signature,
+}
+
 pub(super) fn place_of(glitch: &Glitch) -> Vec2 {
     let body = Aabb::from_min_size(glitch.motion.to, glitch.motion.size);
     glitch.obstacle.map_or(body.center(), |solid| body.center().clamp(solid.bounds.min, solid.bounds.max))
@@ -123,9 +131,25 @@ impl Trial {
         Ok((first, bodies))
     }
 
+    /// Its first glitch, as that of trial `number`.
+    pub(super) fn sighting(
+        &self,
+        number: usize,
+        arena: &Arena,
+        instance: &mut Instance,
+    ) -> Result<Option<Sighting>> {
+        let usual_dt = arena.settings().frame_time();
+        Ok(self.play(arena, instance)?.map(|(signature, frames)| Sighting {
+            is_slow: self.inputs[..frames].iter().any(|input| input.dt != usual_dt),
+            frames,
+            trial: number,
+            signature,
+        }))
+    }
+
     /// Its first glitch, and on which frame. A hazard or a fall ends it.
     pub(super) fn play(&self, arena: &Arena, instance: &mut Instance) -> Result<Option<(Signature, usize)>> {
-        instance.put_player(arena.player(), LevelState::START);
+        instance.put_player(Body { start: self.start, ..arena.player() }, LevelState::START);
         instance.world.teleport(0, self.start, Vec2::ZERO);
         let mut judge = Judge::default();
         for (frame, input) in (1..).zip(&self.inputs) {

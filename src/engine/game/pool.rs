@@ -37,6 +37,12 @@ pub(super) struct Answers {
     pub failure: Option<Diagnostic>,
 }
 
+/// Some stretches of input, with a reset before them if there is a placing.
+pub(super) struct Errand {
+    pub placing: Option<Placing>,
+    pub stretches: Vec<(usize, Input)>,
+}
+
 /// Where a reset puts the body.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Placing {
@@ -107,7 +113,8 @@ impl Game {
         let rate = self.greeting.rate;
         let stretches =
             plan.map(|(seconds, keys)| ((seconds * rate).ceil() as usize, Input { dt: 1.0 / rate, keys }));
-        let answers = self.play(process, Some(Placing::Spawn), &stretches);
+        let answers =
+            self.play(process, &Errand { placing: Some(Placing::Spawn), stretches: stretches.into() });
         match answers.failure {
             // The user's own keys may not crash it, and if they do, that is told with them.
             Some(failure) if failure.kind != Code::GameCrashed || answers.start.is_none() => Err(failure),
@@ -119,46 +126,46 @@ impl Game {
         locked(&self.idle).extend(process.filter(|_| self.resets_exactly));
     }
 
-    /// Sends all the requests ahead of their replies. A process is found if need be, and one that fails is dropped.
-    pub(super) fn play(
-        &self,
-        process: &mut Option<Connection>,
-        placing: Option<Placing>,
-        stretches: &[(usize, Input)],
-    ) -> Answers {
-        let mut answers = Answers::default();
-        let is_spent = placing.is_some() && !self.resets_exactly;
+    pub(super) fn play(&self, process: &mut Option<Connection>, errand: &Errand) -> Answers {
+        match self.ask(process, std::slice::from_ref(errand)) {
+            Ok(()) => self.hear(process, errand),
+            Err(failure) => Answers { failure: Some(failure), ..Answers::default() },
+        }
+    }
+
+    /// Sends all the requests ahead of their replies. A process is found if need be.
+    pub(super) fn ask(&self, process: &mut Option<Connection>, errands: &[Errand]) -> Result<()> {
+        let is_spent = !self.resets_exactly && errands.iter().any(|errand| errand.placing.is_some());
         let held = process.take().filter(|_| !is_spent).or_else(|| locked(&self.idle).pop());
-        let outcome = held.map_or_else(|| Ok(greeted(&self.launch)?.0), Ok).and_then(|connection| {
-            self.exchange(&connection, placing, stretches, &mut answers)?;
-            *process = Some(connection);
-            Ok(())
-        });
+        let connection = match held {
+            Some(connection) => connection,
+            None => greeted(&self.launch)?.0,
+        };
+        connection.send(errands.iter().flat_map(Errand::requests).collect());
+        *process = Some(connection);
+        Ok(())
+    }
+
+    /// The answers to the earliest errand that has been asked and not heard. A process that fails is dropped.
+    pub(super) fn hear(&self, process: &mut Option<Connection>, errand: &Errand) -> Answers {
+        let mut answers = Answers::default();
+        let failure =
+            process.as_ref().and_then(|connection| self.read_replies(connection, errand, &mut answers).err());
+        if failure.is_some() {
+            *process = None;
+        }
         // What a game makes of steps after its end is its own affair.
-        answers.failure = outcome.err().filter(|_| !answers.has_ended);
+        answers.failure = failure.filter(|_| !answers.has_ended);
         answers
     }
 
-    fn exchange(
-        &self,
-        connection: &Connection,
-        placing: Option<Placing>,
-        stretches: &[(usize, Input)],
-        answers: &mut Answers,
-    ) -> Result<()> {
+    fn read_replies(&self, connection: &Connection, errand: &Errand, answers: &mut Answers) -> Result<()> {
         let complain = |(code, deed): Complaint| connection.failure(code, &deed);
-        let reset = placing.map(|placing| match placing {
-            Placing::Spawn => protocol::reset(None),
-            Placing::At(corner) => protocol::reset(Some(corner)),
-        });
-        let steps = stretches.iter().map(|(frames, input)| protocol::step(*frames, *input));
-        connection.send(reset.into_iter().chain(steps).collect());
-
-        if placing.is_some() {
+        if errand.placing.is_some() {
             let reply = connection.receive("`reset`", self.launch.patience)?;
             answers.start = Some(protocol::placing(&reply).map_err(complain)?);
         }
-        for (asked, _) in stretches {
+        for (asked, _) in &errand.stretches {
             let reply = connection.receive("`step`", self.launch.patience)?;
             if !answers.has_ended {
                 let (frames, has_ended) = protocol::frames(&reply, *asked).map_err(complain)?;
@@ -167,6 +174,16 @@ impl Game {
             }
         }
         Ok(())
+    }
+}
+
+impl Errand {
+    fn requests(&self) -> impl Iterator<Item = String> {
+        let reset = self.placing.map(|placing| match placing {
+            Placing::Spawn => protocol::reset(None),
+            Placing::At(corner) => protocol::reset(Some(corner)),
+        });
+        reset.into_iter().chain(self.stretches.iter().map(|(frames, input)| protocol::step(*frames, *input)))
     }
 }
 

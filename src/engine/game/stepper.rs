@@ -7,12 +7,12 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::connection::Connection;
-use super::pool::{Answers, Game, Placing, parting_at, unrepeatable};
+use super::pool::{Answers, Errand, Game, Placing, parting_at, unrepeatable};
 use super::protocol::GameFrame;
 use super::reading::{Onlooker, begin_again};
 use crate::diagnostic::{Code, Diagnostic, Result, short};
-use crate::engine::interface::Stepper;
-use crate::physics::{Input, World};
+use crate::engine::interface::{ComingRun, Stepper};
+use crate::physics::{Body, Input, World};
 
 /// No more frames than this are asked for at once, so that a slow game answers within its time limit.
 const MOST_FRAMES_ASKED: usize = 120;
@@ -28,6 +28,8 @@ pub(super) struct GameStepper {
     foreseen: VecDeque<(usize, Input)>,
     /// The game's answers to the first of those.
     ahead: VecDeque<Result<Option<GameFrame>>>,
+    /// Whole runs that the process has been sent, and whose answers have not been read.
+    sent: VecDeque<Errand>,
 }
 
 /// Everything since the last reset.
@@ -50,12 +52,26 @@ impl GameStepper {
             life: None,
             foreseen: VecDeque::new(),
             ahead: VecDeque::new(),
+            sent: VecDeque::new(),
         }
     }
 
     fn fall_out_of_step(&mut self) {
         self.ahead.clear();
         self.is_in_step = false;
+    }
+
+    fn placing_at(&self, corner: Vec2) -> Placing {
+        if corner == self.game.spawn { Placing::Spawn } else { Placing::At(corner) }
+    }
+
+    /// A process that is busy with runs that are not wanted is of no more use.
+    fn abandon_what_was_sent(&mut self) {
+        if !self.sent.is_empty() {
+            self.sent.clear();
+            self.process = None;
+            self.is_in_step = false;
+        }
     }
 
     /// A body that has been put somewhere, or has died, begins the level again.
@@ -68,14 +84,14 @@ impl GameStepper {
             None => player.position,
         };
         self.fall_out_of_step();
-        let placing = if corner == self.game.spawn { Placing::Spawn } else { Placing::At(corner) };
+        let placing = self.placing_at(corner);
         Life { placing, inputs: Vec::new(), corner, has_ended: false, onlooker: Onlooker::default() }
     }
 
     /// Brings the process to the end of the life.
     fn replay(&mut self, life: &Life) -> Result<()> {
-        let stretches = stretches_of(&life.inputs);
-        let answers = self.game.play(&mut self.process, Some(life.placing), &stretches);
+        let errand = Errand { placing: Some(life.placing), stretches: stretches_of(&life.inputs) };
+        let answers = self.game.play(&mut self.process, &errand);
         answers.failure.map_or(Ok(()), Err)?;
         let corner = answers.frames.last().map_or(life.corner, |frame| frame.corner);
         if corner != life.corner || answers.frames.len() != life.inputs.len() {
@@ -85,17 +101,33 @@ impl GameStepper {
         Ok(())
     }
 
-    fn ask_ahead(&mut self, life: &mut Life) -> Result<()> {
+    /// The answers to as much as is foreseen.
+    fn answers_ahead(&mut self, life: &Life) -> Result<Answers> {
+        let is_this_run = |errand: &mut Errand| {
+            life.inputs.is_empty()
+                && errand.placing == Some(life.placing)
+                && self.foreseen == errand.stretches
+        };
+        if let Some(errand) = self.sent.pop_front_if(is_this_run) {
+            return Ok(self.game.hear(&mut self.process, &errand));
+        }
+        self.abandon_what_was_sent();
         let placing = (!self.is_in_step && life.inputs.is_empty()).then_some(life.placing);
         if !self.is_in_step && placing.is_none() {
             self.replay(life)?;
         }
         let coming = self.foreseen.iter().flat_map(|(frames, input)| std::iter::repeat_n(*input, *frames));
         let coming: Vec<Input> = coming.take(MOST_FRAMES_AHEAD).collect();
-        let Answers { start, frames, has_ended, failure } =
-            self.game.play(&mut self.process, placing, &stretches_of(&coming));
+        Ok(self.game.play(&mut self.process, &Errand { placing, stretches: stretches_of(&coming) }))
+    }
+
+    fn ask_ahead(&mut self, life: &mut Life) -> Result<()> {
+        let Answers { start, frames, has_ended, failure } = self.answers_ahead(life)?;
         life.corner = start.unwrap_or(life.corner);
-        self.is_in_step = self.process.is_some();
+        self.is_in_step = self.process.is_some() && self.sent.is_empty();
+        if self.process.is_none() {
+            self.sent.clear();
+        }
         self.ahead.extend(frames.into_iter().map(|frame| Ok(Some(frame))));
         self.ahead.extend(has_ended.then_some(Ok(None)));
         self.ahead.extend(failure.map(Err));
@@ -156,6 +188,30 @@ impl Stepper for GameStepper {
         self.foreseen = inputs.iter().copied().collect();
     }
 
+    fn foresee_runs(&mut self, runs: &[ComingRun<'_>]) {
+        // Where each run takes a new process, only the next can be sent.
+        let sendable = if self.game.resets_exactly { runs.len() } else { 1 };
+        let errand = |run: &ComingRun<'_>| Errand {
+            placing: Some(self.placing_at(run.start)),
+            stretches: stretches_of(run.inputs),
+        };
+        let errands: Vec<Errand> = runs.iter().take(sendable).skip(self.sent.len()).map(errand).collect();
+        if errands.is_empty() {
+            return;
+        }
+        self.fall_out_of_step();
+        // The next step reports a game that cannot start.
+        if self.game.ask(&mut self.process, &errands).is_ok() {
+            self.sent.extend(errands);
+        }
+    }
+
+    fn player_was_replaced(&mut self, _: &Body) {
+        self.life = None;
+        self.fall_out_of_step();
+        self.foreseen = self.sent.front().map(|errand| errand.stretches.clone().into()).unwrap_or_default();
+    }
+
     fn save(&self) -> Result<Box<dyn Any>> {
         Ok(Box::new(self.life.clone()))
     }
@@ -174,6 +230,7 @@ impl Stepper for GameStepper {
 
 impl Drop for GameStepper {
     fn drop(&mut self) {
+        self.abandon_what_was_sent();
         self.game.give_back(self.process.take());
     }
 }
