@@ -84,10 +84,10 @@ pub(super) fn first_touch(
 ) -> Option<(usize, Touch)> {
     let low = position.min(goal);
     let high = low + ((position + size).max(goal + size) - low);
-    let near =
-        rectangles.iter().enumerate().filter(|(_, rectangle)| rectangle.shares_a_bucket_with(low, high));
-    let touches = near
-        .filter_map(|(index, rectangle)| Some((index, touch(rectangle, position, size, goal - position)?)));
+    let touches = rectangles.iter().enumerate().filter_map(|(index, rectangle)| {
+        let touch = touch(rectangle, position, size, goal - position)?;
+        rectangle.shares_a_bucket_with(low, high).then_some((index, touch))
+    });
     let distance = |index: usize| {
         let rectangle = &rectangles[index];
         (position - rectangle.corner + (size - rectangle.size) / 2.0).length_squared()

@@ -7,6 +7,8 @@ use crate::geom::{Aabb, polygon};
 /// An edge faces a direction if its normal is this near to it.
 const FACING: f32 = 0.99998;
 pub(super) const EPSILON: f32 = 1e-5;
+/// A body that is within this of facing a corner counts as facing it, since rounding may favour its axis.
+const CORNER_SLACK_PX: f32 = 0.5;
 
 /// The points within `radius` of a point, a segment or a convex polygon.
 #[derive(Clone)]
@@ -16,6 +18,8 @@ pub(super) struct Convex {
     normals: Vec<Vec2>,
     /// The normals, less each that is another's opposite, which parts two shapes by just as much.
     axes: Vec<Vec2>,
+    /// For each corner, the directions in which its two edges would go on past it.
+    beyond_corners: Vec<[Vec2; 2]>,
     radius: f32,
     pub bounds: Aabb,
 }
@@ -49,7 +53,10 @@ impl Convex {
         }
         let bounds =
             Aabb::around(corners.iter().copied()).unwrap_or(Aabb::new(Vec2::ZERO, Vec2::ZERO)).grown(radius);
-        Self { corners, normals, axes, radius, bounds }
+        let edges_before = normals.iter().cycle().skip(normals.len().saturating_sub(1));
+        let beyond_corners =
+            edges_before.zip(&normals).map(|(before, after)| [before.perp(), -after.perp()]).collect();
+        Self { corners, normals, axes, beyond_corners, radius, bounds }
     }
 
     pub(super) fn rectangle(size: Vec2) -> Self {
@@ -69,6 +76,7 @@ impl Convex {
             corners,
             normals: self.normals.clone(),
             axes: self.axes.clone(),
+            beyond_corners: self.beyond_corners.clone(),
             radius: self.radius,
             bounds: self.bounds.translated(by),
         }
@@ -121,7 +129,7 @@ impl Posed<'_> {
             parting.try_along(*axis)?;
         }
         // Round corners need an axis towards each corner of the piece.
-        if self.margin + self.shape.radius + piece.radius > 0.0 {
+        if self.margin + self.shape.radius + piece.radius > 0.0 && self.faces_a_corner_of(piece) {
             let places = [self.at, self.at + self.sweep];
             for at in &places[..if heading == Vec2::ZERO { 1 } else { 2 }] {
                 for corner in &piece.corners {
@@ -133,6 +141,16 @@ impl Posed<'_> {
         }
         parting.settle()?;
         Some(parting.direction)
+    }
+
+    /// A corner is nearest only to what lies beyond both of its edges, which a body on a long floor never does.
+    fn faces_a_corner_of(&self, piece: &Convex) -> bool {
+        let middle = self.at + self.sweep / 2.0;
+        let half = self.shape.bounds.max - self.shape.radius + self.sweep.abs() / 2.0;
+        let is_beyond =
+            |corner: Vec2, way: Vec2| (middle - corner).dot(way) + half.dot(way.abs()) > -CORNER_SLACK_PX;
+        let mut corners = piece.corners.iter().zip(&piece.beyond_corners);
+        corners.any(|(corner, ways)| ways.iter().all(|way| is_beyond(*corner, *way)))
     }
 
     /// Two where edges meet, and one at a corner. The sweep is not heeded.

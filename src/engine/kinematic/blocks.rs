@@ -40,13 +40,12 @@ pub(in crate::engine) fn find_blocks(
             return;
         }
         let layer = &around.terrain.layers[obstacle.layer];
-        let source = match obstacle.site {
-            Site::Cell(cell) => Source::Cell(cell),
-            Site::Piece(index) => layer.pieces()[index].source,
-        };
-        let cell = match source {
-            Source::Cell(cell) if layer.cell_bounds(cell) == obstacle.bounds => Some(cell),
-            _ => None,
+        let cell = match obstacle.site {
+            Site::Cell(cell) => Some(cell),
+            Site::Piece(index) => match layer.pieces()[index].source {
+                Source::Cell(cell) if layer.cell_bounds(cell) == obstacle.bounds => Some(cell),
+                _ => None,
+            },
         };
         blocks.push(Block { obstacle, is_one_way, cell });
     });
