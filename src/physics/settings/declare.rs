@@ -6,6 +6,9 @@ use super::{SETTINGS, Settings};
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};
 use crate::physics::Choice;
 
+/// What the presets of engines that have no such limit set it to.
+const NO_LIMIT: f32 = 1e9;
+
 macro_rules! settings {
     ($(#[doc = $help:literal] $key:ident: $type:ty = $default:expr, $label:literal, $group:ident, $first:ident($($args:tt)*) $(.$more:ident($($more_args:tt)*))*;)+) => {
         /// Every setting's value. Lengths are pixels and times are seconds.
@@ -28,6 +31,7 @@ macro_rules! settings {
                 help: $help.trim_ascii(),
                 group: Group::$group,
                 domain: <$type as declare::Stored>::DOMAIN,
+                is_a_limit: false,
 
                 read: |settings| declare::Stored::to_value(settings.$key),
                 write: |settings, value| settings.$key = declare::Stored::from_value(value).unwrap_or(settings.$key),
@@ -165,6 +169,7 @@ pub(crate) struct Setting {
     pub help: &'static str,
     pub group: Group,
     pub domain: Domain,
+    pub(super) is_a_limit: bool,
 
     pub(super) read: fn(&Settings) -> Value,
     pub(super) write: fn(&mut Settings, Value),
@@ -191,6 +196,15 @@ impl Setting {
             },
             ..self
         }
+    }
+
+    /// A great enough value of it stands for none.
+    pub(super) const fn limit(self) -> Self {
+        Self { is_a_limit: true, ..self }
+    }
+
+    pub(crate) fn means_no_limit(&self, number: f32) -> bool {
+        self.is_a_limit && number >= NO_LIMIT
     }
 
     pub(super) const fn slider(mut self, from: f32, to: f32) -> Self {

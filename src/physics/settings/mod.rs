@@ -67,11 +67,11 @@ settings! {
     /// How fast falling speeds up. More makes jumps lower and snappier; less makes them float.
     gravity: f32 = 980.0, "Gravity", World, number(Unit::Acceleration, -1e9, 1e9).slider(0.0, 3000.0);
     /// The limit on each axis. If it times the longest frame is more than a wall is thick, the body can pass through the wall. Below the jump speed it cuts jumps short.
-    max_speed: f32 = 500.0, "Max speed", World, number(Unit::Speed, 0.0, f32::MAX).slider(0.0, 2000.0);
+    max_speed: f32 = 500.0, "Max speed", World, number(Unit::Speed, 0.0, f32::MAX).slider(0.0, 2000.0).limit();
     /// How far inside the box the right and bottom probes sit. At 0 the body catches on the floor it stands on; too much lets it sink into corners.
     tolerance: f32 = 0.001, "Tolerance", World, number(Unit::Pixels, 0.0, 1e4).log_slider(0.0, 2.0);
     /// The longest frame that is run as it is. Too small freezes the game on a slow machine; too large lets one long frame carry the body through a floor.
-    dt_cap: f32 = 0.05, "Delta-time cap", World, number(Unit::Seconds, 1e-6, 1e9).log_slider(0.005, 2.0);
+    dt_cap: f32 = 0.05, "Delta-time cap", World, number(Unit::Seconds, 1e-6, 1e9).log_slider(0.005, 2.0).limit();
 
     /// The sideways speed while left or right is held.
     run_speed: f32 = 100.0, "Run speed", Movement, number(Unit::Speed, 0.0, f32::MAX).slider(0.0, 500.0);

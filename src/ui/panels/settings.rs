@@ -13,8 +13,6 @@ use crate::ui::theme;
 use crate::ui::widgets::{fixed_label, hint, icon_button, labelled, popup, prose, section};
 
 pub(super) const LABEL_WIDTH: f32 = 92.0;
-/// What the presets of engines that have no such limit set it to.
-const NO_LIMIT: f32 = 1e9;
 pub(super) const VALUE_WIDTH: f32 = 76.0;
 const RESET_WIDTH: f32 = 26.0;
 
@@ -187,7 +185,7 @@ fn control(ui: &mut Ui, setting: &Setting, value: Value, level_scale: f32) -> (V
                 ui.add(if unit == Unit::Count { slider.step_by(1.0) } else { slider }),
                 &format!("{} slider", setting.label),
             );
-            let is_unlimited = ["max_speed", "dt_cap"].contains(&setting.key) && number >= NO_LIMIT;
+            let is_unlimited = setting.means_no_limit(number);
             let speed = if is_logarithmic { number.abs().max(1e-3) / 50.0 } else { (to - from) / 400.0 };
             let typed = DragValue::new(&mut number)
                 .range(least..=most)
