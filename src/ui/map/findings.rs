@@ -11,6 +11,8 @@ use crate::ui::theme;
 use crate::ui::widgets::prose;
 
 const NEAR_IN_BODIES: f32 = 8.0;
+/// In points. Shorter stretches of lost ground, such as the steps of a slope, would be hidden by their labels.
+const NARROWEST_NAMED: f32 = 24.0;
 
 pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
     if pass.view.is_checking(CheckTab::Reach) {
@@ -63,6 +65,13 @@ fn paint_reach(canvas: &Canvas, pass: &Pass<'_>) {
         for goal in &change.goals {
             canvas.ring(goal.bounds().center(), 13.0, color);
         }
+    }
+    // Hazards are red too.
+    let lost = explored.changes.iter().flat_map(|[lost, _]| &lost.stands).map(Stand::bounds);
+    for ground in
+        lost.filter(|ground| canvas.sees(ground) && ground.size().x * canvas.lens.zoom >= NARROWEST_NAMED)
+    {
+        canvas.tag(ground.bottom_center(), vec2(0.0, 11.0), "Lost", theme::GLITCH);
     }
     for trap in explored.traps.iter().filter(|trap| canvas.sees(trap)) {
         canvas.tag(trap.bottom_center(), vec2(0.0, 11.0), "No way back", theme::TRAPPED);
