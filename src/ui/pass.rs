@@ -84,7 +84,6 @@ impl<'a> Pass<'a> {
         self.view.select(catch);
         self.view.right_tab = RightTab::Frame;
         self.view.camera.close_in_on(catch.at);
-        self.view.time.fit_the_next_run();
     }
 
     pub(super) fn edit_rules(&mut self, edit: RuleEdit) {

@@ -115,6 +115,9 @@ impl App {
         if matches!(command, Command::Play(_) | Command::Restart { .. }) {
             self.view.phase = None;
         }
+        if matches!(command, Command::Show { .. }) {
+            self.view.time.fit_the_next_run();
+        }
         let file = document.session.level().file.clone();
         if let Err(error) = document.session.apply(command) {
             self.notices.report(Topic::Run, &error);
@@ -138,7 +141,6 @@ impl App {
         }
         document.jump.trace_arcs(&document.session, self.view.arc_origin);
         if let Some(command) = route {
-            self.view.time.fit_the_next_run();
             self.apply(command);
             self.refresh_document();
         }

@@ -89,5 +89,4 @@ fn apply(pass: &mut Pass<'_>, goal: &Goal, proved: &ProvedEasing) {
     let note = format!("A route to the {}: {}.", goal.label(), proved.in_words());
     pass.send(Command::Show { take: proved.route.take.clone(), cursor: usize::MAX, note });
     pass.view.point_at(goal.bounds().center());
-    pass.view.time.fit_the_next_run();
 }

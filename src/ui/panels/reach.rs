@@ -101,7 +101,6 @@ fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
         {
             pass.view.point_at(softlock.area.center());
             if let Some(route) = &softlock.route {
-                pass.view.time.fit_the_next_run();
                 pass.send(Command::Show {
                     take: route.take.clone(),
                     cursor: usize::MAX,
