@@ -1,8 +1,8 @@
 //! Real games against our share of a hunt, and against our models. `TILEPROBE_ENGINES` is a folder that `.ci/engines` has set up.
 
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-
 use std::sync::Arc;
 
 use serde_json::json;
@@ -13,28 +13,40 @@ use crate::{Outcome, kept, race, report};
 /// The peer is the game alone, with the same requests waiting in a file and its replies thrown away.
 pub(super) fn overhead(folder: &Path) -> Outcome {
     let Some(engines) = std::env::var_os("TILEPROBE_ENGINES").map(PathBuf::from) else { return Ok(()) };
-    for (engine, trials) in [("godot", 1000), ("phaser", 4000), ("python", 4000), ("love", 4000)] {
-        let [short_hunt, short_alone] = hunt_and_game_alone(&engines, engine, 1, folder)?;
-        let [hunt, alone] = hunt_and_game_alone(&engines, engine, trials, folder)?;
-        report(
-            &format!("{trials} trials of the {engine} game: hunted / alone"),
-            [hunt - short_hunt, alone - short_alone],
-        );
-        report("  measuring it and aiming, once: hunted / alone", [short_hunt, short_alone]);
+    let cores = std::thread::available_parallelism()?.get();
+    for (engine, trials) in [("godot", 1000), ("phaser", 4000), ("python", 4000), ("love", 20_000)] {
+        for processes in [1, cores] {
+            let [short_hunt, short_alone] = hunt_and_game_alone(&engines, engine, 1, processes, folder)?;
+            let [hunt, alone] = hunt_and_game_alone(&engines, engine, trials, processes, folder)?;
+            report(
+                &format!("{trials} trials of the {engine} game in each of {processes}: hunted / alone"),
+                [hunt - short_hunt, alone - short_alone],
+            );
+            report("  measuring it and aiming, once: hunted / alone", [short_hunt, short_alone]);
+        }
     }
     Ok(())
 }
 
-fn hunt_and_game_alone(engines: &Path, engine: &str, trials: usize, folder: &Path) -> Outcome<[f64; 2]> {
+/// Each process plays so many trials.
+fn hunt_and_game_alone(
+    engines: &Path,
+    engine: &str,
+    trials: usize,
+    processes: usize,
+    folder: &Path,
+) -> Outcome<[f64; 2]> {
     let level = level_of(engines, engine);
     let game = engines.join(format!("play-{engine}"));
     let requests = folder.join(format!("{engine}-{trials}.jsonl"));
-    hunt(&level, trials, &format!("tee -a '{}' | '{}'", requests.display(), game.display()))?;
-    let mut alone = || answers(&game, &requests);
-    race(2, [&mut || hunt(&level, trials, &format!("'{}'", game.display())), &mut alone])
+    if !requests.exists() {
+        hunt(&level, trials, 1, &format!("tee -a '{}' | '{}'", requests.display(), game.display()))?;
+    }
+    let mut hunted = || hunt(&level, trials * processes, processes, &format!("'{}'", game.display()));
+    race(3, [&mut hunted, &mut || answers(&game, &requests, processes)])
 }
 
-/// The real engine has its requests waiting in a file, and the time that it takes to start is taken off.
+/// The real engine is timed with its requests waiting in a file, and asked for a frame at a time. Its start-up is taken off.
 pub(super) fn models(folder: &Path) -> Outcome {
     const ROUNDS: usize = 100;
     const KEYS: [(usize, &[&str]); 6] = [
@@ -47,9 +59,11 @@ pub(super) fn models(folder: &Path) -> Outcome {
     ];
     let Some(engines) = std::env::var_os("TILEPROBE_ENGINES").map(PathBuf::from) else { return Ok(()) };
     let script = KEYS.map(|(frames, keys)| format!("{frames} {};", keys.join(" "))).concat().repeat(ROUNDS);
-    let steps =
-        KEYS.map(|(frames, keys)| json!({ "do": "step", "frames": frames, "keys": keys, "dt": 1.0 / 60.0 }));
-    let steps = steps.map(|step| format!("{step}\n")).concat().repeat(ROUNDS);
+    let step = |frames: usize, keys: &[&str]| {
+        format!("{}\n", json!({ "do": "step", "frames": frames, "keys": keys, "dt": 1.0 / 60.0 }))
+    };
+    let steps = KEYS.map(|(frames, keys)| step(frames, keys)).concat().repeat(ROUNDS);
+    let single_steps = KEYS.map(|(frames, keys)| step(1, keys).repeat(frames)).concat().repeat(ROUNDS);
     let frames = (ROUNDS * KEYS.iter().map(|(frames, _)| frames).sum::<usize>()) as f64;
     for engine in ["godot", "phaser", "bump"] {
         let game = engines.join(format!("play-{engine}"));
@@ -61,15 +75,18 @@ pub(super) fn models(folder: &Path) -> Outcome {
         let hello = json!({ "do": "hello", "protocol": 1, "level": path });
         let start = format!("{hello}\n{}\n", json!({ "do": "reset", "at": null }));
         std::fs::write(folder.join("start"), &start)?;
-        std::fs::write(folder.join("steps"), start + &steps)?;
-        let answer = |name: &str| answers(&game, &folder.join(name));
+        std::fs::write(folder.join("steps"), start.clone() + &steps)?;
+        let answer = |name: &str| answers(&game, &folder.join(name), 1);
         let level = Arc::new(Level::open(path)?);
         let mut model = || kept(workloads::play_under(&level, engine, &script));
-        let [whole, start, model] = race(3, [&mut || answer("steps"), &mut || answer("start"), &mut model])?;
+        let mut in_turns = || converse(&game, &(start.clone() + &single_steps));
+        let [whole, started, asked_in_turns, model] =
+            race(3, [&mut || answer("steps"), &mut || answer("start"), &mut in_turns, &mut model])?;
         report(
             &format!("a step of {engine}: the real engine / our model"),
-            [(whole - start) / frames, model / frames],
+            [(whole - started) / frames, model / frames],
         );
+        report("  asked for a frame at a time", [(asked_in_turns - started) / frames, model / frames]);
     }
     Ok(())
 }
@@ -78,11 +95,11 @@ fn level_of(engines: &Path, engine: &str) -> PathBuf {
     engines.join(if engine == "godot" { "games/godot/level.tscn" } else { "games/level.tmj" })
 }
 
-fn hunt(level: &Path, trials: usize, game: &str) -> Outcome {
+fn hunt(level: &Path, trials: usize, threads: usize, game: &str) -> Outcome {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tileprobe"));
     succeeds(command.arg("hunt").arg(level).args([
         "--threads",
-        "1",
+        &threads.to_string(),
         "--trials",
         &trials.to_string(),
         "--game",
@@ -90,8 +107,41 @@ fn hunt(level: &Path, trials: usize, game: &str) -> Outcome {
     ]))
 }
 
-fn answers(game: &Path, requests: &Path) -> Outcome {
-    succeeds(Command::new(game).env("TILEPROBE", "1").stdin(std::fs::File::open(requests)?))
+fn answers(game: &Path, requests: &Path, processes: usize) -> Outcome {
+    let start = |_| {
+        Command::new(game)
+            .env("TILEPROBE", "1")
+            .stdin(std::fs::File::open(requests)?)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+    };
+    for mut process in (0..processes).map(start).collect::<Result<Vec<_>, _>>()? {
+        if !process.wait()?.success() {
+            return Err(format!("{} failed", game.display()).into());
+        }
+    }
+    Ok(())
+}
+
+/// Each request waits for the reply to the last, as when somebody is playing.
+fn converse(game: &Path, requests: &str) -> Outcome {
+    let mut process = Command::new(game)
+        .env("TILEPROBE", "1")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()?;
+    let mut input = process.stdin.take().ok_or("the game has no input")?;
+    let output = BufReader::new(process.stdout.take().ok_or("the game has no output")?);
+    let mut replies = output.lines().map_while(Result::ok).filter(|line| line.starts_with("tileprobe "));
+    for request in requests.split_inclusive('\n') {
+        input.write_all(request.as_bytes())?;
+        replies.next().ok_or("the game did not answer")?;
+    }
+    drop(input);
+    process.wait()?;
+    Ok(())
 }
 
 fn succeeds(command: &mut Command) -> Outcome {
