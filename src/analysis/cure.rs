@@ -8,13 +8,19 @@ use crate::engine::{Instance, Profile};
 use crate::geom::Aabb;
 use crate::level::Level;
 use crate::physics::settings::{Group, Overrides, Preset, SETTINGS};
-use crate::physics::{Axis, GlitchKind, Input, Keys, Kinds, Operation, Settings, World};
+use crate::physics::{
+    Axis, GlitchKind, Input, Keys, Kinds, LevelState, Operation, PlatformResponse, Presence, Settings,
+    Surroundings, World,
+};
 use crate::sim::Timeline;
 use crate::sim::{Run, Simulation, Take};
 use crate::task::Progress;
 
 /// A cure must keep this many frames after the glitch clear of it, and not merely put it off.
 const FRAMES_AFTER: usize = 30;
+
+/// A game's platform may be a frame ahead of the map's.
+const PRESSING_GAP_PX: f32 = 2.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Diagnosis {
@@ -84,7 +90,12 @@ fn cause_in_the_model(game: &Run, episode: &Episode) -> String {
         Some(format!("{name} does the same. {}", shared_cause(game, episode, &model)?))
     });
     explained.unwrap_or_else(|| {
-        "The model of your game does not do this, so the cause cannot be named from outside.".to_owned()
+        let hint = if is_pressed_by_a_platform(game, episode) {
+            " A moving platform is due there just then, and may have pressed it in."
+        } else {
+            ""
+        };
+        format!("The model of your game does not do this, so the cause cannot be named from outside.{hint}")
     })
 }
 
@@ -261,12 +272,39 @@ pub(super) fn fault_noted(run: &Run, root: &Episode) -> Option<String> {
     })
 }
 
+/// Whether the body is in a wall that stands still, with a moving platform at its other side.
+fn is_pressed_by_a_platform(run: &Run, episode: &Episode) -> bool {
+    let Glitch { kind, motion, obstacle, .. } = episode.glitch;
+    let wall = obstacle.filter(|wall| kind == GlitchKind::Embed && !wall.kinds.meets(Kinds::MOVING));
+    let Some(wall) = wall else { return false };
+    let logged = run.surroundings(episode.first);
+    let state = LevelState { presence: Presence::All, ..*logged.state };
+    let around = Surroundings { state: &state, ..logged };
+    let body = Aabb::from_min_size(motion.to, motion.size);
+    let away = body.center() - body.center().clamp(wall.bounds.min, wall.bounds.max);
+    let other_side = body.translated(away.normalize_or_zero() * PRESSING_GAP_PX);
+    let mut is_pressed = false;
+    around.for_each_near(&other_side, Kinds::MOVING, |platform, shape| {
+        is_pressed |= platform.kinds.meets(Kinds::GROUND) && shape.overlaps(&other_side)
+    });
+    is_pressed
+}
+
 /// Failing that, the cause is that of the first switch that was seen to mend it.
 fn cause(run: &Run, root: &Episode, cure: Option<&Cure>) -> String {
     let around = run.surroundings(root.first);
     let engine = engine::of(around.settings.solver);
     let motion = &root.glitch.motion;
     let dt = run.input(root.first).dt;
+    // Whatever its motion test makes of the wall, there is no room.
+    if around.contact_model.platforms == PlatformResponse::IsRecoveredFrom
+        && is_pressed_by_a_platform(run, root)
+    {
+        return format!(
+            "A moving platform pressed it against this, and {} has no crush of its own.",
+            engine.profile().name
+        );
+    }
     if let Some(fault) = fault_noted(run, root) {
         return fault;
     }

@@ -8,7 +8,9 @@ use super::{Episode, GlitchLog, diagnose, phases};
 use crate::physics::settings::Solver;
 use crate::physics::{Choice, GlitchKind, Happening};
 use crate::sim::Timeline;
-use crate::testing::{demo, drawn, drawn_at, path_of, seeded, take, timeline, vectors, wandering};
+use crate::testing::{
+    demo, drawn, drawn_at, path_of, seeded, take, thing, timeline, vectors, wandering, yard,
+};
 
 fn episodes(timeline: &Timeline) -> Vec<Episode> {
     let mut log = GlitchLog::default();
@@ -281,4 +283,15 @@ proptest! {
         let run = timeline(&level, &take(&level, &settings, Some(at(1.1, 1.1)), &inputs));
         prop_assert_eq!(episodes(&run).first().copied(), None, "\n{}\n{}", rows.join("\n"), settings);
     }
+}
+
+#[test]
+fn a_lift_that_presses_the_body_into_a_ceiling_is_named_as_the_cause_under_godot() {
+    let lift = thing([0.0, -40.0, 48.0, 8.0], json!({ "move_y": -100, "speed": 90, "one_way": true }));
+    let ceiling = thing([-20.0, -120.0, 100.0, 32.0], json!({ "solid": true }));
+    let level = yard(&[lift, ceiling]);
+    let run = timeline(&level, &take(&level, "godot", Some([10.0, -54.1]), "40"));
+    let found = episodes(&run);
+    let cause = diagnose(&run, &found, &found[0]).cause;
+    assert!(cause.starts_with("A moving platform pressed it"), "{cause}");
 }
