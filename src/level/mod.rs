@@ -35,7 +35,7 @@ use crate::engine;
 use crate::engine::{Cache, Plan};
 use crate::map::{Citation, Layer, Marking};
 use crate::physics::settings::{Overrides, Setting};
-use crate::physics::{Body, Kinds, Settings, Source, Terrain};
+use crate::physics::{Body, Kinds, Obstacle, Settings, Source, Terrain};
 
 /// A jump may leave the top of a room by this much and come back.
 const ROOM_HEADROOM_CELLS: f32 = 16.0;
@@ -190,6 +190,18 @@ let message = format!("the map has no spawn, so the body starts {place}, with it
     pub(crate) fn player(&self, settings: &Settings, corner: Option<Vec2>) -> Body {
         let corner = corner.unwrap_or_else(|| self.start(settings).0);
         Body { mass: settings.mass, anchor: settings.anchor, ..Body::player(corner, settings.body_size()) }
+    }
+
+    /// Whether it is held still here, though it seems to move in the game.
+    pub(crate) fn is_unread(&self, obstacle: &Obstacle) -> bool {
+        let rulings = &self.rulings[obstacle.layer];
+        let ruling = match obstacle.source(&self.terrain) {
+            Source::Object(at) => rulings.objects.get(at),
+            Source::Cell(cell) => self.file.map.layers[obstacle.layer]
+                .tiles()
+                .and_then(|tiles| rulings.tiles.get(&tiles.get(cell))),
+        };
+        ruling.is_some_and(|ruling| ruling.is_unread)
     }
 
     /// The player's top-left corner, lifted clear of any ground that the spawn is sunk in.

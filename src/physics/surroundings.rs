@@ -89,6 +89,13 @@ impl Obstacle {
         }
     }
 
+    pub(crate) fn source(&self, terrain: &Terrain) -> Source {
+        match self.site {
+            Site::Cell(cell) => Source::Cell(cell),
+            Site::Piece(index) => terrain.layers[self.layer].pieces()[index].source,
+        }
+    }
+
     /// What it is to a body that stands on it.
     #[inline]
     pub(crate) fn support(&self) -> Support {

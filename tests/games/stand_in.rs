@@ -10,6 +10,8 @@ const SIZE: [f32; 2] = [12.0, 14.0];
 const SPAWN: [f32; 2] = [32.0, 178.0];
 /// The faults that need a place happen under the highest ledge, far from the spawn.
 const FAR_X: f32 = 440.0;
+/// An enemy begins here, on the floor, and shoves a body that is put inside it into the ground.
+const ENEMY_XS: std::ops::Range<f32> = 300.0..340.0;
 
 #[derive(Default)]
 struct Game {
@@ -22,6 +24,7 @@ struct Game {
     was_jump_held: bool,
     air_jumps_left: u8,
     resets: u32,
+    is_shoved: bool,
 }
 
 impl Game {
@@ -94,6 +97,10 @@ impl Game {
 
     /// `None` if the body has died.
     fn step(&mut self, keys: &[Value], dt: f32) -> Option<Value> {
+        if std::mem::take(&mut self.is_shoved) {
+            self.corner[1] += 8.0;
+            return Some(json!([self.corner[0], self.corner[1], 0, 0, true]));
+        }
         self.steer(if self.has("deaf") { &[] } else { keys }, dt);
         let (x, _) = self.slide(self.corner, 0, self.velocity[0] * dt);
         let from = if self.has("corner-bug") { self.corner } else { [x, self.corner[1]] };
@@ -118,6 +125,8 @@ impl Game {
         } else if self.has("random") {
             self.velocity[1] = -100.0 * fastrand::f32();
         }
+        self.is_shoved =
+            self.has("enemy") && ENEMY_XS.contains(&self.corner[0]) && self.corner[1] > SPAWN[1] - SIZE[1];
         self.resets += 1;
         json!({ "at": self.corner })
     }

@@ -160,6 +160,12 @@ fn a_wall_that_the_game_lacks_is_no_glitch() {
 }
 
 #[test]
+fn a_body_that_is_put_inside_an_enemy_shows_no_glitch_and_no_missing_floor() {
+    let hunt = playing("enemy", &["hunt", LEVEL, "--trials", "400"]).succeeded();
+    assert!(hunt.err.contains("such as an enemy") && !hunt.err.contains("has nothing there"), "{}", hunt.err);
+}
+
+#[test]
 fn a_crash_or_a_hang_is_a_finding_with_its_inputs() {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     let found = with_findings(playing("crashes", &["hunt", LEVEL, "--json", "--save", text(folder.path())]));

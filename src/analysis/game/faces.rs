@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::sortie::Sortie;
 use crate::analysis::judge::Glitch;
-use crate::diagnostic::{Code, Diagnostic, Result, short_pair};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity, short_pair};
 use crate::engine;
 use crate::geom::Aabb;
 use crate::level::Level;
@@ -44,9 +44,8 @@ pub(super) fn game_has(
             continue;
         }
         let sortie = Sortie::play(level, start, &[(0.3, keys)])?;
-        let is_through = |body: Aabb| body.shrunk(DEPTH_PX).touches(&solid);
-        if sortie.bodies().any(|body| is_through(body.bounds())) {
-            verdict = Some(false);
+        if let Some(entry) = sortie.bodies().position(|body| is_inside(obstacle, &body.bounds(), around)) {
+            verdict = verdict.or(goes_on_after(entry, &sortie, direction_of(keys)).then_some(false));
         } else if sortie.frames.len() > 4 && !is_beside_another(obstacle, start, keys, around) {
             return Ok(Some(true));
         }
@@ -54,13 +53,34 @@ pub(super) fn game_has(
     Ok(verdict)
 }
 
-/// Whether a neighbour of the solid could have stopped this push in its stead.
-fn is_beside_another(obstacle: &Obstacle, start: Vec2, keys: Keys, around: Surroundings<'_>) -> bool {
-    let direction = match keys {
+fn direction_of(push: Keys) -> Vec2 {
+    match push {
         Keys::RIGHT => Vec2::X,
         Keys::LEFT => Vec2::NEG_X,
         _ => Vec2::Y,
-    };
+    }
+}
+
+/// Of its shape, since much of a slope's bounds is open.
+fn is_inside(obstacle: &Obstacle, body: &Aabb, around: Surroundings<'_>) -> bool {
+    let core = body.shrunk(DEPTH_PX);
+    let mut is_inside = false;
+    around.for_each_near(&core, obstacle.kinds, |other, shape| {
+        is_inside |= (other.layer, other.site) == (obstacle.layer, obstacle.site) && shape.overlaps(&core)
+    });
+    is_inside
+}
+
+/// A body that nothing stops keeps its pace. One that an enemy has shoved into a wall that is there does not.
+fn goes_on_after(entry: usize, sortie: &Sortie, direction: Vec2) -> bool {
+    let moves = sortie.moves();
+    let stride_in = moves[entry].dot(direction);
+    stride_in > 0.0 && moves.get(entry + 1).is_none_or(|next| next.dot(direction) >= stride_in / 2.0)
+}
+
+/// Whether a neighbour of the solid could have stopped this push in its stead.
+fn is_beside_another(obstacle: &Obstacle, start: Vec2, keys: Keys, around: Surroundings<'_>) -> bool {
+    let direction = direction_of(keys);
     let pushed =
         Aabb::from_min_size(start + direction * 2.0 * GAP_PX, around.settings.body_size()).shrunk(0.1);
     let mut has_another = false;
@@ -94,6 +114,14 @@ pub(in crate::analysis) fn mismatch_behind(
     let around = engine::surroundings(&level.terrain, &settings);
     let body = Aabb::from_min_size(glitch.motion.to, glitch.motion.size);
     match (glitch.kind, glitch.axis, glitch.obstacle) {
+        (.., Some(obstacle)) if level.is_unread(&obstacle) => {
+            let message = format!(
+                "only the game knows where it moves {}, so what looks like a glitch there is left out",
+                obstacle.describe(&level.terrain)
+            );
+            let note = Diagnostic::new(Code::UnreadMechanism, message).with_severity(Severity::Note);
+            Ok(Some(note.in_file(level.file.path()).at(body.center())))
+        }
         (GlitchKind::Embed | GlitchKind::Tunnel, _, Some(obstacle)) => {
             let at = body.center().clamp(obstacle.bounds.min, obstacle.bounds.max);
             let is_missing = game_has(level, &obstacle, at, around)? == Some(false);

@@ -13,7 +13,7 @@ use super::trial::Trial;
 use super::{Catch, Hunt, HuntOptions, NEAR_PX, causes, spots_in, spread_over, without_twins};
 use crate::analysis::arena::Arena;
 use crate::analysis::game::mismatch_behind;
-use crate::diagnostic::{Code, Diagnostic, Result, Severity, counted};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity, counted, short_pair};
 use crate::geom::Aabb;
 use crate::level::LinkedGame;
 use crate::physics::Kinds;
@@ -99,6 +99,17 @@ pub(super) fn hunt_in_game(arena: &Arena, options: HuntOptions, progress: &Progr
     Ok(hunt)
 }
 
+fn crowded(arena: &Arena, start: Vec2) -> Diagnostic {
+    let message = format!(
+        "in the game something, such as an enemy, shoves a body that is put at {}, so bursts from there are left out",
+        short_pair(start.round())
+    );
+    Diagnostic::new(Code::MissingInMap, message)
+        .with_severity(Severity::Note)
+        .in_file(arena.level.file.path())
+        .at(start)
+}
+
 fn once_only(failure: Diagnostic) -> Diagnostic {
     let message = format!("once, and not again with the same keys, {}", failure.message);
     Diagnostic { message, ..failure }.with_severity(Severity::Warning).in_place("")
@@ -158,11 +169,16 @@ impl<'a> TrialSource<'a> {
     }
 
     fn confirm(&self, group: &SamePlace, near_px: f32, afresh: &Arena) -> Result<Confirmation> {
+        let mut unconfirmed = Confirmation::NotRepeated;
         for sighting in &group.best {
             let trial = self.trial(sighting.trial);
             let Some(glitch) = trial.play_from_the_start(self.arena)?.0 else { continue };
             if let Some(mismatch) = mismatch_behind(&self.arena.level, &glitch)? {
                 return Ok(Confirmation::Mismatch(mismatch));
+            }
+            if trial.begins_crowded(self.arena)? {
+                unconfirmed = Confirmation::Mismatch(crowded(self.arena, trial.start));
+                continue;
             }
             let Some(shrunk) = Shrinker::new(self.arena, sighting.signature, near_px).shrink(trial)? else {
                 continue;
@@ -171,6 +187,6 @@ impl<'a> TrialSource<'a> {
                 return Ok(Confirmation::Caught(Box::new(catch)));
             }
         }
-        Ok(Confirmation::NotRepeated)
+        Ok(unconfirmed)
     }
 }

@@ -69,7 +69,7 @@ impl<'a> Shrinker<'a> {
         let is_wanted = first.is_some_and(|glitch| {
             glitch.kind == self.wanted.kind && place_of(&glitch).distance(self.wanted.at) <= self.near_px
         });
-        Ok(is_wanted.then_some((trial, bodies)))
+        Ok((is_wanted && !trial.begins_crowded(self.arena)?).then_some((trial, bodies)))
     }
 
     /// The boldest cuts come first. A start stays somewhere that the body has stood.

@@ -18,6 +18,7 @@ use crate::sim::{Start, Take};
 /// Long enough for a run-up, a jump and a long fall.
 const LENGTH_S: f32 = 2.0;
 const MOST_FRAMES: usize = 600;
+const SHOVE_S: f32 = 0.1;
 /// No game that is being played takes longer over a frame, whatever its cap.
 const LONGEST_FRAME_S: f32 = 1.0;
 
@@ -129,6 +130,16 @@ impl Trial {
         })?;
         bodies.truncate(end.frame);
         Ok((first, bodies))
+    }
+
+    /// Whether the user's game glitches as soon as the body is put at the start, which is then inside something such as an enemy.
+    pub(super) fn begins_crowded(&self, arena: &Arena) -> Result<bool> {
+        if arena.level.game.is_none() || self.start == arena.player().position {
+            return Ok(false);
+        }
+        let idle = Input { dt: arena.settings().frame_time(), keys: Keys::NONE };
+        let inputs = vec![idle; (SHOVE_S / idle.dt).ceil() as usize];
+        Ok(Self { start: self.start, inputs }.play_from_the_start(arena)?.0.is_some())
     }
 
     /// Its first glitch, as that of trial `number`.

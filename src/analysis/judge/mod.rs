@@ -44,13 +44,19 @@ impl Judge {
 
     /// The glitches in a frame that was recorded.
     pub(super) fn recorded_frame(&mut self, run: &Run, frame: usize) -> Vec<Glitch> {
-        self.frame(
+        let mut glitches = self.frame(
             run.motions(frame),
             run.rides(frame),
             run.bodies(frame),
             run.input(frame).keys,
             run.surroundings(frame),
-        )
+        );
+        let level = run.level();
+        if run.logged_blur_px.is_some() || level.game.is_some() {
+            // Only the game knows where such a thing was.
+            glitches.retain(|glitch| !glitch.obstacle.is_some_and(|obstacle| level.is_unread(&obstacle)));
+        }
+        glitches
     }
 
     /// The glitches in one frame's steps.

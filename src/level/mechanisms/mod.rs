@@ -20,7 +20,7 @@ use self::givens::Givens;
 use self::sketch::Sketch;
 use super::MapFile;
 use super::rules::{ActiveRule, Role, Ruling, Subject};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::map::PackedTile;
 use crate::physics::{Kinds, Mechanism};
 
@@ -108,7 +108,9 @@ impl Mechanisms {
             ruling.kinds = Kinds::from(kind);
             ruling.deciding = None;
         }
+        let known = findings.len();
         let mechanism = sketch.finish(ruling.kinds, is_the_users, findings);
+        ruling.is_unread = findings[known..].iter().any(|finding| finding.kind == Code::UnreadMechanism);
         if mechanism != Mechanism::default() {
             ruling.mechanism = Some(self.share(layer, owner, mechanism));
         }

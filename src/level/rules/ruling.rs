@@ -15,6 +15,8 @@ pub(crate) struct Ruling {
     pub mechanism: Option<Arc<Mechanism>>,
     /// It is the line that something travels along.
     pub is_a_path: bool,
+    /// It seems to move or to act in a way that is not understood, so the game may not have it where the map does.
+    pub is_unread: bool,
 }
 
 /// The first match decides, with two exceptions that let the search go on: `hazard` adds to whatever else a

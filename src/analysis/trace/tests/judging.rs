@@ -1,10 +1,12 @@
 //! The judge on logs of the real engines.
 
+use serde_json::json;
+
 use super::{codes, exactly, held_against, log_of};
 use crate::analysis::GlitchLog;
 use crate::analysis::trace::TraceOptions;
 use crate::physics::GlitchKind;
-use crate::testing::{Recorded, drawn, recorded, take, timeline};
+use crate::testing::{Recorded, drawn, recorded, take, thing, timeline, yard};
 
 const FILES: [&str; 4] = ["godot.jsonl", "phaser.jsonl", "bump.jsonl", "pixel.jsonl"];
 
@@ -62,4 +64,17 @@ fn bouncing_under_a_low_ceiling_is_no_glitch_where_no_engine_is_known() {
         held_against(&level, "rate=30", &log_of(&game, exactly), TraceOptions::default());
     assert!(!report.fit.unwrap().is_recognised);
     assert_eq!(codes(&findings).into_iter().map(|(code, _)| code).collect::<Vec<_>>(), ["divergence"]);
+}
+
+#[test]
+fn a_log_is_not_judged_against_what_moves_in_a_way_that_is_not_understood() {
+    let open = yard(&[]);
+    let log = log_of(&timeline(&open, &take(&open, "robust", Some([0.0, -14.0]), "3; 60 right")), exactly);
+    let embeds = |values| {
+        let level = yard(&[thing([40.0, -32.0, 32.0, 32.0], values)]);
+        let (_, _, findings) = held_against(&level, "robust", &log, TraceOptions::default());
+        codes(&findings).iter().filter(|(code, _)| *code == "embed").count()
+    };
+    assert_eq!(embeds(json!({ "solid": true })), 1);
+    assert_eq!(embeds(json!({ "solid": true, "class": "MovingPlatform" })), 0);
 }
