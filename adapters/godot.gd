@@ -79,7 +79,8 @@ func _hello(path: String) -> Dictionary:
 		"protocol": 1,
 		"size": [size.x, size.y],
 		"rate": Engine.physics_ticks_per_second,
-		"round": _is_round(),
+		"round": not _is_one_of([&"RectangleShape2D"]),
+		"irregular": not _is_one_of([&"RectangleShape2D", &"CapsuleShape2D", &"CircleShape2D"]),
 		"about": about,
 	}
 
@@ -172,15 +173,18 @@ func _choose_actions() -> void:
 	var source: String = _source_of(_player)
 	var named: Array = []
 	var own: Array = []
+	var second_players: Array = []
 	for action: String in InputMap.get_actions():
 		if source.contains('"%s"' % action) or source.contains("'%s'" % action):
 			named.append(action)
+		elif action.contains("2"):
+			second_players.append(action)
 		elif not action.begins_with("ui_"):
 			own.append(action)
 	for key: String in ACTION_WORDS:
 		if _options.has(key):
 			_actions[key] = _options[key]
-	for candidates: Array in [named, own, ["ui_left", "ui_right", "ui_accept"]]:
+	for candidates: Array in [named, own, second_players, ["ui_left", "ui_right", "ui_accept"]]:
 		for key: String in ACTION_WORDS:
 			for word: String in ACTION_WORDS[key]:
 				for action: String in candidates:
@@ -243,23 +247,28 @@ func _box() -> Rect2:
 	for holder: int in _player.get_shape_owners():
 		var placing: Transform2D = _player.global_transform * _player.shape_owner_get_transform(holder)
 		for shape: Shape2D in _shapes_of(holder):
-			var part: Rect2 = placing * shape.get_rect()
-			box = box.merge(part) if box.has_area() else part
+			var part: Rect2 = placing * _rect_of(shape)
+			box = box.merge(part) if box.size else part
 	return box
+
+
+## A body stands on the tip of a ray, whose own rectangle has a margin for drawing.
+func _rect_of(shape: Shape2D) -> Rect2:
+	var ray: SeparationRayShape2D = shape as SeparationRayShape2D
+	return Rect2(0.0, 0.0, 0.0, ray.length) if ray else shape.get_rect()
 
 
 func _shapes_of(holder: int) -> Array[Shape2D]:
 	var shapes: Array[Shape2D] = []
 	for index: int in _player.shape_owner_get_shape_count(holder):
-		var shape: Shape2D = _player.shape_owner_get_shape(holder, index)
-		if not _player.is_shape_owner_disabled(holder) and not shape is SeparationRayShape2D:
-			shapes.append(shape)
+		if not _player.is_shape_owner_disabled(holder):
+			shapes.append(_player.shape_owner_get_shape(holder, index))
 	return shapes
 
 
-## Whether the corners of its box are not all part of it.
-func _is_round() -> bool:
+## Whether the player has just one shape, of one of these classes.
+func _is_one_of(classes: Array[StringName]) -> bool:
 	var shapes: Array[Shape2D] = []
 	for holder: int in _player.get_shape_owners():
 		shapes += _shapes_of(holder)
-	return shapes.size() > 1 or not shapes[0] is RectangleShape2D
+	return shapes.size() == 1 and classes.any(shapes[0].is_class)
