@@ -66,7 +66,7 @@ impl GlitchLog {
             frame = cut.first - 1;
         }
         self.episodes.retain(|episode| episode.first <= frame);
-        self.judge = Judge::allowing(run.logged_blur_px.unwrap_or(0.0));
+        self.judge = run.logged_blur_px.map_or_else(|| Judge::on(run.level()), Judge::allowing);
         for earlier in frame.saturating_sub(Judge::WARM_UP_FRAMES) + 1..=frame {
             self.judge.recorded_frame(run, earlier);
         }

@@ -25,6 +25,7 @@ struct Game {
     air_jumps_left: u8,
     resets: u32,
     is_shoved: bool,
+    has_jumped: bool,
 }
 
 impl Game {
@@ -72,10 +73,13 @@ impl Game {
         let thinness = if self.has("thin-air") { 0.8 + 0.2 * self.corner[1] / SPAWN[1] } else { 1.0 };
         self.velocity[0] = direction * 120.0 * thinness;
         if self.is_grounded {
+            self.has_jumped = false;
             self.air_jumps_left = self.has("air-jump").into();
         }
-        if holds("jump") && !self.was_jump_held && (self.is_grounded || self.air_jumps_left > 0) {
-            self.air_jumps_left -= u8::from(!self.is_grounded);
+        let has_footing = self.is_grounded || (self.has("forgiving") && !self.has_jumped);
+        if holds("jump") && !self.was_jump_held && (has_footing || self.air_jumps_left > 0) {
+            self.has_jumped = true;
+            self.air_jumps_left -= u8::from(!has_footing);
             self.velocity[1] = -330.0;
         }
         self.was_jump_held = holds("jump");
@@ -110,6 +114,8 @@ impl Game {
             self.velocity[1] = 0.0;
         }
         self.corner = [x, y];
+        // Its shape ends above the bottom of its box.
+        let y = if self.has("irregular") { y + 3.0 } else { y };
         let is_guarded = self.has("guard") && x > 360.0 && y < 80.0;
         (!is_guarded).then(|| json!([x, y, self.velocity[0], self.velocity[1], self.is_grounded]))
     }
@@ -120,6 +126,7 @@ impl Game {
         self.is_grounded = false;
         self.was_jump_held = false;
         self.air_jumps_left = 0;
+        self.has_jumped = false;
         if self.has("remembers") {
             self.velocity[1] = -10.0 * self.resets as f32;
         } else if self.has("random") {
@@ -135,7 +142,7 @@ impl Game {
         Ok(match request["do"].as_str() {
             Some("hello") => {
                 self.load(request["level"].as_str().ok_or("no level")?)?;
-                json!({ "protocol": 1, "size": SIZE, "rate": 60 })
+                json!({ "protocol": 1, "size": SIZE, "rate": 60, "irregular": self.has("irregular") })
             }
             Some("reset") => self.reset(&request["at"]),
             Some("step") => {

@@ -95,6 +95,12 @@ fn fit_names_no_engine_for_a_game_that_none_follows() {
 }
 
 #[test]
+fn a_coyote_time_that_outlasts_the_experiment_is_said_to() {
+    let says_so = |oddity| playing(oddity, &["fit", LEVEL]).out.contains("coyote time may be longer");
+    assert_eq!([says_so("forgiving"), says_so("")], [true, false]);
+}
+
+#[test]
 fn fit_marks_the_walls_that_only_one_of_game_and_map_has() {
     let found = with_findings(playing("other-walls", &["fit", LEVEL, "--json"]));
     let columns_of = |code: &str| {
@@ -163,6 +169,12 @@ fn a_wall_that_the_game_lacks_is_no_glitch() {
 fn a_body_that_is_put_inside_an_enemy_shows_no_glitch_and_no_missing_floor() {
     let hunt = playing("enemy", &["hunt", LEVEL, "--trials", "400"]).succeeded();
     assert!(hunt.err.contains("such as an enemy") && !hunt.err.contains("has nothing there"), "{}", hunt.err);
+}
+
+#[test]
+fn the_box_of_an_irregular_body_may_be_in_a_wall() {
+    let hunt = playing("irregular", &["hunt", LEVEL, "--trials", "200"]).succeeded();
+    assert!(hunt.err.contains("no box or capsule") && !hunt.err.contains("left out"), "{}", hunt.err);
 }
 
 #[test]

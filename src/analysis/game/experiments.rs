@@ -30,6 +30,8 @@ pub(super) struct Observations {
     pub jump_height_px: f32,
     pub air_jumps: usize,
     pub coyote_s: f32,
+    /// The fall or the search ended while a jump still worked.
+    pub may_have_more_coyote_time: bool,
     /// A speed and a time.
     pub dash: Option<(f32, f32)>,
     pub crash: Option<Diagnostic>,
@@ -196,15 +198,22 @@ impl Laboratory<'_> {
         // By halving: the latest press that still jumps, in frames after the first of the fall.
         let mut works_at = 0;
         let mut fails_at = self.frames_in(LONGEST_FORGIVENESS_S);
+        let mut was_refused = false;
         while fails_at - works_at > 1 {
             let late = works_at.midpoint(fails_at);
             let run = last_on_the_ground + 1 + late;
             let moves = self.attempt(start, &[(run as f32 * self.dt, key), (0.1, key | Keys::JUMP)], true)?;
             let is_falling = moves.get(run - 1).is_some_and(|moved| moved.y > 0.0);
-            *(if is_falling && takes_off(&moves, run) { &mut works_at } else { &mut fails_at }) = late;
+            if is_falling && takes_off(&moves, run) {
+                works_at = late;
+            } else {
+                fails_at = late;
+                was_refused |= is_falling;
+            }
         }
         // A frame or two is only the order in which the game does things.
         self.found.coyote_s = if works_at > 2 { (works_at as f32 + 1.5) * self.dt } else { 0.0 };
+        self.found.may_have_more_coyote_time = self.found.coyote_s > 0.0 && !was_refused;
         Ok(())
     }
 

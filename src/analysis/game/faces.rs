@@ -61,12 +61,14 @@ fn direction_of(push: Keys) -> Vec2 {
     }
 }
 
-/// Of its shape, since much of a slope's bounds is open.
+/// Many games let the corners of the box into a slope, so there only the middle counts.
 fn is_inside(obstacle: &Obstacle, body: &Aabb, around: Surroundings<'_>) -> bool {
     let core = body.shrunk(DEPTH_PX);
+    let middle = Aabb::new(body.center(), body.center()).grown(GAP_PX);
     let mut is_inside = false;
     around.for_each_near(&core, obstacle.kinds, |other, shape| {
-        is_inside |= (other.layer, other.site) == (obstacle.layer, obstacle.site) && shape.overlaps(&core)
+        let part = if shape.as_rect().is_some() { &core } else { &middle };
+        is_inside |= (other.layer, other.site) == (obstacle.layer, obstacle.site) && shape.overlaps(part);
     });
     is_inside
 }
@@ -75,7 +77,7 @@ fn is_inside(obstacle: &Obstacle, body: &Aabb, around: Surroundings<'_>) -> bool
 fn goes_on_after(entry: usize, sortie: &Sortie, direction: Vec2) -> bool {
     let moves = sortie.moves();
     let stride_in = moves[entry].dot(direction);
-    stride_in > 0.0 && moves.get(entry + 1).is_none_or(|next| next.dot(direction) >= stride_in / 2.0)
+    stride_in > 0.0 && moves.get(entry + 1).is_some_and(|next| next.dot(direction) >= stride_in / 2.0)
 }
 
 /// Whether a neighbour of the solid could have stopped this push in its stead.

@@ -23,6 +23,7 @@ pub(crate) struct Measurement {
     /// Of the experiments, all of which the fit was held to.
     pub frames: usize,
     pub warnings: Vec<Diagnostic>,
+    may_have_more_coyote_time: bool,
 }
 
 /// Plays the game's experiments, and fits them as a log.
@@ -70,7 +71,8 @@ pub(crate) fn measure(linked: &LinkedGame, progress: &Progress) -> Result<Measur
     }
 
     let level = Arc::new(LinkedGame { measured, ..linked.clone() }.level());
-    Ok(Measurement { level, fit, frames, warnings })
+    let may_have_more_coyote_time = observations.may_have_more_coyote_time;
+    Ok(Measurement { level, fit, frames, warnings, may_have_more_coyote_time })
 }
 
 fn numbers(pairs: impl IntoIterator<Item = (&'static str, f32)>) -> Result<Overrides> {
@@ -148,6 +150,18 @@ impl Measurement {
                 fit.matched_frames
             )
         }];
+        if self.level.game.as_ref().is_some_and(|linked| linked.game.greeting.irregular) {
+            sentences.push(
+                "Its body is no box or capsule, so it counts as inside a wall only when its middle is."
+                    .to_owned(),
+            );
+        }
+        if self.may_have_more_coyote_time {
+            sentences.push(
+                "Its coyote time may be longer: it still jumped at the latest press that could be tried."
+                    .to_owned(),
+            );
+        }
         if !fit.rivals.is_empty() {
             sentences.push(format!(
                 "On this level it cannot be told from the preset {}.",

@@ -69,7 +69,11 @@ pub(super) fn hunt_in_game(arena: &Arena, options: HuntOptions, progress: &Progr
     for confirmation in groups.all.par_iter().with_max_len(1).map(confirm).collect::<Result<Vec<_>>>()? {
         match confirmation {
             Confirmation::Caught(catch) => hunt.catches.push(*catch),
-            Confirmation::Mismatch(mismatch) => hunt.remarks.push(mismatch),
+            Confirmation::Mismatch(mismatch) => {
+                if hunt.remarks.iter().all(|known| known.message != mismatch.message) {
+                    hunt.remarks.push(mismatch);
+                }
+            }
             Confirmation::NotRepeated => not_repeated += 1,
         }
     }

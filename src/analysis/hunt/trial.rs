@@ -117,7 +117,7 @@ impl Trial {
 
     /// With nothing left over from an earlier trial. Gives its first glitch, and the body before each frame up to that.
     pub(super) fn play_from_the_start(&self, arena: &Arena) -> Result<(Option<Glitch>, Vec<Body>)> {
-        let mut judge = Judge::default();
+        let mut judge = Judge::on(&arena.level);
         let mut bodies = vec![Body { position: self.start, ..arena.player() }];
         let mut first = None;
         let end = self.take(arena).play(&arena.level, |simulation, input| {
@@ -162,7 +162,7 @@ impl Trial {
     pub(super) fn play(&self, arena: &Arena, instance: &mut Instance) -> Result<Option<(Signature, usize)>> {
         instance.put_player(Body { start: self.start, ..arena.player() }, LevelState::START);
         instance.world.teleport(0, self.start, Vec2::ZERO);
-        let mut judge = Judge::default();
+        let mut judge = Judge::on(&arena.level);
         for (frame, input) in (1..).zip(&self.inputs) {
             let before = *instance.player();
             let level_before = instance.world.state;

@@ -7,8 +7,12 @@ use ride::JudgedRide;
 use step::{BodyHistory, JITTER_GAP, JITTER_TURNS, JudgedStep};
 
 use crate::geom::Aabb;
+use crate::level::Level;
 use crate::physics::{Axis, Body, GlitchKind, Keys, Motion, Obstacle, Ride, Surroundings, World};
 use crate::sim::Run;
+
+/// So much of an irregular body's box, on each side, may be empty.
+const IRREGULAR_SHARE: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Glitch {
@@ -35,6 +39,13 @@ impl Judge {
 
     pub(super) fn allowing(blur_px: f32) -> Self {
         Self { blur_px, ..Self::default() }
+    }
+
+    /// It allows for what is not known of the shape of a game's body.
+    pub(super) fn on(level: &Level) -> Self {
+        let greeting = level.game.as_ref().map(|linked| &linked.game.greeting);
+        let irregular = greeting.filter(|greeting| greeting.irregular);
+        Self::allowing(irregular.map_or(0.0, |greeting| IRREGULAR_SHARE * greeting.size.min_element()))
     }
 
     /// The glitches in the frame that the world has just run.

@@ -85,7 +85,8 @@ impl<'a> JudgedStep<'a> {
     pub(super) fn embedded(&self) -> Option<Obstacle> {
         if self.around.contact_model.may_cut_into_slopes && self.is_on_a_slant() {
             let middle = self.end.center();
-            return self.around.first_overlap(&Aabb::new(middle, middle).grown(self.margin), Kinds::WALLS);
+            let radius = self.margin.min(self.end_core.size().min_element() / 2.0);
+            return self.around.first_overlap(&Aabb::new(middle, middle).grown(radius), Kinds::WALLS);
         }
         self.around.first_overlap(&self.end_core, Kinds::WALLS)
     }

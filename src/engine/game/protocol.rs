@@ -31,6 +31,9 @@ pub(crate) struct Greeting {
     /// The corners of its box are no part of the body.
     #[serde(default)]
     pub round: bool,
+    /// It is no box and no capsule, so only the middle of its box is sure to be part of it.
+    #[serde(default)]
+    pub irregular: bool,
     /// A line to show the user, such as which node is the player.
     #[serde(default)]
     pub about: String,

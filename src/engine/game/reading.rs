@@ -6,7 +6,7 @@
 use enumset::EnumSet;
 use glam::Vec2;
 
-use super::protocol::GameFrame;
+use super::protocol::{GameFrame, Greeting};
 use crate::geom::Aabb;
 use crate::physics::{
     Body, Collider, Happening, Input, KeyRing, Keys, Kinds, LevelState, Motion, Presence, Ride, Support,
@@ -25,6 +25,8 @@ const SEAM_PX: f32 = 0.3;
 /// It remembers only the last few frames.
 #[derive(Clone, Default)]
 pub(super) struct Onlooker {
+    /// Such a body may slip past the end of a one-way platform that is under its box.
+    is_irregular: bool,
     last_speed: Vec2,
     keys: Keys,
     frames_with_these_keys: usize,
@@ -43,6 +45,10 @@ struct SeenMove<'a> {
 }
 
 impl Onlooker {
+    pub(super) fn of(greeting: &Greeting) -> Self {
+        Self { is_irregular: greeting.irregular, ..Self::default() }
+    }
+
     /// `frame` is `None` where the game says that the body has died or left.
     pub(super) fn take_up(&mut self, world: &mut World, input: Input, frame: Option<GameFrame>, spawn: Vec2) {
         self.frames_with_these_keys =
@@ -105,7 +111,7 @@ impl Onlooker {
             fall_after_a_stop: 0.0,
             // Then no turn is taken for jitter.
             was_pushed: input.keys.holds(Keys::JUMP),
-            passes_one_ways: self.drop_left_s > 0.0,
+            passes_one_ways: self.drop_left_s > 0.0 || self.is_irregular,
         };
 
         let is_back_at_the_start =

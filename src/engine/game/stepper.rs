@@ -85,7 +85,13 @@ impl GameStepper {
         };
         self.fall_out_of_step();
         let placing = self.placing_at(corner);
-        Life { placing, inputs: Vec::new(), corner, has_ended: false, onlooker: Onlooker::default() }
+        Life {
+            placing,
+            inputs: Vec::new(),
+            corner,
+            has_ended: false,
+            onlooker: Onlooker::of(&self.game.greeting),
+        }
     }
 
     /// Brings the process to the end of the life.
