@@ -212,7 +212,7 @@ fn route(
             let _ = writeln!(text, "  {line}");
         }
     }
-    for sentence in reach.blind_spots() {
+    for sentence in caveats(&reach) {
         let _ = writeln!(text, "{sentence}");
     }
     if arguments.json { print_advised(&answer, advice.as_ref(), &reach) } else { print(&text) }?;
@@ -298,7 +298,7 @@ fn survey_text(reach: &Reach, changes: Option<&[Difference; 2]>, advice: Option<
         ));
         lines.extend(inputs_into(softlock, reach).map(|inputs| format!("  replay: --inputs '{inputs}'")));
     }
-    lines.extend(reach.blind_spots());
+    lines.extend(caveats(reach));
     for (title, change) in
         ["Became unreachable", "Became reachable"].into_iter().zip(changes.into_iter().flatten())
     {
@@ -312,4 +312,11 @@ fn survey_text(reach: &Reach, changes: Option<&[Difference; 2]>, advice: Option<
         lines.extend(things.iter().map(|thing| format!("  {thing}")));
     }
     lines.join("\n") + "\n"
+}
+
+fn caveats(reach: &Reach) -> Vec<String> {
+    let coarseness = "Not every flight was tried closely, so a frame-perfect jump may be missed; --exhaustive tries them all.";
+    let mut sentences = reach.blind_spots();
+    sentences.extend(reach.may_have_missed_a_jump().then(|| coarseness.to_owned()));
+    sentences
 }

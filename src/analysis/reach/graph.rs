@@ -49,6 +49,8 @@ pub(super) struct Graph {
     /// Nodes from this one on were got to through a glitch. `None` until every other has been explored.
     pub first_glitch_node: Option<usize>,
     pub is_exhausted: bool,
+    /// Some flights were flown only coarsely.
+    pub has_coarse_flights: bool,
 }
 
 impl Graph {

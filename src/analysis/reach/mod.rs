@@ -263,6 +263,11 @@ impl Reach {
         }
     }
 
+    /// Whether a target was missed that an exhaustive search might get to, by a frame-perfect jump.
+    pub(crate) fn may_have_missed_a_jump(&self) -> bool {
+        self.graph.has_coarse_flights && self.is_exhausted() && self.missed().next().is_some()
+    }
+
     /// What the search could not take into account, as sentences.
     pub(crate) fn blind_spots(&self) -> Vec<String> {
         let level = &self.arena.level;

@@ -120,6 +120,7 @@ impl<'a> Search<'a> {
         };
         // From inside the pool, a wave is handed to the other threads with no wake-up of this one.
         rayon::scope(|_| search.run(progress))?;
+        search.graph.has_coarse_flights = is_refined;
         Ok(search)
     }
 

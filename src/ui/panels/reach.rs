@@ -4,7 +4,7 @@ use egui::{Color32, RichText, Ui};
 
 use super::{misses, show_status};
 use crate::analysis::reach::Proof;
-use crate::analysis::reach::{Destination, Difference, Footing, Verdict};
+use crate::analysis::reach::{Destination, Difference, Footing, Thoroughness, Verdict};
 use crate::diagnostic::{counted, short, short_pair};
 use crate::geom::Aabb;
 use crate::project::{Edit, RequiredTarget};
@@ -53,7 +53,9 @@ fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
         });
     }
     ui.strong(reach.score_in_words());
-    let ending = if reach.is_exhausted() {
+    let ending = if reach.may_have_missed_a_jump() {
+        "The search found no more, but may have missed a frame-perfect jump."
+    } else if reach.is_exhausted() {
         "The search found no more."
     } else {
         "The search ran out of budget, so there may be more."
@@ -246,6 +248,10 @@ fn options(ui: &mut Ui, pass: &mut Pass<'_>) {
     ui.checkbox(&mut is_fine, "Twice the resolution")
         .on_hover_text("Finds tighter routes, and takes about ten times as long.");
     wishes.reach_options.detail = if is_fine { 2.0 } else { 1.0 };
+    let mut is_exhaustive = wishes.reach_options.thoroughness == Thoroughness::Exhaustive;
+    ui.checkbox(&mut is_exhaustive, "Try every flight").on_hover_text("Can find a frame-perfect jump that is otherwise missed. With assists or lifts it takes many times as long.");
+    wishes.reach_options.thoroughness =
+        if is_exhaustive { Thoroughness::Exhaustive } else { Thoroughness::Usual };
     if ui
         .checkbox(&mut wishes.start.is_some(), "Start where the body is")
         .on_hover_text("In place of the spawn. The glitch hunt starts there too.")

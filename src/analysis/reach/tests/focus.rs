@@ -94,6 +94,17 @@ fn a_small_level_is_searched_exhaustively_and_so_keeps_its_frame_perfect_jump() 
 }
 
 #[test]
+fn only_a_focused_search_that_misses_a_target_admits_to_a_jump_that_it_may_have_missed() {
+    let (level, _) = strewn(61_489);
+    let admits = |goals: &[Goal], thoroughness| {
+        searched(&level, goals, FEELS[4], START, thoroughness).may_have_missed_a_jump()
+    };
+    let in_the_sky = [Goal::point(glam::vec2(20.0, -200.0))];
+    assert!(admits(&in_the_sky, Thoroughness::Focused));
+    assert!(!admits(&in_the_sky, Thoroughness::Exhaustive) && !admits(&[], Thoroughness::Focused));
+}
+
+#[test]
 fn with_assists_it_explores_far_fewer_states_and_the_same_at_any_thread_count() {
     let level = demo("meadow");
     let goals = Goal::pickups_and_exits(&level);
