@@ -27,7 +27,7 @@ pub(crate) fn write_csv(
         take.script.ever_holds(Keys::DASH) || level.settings_with(&take.overrides).dash_speed > 0.0;
     let keys = Keys::NAMED.into_iter().filter(|(_, key)| with_keys && (*key != Keys::DASH || has_a_dash));
     let mut writer = CsvWriter::begin(out, keys.collect())?;
-    let mut judge = Judge::default();
+    let mut judge = Judge::on(level);
     let played = take.play(level, |simulation, input| {
         let glitches = judge.last_frame(simulation.world(), input.keys);
         let player = simulation.player();
@@ -41,7 +41,7 @@ pub(crate) fn write_csv(
 /// The same rows, from frames that have been played already.
 pub(crate) fn write_csv_of(run: &Run, out: &mut impl Write) -> Result<()> {
     let mut writer = CsvWriter::begin(out, Vec::new())?;
-    let mut judge = Judge::default();
+    let mut judge = Judge::on(run.level());
     for frame in 1..=run.last() {
         let glitches = judge.recorded_frame(run, frame);
         writer.row(frame, run.time_s(frame), run.input(frame), &run.bodies(frame)[0], &glitches)?;

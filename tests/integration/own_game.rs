@@ -175,6 +175,8 @@ fn a_body_that_is_put_inside_an_enemy_shows_no_glitch_and_no_missing_floor() {
 fn the_box_of_an_irregular_body_may_be_in_a_wall() {
     let hunt = playing("irregular", &["hunt", LEVEL, "--trials", "200"]).succeeded();
     assert!(hunt.err.contains("no box or capsule") && !hunt.err.contains("left out"), "{}", hunt.err);
+    let run = playing("irregular", &["run", LEVEL, "--inputs", "20 right"]).succeeded();
+    assert!(!run.out.contains("embed"), "{}", run.out);
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn has_arrived(arena: &Arena, goal: &Goal, body: &Body) -> bool {
 impl Route {
     /// Replays the script. A hazard or a fall ends it.
     pub(crate) fn confirmed(arena: &Arena, script: Script, goal: &Goal) -> Result<Option<Self>> {
-        let mut judge = Judge::default();
+        let mut judge = Judge::on(&arena.level);
         let mut glitch = None;
         let mut is_reached = goal.is_met_by(&arena.player().bounds());
         let take = arena.take(if is_reached { Script::default() } else { script });
