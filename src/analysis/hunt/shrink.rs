@@ -35,7 +35,7 @@ impl<'a> Shrinker<'a> {
         Self { arena, wanted, near_px, replays_left: arena.costs.most_replays }
     }
 
-    /// `None` if a replay from the start does not show the glitch at all.
+    /// `None` if a replay from the start does not show the glitch at all. The trial must not begin crowded.
     pub(super) fn shrink(&mut self, trial: Trial) -> Result<Option<Trial>> {
         let Some((mut best, mut bodies)) = self.replay(trial)? else { return Ok(None) };
         let usual_dt = self.arena.settings().frame_time();
@@ -45,6 +45,7 @@ impl<'a> Shrinker<'a> {
                     && let Some(found) = self
                         .replay(candidate)?
                         .filter(|(trial, _)| trial.weight(usual_dt) < best.weight(usual_dt))
+                    && (found.0.start == best.start || !found.0.begins_crowded(self.arena)?)
                 {
                     (best, bodies) = found;
                     continue 'simpler;
@@ -69,7 +70,7 @@ impl<'a> Shrinker<'a> {
         let is_wanted = first.is_some_and(|glitch| {
             glitch.kind == self.wanted.kind && place_of(&glitch).distance(self.wanted.at) <= self.near_px
         });
-        Ok((is_wanted && !trial.begins_crowded(self.arena)?).then_some((trial, bodies)))
+        Ok(is_wanted.then_some((trial, bodies)))
     }
 
     /// The boldest cuts come first. A start stays somewhere that the body has stood.

@@ -256,20 +256,23 @@ impl Matcher<'_> {
         else {
             return false;
         };
-        // A move that ends in a wall is how its engine collides, and no doing of the game's.
-        let around = engine::surroundings(&self.log.level.terrain, &self.settings);
-        let is_buried = |sample: &Sample| {
-            is_buried(Aabb::from_min_size(sample.position, self.settings.body_size()), around)
-        };
-        if self.samples[frame - 1..].iter().take(FRAMES_OF_A_LEAP).any(is_buried) {
-            return false;
-        }
         let moved = now.position - before.position;
         let expected = simulated - before.position;
         let excess = moved - expected;
         let is_own_move =
             (moved * excess).cmpgt(Vec2::ZERO) & ((next.position - now.position) * excess).cmpgt(Vec2::ZERO);
-        (is_own_move & excess.abs().cmpgt(Vec2::splat(self.epsilon_px.max(0.5) + self.rounding_px))).any()
+        let is_far = excess.abs().cmpgt(Vec2::splat(self.epsilon_px.max(0.5) + self.rounding_px));
+        (is_own_move & is_far).any() && !self.ends_in_a_wall(frame)
+    }
+
+    /// Such a move is how the game's engine collides, and no doing of the game's.
+    fn ends_in_a_wall(&self, frame: usize) -> bool {
+        let around = engine::surroundings(&self.log.level.terrain, &self.settings);
+        let bounds_of = |sample: &Sample| Aabb::from_min_size(sample.position, self.settings.body_size());
+        self.samples[frame - 1..]
+            .iter()
+            .take(FRAMES_OF_A_LEAP)
+            .any(|sample| is_buried(bounds_of(sample), around))
     }
 
     /// It leaves the instance as it found it.
