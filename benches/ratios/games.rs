@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
 use serde_json::json;
@@ -79,7 +79,8 @@ pub(super) fn models(folder: &Path) -> Outcome {
         let answer = |name: &str| answers(&game, &folder.join(name), 1);
         let level = Arc::new(Level::open(path)?);
         let mut model = || kept(workloads::play_under(&level, engine, &script));
-        let mut in_turns = || converse(&game, &(start.clone() + &single_steps));
+        let one_by_one = start + &single_steps;
+        let mut in_turns = || converse(&game, &one_by_one);
         let [whole, started, asked_in_turns, model] =
             race(3, [&mut || answer("steps"), &mut || answer("start"), &mut in_turns, &mut model])?;
         report(
@@ -97,14 +98,15 @@ fn level_of(engines: &Path, engine: &str) -> PathBuf {
 
 fn hunt(level: &Path, trials: usize, threads: usize, game: &str) -> Outcome {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tileprobe"));
-    succeeds(command.arg("hunt").arg(level).args([
+    command.arg("hunt").arg(level).args([
         "--threads",
         &threads.to_string(),
         "--trials",
         &trials.to_string(),
         "--game",
         game,
-    ]))
+    ]);
+    succeeds(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?)
 }
 
 fn answers(game: &Path, requests: &Path, processes: usize) -> Outcome {
@@ -116,12 +118,8 @@ fn answers(game: &Path, requests: &Path, processes: usize) -> Outcome {
             .stderr(Stdio::null())
             .spawn()
     };
-    for mut process in (0..processes).map(start).collect::<Result<Vec<_>, _>>()? {
-        if !process.wait()?.success() {
-            return Err(format!("{} failed", game.display()).into());
-        }
-    }
-    Ok(())
+    let started: Vec<Child> = (0..processes).map(start).collect::<Result<_, _>>()?;
+    started.into_iter().try_for_each(succeeds)
 }
 
 /// Each request waits for the reply to the last, as when somebody is playing.
@@ -140,11 +138,10 @@ fn converse(game: &Path, requests: &str) -> Outcome {
         replies.next().ok_or("the game did not answer")?;
     }
     drop(input);
-    process.wait()?;
-    Ok(())
+    succeeds(process)
 }
 
-fn succeeds(command: &mut Command) -> Outcome {
-    let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
-    if status.success() { Ok(()) } else { Err(format!("{command:?} ended with {status}").into()) }
+fn succeeds(mut process: Child) -> Outcome {
+    let status = process.wait()?;
+    if status.success() { Ok(()) } else { Err(format!("a game or its hunt ended with {status}").into()) }
 }
