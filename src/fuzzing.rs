@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::analysis::lint::lint;
-use crate::analysis::write_csv;
 use crate::files::Memory;
 use crate::import::LevelAddress;
+use crate::judge::write_csv;
 use crate::level::rules::Rulebook;
 use crate::level::{Level, MapFile};
+use crate::lint::lint;
 use crate::map::Artwork;
 use crate::scene::{MapStyle, RenderOptions, render};
 use crate::sim::{Script, Take};
@@ -43,7 +43,7 @@ pub fn script(text: &str) {
 pub fn trace(text: &str) {
     use std::path::Path;
 
-    use crate::analysis::trace::{GameTrace, TraceReport};
+    use crate::fit::{GameTrace, TraceReport};
     use crate::level::Demo;
     static LEVEL: std::sync::OnceLock<Option<Arc<Level>>> = std::sync::OnceLock::new();
     let load =

@@ -12,22 +12,28 @@
     allow(dead_code, unused_imports, reason = "only the window uses some of the core")
 )]
 
-mod analysis;
 mod cli;
 mod diagnostic;
 mod engine;
 mod files;
+mod finding;
+mod fit;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
 mod geom;
 mod import;
+mod judge;
+mod jump;
 mod level;
 mod library;
+mod lint;
 mod map;
 mod physics;
+mod process;
 mod project;
 mod scene;
+mod search;
 mod session;
 mod sim;
 mod task;

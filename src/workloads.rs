@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::analysis::hunt::HuntOptions;
-use crate::analysis::reach::{Reach, ReachOptions, Thoroughness};
-use crate::analysis::trace::{GameTrace, TraceOptions, TraceReport};
-use crate::analysis::{self, Arena};
 use crate::diagnostic::Diagnostic;
+use crate::fit::{GameTrace, TraceOptions, TraceReport};
 use crate::level::Level;
 use crate::physics::settings::{Overrides, Preset};
+use crate::search::Arena;
+use crate::search::hunt::HuntOptions;
+use crate::search::reach::{Reach, ReachOptions, Thoroughness};
 use crate::sim::{Script, Take};
 use crate::task::Progress;
 #[cfg(feature = "gui")]
@@ -36,7 +36,8 @@ pub fn reach_under(level: &Arc<Level>, preset: &str, is_exhaustive: bool) -> Res
 /// What the window shades while a slider is dragged. Returns the number of stands.
 pub fn sketch_under(level: &Arc<Level>, preset: &str) -> Result<usize, Diagnostic> {
     let options = ReachOptions { ignores_hazards: true, ..ReachOptions::default() };
-    Ok(analysis::reach::sketch(&arena_under(level, preset, options)?, options, &Progress::default())?.len())
+    Ok(crate::search::reach::sketch(&arena_under(level, preset, options)?, options, &Progress::default())?
+        .len())
 }
 
 /// Plays an input script under a preset, and returns the number of frames.
@@ -57,7 +58,7 @@ pub fn log_under(level: &Arc<Level>, preset: &str) -> Result<String, Diagnostic>
     }
     let script = Script::parse(&KEYS.repeat(3), 1.0 / 60.0)?;
     let mut log = Vec::new();
-    analysis::write_csv(level, &Take { overrides, script, ..Take::default() }, true, &mut log)?;
+    crate::judge::write_csv(level, &Take { overrides, script, ..Take::default() }, true, &mut log)?;
     Ok(String::from_utf8_lossy(&log).into_owned())
 }
 
@@ -72,7 +73,7 @@ pub fn compare(level: &Arc<Level>, log: &str) -> Result<Option<&'static str>, Di
 /// Hunts the level, and returns the number of findings.
 pub fn hunt(level: &Arc<Level>) -> Result<usize, Diagnostic> {
     let arena = Arena::new(level.clone(), Take::default())?;
-    Ok(analysis::hunt::hunt(&arena, HuntOptions::default(), &Progress::default())?.catches.len())
+    Ok(crate::search::hunt::hunt(&arena, HuntOptions::default(), &Progress::default())?.catches.len())
 }
 
 /// Checks the folder, and returns the number of levels.

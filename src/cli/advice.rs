@@ -3,8 +3,8 @@
 use glam::Vec2;
 use serde::Serialize;
 
-use crate::analysis::reach::{Advice, Approach, FinishingJump, Miss, ProvedEasing, Reach};
 use crate::physics::settings::Overrides;
+use crate::search::reach::{Advice, Approach, FinishingJump, Miss, ProvedEasing, Reach};
 
 #[derive(Serialize)]
 pub(super) struct AdviceJson<'a> {

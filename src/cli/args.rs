@@ -7,9 +7,9 @@ use clap::{Args, Parser, ValueEnum};
 use super::options::{
     GameArguments, MapOptions, SearchArguments, Threads, TraceArguments, destination, positive,
 };
-use crate::analysis::reach::Destination;
 use crate::project::{Adapter, Language};
 use crate::scene::MapStyle;
+use crate::search::reach::Destination;
 
 const EXAMPLES: &str = "Examples:
   tileprobe                            the window, on the built-in demo

@@ -3,8 +3,8 @@
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use crate::analysis::Finding;
 use crate::diagnostic::{Severity, escaped};
+use crate::finding::Finding;
 use crate::project::{CheckedFile, Report};
 
 pub(super) fn github_annotations(findings: &[Finding]) -> String {

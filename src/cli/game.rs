@@ -10,8 +10,8 @@ use super::args::FitArguments;
 use super::findings::{self, FitJson};
 use super::output::{print, report, summarize, with_progress};
 use super::{Status, vet};
-use crate::analysis::game::{Measurement, measure, survey};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted, short};
+use crate::fit::game::{Measurement, measure, survey};
 use crate::physics::Anchor;
 use crate::project::{self, Opened, Options};
 

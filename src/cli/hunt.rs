@@ -7,9 +7,11 @@ use serde_json::json;
 use super::args::HuntArguments;
 use super::output::{print, report, summarize, with_progress};
 use super::{Status, findings, game, vet};
-use crate::analysis::hunt::{Hunt, HuntOptions, SharedCause};
-use crate::analysis::{Arena, Finding, hunt};
 use crate::diagnostic::{Result, counted};
+use crate::finding::Finding;
+use crate::search::Arena;
+use crate::search::hunt;
+use crate::search::hunt::{Hunt, HuntOptions, SharedCause};
 
 pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
     arguments.threads.apply()?;

@@ -7,13 +7,13 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::Vec2;
 
-use crate::analysis::reach::Thoroughness;
-use crate::analysis::reach::{Destination, ReachOptions};
-use crate::analysis::trace::TraceOptions;
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};
+use crate::fit::TraceOptions;
 use crate::physics::settings::Overrides;
 use crate::physics::{Anchor, Choice, Keys};
 use crate::project::{GameCommand, GameRequest, GodotChoices, Options, USUAL_PATIENCE};
+use crate::search::reach::Thoroughness;
+use crate::search::reach::{Destination, ReachOptions};
 use crate::sim::Start;
 
 #[derive(Args)]

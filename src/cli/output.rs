@@ -6,8 +6,9 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::analysis::{Finding, without_floods};
 use crate::diagnostic::{Code, Diagnostic, Result, escaped};
+use crate::finding::Finding;
+use crate::finding::without_floods;
 use crate::task::{Job, Progress};
 
 const LAYOUT: [char; 2] = ['\n', '\t'];

@@ -9,15 +9,15 @@ use super::advice::{self, AdviceJson};
 use super::args::ReachArguments;
 use super::output::{print, print_json, with_progress};
 use super::{Status, game, vet};
-use crate::analysis::Arena;
-use crate::analysis::reach::Softlock;
-use crate::analysis::reach::{
-    Advice, Destination, Difference, Goal, JumpSlack, Proof, Reach, ReachOptions, Stand, Verdict,
-};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, short, short_pair};
 use crate::geom::Aabb;
 use crate::project;
 use crate::project::{Opened, Options};
+use crate::search::Arena;
+use crate::search::reach::Softlock;
+use crate::search::reach::{
+    Advice, Destination, Difference, Goal, JumpSlack, Proof, Reach, ReachOptions, Stand, Verdict,
+};
 use crate::task::Progress;
 
 #[derive(Serialize)]

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::output::{report, summarize};
 use super::{Status, game, start_of, vet};
-use crate::analysis::write_csv;
 use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::files::{Disk, Files};
+use crate::judge::write_csv;
 use crate::project::{Options, Outputs};
 use crate::sim::Script;
 

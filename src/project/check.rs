@@ -10,12 +10,14 @@ use super::entries::unknown_codes;
 use super::problems::problems_of;
 use super::targets::{ANOTHER_ROUTE, check_targets, stray_targets, with_route};
 use super::{Catalogue, Opened, Options, Project, open, open_level};
-use crate::analysis::reach::{Goal, ReachOptions};
-use crate::analysis::{Finding, folded, reach};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted};
 use crate::files::{Disk, Files, has_extension};
+use crate::finding::Finding;
+use crate::finding::folded;
 use crate::import::{self, LevelAddress, Scope};
 use crate::map::Artwork;
+use crate::search::reach;
+use crate::search::reach::{Goal, ReachOptions};
 use crate::sim::{EXTENSION, Event, Recording, Start, Take};
 use crate::task::Progress;
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::reach::Destination;
 use crate::diagnostic::{Code, Diagnostic, unknown_word};
 use crate::import::LevelAddress;
+use crate::search::reach::Destination;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

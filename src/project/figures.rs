@@ -7,13 +7,15 @@ use glam::Vec2;
 use super::Opened;
 use super::problems::problems_of;
 use super::targets::targets_of;
-use crate::analysis::hunt::{HuntOptions, hunt};
-use crate::analysis::reach::{Goal, Ground, Reach, ReachOptions, Stand, Verdict};
-use crate::analysis::{Arena, Finding, folded};
 use crate::diagnostic::{Result, Severity, short_pair};
+use crate::finding::Finding;
+use crate::finding::folded;
 use crate::geom::Aabb;
 use crate::import::Scope;
 use crate::map::Artwork;
+use crate::search::Arena;
+use crate::search::hunt::{HuntOptions, hunt};
+use crate::search::reach::{Goal, Ground, Reach, ReachOptions, Stand, Verdict};
 use crate::task::Progress;
 
 /// Some things of one sort, each as a place and a line.

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::analysis::{GlitchLog, diagnose};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::judge::GlitchLog;
+use crate::judge::diagnose;
 use crate::level::Level;
 use crate::sim::{Recording, Run, Take, Timeline};
 use crate::task::Progress;

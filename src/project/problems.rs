@@ -1,9 +1,10 @@
 //! The lints of one level, as a part of its project.
 
 use super::Opened;
-use crate::analysis::{Finding, lint};
 use crate::diagnostic::{Code, Result};
+use crate::finding::Finding;
 use crate::import::Scope;
+use crate::lint;
 use crate::map::Artwork;
 use crate::task::Progress;
 

@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use super::entries::is_about;
 use super::{Catalogue, Config, Opened, Options, RequiredTarget};
-use crate::analysis::reach::{Destination, Goal, ReachOptions, Route, Verdict};
-use crate::analysis::{Arena, Finding, reach};
 use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::files;
+use crate::finding::Finding;
 use crate::import::{self, LevelAddress, Scope};
+use crate::search::Arena;
+use crate::search::reach;
+use crate::search::reach::{Destination, Goal, ReachOptions, Route, Verdict};
 use crate::sim::Script;
 use crate::task::Progress;
 

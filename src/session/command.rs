@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::{Breakpoints, CompanionId, Comparison, Direction};
-use crate::analysis::trace::{GameTrace, TraceOptions};
+use crate::fit::{GameTrace, TraceOptions};
 use crate::level::Level;
 use crate::physics::Keys;
 use crate::physics::settings::{Overrides, Setting, Value};

@@ -6,10 +6,10 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::frames::{Frames, OldRun};
-use crate::analysis::GlitchLog;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine;
 use crate::engine::switches;
+use crate::judge::GlitchLog;
 use crate::level::Level;
 use crate::physics::settings::{Group, Overrides, Preset, SETTINGS, Solver};
 use crate::physics::{Choice, Settings};

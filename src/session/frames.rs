@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::scenario::Scenario;
-use crate::analysis::trace::TraceReport;
-use crate::analysis::{Episode, GlitchLog};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::fit::TraceReport;
+use crate::judge::Episode;
+use crate::judge::GlitchLog;
 use crate::physics::{Input, Keys};
 use crate::sim::{Event, Run, Take, Timeline};
 use crate::task::{Job, Progress};

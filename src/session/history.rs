@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::trace::{GameTrace, TraceOptions};
+use crate::fit::{GameTrace, TraceOptions};
 use crate::level::rules::Rulebook;
 use crate::project::{Config, OutsideChange};
 use crate::sim::Take;

@@ -29,10 +29,10 @@ use self::editing::SettingChange;
 use self::frames::{Cursor, Frames, OldRun};
 use self::history::History;
 use self::playhead::Playhead;
-use crate::analysis;
-use crate::analysis::trace::TraceReport;
-use crate::analysis::{Diagnosis, Episode};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::fit::TraceReport;
+use crate::judge::Diagnosis;
+use crate::judge::Episode;
 use crate::level::Level;
 use crate::physics::Operation;
 use crate::physics::settings::Overrides;
@@ -205,7 +205,7 @@ impl Session {
         let trace = self.frames.shared_trace();
         move |episode| match &trace {
             Some(report) => report.diagnose(&run, episode),
-            None => analysis::diagnose(&run, &episodes, episode),
+            None => crate::judge::diagnose(&run, &episodes, episode),
         }
     }
 

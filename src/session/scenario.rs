@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::trace::{GameTrace, TraceOptions};
+use crate::fit::{GameTrace, TraceOptions};
 use crate::level::Level;
 use crate::physics::settings::Overrides;
 use crate::sim::Take;

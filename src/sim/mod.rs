@@ -4,11 +4,13 @@ mod continuation;
 mod event;
 mod marker;
 mod moment;
+mod phases;
 mod recording;
 mod retime;
 mod run;
 mod script;
 mod simulation;
+pub(crate) mod span;
 mod start;
 mod take;
 #[cfg(test)]
@@ -19,6 +21,7 @@ pub(crate) use event::{BodySpec, Event};
 
 pub(crate) use marker::{Marker, MarkerKind};
 pub(crate) use moment::Moment;
+pub(crate) use phases::phases;
 pub(crate) use recording::{EXTENSION, Recording};
 pub(crate) use run::Run;
 pub(crate) use script::Script;

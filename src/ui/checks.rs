@@ -5,14 +5,16 @@ use std::time::Duration;
 
 use glam::Vec2;
 
-use crate::analysis::hunt::{Hunt, HuntOptions, hunt};
-use crate::analysis::reach::{
-    Advice, Difference, Goal, JumpSlack, Reach, ReachOptions, Stand, Verdict, sketch,
-};
-use crate::analysis::{Arena, Finding, lint};
+use crate::finding::Finding;
 use crate::geom::Aabb;
+use crate::lint;
 use crate::map::Artwork;
 use crate::physics::settings::Overrides;
+use crate::search::Arena;
+use crate::search::hunt::{Hunt, HuntOptions, hunt};
+use crate::search::reach::{
+    Advice, Difference, Goal, JumpSlack, Reach, ReachOptions, Stand, Verdict, sketch,
+};
 use crate::session::{Command, Scenario, Session};
 use crate::sim::{Event, Start, Take};
 use crate::task::{Derived, Progress};

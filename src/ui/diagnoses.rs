@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::analysis::{Diagnosis, Episode};
+use crate::judge::Diagnosis;
+use crate::judge::Episode;
 use crate::session::Session;
 use crate::task::{Derived, Progress};
 

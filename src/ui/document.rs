@@ -7,9 +7,8 @@ use super::diagnoses::Diagnoses;
 use super::game::OwnGame;
 use super::jump_lab::JumpLab;
 use super::textures::Textures;
-use crate::analysis;
-use crate::analysis::Finding;
 use crate::engine::{Phase, Plan};
+use crate::finding::Finding;
 use crate::level::Level;
 use crate::map::Artwork;
 use crate::physics::Settings;
@@ -75,7 +74,7 @@ impl Document {
     /// Those that are silenced or those that are not, with their repeats folded.
     pub(super) fn folded_problems(&self, silenced: bool) -> Vec<Finding> {
         let wanted = self.problems().filter(|(_, is_silenced)| *is_silenced == silenced);
-        analysis::folded(wanted.map(|(finding, _)| finding.clone()))
+        crate::finding::folded(wanted.map(|(finding, _)| finding.clone()))
     }
 
     pub(super) fn is_busy(&self) -> bool {
@@ -106,7 +105,7 @@ impl Document {
             }
         }
         self.phases =
-            analysis::phases(session.timeline(), now, session.operations(), session.selected_body());
+            crate::sim::phases(session.timeline(), now, session.operations(), session.selected_body());
         if now.player().velocity.x.abs() > 1.0 {
             self.faces_left = now.player().velocity.x < 0.0;
         }

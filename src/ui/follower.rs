@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::{Duration, SystemTime};
 
-use crate::analysis::trace::{GameTrace, TraceOptions};
 use crate::diagnostic::Result;
 use crate::files::{Disk, Files};
+use crate::fit::{GameTrace, TraceOptions};
 
 /// It polls, because a game that writes every frame never gives a watcher the quiet that it waits for.
 const INTERVAL: Duration = Duration::from_millis(250);

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::analysis::game::{LevelSurvey, Measurement, measure, survey};
 use crate::diagnostic::Result;
+use crate::fit::game::{LevelSurvey, Measurement, measure, survey};
 use crate::level::{Level, LinkedGame};
 use crate::physics::settings::Overrides;
 use crate::project::GameRequest;

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use glam::Vec2;
 
-use crate::analysis::Arena;
-use crate::analysis::jump::{JumpFigures, jump_arcs, measure_jump};
 use crate::engine::Instance;
 use crate::geom::Aabb;
+use crate::jump::{JumpFigures, jump_arcs, measure_jump};
 use crate::level::Level;
 use crate::physics::Settings;
+use crate::search::Arena;
 use crate::session::Session;
 use crate::task::{Derived, Progress};
 

@@ -10,7 +10,6 @@ use super::preferences::Preferences;
 use super::view::{RightTab, View};
 use super::visit::Visit;
 use super::widgets::{capitalized, named, swatch_ground};
-use crate::analysis::hunt::Catch;
 use crate::engine;
 use crate::engine::Profile;
 use crate::level::Level;
@@ -18,6 +17,7 @@ use crate::level::rules::{Role, Rule, RuleEdit};
 use crate::physics::Kind;
 use crate::project::{Edit, Language, UnsavedWork, WorkId};
 use crate::scene::Weight;
+use crate::search::hunt::Catch;
 use crate::session::{Command, Session};
 
 /// Panels change nothing but the view. egui may run a pass twice, so everything else waits for the pass to end.

@@ -7,17 +7,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use syn::visit::Visit;
 
 /// A module may import only from the rows above its own.
-const LAYERS: [&[&str]; 15] = [
+const LAYERS: [&[&str]; 18] = [
     &["geom"],
     &["diagnostic"],
-    &["files", "task"],
+    &["files", "process", "task"],
     &["map"],
     &["import"],
     &["physics"],
     &["engine"],
     &["level"],
     &["sim"],
-    &["analysis"],
+    &["finding"],
+    &["judge", "jump"],
+    &["lint", "fit"],
+    &["search"],
     &["project"],
     &["session"],
     &["scene"],

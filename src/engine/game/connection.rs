@@ -6,10 +6,10 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, s
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::child::{Family, GRACE, locked};
 use super::launch::Launch;
 use super::pacing::Pacing;
 use crate::diagnostic::{Code, Diagnostic, Result, escaped, quoted, short};
+use crate::process::{Family, GRACE, locked};
 use crate::task::Progress;
 
 const REPLY_MARK: &str = "tileprobe ";

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::child::PrivateFolder;
+use crate::process::PrivateFolder;
 
 /// It is made only from what the user has typed, and is never read from a file or written to one.
 #[derive(Clone)]

@@ -1,6 +1,5 @@
 //! The user's own game as an engine. It is another program, driven over its standard input and output.
 
-mod child;
 mod connection;
 mod launch;
 mod pacing;
@@ -13,7 +12,6 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-pub(crate) use child::{PrivateFolder, leave_nothing_behind};
 pub(crate) use connection::run_to_its_end;
 pub(crate) use launch::Launch;
 pub(crate) use pool::Game;

@@ -4,13 +4,13 @@ use std::sync::Mutex;
 
 use glam::Vec2;
 
-use super::child::locked;
 use super::connection::Connection;
 use super::launch::Launch;
 use super::protocol::{self, Complaint, GameFrame, Greeting};
 use crate::diagnostic::{Code, Diagnostic, Result, short_pair};
 use crate::engine::interface::SearchCosts;
 use crate::physics::{Input, Keys};
+use crate::process::locked;
 
 /// A game may take this many times as long to start as to answer.
 const PATIENCE_OF_A_START: u32 = 2;

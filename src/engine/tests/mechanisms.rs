@@ -5,7 +5,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::analysis::GlitchLog;
+use crate::judge::GlitchLog;
 use crate::level::Level;
 use crate::physics::{Body, GlitchKind, Happening};
 use crate::testing::{end_of, path_of, play, seeded, take, thing, timeline, wandering, yard};

@@ -158,7 +158,7 @@ fn what_follows_from_our_defaults_is_one_note_for_the_project() {
     }
     let report =
         check(&[folder.path().to_owned()], &Options::default(), Default::default(), &Default::default());
-    let told = |finding: &crate::analysis::Finding| {
+    let told = |finding: &crate::finding::Finding| {
         (finding.diagnostic.code, finding.diagnostic.severity, finding.repeats.len())
     };
     assert_eq!(

@@ -8,8 +8,9 @@ use std::time::Duration;
 use glam::vec2;
 
 use super::{Breakpoints, Command, Direction, Quantity, Session};
-use crate::analysis::{diagnose, write_csv};
 use crate::geom::Aabb;
+use crate::judge::diagnose;
+use crate::judge::write_csv;
 use crate::physics::settings::{Setting, Value};
 use crate::physics::{Happening, Keys};
 use crate::project::{GALLERY, Opened, Options, open};

@@ -2,8 +2,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::opened;
-use crate::analysis::trace::GameTrace;
-use crate::analysis::write_csv;
+use crate::fit::GameTrace;
+use crate::judge::write_csv;
 use crate::physics::Keys;
 use crate::physics::settings::{Setting, Value};
 use crate::session::{Command, CompanionId, Comparison, Direction, Session};

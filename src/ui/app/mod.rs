@@ -31,7 +31,7 @@ use super::system_dialog::SystemDialog;
 use super::view::{RightTab, View};
 use super::watcher::Watcher;
 use super::{controls, map, menu, panels, theme, timeline, widgets};
-use crate::analysis::jump::design_jump;
+use crate::jump::design_jump;
 use crate::physics::Keys;
 use crate::project::{GameRequest, USUAL_PATIENCE};
 use crate::project::{Options, Shelf};

@@ -4,7 +4,7 @@ use egui::{Color32, Rect, vec2};
 use glam::Vec2;
 
 use super::Canvas;
-use crate::analysis::reach::{Footing, Miss, Stand, Verdict};
+use crate::search::reach::{Footing, Miss, Stand, Verdict};
 use crate::ui::checks::CheckTab;
 use crate::ui::pass::Pass;
 use crate::ui::theme;

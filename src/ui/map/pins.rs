@@ -4,8 +4,8 @@ use egui::{Align2, Color32, FontId, Pos2, Rect, StrokeKind, vec2};
 use glam::Vec2;
 
 use super::Canvas;
-use crate::analysis::hunt::Catch;
 use crate::diagnostic::Severity;
+use crate::search::hunt::Catch;
 use crate::ui::checks::CheckTab;
 use crate::ui::pass::Pass;
 use crate::ui::theme;

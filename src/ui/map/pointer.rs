@@ -5,10 +5,10 @@ use glam::Vec2;
 
 use super::gesture;
 use super::{Canvas, bodies, fixtures, pins, tooltip};
-use crate::analysis::hunt::Catch;
-use crate::analysis::reach::Goal;
 use crate::geom::Aabb;
 use crate::physics::Kinds;
+use crate::search::hunt::Catch;
+use crate::search::reach::Goal;
 use crate::session::{Breakpoints, Command};
 use crate::sim::{Event, Start};
 use crate::ui::checks::CheckTab;

@@ -3,8 +3,9 @@
 use egui::{Align, Layout, Panel, RichText, Ui};
 
 use super::{magnifier, scrolling};
-use crate::analysis::{Diagnosis, Episode};
 use crate::diagnostic::short;
+use crate::judge::Diagnosis;
+use crate::judge::Episode;
 use crate::physics::Happening;
 use crate::session::Command;
 use crate::ui::actions::Action;

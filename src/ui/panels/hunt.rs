@@ -3,9 +3,9 @@
 use egui::{Align, Button, CollapsingHeader, Color32, Label, RichText, ScrollArea, Ui};
 
 use super::show_status;
-use crate::analysis::hunt::{Catch, GameFailure, Hunt, SharedCause};
 use crate::diagnostic::{counted, short_pair};
 use crate::physics::Keys;
+use crate::search::hunt::{Catch, GameFailure, Hunt, SharedCause};
 use crate::session::Command;
 use crate::ui::actions::Action;
 use crate::ui::pass::Pass;

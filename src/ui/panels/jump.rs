@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use egui::{Align, DragValue, Layout, RichText, Slider, SliderClamping, Ui, vec2};
 
 use super::settings;
-use crate::analysis::jump::JumpFigures;
+use crate::jump::JumpFigures;
 use crate::physics::settings::SETTINGS;
 use crate::ui::pass::{Pass, Request};
 use crate::ui::widgets::{fixed_label, hint, labelled, prose, section};

@@ -3,7 +3,7 @@
 use egui::{Button, RichText, Ui};
 
 use super::show_status;
-use crate::analysis::reach::{Goal, Miss, ProvedEasing, Reach, Verdict};
+use crate::search::reach::{Goal, Miss, ProvedEasing, Reach, Verdict};
 use crate::session::Command;
 use crate::ui::pass::Pass;
 use crate::ui::theme;

@@ -3,8 +3,8 @@
 use egui::{RichText, Ui};
 
 use super::show_status;
-use crate::analysis::Finding;
 use crate::diagnostic::Code;
+use crate::finding::Finding;
 use crate::level::rules::RuleEdit;
 use crate::project::{Edit, Silence};
 use crate::ui::pass::Pass;

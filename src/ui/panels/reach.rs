@@ -3,11 +3,11 @@
 use egui::{Color32, RichText, Ui};
 
 use super::{misses, show_status};
-use crate::analysis::reach::Proof;
-use crate::analysis::reach::{Destination, Difference, Footing, Thoroughness, Verdict};
 use crate::diagnostic::{counted, short, short_pair};
 use crate::geom::Aabb;
 use crate::project::{Edit, RequiredTarget};
+use crate::search::reach::Proof;
+use crate::search::reach::{Destination, Difference, Footing, Thoroughness, Verdict};
 use crate::session::Command;
 use crate::ui::actions::Action;
 use crate::ui::checks::{Explored, Routed};

@@ -2,8 +2,8 @@
 
 use egui::{Button, ComboBox, DragValue, RichText, Ui};
 
-use crate::analysis::trace::{Fit, TraceOptions, TraceReport};
 use crate::diagnostic::{counted, short};
+use crate::fit::{Fit, TraceOptions, TraceReport};
 use crate::physics::settings::Overrides;
 use crate::physics::{Anchor, Choice};
 use crate::session::{Command, CompanionId};

@@ -2,7 +2,7 @@ use egui::{Key, Role};
 use glam::vec2;
 
 use super::Window;
-use crate::analysis::reach::Stand;
+use crate::search::reach::Stand;
 use crate::session::Command;
 use crate::testing::overrides;
 use crate::testing::{csv_layer, marked, png, tmx};

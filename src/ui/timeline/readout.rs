@@ -3,9 +3,9 @@
 use egui::{Align, Button, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder, vec2};
 
 use super::chart::{Chart, PlottedRun};
-use crate::analysis::span::SpanFigures;
 use crate::diagnostic::counted;
 use crate::session::Command;
+use crate::sim::span::SpanFigures;
 use crate::ui::actions::Action;
 use crate::ui::pass::Pass;
 use crate::ui::widgets::{labelled, named};

@@ -11,12 +11,12 @@ pub(super) use pick::{Pick, Thing};
 pub(super) use time::{TimeAxis, TimeView};
 
 use super::checks::{CheckTab, Wishes};
-use crate::analysis::hunt::Catch;
-use crate::analysis::trace::TraceOptions;
+use crate::fit::TraceOptions;
 use crate::geom::Aabb;
 use crate::level::Level;
 use crate::level::rules::{Origin, Rule};
 use crate::physics::GlitchKind;
+use crate::search::hunt::Catch;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum LeftTab {

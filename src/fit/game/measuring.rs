@@ -1,0 +1,178 @@
+//! From the experiments to a model: the engine and the settings that come nearest to the game.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::experiments::{Observations, observe};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted, short};
+use crate::engine;
+use crate::fit::{Fit, GameTrace, MOST_FRAMES_FITTED, fit_exactly};
+use crate::level::{Level, LinkedGame};
+use crate::physics::settings::Overrides;
+use crate::physics::{Keys, LevelState, Surroundings};
+use crate::task::Progress;
+
+/// A model that has just been put down does not know that it stands, and could not jump in its first frame.
+const FRAMES_AT_REST: usize = 3;
+
+pub(crate) struct Measurement {
+    /// The level, with the model as its game's measured settings.
+    pub level: Arc<Level>,
+    pub fit: Fit,
+    /// Of the experiments, all of which the fit was held to.
+    pub frames: usize,
+    pub warnings: Vec<Diagnostic>,
+    may_have_more_coyote_time: bool,
+}
+
+/// Plays the game's experiments, and fits them as a log.
+pub(crate) fn measure(linked: &LinkedGame, progress: &Progress) -> Result<Measurement> {
+    progress.begin("Measuring the game", None);
+    let level = Arc::new(linked.clone().level());
+    let settings = level.settings_with(&Overrides::default());
+    let around = Surroundings {
+        state: &LevelState::WITH_NOTHING_MOVING,
+        ..engine::surroundings(&level.terrain, &settings)
+    };
+    let mut observations = observe(&level, around, progress)?;
+    let warnings = doubts(&mut observations, linked)?;
+
+    let (log, frames) = log_of(&observations, settings.frame_time());
+    let mut trace = GameTrace::parse(&log, Path::new(linked.game.label()))?;
+    let greeting = &linked.game.greeting;
+    trace.known = numbers([
+        ("body_width", greeting.size.x),
+        ("body_height", greeting.size.y),
+        ("rate", settings.rate),
+        ("air_jumps", observations.air_jumps as f32),
+    ])?;
+    let assists = [("air_jumps", observations.air_jumps as f32), ("coyote_time", observations.coyote_s)];
+    let mut seen = numbers(assists.into_iter().filter(|(_, number)| *number > 0.0))?;
+    let mut given = linked.measured.clone();
+    given.extend(&seen);
+    let mut fit = fit_exactly(&linked.plain, &given, &trace, progress)?;
+
+    let dash =
+        observations.dash.map(|(speed, time_s)| numbers([("dash_speed", speed), ("dash_time", time_s)]));
+    let dash = dash.transpose()?.unwrap_or_default();
+    fit.settings.extend(&dash);
+    for more in [&trace.known, &fit.measured, &dash] {
+        seen.extend(more);
+    }
+    fit.measured = seen;
+    fit.unpinned.retain(|key| !trace.known.has_any(&[key]));
+
+    let mut measured = given;
+    measured.extend(&fit.overrides());
+    if !fit.is_recognised {
+        // The closest engine may have bent a number to follow a few frames more.
+        measured.extend(&fit.measured);
+    }
+
+    let level = Arc::new(LinkedGame { measured, ..linked.clone() }.level());
+    let may_have_more_coyote_time = observations.may_have_more_coyote_time;
+    Ok(Measurement { level, fit, frames, warnings, may_have_more_coyote_time })
+}
+
+fn numbers(pairs: impl IntoIterator<Item = (&'static str, f32)>) -> Result<Overrides> {
+    let mut overrides = Overrides::default();
+    for (key, number) in pairs {
+        overrides.parse(key, &number.to_string())?;
+    }
+    Ok(overrides)
+}
+
+/// A hunt of a player that no key moves would find nothing, and that would be no news.
+fn doubts(observations: &mut Observations, linked: &LinkedGame) -> Result<Vec<Diagnostic>> {
+    let runs = observations.top_speed > 0.0;
+    let jumps = observations.jump_height_px > 1.0;
+    let about = Some(&linked.game.greeting.about).filter(|about| !about.is_empty());
+    let unmoved = |keys: &str| {
+        let about = about.map(|about| format!(" It says: {}.", quoted(about))).unwrap_or_default();
+        let message = format!(
+            "in the game, {keys} did not move the player; check which body and which keys its adapter uses.{about}"
+        );
+        Diagnostic::new(Code::GameUnmoved, message)
+    };
+    let as_a_warning = |error: Diagnostic| error.with_severity(Severity::Warning);
+    let crash = observations.crash.take();
+    let keys = match (runs, jumps) {
+        (false, false) => return Err(crash.unwrap_or_else(|| unmoved("left, right and jump"))),
+        (false, true) => Some("left and right"),
+        (true, false) => Some("jump"),
+        (true, true) => None,
+    };
+    Ok(crash.into_iter().chain(keys.map(unmoved)).map(as_a_warning).collect())
+}
+
+/// One log of them all, and its length. Each begins with a teleport to where the body had come to rest.
+fn log_of(observations: &Observations, dt: f32) -> (String, usize) {
+    let mut log = "dt,x,y,left,right,jump,teleport\n".to_owned();
+    let mut rows = 0;
+    for (sortie, settling) in &observations.sorties {
+        let corners = sortie.frames.iter().map(|(keys, body)| (*keys, body.position));
+        let frames = [(Keys::NONE, sortie.start)]
+            .into_iter()
+            .chain(corners)
+            .skip(settling.saturating_sub(FRAMES_AT_REST));
+        for (index, (keys, corner)) in frames.enumerate().take(MOST_FRAMES_FITTED - rows) {
+            let [left, right, jump] =
+                [Keys::LEFT, Keys::RIGHT, Keys::JUMP].map(|key| u8::from(keys.holds(key)));
+            let is_a_teleport = u8::from(index == 0 && rows > 0);
+            let _ = writeln!(log, "{dt},{},{},{left},{right},{jump},{is_a_teleport}", corner.x, corner.y);
+            rows += 1;
+        }
+    }
+    (log, rows)
+}
+
+impl Measurement {
+    /// What was found, and how far it can be trusted, in sentences.
+    pub(crate) fn in_words(&self) -> Vec<String> {
+        let Self { fit, frames, .. } = self;
+        let engine = fit.engine_in_words();
+        let mut sentences = vec![if fit.is_whole && fit.is_recognised {
+            format!(
+                "It moves as {engine} does, in all {frames} frames of the experiments, to {} px on average.",
+                short(fit.mean_error_px)
+            )
+        } else if fit.is_recognised {
+            format!("It moves as {engine} does, but for a few moves in {frames} frames of experiments.")
+        } else if fit.is_whole {
+            format!(
+                "No engine that is modelled moves exactly as it does. The model is {engine} with the measured speeds, which stays near it in all {frames} frames, by {} px on average.",
+                short(fit.mean_error_px)
+            )
+        } else {
+            format!(
+                "No engine that is modelled moves quite as it does. The model is {engine} with the measured speeds, which follows the first {} of {frames} frames.",
+                fit.matched_frames
+            )
+        }];
+        if self.level.game.as_ref().is_some_and(|linked| linked.game.greeting.irregular) {
+            sentences.push(
+                "Its body is no box or capsule, so it counts as inside a wall only when its middle is."
+                    .to_owned(),
+            );
+        }
+        if self.may_have_more_coyote_time {
+            sentences.push(
+                "Its coyote time may be longer: it still jumped at the latest press that could be tried."
+                    .to_owned(),
+            );
+        }
+        if !fit.rivals.is_empty() {
+            sentences.push(format!(
+                "On this level it cannot be told from the preset {}.",
+                fit.rivals.join(" or ")
+            ));
+        }
+        sentences
+    }
+
+    /// The settings that can be believed.
+    pub(crate) fn settings(&self) -> &Overrides {
+        if self.fit.is_recognised { &self.fit.settings } else { &self.fit.measured }
+    }
+}

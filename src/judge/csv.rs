@@ -1,0 +1,101 @@
+//! A run's frames as CSV. The window and the command line both export through this.
+
+use std::fmt;
+use std::io::{ErrorKind, Write};
+use std::sync::Arc;
+
+use super::{Glitch, Judge};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::level::Level;
+use crate::physics::{Body, Happening, Input, Keys};
+use crate::sim::{Run, Take};
+
+struct CsvWriter<'a, W> {
+    out: &'a mut W,
+    keys: Vec<(&'static str, Keys)>,
+}
+
+/// Writes the player's state after each frame. A reader that goes away, as `head` does, just ends it. So does a game
+/// that says that the body has died, and then the frame in which it did is given.
+pub(crate) fn write_csv(
+    level: &Arc<Level>,
+    take: &Take,
+    with_keys: bool,
+    out: &mut impl Write,
+) -> Result<Option<usize>> {
+    let has_a_dash =
+        take.script.ever_holds(Keys::DASH) || level.settings_with(&take.overrides).dash_speed > 0.0;
+    let keys = Keys::NAMED.into_iter().filter(|(_, key)| with_keys && (*key != Keys::DASH || has_a_dash));
+    let mut writer = CsvWriter::begin(out, keys.collect())?;
+    let mut judge = Judge::on(level);
+    let played = take.play(level, |simulation, input| {
+        let glitches = judge.last_frame(simulation.world(), input.keys);
+        let player = simulation.player();
+        Ok(!player.happened(Happening::Ended)
+            && writer.row(simulation.frame, simulation.time_s, input, player, &glitches)?)
+    });
+    goes_on(writer.out.flush())?;
+    played.map(|end| end.player().happened(Happening::Ended).then_some(end.frame))
+}
+
+/// The same rows, from frames that have been played already.
+pub(crate) fn write_csv_of(run: &Run, out: &mut impl Write) -> Result<()> {
+    let mut writer = CsvWriter::begin(out, Vec::new())?;
+    let mut judge = Judge::on(run.level());
+    for frame in 1..=run.last() {
+        let glitches = judge.recorded_frame(run, frame);
+        writer.row(frame, run.time_s(frame), run.input(frame), &run.bodies(frame)[0], &glitches)?;
+    }
+    Ok(())
+}
+
+fn goes_on(written: std::io::Result<()>) -> Result<bool> {
+    match written {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Diagnostic::new(Code::UnwritableFile, format!("cannot write the frames: {error}")))
+        }
+        written => Ok(written.is_ok()),
+    }
+}
+
+impl<'a, W: Write> CsvWriter<'a, W> {
+    fn begin(out: &'a mut W, keys: Vec<(&'static str, Keys)>) -> Result<Self> {
+        let key_names: String = keys.iter().map(|(name, _)| format!(",{name}")).collect();
+        goes_on(writeln!(out, "frame,time,dt,x,y,vx,vy,grounded,glitch{key_names}"))?;
+        Ok(Self { out, keys })
+    }
+
+    /// Returns whether anyone still reads.
+    fn row(
+        &mut self,
+        frame: usize,
+        time_s: f64,
+        input: Input,
+        player: &Body,
+        glitches: &[Glitch],
+    ) -> Result<bool> {
+        let mut kinds: Vec<_> =
+            glitches.iter().filter(|glitch| glitch.motion.body == 0).map(|glitch| glitch.kind).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        let glitch = kinds.iter().map(|kind| kind.key()).collect::<Vec<_>>().join("|");
+        let Body { position, velocity, .. } = player;
+        let [time, dt, x, y, vx, vy] =
+            [time_s as f32, input.dt, position.x, position.y, velocity.x, velocity.y].map(exact);
+        let grounded = u8::from(player.is_grounded());
+        let held: String =
+            self.keys.iter().map(|(_, key)| if input.keys.holds(*key) { ",1" } else { ",0" }).collect();
+        goes_on(writeln!(self.out, "{frame},{time},{dt},{x},{y},{vx},{vy},{grounded},{glitch}{held}"))
+    }
+}
+
+/// The shortest text that reads back as the same `f32`, with an exponent where plain digits would run on.
+fn exact(number: f32) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        if number == 0.0 || (1e-5..1e16).contains(&number.abs()) {
+            write!(f, "{number}")
+        } else {
+            write!(f, "{number:e}")
+        }
+    })
+}

@@ -1,0 +1,172 @@
+//! The glitch judge. It is not the solver: it sees only where a box was, meant to go and ended, and what is solid.
+
+mod csv;
+pub(crate) mod cure;
+mod episodes;
+mod ride;
+mod step;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use csv::{write_csv, write_csv_of};
+pub(crate) use cure::{Diagnosis, diagnose};
+pub(crate) use episodes::{Episode, GlitchLog};
+
+use ride::JudgedRide;
+use step::{BodyHistory, JITTER_GAP, JITTER_TURNS, JudgedStep};
+
+use crate::geom::Aabb;
+use crate::level::Level;
+use crate::physics::{Axis, Body, GlitchKind, Keys, Motion, Obstacle, Ride, Surroundings, World};
+use crate::sim::Run;
+
+/// So much of an irregular body's box, on each side, may be empty.
+const IRREGULAR_SHARE: f32 = 0.35;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Glitch {
+    pub kind: GlitchKind,
+    pub motion: Motion,
+    pub axis: Option<Axis>,
+    /// What the body is in, went through or caught on.
+    pub obstacle: Option<Obstacle>,
+    /// It came of a carry or a push, and not of the body's own move.
+    pub is_a_platforms_doing: bool,
+}
+
+/// Only jitter needs memory, and only of the last few steps.
+#[derive(Clone, Default)]
+pub(crate) struct Judge {
+    memories: Vec<BodyHistory>,
+    /// How far a position may be from the truth, as in a log that was rounded.
+    blur_px: f32,
+}
+
+impl Judge {
+    /// How many earlier frames a new judge must see to agree with one that has seen them all.
+    pub(crate) const WARM_UP_FRAMES: usize = (JITTER_TURNS as usize + 2) * (JITTER_GAP as usize + 1);
+
+    pub(crate) fn allowing(blur_px: f32) -> Self {
+        Self { blur_px, ..Self::default() }
+    }
+
+    /// It allows for what is not known of the shape of a game's body.
+    pub(crate) fn on(level: &Level) -> Self {
+        let greeting = level.game.as_ref().map(|linked| &linked.game.greeting);
+        let irregular = greeting.filter(|greeting| greeting.irregular);
+        Self::allowing(irregular.map_or(0.0, |greeting| IRREGULAR_SHARE * greeting.size.min_element()))
+    }
+
+    /// The glitches in the frame that the world has just run.
+    pub(crate) fn last_frame(&mut self, world: &World, keys: Keys) -> Vec<Glitch> {
+        self.frame(&world.motions, &world.rides, world.bodies(), keys, world.surroundings())
+    }
+
+    /// The glitches in a frame that was recorded.
+    pub(crate) fn recorded_frame(&mut self, run: &Run, frame: usize) -> Vec<Glitch> {
+        let mut glitches = self.frame(
+            run.motions(frame),
+            run.rides(frame),
+            run.bodies(frame),
+            run.input(frame).keys,
+            run.surroundings(frame),
+        );
+        let level = run.level();
+        if run.logged_blur_px.is_some() || level.game.is_some() {
+            // Only the game knows where such a thing was.
+            glitches.retain(|glitch| !glitch.obstacle.is_some_and(|obstacle| level.is_unread(&obstacle)));
+        }
+        glitches
+    }
+
+    /// The glitches in one frame's steps.
+    pub(crate) fn frame(
+        &mut self,
+        motions: &[Motion],
+        rides: &[Ride],
+        bodies: &[Body],
+        keys: Keys,
+        around: Surroundings<'_>,
+    ) -> Vec<Glitch> {
+        self.memories.resize(bodies.len(), BodyHistory::default());
+        let mut glitches = Vec::new();
+        for (at, motion) in motions.iter().enumerate() {
+            let body = &bodies[motion.body as usize];
+            match rides.get(at) {
+                Some(ride) => self.step_among_mechanisms(motion, ride, body, keys, around, &mut glitches),
+                None => self.step(motion, body, keys, around, self.blur_px, &mut glitches),
+            }
+        }
+        glitches
+    }
+
+    #[inline(never)]
+    fn step_among_mechanisms(
+        &mut self,
+        motion: &Motion,
+        ride: &Ride,
+        body: &Body,
+        keys: Keys,
+        around: Surroundings<'_>,
+        glitches: &mut Vec<Glitch>,
+    ) {
+        if ride.is_crushed {
+            return;
+        }
+        let state = ride.after();
+        let around = Surroundings { state: &state, ..around };
+        let both_ends =
+            Aabb::from_min_size(ride.from, motion.size).union(&Aabb::from_min_size(motion.to, motion.size));
+        if !around.may_have_movers_in(&both_ends.grown(around.touching_distance(&both_ends))) {
+            return self.step(motion, body, keys, around, self.blur_px, glitches);
+        }
+        let judged = JudgedRide::new(motion, ride, around, self.blur_px);
+        if let Some((kind, obstacle)) = judged.fault() {
+            return glitches.push(Glitch {
+                kind,
+                motion: *motion,
+                axis: None,
+                obstacle: Some(obstacle),
+                is_a_platforms_doing: true,
+            });
+        }
+        let leeway_px = judged.leeway_px();
+        let motion = Motion { was_pushed: motion.was_pushed || leeway_px > 0.0, ..*motion };
+        self.step(&motion, body, keys, around, self.blur_px + leeway_px, glitches);
+    }
+
+    #[inline(always)]
+    fn step(
+        &mut self,
+        motion: &Motion,
+        body: &Body,
+        keys: Keys,
+        around: Surroundings<'_>,
+        blur_px: f32,
+        glitches: &mut Vec<Glitch>,
+    ) {
+        let memory = &mut self.memories[motion.body as usize];
+        let step = JudgedStep::new(motion, body, around, blur_px);
+        let mut flag = |kind, axis, obstacle| {
+            glitches.push(Glitch { kind, motion: *motion, axis, obstacle, is_a_platforms_doing: false })
+        };
+        if let Some(solid) = step.embedded() {
+            flag(GlitchKind::Embed, None, Some(solid));
+        }
+        if let Some(solid) = step.tunnelled().or(step.fell_through(memory)) {
+            flag(GlitchKind::Tunnel, None, Some(solid));
+        }
+        for axis in [Axis::X, Axis::Y] {
+            let is_jittering = step.jitters(memory, keys, axis);
+            let found = [
+                (GlitchKind::Snag, step.snagged(axis)),
+                (GlitchKind::Pop, step.popped(axis)),
+                (GlitchKind::Jitter, is_jittering),
+            ];
+            for (kind, _) in found.iter().filter(|(_, is_found)| *is_found) {
+                flag(*kind, Some(axis), step.touched(axis));
+            }
+        }
+        memory.remember(keys, motion);
+    }
+}

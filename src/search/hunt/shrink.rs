@@ -1,0 +1,126 @@
+//! Cutting a trial down to the least that still shows its glitch.
+
+use glam::Vec2;
+
+use super::trial::{Signature, Trial, place_of};
+
+use crate::diagnostic::Code;
+use crate::diagnostic::Result;
+use crate::physics::{Body, Input, Keys};
+use crate::search::arena::Arena;
+
+pub(super) struct Shrinker<'a> {
+    arena: &'a Arena,
+    wanted: Signature,
+    near_px: f32,
+    replays_left: usize,
+}
+
+impl Trial {
+    fn steps(&self) -> Vec<(usize, Input)> {
+        self.inputs.chunk_by(|a, b| a == b).map(|step| (step.len(), step[0])).collect()
+    }
+
+    /// Smaller is simpler.
+    fn weight(&self, usual_dt: f32) -> impl Ord + use<> {
+        let steps = self.steps();
+        let keys: usize = steps.iter().map(|(_, input)| input.keys.names().count()).sum();
+        let digits = format!("{}{}", self.start.x, self.start.y).len();
+        (self.inputs.iter().any(|input| input.dt != usual_dt), steps.len(), keys, self.inputs.len(), digits)
+    }
+}
+
+impl<'a> Shrinker<'a> {
+    pub(super) fn new(arena: &'a Arena, wanted: Signature, near_px: f32) -> Self {
+        Self { arena, wanted, near_px, replays_left: arena.costs.most_replays }
+    }
+
+    /// `None` if a replay from the start does not show the glitch at all. The trial must not begin crowded.
+    pub(super) fn shrink(&mut self, trial: Trial) -> Result<Option<Trial>> {
+        let Some((mut best, mut bodies)) = self.replay(trial)? else { return Ok(None) };
+        let usual_dt = self.arena.settings().frame_time();
+        'simpler: loop {
+            for candidate in self.variations(&best, &bodies) {
+                if self.replays_left > 0
+                    && let Some(found) = self
+                        .replay(candidate)?
+                        .filter(|(trial, _)| trial.weight(usual_dt) < best.weight(usual_dt))
+                    && (found.0.start == best.start || !found.0.begins_crowded(self.arena)?)
+                {
+                    (best, bodies) = found;
+                    continue 'simpler;
+                }
+            }
+            return Ok(Some(best));
+        }
+    }
+
+    /// The trial up to its first glitch, if that is the wanted one, with the body before each frame.
+    fn replay(&mut self, mut trial: Trial) -> Result<Option<(Trial, Vec<Body>)>> {
+        self.replays_left = self.replays_left.saturating_sub(1);
+
+        if !self.arena.is_fair_start(trial.start) {
+            return Ok(None);
+        }
+        let (first, bodies) = match trial.play_from_the_start(self.arena) {
+            Err(error) if error.kind == Code::GameCrashed => return Ok(None),
+            played => played?,
+        };
+        trial.inputs.truncate(bodies.len());
+        let is_wanted = first.is_some_and(|glitch| {
+            glitch.kind == self.wanted.kind && place_of(&glitch).distance(self.wanted.at) <= self.near_px
+        });
+        Ok(is_wanted.then_some((trial, bodies)))
+    }
+
+    /// The boldest cuts come first. A start stays somewhere that the body has stood.
+    fn variations(&self, trial: &Trial, bodies: &[Body]) -> Vec<Trial> {
+        let steps = trial.steps();
+        let usual_dt = self.arena.settings().frame_time();
+        // A little is added at the end, since a change may put the glitch off by a few frames.
+        let of_steps = |steps: Vec<(usize, Input)>| {
+            let tail = steps.last().map(|(_, input)| (4, *input));
+            let inputs =
+                steps.into_iter().chain(tail).flat_map(|(frames, input)| std::iter::repeat_n(input, frames));
+            Trial { start: trial.start, inputs: inputs.collect() }
+        };
+        let at_one_rate = |trial: &Trial, dt: f32| {
+            let inputs = trial.take(self.arena).retimed(dt, f32::MAX).script;
+            Trial { start: trial.start, ..of_steps(inputs.inputs().map(|input| (1, input)).collect()) }
+        };
+        // The last few frames on the ground, and then ever earlier ones.
+        let stood: Vec<usize> =
+            (1..bodies.len()).rev().filter(|frame| bodies[*frame].is_grounded()).collect();
+        let later = [0, 1, 2, 3, 4, 5, 7, 10, 14, 20, 30].into_iter().filter_map(|back| stood.get(back));
+        let mut all: Vec<Trial> = later
+            .map(|frame| Trial { start: bodies[*frame].position, inputs: trial.inputs[*frame..].to_vec() })
+            .collect();
+        let slowest = steps.iter().map(|(_, input)| input.dt).fold(0.0, f32::max);
+        if slowest != usual_dt {
+            // Hitches may come down to none, or to one steady rate.
+            let steady = [usual_dt, slowest]
+                .map(|dt| all.iter().chain([trial]).map(|trial| at_one_rate(trial, dt)).collect::<Vec<_>>());
+            all = [&steady[0][..], &all, &steady[1]].concat();
+        }
+        for (at, &(frames, input)) in steps.iter().enumerate() {
+            let with = |step: (usize, Input)| of_steps([&steps[..at], &[step], &steps[at + 1..]].concat());
+            let neighbours =
+                [at.wrapping_sub(1), at + 1].into_iter().filter_map(|other| Some(steps.get(other)?.1));
+            let fewer_keys = Keys::NAMED
+                .into_iter()
+                .filter(|(_, key)| input.keys.holds(*key))
+                .map(|(_, key)| Input { keys: input.keys.set(key, false), ..input });
+            all.push(with((0, input)));
+            all.extend(neighbours.chain(fewer_keys).map(|input| with((frames, input))));
+            all.extend((frames > 1 && at + 1 < steps.len()).then(|| with((frames / 2, input))));
+        }
+        let rounded = [1.0, 2.0, 10.0, 100.0].map(|steps: f32| (trial.start * steps).round() / steps);
+        all.extend(
+            rounded
+                .into_iter()
+                .filter(|start: &Vec2| *start != trial.start)
+                .map(|start| Trial { start, ..of_steps(steps.clone()) }),
+        );
+        all
+    }
+}

@@ -1,0 +1,183 @@
+//! One seeded burst of play, from somewhere that the body can stand.
+
+use fastrand::Rng;
+use glam::Vec2;
+
+use super::lifts;
+use crate::diagnostic::Result;
+use crate::engine::Instance;
+use crate::geom::Aabb;
+use crate::judge::Glitch;
+use crate::judge::Judge;
+use crate::judge::cure::switch_that_mends;
+use crate::physics::Body;
+use crate::physics::LevelState;
+use crate::physics::{GlitchKind, Input, Keys, Kinds};
+use crate::search::arena::Arena;
+use crate::sim::{Start, Take};
+
+/// Long enough for a run-up, a jump and a long fall.
+const LENGTH_S: f32 = 2.0;
+const MOST_FRAMES: usize = 600;
+const SHOVE_S: f32 = 0.1;
+/// No game that is being played takes longer over a frame, whatever its cap.
+const LONGEST_FRAME_S: f32 = 1.0;
+
+#[derive(Clone)]
+pub(super) struct Trial {
+    pub start: Vec2,
+    pub inputs: Vec<Input>,
+}
+
+/// What a glitch is grouped by.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Signature {
+    pub kind: GlitchKind,
+    pub at: Vec2,
+    /// The switch that mends its step.
+    pub cause: Option<&'static str>,
+}
+
+pub(super) struct Sighting {
+    /// It took frames longer than usual.
+    pub is_slow: bool,
+    pub frames: usize,
+    pub trial: usize,
+    pub signature: Signature,
+}
+
+pub(super) fn place_of(glitch: &Glitch) -> Vec2 {
+    let body = Aabb::from_min_size(glitch.motion.to, glitch.motion.size);
+    glitch.obstacle.map_or(body.center(), |solid| body.center().clamp(solid.bounds.min, solid.bounds.max))
+}
+
+impl Trial {
+    /// Trial `number` of this seed is the same whichever thread makes it.
+    pub(super) fn random(arena: &Arena, standing: Vec2, seed: u64, number: usize) -> Self {
+        let mut random = Rng::with_seed(
+            Rng::with_seed(seed).u64(..) ^ (number as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15),
+        );
+        let settings = arena.settings();
+        let size = arena.settings().body_size();
+        let nudged = standing
+            + Vec2::new(
+                (random.f32() - 0.5) * size.x,
+                if random.bool() { 0.0 } else { -random.f32() * size.y / 4.0 },
+            );
+        let is_free = |corner: &Vec2| {
+            arena
+                .world
+                .surroundings()
+                .first_overlap(&Aabb::from_min_size(*corner, size), Kinds::WALLS)
+                .is_none()
+        };
+        let start =
+            Some(nudged).filter(|corner| is_free(corner) && arena.is_fair_start(*corner)).unwrap_or(standing);
+
+        let usual = settings.frame_time();
+        let has_fixed_step = arena.engine().profile().has_fixed_step;
+        let longest = if has_fixed_step { usual } else { settings.dt_cap.min(LONGEST_FRAME_S).max(usual) };
+        // Whole milliseconds make a script that is easy to read.
+        let slow = (((usual + (longest - usual) * random.f32()) * 1e3).ceil() / 1e3).clamp(usual, longest);
+        let (dt, has_hitches) = match random.u8(..8) {
+            0..4 => (usual, false),
+            4 => (usual, true),
+            5 => (longest, false),
+            _ => (slow, false),
+        };
+        let onwards = if random.bool() { [Keys::RIGHT, Keys::LEFT] } else { [Keys::LEFT, Keys::RIGHT] };
+        let mut inputs = Vec::new();
+        let frames = ((LENGTH_S / dt) as usize).clamp(4, MOST_FRAMES);
+        while inputs.len() < frames {
+            let steering = [onwards[0], onwards[0], onwards[0], onwards[1], Keys::NONE][random.usize(..5)];
+            let action = match random.u8(..16) {
+                0..7 => Keys::JUMP,
+                10 if settings.dash_speed > 0.0 => Keys::DASH,
+                7 => Keys::UP,
+                8 => Keys::DOWN,
+                9 => Keys::DOWN | Keys::JUMP,
+                _ => Keys::NONE,
+            };
+            let keys = steering | action;
+            inputs.extend(std::iter::repeat_n(Input { dt, keys }, 1 + random.usize(..frames.div_ceil(4))));
+            inputs.extend((has_hitches && random.bool()).then_some(Input { dt: longest, keys }));
+        }
+        inputs.truncate(frames);
+        let period_s = lifts::period_near_s(arena, Aabb::from_min_size(start, size));
+        if period_s > 0.0 {
+            let wait_frames = ((random.f32() * period_s / dt) as usize).min(4 * MOST_FRAMES);
+            inputs.splice(..0, std::iter::repeat_n(Input { dt, keys: Keys::NONE }, wait_frames));
+        }
+        Self { start, inputs }
+    }
+
+    pub(super) fn take(&self, arena: &Arena) -> Take {
+        let start = Start { at: Some(self.start), ..Start::default() };
+        Take { start, ..arena.take(self.inputs.iter().copied().collect()) }
+    }
+
+    /// With nothing left over from an earlier trial. Gives its first glitch, and the body before each frame up to that.
+    pub(super) fn play_from_the_start(&self, arena: &Arena) -> Result<(Option<Glitch>, Vec<Body>)> {
+        let mut judge = Judge::on(&arena.level);
+        let mut bodies = vec![Body { position: self.start, ..arena.player() }];
+        let mut first = None;
+        let end = self.take(arena).play(&arena.level, |simulation, input| {
+            first = judge
+                .last_frame(simulation.world(), input.keys)
+                .into_iter()
+                .find(|glitch| glitch.motion.body == 0);
+            bodies.push(*simulation.player());
+            Ok(first.is_none() && !simulation.player().met_danger())
+        })?;
+        bodies.truncate(end.frame);
+        Ok((first, bodies))
+    }
+
+    /// Whether the user's game glitches as soon as the body is put at the start, which is then inside something such as an enemy.
+    pub(super) fn begins_crowded(&self, arena: &Arena) -> Result<bool> {
+        if arena.level.game.is_none() || self.start == arena.player().position {
+            return Ok(false);
+        }
+        let idle = Input { dt: arena.settings().frame_time(), keys: Keys::NONE };
+        let inputs = vec![idle; (SHOVE_S / idle.dt).ceil() as usize];
+        Ok(Self { start: self.start, inputs }.play_from_the_start(arena)?.0.is_some())
+    }
+
+    /// Its first glitch, as that of trial `number`.
+    pub(super) fn sighting(
+        &self,
+        number: usize,
+        arena: &Arena,
+        instance: &mut Instance,
+    ) -> Result<Option<Sighting>> {
+        let usual_dt = arena.settings().frame_time();
+        Ok(self.play(arena, instance)?.map(|(signature, frames)| Sighting {
+            is_slow: self.inputs[..frames].iter().any(|input| input.dt != usual_dt),
+            frames,
+            trial: number,
+            signature,
+        }))
+    }
+
+    /// Its first glitch, and on which frame. A hazard or a fall ends it.
+    pub(super) fn play(&self, arena: &Arena, instance: &mut Instance) -> Result<Option<(Signature, usize)>> {
+        instance.put_player(Body { start: self.start, ..arena.player() }, LevelState::START);
+        instance.world.teleport(0, self.start, Vec2::ZERO);
+        let mut judge = Judge::on(&arena.level);
+        for (frame, input) in (1..).zip(&self.inputs) {
+            let before = *instance.player();
+            let level_before = instance.world.state;
+            let is_over = instance.step(*input)?.met_danger();
+            if let Some(glitch) = judge.last_frame(&instance.world, input.keys).first() {
+                let mut world = instance.world.clone();
+                world.bodies_mut()[0] = before;
+                world.state = level_before;
+                let cause = switch_that_mends(&arena.level, &world, *input, glitch);
+                return Ok(Some((Signature { kind: glitch.kind, at: place_of(glitch), cause }, frame)));
+            } else if is_over {
+                break;
+            }
+        }
+        Ok(None)
+    }
+}
