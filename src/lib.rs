@@ -18,6 +18,7 @@ mod engine;
 mod files;
 mod finding;
 mod fit;
+mod frame;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
@@ -36,6 +37,7 @@ mod scene;
 mod search;
 mod session;
 mod sim;
+mod source;
 mod task;
 #[cfg(test)]
 mod testing;

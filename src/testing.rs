@@ -12,6 +12,7 @@ use crate::level::{Demo, Level, MapFile};
 use crate::physics::settings::{Overrides, Preset};
 use crate::physics::{Body, Input, Keys, Kind};
 use crate::sim::{Run, Script, Start, Take, Timeline};
+use crate::source::Source;
 
 pub(crate) const FRAME: f32 = 1.0 / 60.0;
 
@@ -213,7 +214,7 @@ pub(crate) fn take(level: &Level, settings: &str, at: Option<[f32; 2]>, inputs: 
 }
 
 pub(crate) fn timeline(level: &Arc<Level>, take: &Take) -> Timeline {
-    let (timeline, outcome) = Timeline::new(level.clone(), take, &Default::default());
+    let (timeline, outcome) = Timeline::new(&Source::model(level), take, &Default::default());
     outcome.unwrap();
     timeline
 }

@@ -11,6 +11,7 @@ use crate::search::Arena;
 use crate::search::hunt::HuntOptions;
 use crate::search::reach::{Reach, ReachOptions, Thoroughness};
 use crate::sim::{Script, Take};
+use crate::source::Source;
 use crate::task::Progress;
 #[cfg(feature = "gui")]
 pub use crate::ui::offscreen::OffscreenWindow;
@@ -18,12 +19,19 @@ pub use crate::ui::offscreen::OffscreenWindow;
 /// Explores the level, through its hazards, and returns the number of states.
 pub fn reach(level: &Arc<Level>) -> Result<usize, Diagnostic> {
     let options = ReachOptions { ignores_hazards: true, ..ReachOptions::default() };
-    Ok(Reach::everywhere(options.arena(level.clone(), Take::default())?, options, &Progress::default())?
-        .states())
+    Ok(Reach::everywhere(
+        options.arena(&Source::model(level), Take::default())?,
+        options,
+        &Progress::default(),
+    )?
+    .states())
 }
 
 fn arena_under(level: &Arc<Level>, preset: &str, options: ReachOptions) -> Result<Arena, Diagnostic> {
-    options.arena(level.clone(), Take { overrides: Preset::named(preset)?.overrides(), ..Take::default() })
+    options.arena(
+        &Source::model(level),
+        Take { overrides: Preset::named(preset)?.overrides(), ..Take::default() },
+    )
 }
 
 /// As [`reach`], under a preset.
@@ -44,7 +52,7 @@ pub fn sketch_under(level: &Arc<Level>, preset: &str) -> Result<usize, Diagnosti
 pub fn play_under(level: &Arc<Level>, preset: &str, script: &str) -> Result<usize, Diagnostic> {
     let script = Script::parse(script, 1.0 / 60.0)?;
     let take = Take { overrides: Preset::named(preset)?.overrides(), script, ..Take::default() };
-    Ok(take.play(level, |_, _| Ok(true))?.frame)
+    Ok(take.play(&Source::model(level), |_, _| Ok(true))?.frame)
 }
 
 /// A log of 600 frames of ordinary play under a preset, with numbers that are not the defaults.
@@ -58,7 +66,12 @@ pub fn log_under(level: &Arc<Level>, preset: &str) -> Result<String, Diagnostic>
     }
     let script = Script::parse(&KEYS.repeat(3), 1.0 / 60.0)?;
     let mut log = Vec::new();
-    crate::judge::write_csv(level, &Take { overrides, script, ..Take::default() }, true, &mut log)?;
+    crate::judge::write_csv(
+        &Source::model(level),
+        &Take { overrides, script, ..Take::default() },
+        true,
+        &mut log,
+    )?;
     Ok(String::from_utf8_lossy(&log).into_owned())
 }
 
@@ -72,7 +85,7 @@ pub fn compare(level: &Arc<Level>, log: &str) -> Result<Option<&'static str>, Di
 
 /// Hunts the level, and returns the number of findings.
 pub fn hunt(level: &Arc<Level>) -> Result<usize, Diagnostic> {
-    let arena = Arena::new(level.clone(), Take::default())?;
+    let arena = Arena::new(&Source::model(level), Take::default())?;
     Ok(crate::search::hunt::hunt(&arena, HuntOptions::default(), &Progress::default())?.catches.len())
 }
 

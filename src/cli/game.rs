@@ -44,10 +44,11 @@ pub(super) fn open(path: &Path, options: &Options) -> Result<Opened> {
 
 /// For a search, which needs a model of the game. It changes nothing where there is no game.
 pub(super) fn measure_if_any(opened: &mut Opened) -> Result<Option<Measurement>> {
-    let Some(linked) = opened.level.game.clone() else { return Ok(None) };
-    let measurement = with_progress(move |progress| measure(&linked, progress))?;
+    let Some(linked) = opened.game.clone() else { return Ok(None) };
+    let level = opened.level.clone();
+    let measurement = with_progress(move |progress| measure(&level, &linked, progress))?;
     report(&measurement.warnings);
-    opened.level = measurement.level.clone();
+    opened.game = Some(measurement.linked.clone());
     Ok(Some(measurement))
 }
 
@@ -79,11 +80,11 @@ pub(super) fn fit(arguments: FitArguments) -> Result<Status> {
     let mut opened = open(&arguments.map, &arguments.game.with(&arguments.options)?)?;
     vet(&opened)?;
     let measurement = measure_if_any(&mut opened)?;
-    let Some((measurement, linked)) = measurement.zip(opened.level.game.clone()) else {
+    let Some((measurement, linked)) = measurement.zip(opened.game.clone()) else {
         return Err(Diagnostic::new(Code::BadOption, "give --game or --godot; to fit a log, use `compare`"));
     };
     let game = linked.game.clone();
-    let surveyed = with_progress(move |progress| survey(&linked, progress))?;
+    let surveyed = with_progress(move |progress| survey(&opened.level, &linked, progress))?;
 
     let greeting = &game.greeting;
     if arguments.json {

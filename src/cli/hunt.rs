@@ -24,7 +24,7 @@ pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
     let options =
         HuntOptions { seed: arguments.seed, trials: arguments.trials.map(|trials| trials as usize) };
     let (arena, hunted) = with_progress(move |progress| {
-        let arena = Arena::new(opened.level, opened.take)?;
+        let arena = Arena::new(&opened.source(), opened.take)?;
         hunt::hunt(&arena, options, progress).map(|hunted| (arena, hunted))
     })?;
     if let Some(folder) =
@@ -36,7 +36,7 @@ pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
             .failures
             .iter()
             .map(|failure| (failure.diagnostic.code, &failure.take, "These keys make the game fail."));
-        outputs.add_recordings(folder, &arena.level, runs.chain(failing))?;
+        outputs.add_recordings(folder, &arena.source, runs.chain(failing))?;
     }
     report(&hunted.remarks);
     let mut findings: Vec<Finding> = hunted.catches.iter().map(|catch| catch.finding(&arena)).collect();

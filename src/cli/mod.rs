@@ -124,12 +124,12 @@ fn carry_out(command: Subcommand) -> Result<Status> {
 }
 
 fn start_of(opened: &Opened) -> Moment {
-    Moment::starting(opened.level.clone(), opened.take.overrides.clone(), opened.take.start)
+    Moment::starting(&opened.source(), opened.take.overrides.clone(), opened.take.start)
 }
 
 /// What there is to say about the level. With `--at`, the spawn does not matter.
 fn diagnostics_of(opened: &Opened, settings: &Settings) -> Vec<Diagnostic> {
-    let mut diagnostics = opened.level.all_diagnostics(settings);
+    let mut diagnostics = opened.source().diagnostics(settings);
     diagnostics.extend_from_slice(&opened.warnings);
     diagnostics.retain(|diagnostic| opened.take.start.at.is_none() || !diagnostic.kind.is_about_the_spawn());
     diagnostics
@@ -174,7 +174,7 @@ fn export(map: &Path, output: Option<&Path>, options: &MapOptions) -> Result<()>
     let opened = project::open(map, &options.resolve()?)?;
     let mut overrides = opened.take.overrides.clone();
     overrides.parse("solver", "box2d")?;
-    let start = Moment::starting(opened.level.clone(), overrides, opened.take.start);
+    let start = Moment::starting(&opened.source(), overrides, opened.take.start);
     let text = opened.level.export_box2d(&start.world.settings, start.player())?;
     report(&diagnostics_of(&opened, &start.world.settings));
     output.map_or_else(|| print(&text), |path| opened.outputs().write(path, text.as_bytes()))

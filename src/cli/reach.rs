@@ -146,8 +146,9 @@ pub(super) fn reach(arguments: ReachArguments) -> Result<Status> {
     let before = arguments.diff.then(|| project::open(&arguments.map, &unchanged)).transpose()?;
     let wants_advice = !arguments.no_advice;
     let (reach, changes, advice) = with_progress(move |progress| {
-        let explore =
-            |opened: Opened| Reach::everywhere(search.arena(opened.level, opened.take)?, search, progress);
+        let explore = |opened: Opened| {
+            Reach::everywhere(search.arena(&opened.source(), opened.take)?, search, progress)
+        };
         let reach = explore(opened)?;
         let before = before.map(explore).transpose()?;
         let changes = before.map(|before| [before.beyond(&reach), reach.beyond(&before)]);
@@ -176,7 +177,7 @@ fn route(
     // No change to the body leads to a place that is not in the level.
     let wants_advice = !arguments.no_advice && opened.level.file.map.bounds().touches(&goal.bounds());
     let (reach, jumps, advice) = with_progress(move |progress| {
-        let reach = Reach::towards(goal, search.arena(opened.level, opened.take)?, search, progress)?;
+        let reach = Reach::towards(goal, search.arena(&opened.source(), opened.take)?, search, progress)?;
         let (goal, verdict) = &reach.goals[0];
         let jumps = verdict.route().map(|route| reach.slack_of(route, goal, progress)).transpose()?.flatten();
         let advice = advice_on(&reach, wants_advice, progress)?;
@@ -187,7 +188,7 @@ fn route(
     if let Some((path, route)) = arguments.save.as_ref().zip(verdict.route()) {
         outputs.write_recording(
             path,
-            reach.level_of(route),
+            reach.source_of(route),
             &route.take,
             &format!("A route to {destination}."),
         )?;

@@ -44,10 +44,10 @@ pub(super) fn simulate(
         let outputs =
             Outputs::new(opened.level.file.clone(), &opened.project).sparing(script_file, "the script");
         let note = opened.recording.as_ref().map_or("", |old| &old.note);
-        outputs.write_recording(path, &opened.level, &opened.take, note)?;
+        outputs.write_recording(path, &opened.source(), &opened.take, note)?;
     }
     match write_csv(
-        &opened.level,
+        &opened.source(),
         &opened.take,
         output.with_keys,
         &mut BufWriter::new(std::io::stdout().lock()),

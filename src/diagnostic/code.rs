@@ -191,6 +191,11 @@ impl Code {
         )
     }
 
+    /// Each replay of such a failure is as slow as a game is allowed to be.
+    pub(crate) fn takes_the_time_limit(self) -> bool {
+        matches!(self, Self::GameHangs | Self::GameFloods)
+    }
+
     /// These do not matter to a run that starts somewhere else.
     pub(crate) fn is_about_the_spawn(self) -> bool {
         matches!(self, Self::SpawnInSolid | Self::SpawnOverPit | Self::SpawnLifted | Self::NoSpawn)

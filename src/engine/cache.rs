@@ -10,10 +10,6 @@ use crate::diagnostic::Result;
 pub(crate) struct Cache(Mutex<Vec<Arc<dyn Any + Send + Sync>>>);
 
 impl Cache {
-    pub(crate) fn holding<T: Any + Send + Sync>(value: Arc<T>) -> Self {
-        Self(Mutex::new(vec![value]))
-    }
-
     pub(super) fn get_or_build<T: Any + Send + Sync>(
         &self,
         fits: impl FnOnce(&T) -> bool,

@@ -84,8 +84,6 @@ pub(crate) struct Profile {
     pub own_settings: &'static [&'static str],
     /// A frame does not hold all that the next depends on, so going back takes a snapshot or a replay.
     pub has_hidden_state: bool,
-    /// It is another program, which is slow to ask, and moves only the player.
-    pub runs_outside: bool,
     pub has_probes: bool,
     /// In the real engine a slow frame becomes more steps and never a longer one.
     pub has_fixed_step: bool,
@@ -150,15 +148,15 @@ pub(crate) enum Props {
 /// A snapshot keeps its stepper alive, and so can always be gone back to.
 pub(crate) type SharedStepper = Rc<RefCell<dyn Stepper>>;
 
-/// An engine at work. The defaults suit one that hides no state.
+/// An engine, a game or a log at work. The defaults suit one that hides no state.
 pub(crate) trait Stepper {
     /// Runs one frame, the controller included.
     fn step(&mut self, world: &mut World, input: Input) -> Result<()>;
 
-    /// These stretches of input are likely to come next, so an engine that runs outside can ask for many frames at once.
+    /// These stretches of input are likely to come next, so another program can ask for many frames at once.
     fn foresee(&mut self, _inputs: &[(usize, Input)]) {}
 
-    /// These runs come next, each after the player is replaced, so an engine that runs outside can play them meanwhile.
+    /// These runs come next, each after the player is replaced, so another program can play them meanwhile.
     fn foresee_runs(&mut self, _runs: &[ComingRun<'_>]) {}
 
     /// Whether it can go on with this world. If not, another is started.

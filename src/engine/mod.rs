@@ -1,11 +1,9 @@
-//! The engines, behind one interface. [`Engine`] describes one, and an [`Instance`] runs it.
+//! The engines, behind one interface. [`Engine`] describes one, and its [`Stepper`] runs it.
 
 pub(crate) mod box2d;
 mod bump;
 mod cache;
-pub(crate) mod game;
 mod godot;
-mod instance;
 mod interface;
 mod kinematic;
 mod phase;
@@ -21,8 +19,7 @@ mod usage;
 use std::sync::Arc;
 
 pub(crate) use cache::Cache;
-pub(crate) use instance::{Instance, Snapshot};
-pub(crate) use interface::{ComingRun, Engine, Profile, SearchCosts};
+pub(crate) use interface::{ComingRun, Engine, Profile, Props, SearchCosts, SharedStepper, Stepper};
 pub(crate) use phase::{BodyFrame, Phase};
 pub(crate) use plan::{Fixture, FixtureShape, Plan, PlannedBody, Remark};
 pub(crate) use usage::{switches, uses, why_unused};
@@ -34,7 +31,7 @@ macro_rules! declare_the_lookup {
     ($($variant:ident = $word:literal in $folder:ident,)+) => {
         /// The engine that a value of the `solver` setting names.
         pub(crate) fn of(solver: Solver) -> &'static dyn Engine {
-            match solver { $(Solver::$variant => &$folder::ENGINE,)+ Solver::Game => &game::ENGINE }
+            match solver { $(Solver::$variant => &$folder::ENGINE,)+ }
         }
     };
 }

@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::samples::Sample;
 use crate::engine;
 use crate::geom::Aabb;
 use crate::physics::{Keys, Kinds, Settings, Surroundings};
 use crate::sim::Start;
+use crate::source::LoggedFrame;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Beginning {
@@ -17,7 +17,7 @@ pub(super) struct Beginning {
 
 /// The likeliest first. `move_from_rest` is what the first frame does to a body at rest.
 pub(super) fn beginnings(
-    samples: &[Sample],
+    samples: &[LoggedFrame],
     move_from_rest: Vec2,
     rounding_px: f32,
     around: Surroundings<'_>,
@@ -69,7 +69,7 @@ pub(super) fn unrounded(corner: Vec2, rounding_px: f32, around: Surroundings<'_>
 }
 
 /// Under semi-implicit Euler, y after these frames is `speed * time + gravity * weight`.
-fn time_and_weight(frames: &[Sample]) -> (f64, f64) {
+fn time_and_weight(frames: &[LoggedFrame]) -> (f64, f64) {
     frames.iter().fold((0.0, 0.0), |(time, weight), sample| {
         let dt = f64::from(sample.input.dt);
         (time + dt, weight + (time + dt) * dt)
@@ -78,7 +78,7 @@ fn time_and_weight(frames: &[Sample]) -> (f64, f64) {
 
 /// What the velocity may have been after the first row. A longer look ahead is less upset by rounding, and more
 /// likely to have met a wall, so several are given: each as measured, and as the nearest that a jump or a fall has.
-fn first_velocities(samples: &[Sample], settings: &Settings) -> Vec<Vec2> {
+fn first_velocities(samples: &[LoggedFrame], settings: &Settings) -> Vec<Vec2> {
     let first = &samples[0];
     let mut velocities = Vec::new();
     for ahead in [16, 6, 1].into_iter().filter_map(|frames| samples.get(1..=frames)) {

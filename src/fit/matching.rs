@@ -7,15 +7,17 @@ use glam::Vec2;
 use super::beginnings::{Beginning, beginnings, unrounded};
 use super::measure::is_buried;
 use super::read::GameTrace;
-use super::samples::{Sample, TraceOptions};
+use super::samples::TraceOptions;
 use crate::diagnostic::Result;
 use crate::engine;
-use crate::engine::Instance;
 use crate::geom::Aabb;
 use crate::level::Level;
 use crate::physics::Settings;
 use crate::physics::settings::{KeysAct, Overrides};
 use crate::sim::{Event, Start, Take};
+use crate::source::Instance;
+use crate::source::LoggedFrame;
+use crate::source::Source;
 use crate::task::Progress;
 
 /// Errors are summed for this long past the first difference, which tells a near miss from a wide one.
@@ -43,7 +45,7 @@ pub(super) struct Matcher<'a> {
     log: HeldLog<'a>,
     overrides: Overrides,
     settings: Settings,
-    pub samples: Vec<Sample>,
+    pub samples: Vec<LoggedFrame>,
     pub epsilon_px: f32,
     pub rounding_px: f32,
 }
@@ -71,7 +73,7 @@ impl<'a> HeldLog<'a> {
         let Ok(Matcher { samples, settings, .. }) = self.under(overrides) else { return false };
         let around = engine::surroundings(&self.level.terrain, &settings);
         // The size may still be a guess, so the search is wide.
-        let near = |sample: &Sample| {
+        let near = |sample: &LoggedFrame| {
             Aabb::from_min_size(sample.position, settings.body_size()).grown(settings.body_height)
         };
         samples.iter().any(|sample| around.has_slant_in(&near(sample)))
@@ -109,7 +111,7 @@ impl<'a> HeldLog<'a> {
 }
 
 impl Matcher<'_> {
-    pub(super) fn agrees(&self, sample: &Sample, position: Vec2) -> bool {
+    pub(super) fn agrees(&self, sample: &LoggedFrame, position: Vec2) -> bool {
         let allowed = self.epsilon_px + 2.0 * crate::geom::ulp(position.abs().max_element());
         sample.line.is_none() || (position - sample.position).abs().max_element() <= allowed
     }
@@ -143,7 +145,8 @@ impl Matcher<'_> {
         let level = self.log.level;
         let at = self.unrounded(self.samples[0].position);
         let from_rest = Beginning { start: Start { at: Some(at), ..Start::default() }, placed: None };
-        let moved = self.take_from(from_rest, 1).play(level, |_, _| Ok(true))?.player().position - at;
+        let moved =
+            self.take_from(from_rest, 1).play(&Source::model(level), |_, _| Ok(true))?.player().position - at;
         Ok(beginnings(
             &self.samples,
             moved,
@@ -187,7 +190,7 @@ impl Matcher<'_> {
         let mut parting = None;
         let mut error_px = 0.0;
         let mut matched_error_px = 0.0;
-        let end = take.play(self.log.level, |simulation, _| {
+        let end = take.play(&Source::model(self.log.level), |simulation, _| {
             let frame = simulation.frame;
             let sample = &self.samples[frame - 1];
             let position = simulation.player().position;
@@ -217,8 +220,9 @@ impl Matcher<'_> {
     pub(super) fn picked_up(&self, mut following: Following) -> Result<Following> {
         let Some(&first) = following.partings.first() else { return Ok(following) };
         let level = self.log.level;
-        let simulation = following.take.play(level, |simulation, _| Ok(simulation.frame < first))?;
-        let mut instance = Instance::for_trials(simulation.world().clone(), level.engine_cache.clone())?;
+        let simulation =
+            following.take.play(&Source::model(level), |simulation, _| Ok(simulation.frame < first))?;
+        let mut instance = Instance::for_trials(&Source::model(level), simulation.world().clone())?;
         let mut is_lost = true;
         following.leaps = usize::from(self.is_a_leap(first, instance.player().position));
         for frame in first..=self.samples.len() {
@@ -268,7 +272,8 @@ impl Matcher<'_> {
     /// Such a move is how the game's engine collides, and no doing of the game's.
     fn ends_in_a_wall(&self, frame: usize) -> bool {
         let around = engine::surroundings(&self.log.level.terrain, &self.settings);
-        let bounds_of = |sample: &Sample| Aabb::from_min_size(sample.position, self.settings.body_size());
+        let bounds_of =
+            |sample: &LoggedFrame| Aabb::from_min_size(sample.position, self.settings.body_size());
         self.samples[frame - 1..]
             .iter()
             .take(FRAMES_OF_A_LEAP)

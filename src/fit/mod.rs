@@ -23,12 +23,14 @@ pub(crate) use samples::TraceOptions;
 
 use self::matching::HeldLog;
 use self::measure::MeasuredSize;
+use self::playback::Agreement;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine;
 use crate::geom::Aabb;
 use crate::level::Level;
 use crate::physics::settings::{Overrides, Preset};
-use crate::sim::{Moment, Run, Start, Timeline};
+use crate::sim::{Run, Timeline};
+use crate::source::Source;
 use crate::task::Progress;
 
 /// What holding a trace against a level showed. Frames are counted from 1 at the log's first row.
@@ -65,7 +67,7 @@ impl Explaining {
     fn new(log: HeldLog<'_>, overrides: &Overrides) -> Result<Self> {
         let matcher = log.under(overrides)?;
         let following = matcher.picked_up(matcher.follow()?)?;
-        let (timeline, outcome) = Timeline::new(log.level.clone(), &following.take, log.progress);
+        let (timeline, outcome) = Timeline::new(&Source::model(log.level), &following.take, log.progress);
         outcome?;
         let run = Arc::new(timeline.into_run());
         let is_at = |frame: usize| matcher.agrees(&matcher.samples[frame - 1], run.bodies(frame)[0].position);
@@ -176,13 +178,10 @@ impl TraceReport {
             None => with_measured_size(log, overrides, fit.as_ref())?,
         };
         let matcher = log.under(&judged_under)?;
-        let stage = Moment::starting(level.clone(), judged_under, Start::default());
-        let around = stage.world.surroundings();
+        let size = level.settings_with(&judged_under).body_size();
         let map = level.file.map.bounds();
-        let is_off_the_map = matcher
-            .samples
-            .iter()
-            .all(|sample| !map.overlaps(&Aabb::from_min_size(sample.position, around.settings.body_size())));
+        let is_off_the_map =
+            matcher.samples.iter().all(|sample| !map.overlaps(&Aabb::from_min_size(sample.position, size)));
         let is_recognised = fit.as_ref().is_some_and(|fit| fit.is_recognised);
         let given_settings = level.settings_with(overrides);
         let around_as_given = engine::surroundings(&level.terrain, &given_settings);
@@ -194,8 +193,8 @@ impl TraceReport {
         let agreed = explaining
             .as_ref()
             .filter(|_| is_recognised)
-            .map(|explaining| (&*explaining.run, &explaining.agrees[..]));
-        let game = playback::frames(&matcher.samples, stage, matcher.rounding_px, &trace, agreed);
+            .map(|explaining| Agreement { simulation: &explaining.run, agrees: &explaining.agrees });
+        let game = playback::frames(level, judged_under, &matcher, trace.has_keys, agreed, progress)?;
         let partings = simulated.as_ref().map_or(&[][..], |simulated| &simulated.partings);
         let report = Self {
             is_off_the_map,

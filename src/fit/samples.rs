@@ -7,6 +7,7 @@ use crate::engine;
 use crate::geom::Aabb;
 use crate::physics::{Anchor, Input, Settings, Surroundings};
 use crate::sim::Start;
+use crate::source::LoggedFrame;
 
 /// Under this, two `f32` programs that do the same sums in another order would be told apart.
 const LEAST_EPSILON_PX: f32 = 0.01;
@@ -44,16 +45,6 @@ impl Default for TraceOptions {
             is_dt_exact: false,
         }
     }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Sample {
-    /// `None` for a frame that the log skips.
-    pub line: Option<usize>,
-    pub input: Input,
-    pub position: Vec2,
-    pub velocity: [Option<f32>; 2],
-    pub is_teleport: bool,
 }
 
 impl TraceOptions {
@@ -103,10 +94,10 @@ impl GameTrace {
         map: Aabb,
         around: Surroundings<'_>,
         most_rows: usize,
-    ) -> Vec<Sample> {
+    ) -> Vec<LoggedFrame> {
         let settings = around.settings;
         let steady_dt = self.steady_dt(around.settings);
-        let mut samples: Vec<Sample> = Vec::with_capacity(self.rows.len().min(most_rows));
+        let mut samples: Vec<LoggedFrame> = Vec::with_capacity(self.rows.len().min(most_rows));
         for (at, row) in self.rows.iter().enumerate().take(most_rows) {
             let before = &self.rows[at.saturating_sub(1)];
             let frames = (row.frame - before.frame).max(1);
@@ -122,7 +113,7 @@ impl GameTrace {
                 (_, Some(steady)) => steady,
                 (logged, None) => logged.or(elapsed_s).map_or(settings.frame_time(), |dt| dt as f32),
             };
-            let mut sample = Sample {
+            let mut sample = LoggedFrame {
                 line: Some(row.line),
                 input: Input { dt, keys: row.keys },
                 position: options.corner(row, map, settings.body_size()),
@@ -130,6 +121,7 @@ impl GameTrace {
                     row.velocity[axis].map(|speed| (speed * options.pixels_per_unit()[axis]) as f32)
                 }),
                 is_teleport: row.is_teleport,
+                known: None,
             };
             if let Some(&last) = samples.last() {
                 sample.is_teleport |= is_respawn(&samples, &sample, around);
@@ -139,7 +131,7 @@ impl GameTrace {
                         if sample.is_teleport { 0.0 } else { step as f32 / frames as f32 },
                     )
                 };
-                samples.extend((1..frames).map(|step| Sample {
+                samples.extend((1..frames).map(|step| LoggedFrame {
                     line: None,
                     position: between(step),
                     is_teleport: false,
@@ -181,7 +173,7 @@ fn is_within(logged: f64, exact: f32, step: f64) -> bool {
 }
 
 /// A long leap from beside a hazard, or from below the map, is a death whether or not the log says so.
-fn is_respawn(earlier: &[Sample], sample: &Sample, around: Surroundings<'_>) -> bool {
+fn is_respawn(earlier: &[LoggedFrame], sample: &LoggedFrame, around: Surroundings<'_>) -> bool {
     let [.., before, last] = earlier else { return false };
     let size = around.settings.body_size();
     let settings = around.settings;

@@ -1,6 +1,7 @@
 //! Boxes, grids and shapes, in pixels with y pointing down.
 
 mod aabb;
+mod bracket;
 mod course;
 mod grid;
 pub(crate) mod polygon;
@@ -8,6 +9,7 @@ mod shape;
 mod stretches;
 
 pub use aabb::Aabb;
+pub(crate) use bracket::Bracket;
 pub(crate) use course::{Course, Waypoint};
 pub(crate) use grid::{CellRect, DenseCells, Grid, Patch};
 pub(crate) use shape::Shape;

@@ -2,13 +2,12 @@
 
 use std::fmt;
 use std::io::{ErrorKind, Write};
-use std::sync::Arc;
 
 use super::{Glitch, Judge};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::level::Level;
 use crate::physics::{Body, Happening, Input, Keys};
 use crate::sim::{Run, Take};
+use crate::source::Source;
 
 struct CsvWriter<'a, W> {
     out: &'a mut W,
@@ -18,18 +17,18 @@ struct CsvWriter<'a, W> {
 /// Writes the player's state after each frame. A reader that goes away, as `head` does, just ends it. So does a game
 /// that says that the body has died, and then the frame in which it did is given.
 pub(crate) fn write_csv(
-    level: &Arc<Level>,
+    source: &Source,
     take: &Take,
     with_keys: bool,
     out: &mut impl Write,
 ) -> Result<Option<usize>> {
     let has_a_dash =
-        take.script.ever_holds(Keys::DASH) || level.settings_with(&take.overrides).dash_speed > 0.0;
+        take.script.ever_holds(Keys::DASH) || source.settings_with(&take.overrides).dash_speed > 0.0;
     let keys = Keys::NAMED.into_iter().filter(|(_, key)| with_keys && (*key != Keys::DASH || has_a_dash));
     let mut writer = CsvWriter::begin(out, keys.collect())?;
-    let mut judge = Judge::on(level);
-    let played = take.play(level, |simulation, input| {
-        let glitches = judge.last_frame(simulation.world(), input.keys);
+    let mut judge = Judge::of(source);
+    let played = take.play(source, |simulation, input| {
+        let glitches = judge.glitches_in(simulation.last_frame(input.keys));
         let player = simulation.player();
         Ok(!player.happened(Happening::Ended)
             && writer.row(simulation.frame, simulation.time_s, input, player, &glitches)?)
@@ -41,9 +40,9 @@ pub(crate) fn write_csv(
 /// The same rows, from frames that have been played already.
 pub(crate) fn write_csv_of(run: &Run, out: &mut impl Write) -> Result<()> {
     let mut writer = CsvWriter::begin(out, Vec::new())?;
-    let mut judge = Judge::on(run.level());
+    let mut judge = Judge::of(run.source());
     for frame in 1..=run.last() {
-        let glitches = judge.recorded_frame(run, frame);
+        let glitches = judge.glitches_in(run.frame(frame));
         writer.row(frame, run.time_s(frame), run.input(frame), &run.bodies(frame)[0], &glitches)?;
     }
     Ok(())

@@ -4,9 +4,8 @@ use super::episodes::GlitchLog;
 use super::{Episode, Glitch, Judge};
 use crate::diagnostic::{short, short_pair};
 use crate::engine;
-use crate::engine::{Instance, Profile};
+use crate::engine::Profile;
 use crate::geom::Aabb;
-use crate::level::Level;
 use crate::physics::settings::{Group, Overrides, Preset, SETTINGS};
 use crate::physics::{
     Axis, GlitchKind, Input, Keys, Kinds, LevelState, Operation, PlatformResponse, Presence, Settings,
@@ -14,6 +13,7 @@ use crate::physics::{
 };
 use crate::sim::Timeline;
 use crate::sim::{Run, Simulation, Take};
+use crate::source::{Instance, Source};
 use crate::task::Progress;
 
 /// A cure must keep this many frames after the glitch clear of it, and not merely put it off.
@@ -45,7 +45,7 @@ impl Cure {
 }
 
 pub(crate) fn diagnose(run: &Run, episodes: &[Episode], episode: &Episode) -> Diagnosis {
-    if run.level().game.is_some() {
+    if run.source().stand_in().is_some() {
         return Diagnosis {
             what: what_happened(run, &episode.glitch),
             cause: cause_in_the_model(run, episode),
@@ -80,13 +80,13 @@ pub(crate) fn diagnose(run: &Run, episodes: &[Episode], episode: &Episode) -> Di
 ///
 /// The experiments that chose its model may never have met a corner, so the commonest home-made rule is tried too.
 fn cause_in_the_model(game: &Run, episode: &Episode) -> String {
-    let (level, mut take) = game.take().modelled(game.level());
+    let (source, mut take) = game.take().modelled(game.source());
     take.script = take.script.inputs().take(episode.first).collect();
     let classic = take.clone().with_edited_settings(use_the_classic_solver);
     let models =
         [("The model of your game", take), ("The classic tile solver, with your game's numbers,", classic)];
     let explained = models.into_iter().find_map(|(name, take)| {
-        let (model, _) = Timeline::new(level.clone(), &take, &Progress::default());
+        let (model, _) = Timeline::new(&source, &take, &Progress::default());
         Some(format!("{name} does the same. {}", shared_cause(game, episode, &model)?))
     });
     explained.unwrap_or_else(|| {
@@ -169,32 +169,35 @@ fn glitches_of(
     keys: Keys,
     body: u32,
 ) -> impl Iterator<Item = Glitch> + use<> {
-    judge.last_frame(simulation.world(), keys).into_iter().filter(move |glitch| glitch.motion.body == body)
+    judge
+        .glitches_in(simulation.last_frame(keys))
+        .into_iter()
+        .filter(move |glitch| glitch.motion.body == body)
 }
 
 /// The key of the first switch under which this one step has no glitch. With hidden state, one step cannot tell.
 pub(crate) fn switch_that_mends(
-    level: &Level,
+    source: &Source,
     before: &World,
     input: Input,
     glitch: &Glitch,
 ) -> Option<&'static str> {
     let mends = |cure: &Cure| {
-        glitches_under(cure, level, before.clone(), input).is_some_and(|glitches| glitches.is_empty())
+        glitches_under(cure, source, before.clone(), input).is_some_and(|glitches| glitches.is_empty())
     };
-    if engine::of(before.settings.solver).profile().has_hidden_state {
+    if source.engine(&before.settings)?.profile().has_hidden_state {
         return None;
     }
     candidates(glitch, input.dt, &before.settings).into_iter().find(mends)?.key()
 }
 
 /// `None` if the step fails.
-fn glitches_under(cure: &Cure, level: &Level, mut before: World, input: Input) -> Option<Vec<Glitch>> {
+fn glitches_under(cure: &Cure, source: &Source, mut before: World, input: Input) -> Option<Vec<Glitch>> {
     let settings = cure.overrides.applied_to(before.settings);
-    engine::retune(&mut before, settings);
-    let mut instance = Instance::new(before, level.engine_cache.clone());
+    source.retune(&mut before, settings);
+    let mut instance = Instance::new(source, before);
     instance.step(input).ok()?;
-    Some(Judge::default().last_frame(&instance.world, input.keys))
+    Some(Judge::of(source).glitches_in(instance.last_frame(input.keys)))
 }
 
 /// Runs the bad step again from the very same state. This tells a true cure from one that only sends the run elsewhere.
@@ -204,15 +207,15 @@ fn mends_the_step(run: &Run, root: &Episode, cure: &Cure) -> bool {
         // That cannot be carried into an engine that is set up differently, so the whole replay must decide.
         return true;
     }
-    let glitches = glitches_under(cure, run.level(), before, run.input(root.first));
+    let glitches = glitches_under(cure, run.source(), before, run.input(root.first));
     glitches
         .is_some_and(|glitches| glitches.iter().all(|glitch| glitch.motion.body != root.glitch.motion.body))
 }
 
 fn mends_the_run(run: &Run, take: &Take, root: &Episode, episode: &Episode, cure: &Cure) -> bool {
-    let mut judge = Judge::default();
+    let mut judge = Judge::of(run.source());
     let mut is_clear = true;
-    let replay = take.clone().with(&cure.overrides).play(run.level(), |simulation, input| {
+    let replay = take.clone().with(&cure.overrides).play(run.source(), |simulation, input| {
         if simulation.frame + Judge::WARM_UP_FRAMES >= root.first {
             let is_the_same = |glitch: Glitch| [root.glitch.kind, episode.glitch.kind].contains(&glitch.kind);
             let has_come_back =
@@ -262,9 +265,7 @@ pub(crate) fn what_happened(run: &Run, glitch: &Glitch) -> String {
 
 /// What the engine itself said, if it knowingly committed one of its faults in the bad frame.
 pub(crate) fn fault_noted(run: &Run, root: &Episode) -> Option<String> {
-    let before = run.moment_at(root.first - 1).world;
-    let operations = engine::of(before.settings.solver).operations(before, run.input(root.first));
-    operations.into_iter().find_map(|(body, operation)| match operation {
+    run.operations(root.first).into_iter().find_map(|(body, operation)| match operation {
         Operation::Told(telling) if telling.is_a_fault && body == root.glitch.motion.body as usize => {
             Some(telling.sentence)
         }

@@ -15,7 +15,6 @@ pub(crate) struct Episode {
     pub glitch: Glitch,
 }
 
-#[derive(Default)]
 pub(crate) struct GlitchLog {
     /// In order of first frame.
     episodes: Vec<Episode>,
@@ -25,8 +24,8 @@ pub(crate) struct GlitchLog {
 
 impl GlitchLog {
     pub(crate) fn of(run: &Run) -> Self {
-        let mut log = Self::default();
-        log.redo_after(run, 0);
+        let mut log = Self { episodes: Vec::new(), judge: Judge::of(run.source()), judged_to: 0 };
+        log.catch_up(run);
         log
     }
 
@@ -36,7 +35,7 @@ impl GlitchLog {
 
     pub(crate) fn catch_up(&mut self, run: &Run) {
         for frame in self.judged_to + 1..=run.last() {
-            for glitch in self.judge.recorded_frame(run, frame) {
+            for glitch in self.judge.glitches_in(run.frame(frame)) {
                 let is_same = |episode: &&mut Episode| {
                     (episode.glitch.kind, episode.glitch.motion.body) == (glitch.kind, glitch.motion.body)
                 };
@@ -66,9 +65,9 @@ impl GlitchLog {
             frame = cut.first - 1;
         }
         self.episodes.retain(|episode| episode.first <= frame);
-        self.judge = run.logged_blur_px.map_or_else(|| Judge::on(run.level()), Judge::allowing);
+        self.judge = Judge::of(run.source());
         for earlier in frame.saturating_sub(Judge::WARM_UP_FRAMES) + 1..=frame {
-            self.judge.recorded_frame(run, earlier);
+            self.judge.glitches_in(run.frame(earlier));
         }
         self.judged_to = frame;
         self.catch_up(run);

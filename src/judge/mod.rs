@@ -12,16 +12,16 @@ pub(crate) use csv::{write_csv, write_csv_of};
 pub(crate) use cure::{Diagnosis, diagnose};
 pub(crate) use episodes::{Episode, GlitchLog};
 
+use std::sync::Arc;
+
 use ride::JudgedRide;
 use step::{BodyHistory, JITTER_GAP, JITTER_TURNS, JudgedStep};
 
+use crate::frame::Frame;
 use crate::geom::Aabb;
 use crate::level::Level;
-use crate::physics::{Axis, Body, GlitchKind, Keys, Motion, Obstacle, Ride, Surroundings, World};
-use crate::sim::Run;
-
-/// So much of an irregular body's box, on each side, may be empty.
-const IRREGULAR_SHARE: f32 = 0.35;
+use crate::physics::{Axis, Body, GlitchKind, Keys, Motion, Obstacle, Ride, Surroundings};
+use crate::source::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Glitch {
@@ -35,59 +35,31 @@ pub(crate) struct Glitch {
 }
 
 /// Only jitter needs memory, and only of the last few steps.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Judge {
     memories: Vec<BodyHistory>,
     /// How far a position may be from the truth, as in a log that was rounded.
     blur_px: f32,
+    /// Set for a source with a world of its own, which alone knows where the level's unread mechanisms are.
+    only_a_reading: Option<Arc<Level>>,
 }
 
 impl Judge {
     /// How many earlier frames a new judge must see to agree with one that has seen them all.
     pub(crate) const WARM_UP_FRAMES: usize = (JITTER_TURNS as usize + 2) * (JITTER_GAP as usize + 1);
 
-    pub(crate) fn allowing(blur_px: f32) -> Self {
-        Self { blur_px, ..Self::default() }
-    }
-
-    /// It allows for what is not known of the shape of a game's body.
-    pub(crate) fn on(level: &Level) -> Self {
-        let greeting = level.game.as_ref().map(|linked| &linked.game.greeting);
-        let irregular = greeting.filter(|greeting| greeting.irregular);
-        Self::allowing(irregular.map_or(0.0, |greeting| IRREGULAR_SHARE * greeting.size.min_element()))
-    }
-
-    /// The glitches in the frame that the world has just run.
-    pub(crate) fn last_frame(&mut self, world: &World, keys: Keys) -> Vec<Glitch> {
-        self.frame(&world.motions, &world.rides, world.bodies(), keys, world.surroundings())
-    }
-
-    /// The glitches in a frame that was recorded.
-    pub(crate) fn recorded_frame(&mut self, run: &Run, frame: usize) -> Vec<Glitch> {
-        let mut glitches = self.frame(
-            run.motions(frame),
-            run.rides(frame),
-            run.bodies(frame),
-            run.input(frame).keys,
-            run.surroundings(frame),
-        );
-        let level = run.level();
-        if run.logged_blur_px.is_some() || level.game.is_some() {
-            // Only the game knows where such a thing was.
-            glitches.retain(|glitch| !glitch.obstacle.is_some_and(|obstacle| level.is_unread(&obstacle)));
+    pub(crate) fn of(source: &Source) -> Self {
+        let abilities = source.abilities();
+        Self {
+            memories: Vec::new(),
+            blur_px: abilities.blur_px,
+            only_a_reading: abilities.has_its_own_world.then(|| source.level.clone()),
         }
-        glitches
     }
 
-    /// The glitches in one frame's steps.
-    pub(crate) fn frame(
-        &mut self,
-        motions: &[Motion],
-        rides: &[Ride],
-        bodies: &[Body],
-        keys: Keys,
-        around: Surroundings<'_>,
-    ) -> Vec<Glitch> {
+    /// The glitches in the source's next frame.
+    pub(crate) fn glitches_in(&mut self, frame: Frame<'_>) -> Vec<Glitch> {
+        let Frame { keys, bodies, motions, rides, around } = frame;
         self.memories.resize(bodies.len(), BodyHistory::default());
         let mut glitches = Vec::new();
         for (at, motion) in motions.iter().enumerate() {
@@ -96,6 +68,9 @@ impl Judge {
                 Some(ride) => self.step_among_mechanisms(motion, ride, body, keys, around, &mut glitches),
                 None => self.step(motion, body, keys, around, self.blur_px, &mut glitches),
             }
+        }
+        if let Some(level) = &self.only_a_reading {
+            glitches.retain(|glitch| !glitch.obstacle.is_some_and(|obstacle| level.is_unread(&obstacle)));
         }
         glitches
     }

@@ -14,9 +14,7 @@ use crate::testing::{
 };
 
 fn episodes(timeline: &Timeline) -> Vec<Episode> {
-    let mut log = GlitchLog::default();
-    log.catch_up(timeline);
-    log.episodes().to_vec()
+    GlitchLog::of(timeline).episodes().to_vec()
 }
 
 fn told(timeline: &Timeline, frame: usize) -> Vec<(String, String)> {
@@ -112,8 +110,7 @@ fn ordinary_play_on_the_demos_raises_no_false_alarm() {
 #[test]
 fn judging_again_after_a_cut_finds_the_same_episodes() {
     let run = &vectors().into_iter().find(|vector| vector.name.contains("diagonal")).unwrap().timeline;
-    let mut log = GlitchLog::default();
-    log.catch_up(run);
+    let mut log = GlitchLog::of(run);
     assert!(log.episodes().iter().any(|episode| episode.glitch.kind == GlitchKind::Jitter));
     for frame in 0..=run.last() {
         log.redo_after(run, frame);

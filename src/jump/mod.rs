@@ -9,11 +9,11 @@ use glam::Vec2;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine;
-use crate::engine::Instance;
-use crate::geom::Aabb;
+use crate::geom::{Aabb, Bracket};
 use crate::physics::LevelState;
 use crate::physics::settings::Overrides;
 use crate::physics::{Body, CollisionLayer, Happening, Input, Keys, Kind, Settings, Support, Terrain};
+use crate::source::Instance;
 
 /// A jump or a slide that lasts longer than this is taken to be endless.
 const LONGEST_S: f32 = 20.0;
@@ -48,7 +48,7 @@ impl Ledge {
         terrain.bottom = f32::INFINITY;
         let mut world = engine::world(Arc::new(terrain), *settings);
         world.add_body(Body { mass: settings.mass, ..Body::player(Vec2::ZERO, settings.body_size()) });
-        Ok(Self { instance: Instance::for_trials(world, Arc::default())?, length })
+        Ok(Self { instance: Instance::for_measuring(world), length })
     }
 
     fn settings(&self) -> &Settings {
@@ -151,20 +151,11 @@ pub(crate) fn jump_speed_for(settings: &Settings, height_px: f32) -> Result<Opti
         let faster = Settings { jump_speed, max_speed: settings.max_speed.max(jump_speed), ..*settings };
         Ok::<_, Diagnostic>(jump_height(&faster)?.is_some_and(|height| height >= height_px))
     };
-    let mut too_slow = 0;
-    let mut enough = (2.0 * (2.0 * settings.gravity * height_px).sqrt()).clamp(1.0, 1e6) as u32;
+    let enough = (2.0 * (2.0 * settings.gravity * height_px).sqrt()).clamp(1.0, 1e6) as u32;
     if !is_enough(enough)? {
         return Ok(None);
     }
-    while enough - too_slow > 1 {
-        let middle = too_slow.midpoint(enough);
-        if is_enough(middle)? {
-            enough = middle;
-        } else {
-            too_slow = middle;
-        }
-    }
-    Ok(Some(enough as f32))
+    Ok(Some(Bracket { fails_at: 0, works_at: enough }.bisect(is_enough)? as f32))
 }
 
 pub(crate) fn measure_jump(settings: &Settings) -> Result<JumpFigures> {
@@ -206,17 +197,13 @@ pub(crate) fn design_jump(settings: &Settings, height_px: f32, apex_time_s: f32)
     }
     let gravity = if gravity >= 100.0 { gravity.round() } else { (gravity * 100.0).round() / 100.0 };
     let mut least_speed_for = |height_px: f32| {
-        let mut low = gravity * ratio_s * 0.5;
-        let mut high = gravity * ratio_s * 1.5;
-        for _ in 0..22 {
-            let middle = low.midpoint(high);
-            if jump(gravity, middle)?.is_some_and(|[height, ..]| height >= height_px) {
-                high = middle;
-            } else {
-                low = middle;
-            }
-        }
-        Ok::<_, Diagnostic>(high)
+        const STEPS: u32 = 1 << 22;
+        let speed_at = |step: u32| gravity * ratio_s * (0.5 + step as f32 / STEPS as f32);
+        let is_enough = |step: u32| {
+            let flight = jump(gravity, speed_at(step))?;
+            Ok::<_, Diagnostic>(flight.is_some_and(|[height, ..]| height >= height_px))
+        };
+        Bracket { fails_at: 0, works_at: STEPS }.bisect(is_enough).map(speed_at)
     };
     let mut exact = least_speed_for(aim)?;
     if has_whole_pixels {

@@ -5,7 +5,6 @@ mod build;
 mod defaults;
 mod demo;
 mod export;
-mod linked;
 mod map_file;
 mod mechanisms;
 mod questions;
@@ -24,7 +23,6 @@ use glam::Vec2;
 pub(crate) use build::Rulings;
 
 pub(crate) use demo::{DEMOS, Demo};
-pub(crate) use linked::LinkedGame;
 pub(crate) use map_file::MapFile;
 
 use self::defaults::StartingSettings;
@@ -72,8 +70,6 @@ pub struct Level {
     pub(crate) stated: Overrides,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) engine_cache: Arc<Cache>,
-    /// Set while the user's own game plays it, in place of any engine of ours.
-    pub(crate) game: Option<LinkedGame>,
 }
 
 impl Level {
@@ -82,11 +78,11 @@ impl Level {
     }
 
     pub(crate) fn with_rulebook(&self, rulebook: Rulebook) -> Result<Self> {
-        Ok(Self::as_recorded(self.file.clone(), rulebook, self.recorded_proposals.clone())?.linked_as(self))
+        Self::as_recorded(self.file.clone(), rulebook, self.recorded_proposals.clone())
     }
 
     pub(crate) fn with_file(&self, file: Arc<MapFile>) -> Result<Self> {
-        Ok(Self::as_recorded(file, self.rulebook.clone(), self.recorded_proposals.clone())?.linked_as(self))
+        Self::as_recorded(file, self.rulebook.clone(), self.recorded_proposals.clone())
     }
 
     /// The proposals that it was built with.
@@ -141,11 +137,14 @@ impl Level {
                 None => (map.bounds().min + map.cell_size(), "at the top left"),
             };
             let advice = match map.marking {
-Marking::Convention => "an object named `player`",
-Marking::Values => "an entity named `Player`",
-Marking::Physics => "the player, or a marker named `PlayerSpawn`,",
-};
-let message = format!("the map has no spawn, so the body starts {place}, with its feet at {}; {advice} chooses the place", short_pair(feet));
+                Marking::Convention => "an object named `player`",
+                Marking::Values => "an entity named `Player`",
+                Marking::Physics => "the player, or a marker named `PlayerSpawn`,",
+            };
+            let message = format!(
+                "the map has no spawn, so the body starts {place}, with its feet at {}; {advice} chooses the place",
+                short_pair(feet)
+            );
             diagnostics.push(Diagnostic::new(Code::NoSpawn, message).at(feet));
             Spawn::at_feet(feet)
         });
@@ -165,7 +164,6 @@ let message = format!("the map has no spawn, so the body starts {place}, with it
             stated,
             diagnostics,
             engine_cache: Arc::default(),
-            game: None,
         })
     }
 
@@ -183,7 +181,7 @@ let message = format!("the map has no spawn, so the body starts {place}, with it
     }
 
     pub(crate) fn settings_with(&self, overrides: &Overrides) -> Settings {
-        self.game.as_ref().map_or_else(|| overrides.applied_to(self.defaults), LinkedGame::settings)
+        overrides.applied_to(self.defaults)
     }
 
     /// The player as the settings describe it, at `corner` or else at the spawn.
@@ -206,9 +204,6 @@ let message = format!("the map has no spawn, so the body starts {place}, with it
 
     /// The player's top-left corner, lifted clear of any ground that the spawn is sunk in.
     pub(crate) fn start(&self, settings: &Settings) -> (Vec2, Option<Diagnostic>) {
-        if let Some(linked) = &self.game {
-            return (linked.game.spawn, None);
-        }
         let around = engine::surroundings(&self.terrain, settings);
         let wanted = self.spawn.corner_for(settings.body_size());
         let (corner, remark) =

@@ -92,8 +92,7 @@ impl Level {
 
     /// Everything there is to say about the level under these settings, the most serious first.
     pub(crate) fn all_diagnostics(&self, settings: &Settings) -> Vec<Diagnostic> {
-        let mut all = self.diagnostics.clone();
-        all.retain(|diagnostic| !self.knows_the_move_of(diagnostic, settings));
+        let mut all = self.diagnostics_of_the_files(settings, &[]);
         all.extend(self.start(settings).1);
         all.extend(engine::of(settings.solver).caveat(settings));
         match engine::of(settings.solver).remarks(&self.terrain, settings, &self.engine_cache) {
@@ -104,16 +103,26 @@ impl Level {
         all.into_iter().map(|diagnostic| diagnostic.in_file(self.file.path())).collect()
     }
 
-    /// Whether this is a note about a move that has since been set, or that the user's game will be measured for.
-    fn knows_the_move_of(&self, diagnostic: &Diagnostic, settings: &Settings) -> bool {
-        let is_measured = self.game.is_some();
+    /// What was said as it was read, less the notes about moves that have since been set or are otherwise known.
+    pub(crate) fn diagnostics_of_the_files(
+        &self,
+        settings: &Settings,
+        known_moves: &[&str],
+    ) -> Vec<Diagnostic> {
         let moves = [
-            ("`air_jumps`", is_measured || settings.air_jumps > 0.0),
-            ("`dash_speed`", is_measured || settings.dash_speed > 0.0),
-            ("`wall_jump_speed`", settings.wall_jump_speed > 0.0),
+            ("air_jumps", settings.air_jumps),
+            ("dash_speed", settings.dash_speed),
+            ("wall_jump_speed", settings.wall_jump_speed),
         ];
-        diagnostic.kind == Code::UnreadMovement
-            && moves.iter().any(|(key, is_known)| *is_known && diagnostic.message.contains(key))
+        let is_outdated = |diagnostic: &&Diagnostic| {
+            let is_known = |(key, value): &(&str, f32)| {
+                (*value > 0.0 || known_moves.contains(key))
+                    && diagnostic.message.contains(&format!("`{key}`"))
+            };
+            diagnostic.kind == Code::UnreadMovement && moves.iter().any(is_known)
+        };
+        let current = self.diagnostics.iter().filter(|diagnostic| !is_outdated(diagnostic));
+        current.map(|diagnostic| diagnostic.clone().in_file(self.file.path())).collect()
     }
 
     /// Points each remark at its object. Cells that share a remark are told once, at the first of them.

@@ -7,17 +7,15 @@ pub(crate) trait Choice: Copy + PartialEq + 'static {
     fn word(self) -> &'static str;
 }
 
-/// Declares an enum whose variants have names in files and on the command line. One that follows a `;` has a name, but
-/// no file or option can choose it.
+/// Declares an enum whose variants have names in files and on the command line.
 macro_rules! choices {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),+ $(,)? $(; $unlisted:ident = $its_word:literal)? }) => {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),+ $(,)? }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
         #[non_exhaustive]
         #[allow(unreachable_pub, reason = "only some choices are exported")]
         pub enum $name {
             $(#[doc = concat!("`", $word, "`")] #[serde(rename = $word)] $variant,)+
-            $(#[doc(hidden)] #[serde(skip)] $unlisted,)?
         }
 
         impl $crate::physics::Choice for $name {
@@ -25,7 +23,7 @@ macro_rules! choices {
             const WORDS: &'static [&'static str] = &[$($word),+];
 
             fn word(self) -> &'static str {
-                match self { $(Self::$variant => $word,)+ $(Self::$unlisted => $its_word,)? }
+                match self { $(Self::$variant => $word,)+ }
             }
         }
     };

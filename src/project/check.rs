@@ -247,7 +247,7 @@ fn check_recording(opened: &Opened, search: ReachOptions) -> Result<Vec<Finding>
         start: placed.unwrap_or(take.start),
         ..Take::default()
     };
-    let arena = search.arena(opened.level.clone(), setup)?;
+    let arena = search.arena(&opened.source(), setup)?;
     let end = recording
         .end_position()
         .clamp(glam::Vec2::splat(-Start::FARTHEST_PX), glam::Vec2::splat(Start::FARTHEST_PX))

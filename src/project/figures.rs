@@ -107,7 +107,7 @@ impl Assessor<'_> {
         let mut goals = Goal::pickups_and_exits(level);
         let listed = targets_of(self.opened, self.scope);
         goals.extend(listed.into_iter().filter_map(|(_, target)| Goal::of(level, &target.to).ok()));
-        let arena = options.arena(level.clone(), self.opened.take.clone())?;
+        let arena = options.arena(&self.opened.source(), self.opened.take.clone())?;
         let reach = Reach::everywhere_for(goals, arena, options, self.progress)?;
 
         let missed = || reach.missed().map(|(goal, _)| goal);
@@ -131,7 +131,7 @@ impl Assessor<'_> {
     }
 
     pub(crate) fn glitches(&self) -> Result<Occurrences> {
-        let arena = Arena::new(self.opened.level.clone(), self.opened.take.clone())?;
+        let arena = Arena::new(&self.opened.source(), self.opened.take.clone())?;
         let hunted = hunt(&arena, HuntOptions::default(), self.progress)?;
         Ok(Occurrences(
             hunted.catches.into_iter().map(|catch| (Some(catch.at), catch.diagnosis.what)).collect(),

@@ -6,12 +6,11 @@ use std::time::Duration;
 
 use super::godot_copy::{self, GodotChoices, GodotCopy};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::engine::game::{Game, Launch};
 use crate::files;
-use crate::level::{Level, LinkedGame};
+use crate::level::Level;
 use crate::physics::Settings;
 use crate::physics::settings::Overrides;
-use crate::sim::{Event, Take};
+use crate::source::game::{Game, Launch, LinkedGame};
 use crate::task::Progress;
 
 pub(crate) const USUAL_PATIENCE: Duration = Duration::from_secs(10);
@@ -56,9 +55,8 @@ impl GameRequest {
         level: &Arc<Level>,
         given: &Overrides,
         progress: &Progress,
-    ) -> Result<LinkedGame> {
-        let plain = level.without_game();
-        let game = self.game_on(&plain, progress).map_err(|error| error.in_file(level.file.path()))?;
+    ) -> Result<Arc<LinkedGame>> {
+        let game = self.game_on(level, progress).map_err(|error| error.in_file(level.file.path()))?;
         let greeting = &game.greeting;
         let mut measured = given.clone();
         measured.parse("body_width", &greeting.size.x.to_string())?;
@@ -70,9 +68,9 @@ impl GameRequest {
             measured.parse("body_shape", "capsule")?;
         }
         // An engine's preset takes the cap away, which does not mean that frames take seconds.
-        let longest_frame_s = Some(plain.settings_with(given).dt_cap).filter(|cap| *cap <= 1.0);
+        let longest_frame_s = Some(level.settings_with(given).dt_cap).filter(|cap| *cap <= 1.0);
         let longest_frame_s = longest_frame_s.unwrap_or(Settings::default().dt_cap);
-        Ok(LinkedGame { game, plain, measured, longest_frame_s })
+        Ok(Arc::new(LinkedGame { game, measured, longest_frame_s }))
     }
 
     fn game_on(&self, level: &Level, progress: &Progress) -> Result<Arc<Game>> {
@@ -108,19 +106,4 @@ impl GameRequest {
         started.by_level.insert(file.full_path(), game.clone());
         Ok(game)
     }
-}
-
-/// A reset puts the player somewhere at rest, and a game can be asked for nothing else.
-pub(crate) fn can_be_played_in_a_game(event: &Event) -> bool {
-    matches!(event, Event::Settings(_) | Event::Place { body: 0, .. })
-}
-
-pub(super) fn refuse_what_no_game_can_play(take: &Take) -> Result<()> {
-    if take.start.velocity == glam::Vec2::ZERO
-        && take.events.iter().all(|(_, event)| can_be_played_in_a_game(event))
-    {
-        return Ok(());
-    }
-    let message = "a game begins with the body at rest, and cannot be given a speed, a push, another body or a change of layers";
-    Err(Diagnostic::new(Code::BadOption, message))
 }

@@ -1,31 +1,30 @@
 //! Recordings of the user's own game, and what replaying one says of a bug that it was kept for.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::judge::GlitchLog;
 use crate::judge::diagnose;
-use crate::level::Level;
 use crate::sim::{Recording, Run, Take, Timeline};
+use crate::source::Source;
 use crate::task::Progress;
 
 /// A mend must keep so many more frames clear, and not merely put the glitch off.
 const FRAMES_AFTER: usize = 8;
 
-/// Plays the take, under whichever engine the level has. Paths are written relative to `folder`, or else in full.
-pub(crate) fn recording_of(level: &Arc<Level>, take: &Take, folder: Option<&Path>) -> Result<Recording> {
-    if level.game.is_none() {
-        return Recording::new(level, take, folder);
+/// Plays the take, in the source. Paths are written relative to `folder`, or else in full.
+pub(crate) fn recording_of(source: &Source, take: &Take, folder: Option<&Path>) -> Result<Recording> {
+    if source.stand_in().is_none() {
+        return Recording::new(&source.level, take, folder);
     }
-    let (run, failure) = played(level, take)?;
+    let (run, failure) = played(source, take)?;
     let shows = failure.map(|failure| failure.kind).or_else(|| first_glitch(&run));
     Ok(Recording::of_a_game(&run, take, shows, folder))
 }
 
 /// The same for frames that are there already, so that a game is not waited for.
 pub(crate) fn recording_of_a_run(run: &Run, folder: Option<&Path>) -> Result<Recording> {
-    match run.level().game {
+    match run.source().stand_in() {
         Some(_) => Ok(Recording::of_a_game(run, &run.take(), first_glitch(run), folder)),
         None => Recording::new(run.level(), &run.take(), folder),
     }
@@ -36,8 +35,8 @@ fn first_glitch(run: &Run) -> Option<Code> {
 }
 
 /// The frames, and what the game did wrong after them, if anything.
-fn played(level: &Arc<Level>, take: &Take) -> Result<(Run, Option<Diagnostic>)> {
-    match Timeline::new(level.clone(), take, &Progress::default()) {
+fn played(source: &Source, take: &Take) -> Result<(Run, Option<Diagnostic>)> {
+    match Timeline::new(source, take, &Progress::default()) {
         (_, Err(error)) if !error.kind.is_a_games_failure() => Err(error),
         (timeline, outcome) => Ok((timeline.into_run(), outcome.err())),
     }
@@ -46,13 +45,13 @@ fn played(level: &Arc<Level>, take: &Take) -> Result<(Run, Option<Diagnostic>)> 
 /// What is wrong with a recording now, and from which frame.
 pub(super) fn verify(
     recording: &Recording,
-    level: &Arc<Level>,
+    source: &Source,
     take: &Take,
 ) -> Result<Option<(Diagnostic, Option<usize>)>> {
-    match (&recording.played_in_game, &level.game) {
-        (None, None) => recording.verify(level, take),
-        (Some(played), Some(_)) if played.shows.is_none() => recording.verify(level, take),
-        (_, Some(_)) => first_fault(level, take),
+    match (&recording.played_in_game, source.stand_in()) {
+        (None, None) => recording.verify(source, take),
+        (Some(played), Some(_)) if played.shows.is_none() => recording.verify(source, take),
+        (_, Some(_)) => first_fault(source, take),
         (Some(_), None) => {
             let message = "the keys were played in your own game; without it they run under its model, which proves nothing";
             Ok(Some((Diagnostic::new(Code::NeedsGame, message), None)))
@@ -60,12 +59,12 @@ pub(super) fn verify(
     }
 }
 
-fn first_fault(level: &Arc<Level>, take: &Take) -> Result<Option<(Diagnostic, Option<usize>)>> {
+fn first_fault(source: &Source, take: &Take) -> Result<Option<(Diagnostic, Option<usize>)>> {
     let mut longer = take.clone();
     if let Some(last) = take.script.inputs().last() {
         longer.script.push(FRAMES_AFTER, last);
     }
-    let (run, failure) = played(level, &longer)?;
+    let (run, failure) = played(source, &longer)?;
     let log = GlitchLog::of(&run);
     let Some(episode) = log.episodes().first() else {
         return Ok(failure.map(|failure| (Diagnostic { file: None, ..failure }, Some(run.last() + 1))));

@@ -9,12 +9,12 @@ use walkdir::WalkDir;
 
 use super::adapter::Adapter;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::engine::game::{Launch, run_to_its_end};
 use crate::files::{self, Disk};
 use crate::import;
 use crate::level::Level;
 use crate::physics::settings::Setting;
 use crate::process::PrivateFolder;
+use crate::source::game::{Launch, run_to_its_end};
 use crate::task::Progress;
 
 const LONGEST_IMPORT: Duration = Duration::from_secs(900);

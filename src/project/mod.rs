@@ -34,7 +34,7 @@ pub(crate) use entries::{RequiredTarget, Silence};
 pub(crate) use figures::{Baseline, Occurrences, Reached};
 pub(crate) use following::OutsideChange;
 pub(crate) use gallery::GALLERY;
-pub(crate) use game::{GameCommand, GameRequest, USUAL_PATIENCE, can_be_played_in_a_game};
+pub(crate) use game::{GameCommand, GameRequest, USUAL_PATIENCE};
 pub(crate) use game_runs::recording_of_a_run;
 pub(crate) use godot_copy::GodotChoices;
 pub(crate) use merge::{Conflict, Version};

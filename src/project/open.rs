@@ -9,7 +9,7 @@ use super::bundle::Bundle;
 use super::config::Config;
 use super::following::OutsideChange;
 use super::gallery::GALLERY;
-use super::game::{GameRequest, refuse_what_no_game_can_play};
+use super::game::GameRequest;
 use super::game_runs;
 use super::output::Outputs;
 use super::settings_file::{Location, Project};
@@ -18,9 +18,11 @@ use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};
 use crate::files::{Disk, Files, RememberingDisk};
 use crate::fit::TraceOptions;
 use crate::import::LevelAddress;
-use crate::level::{Demo, Level, LinkedGame, MapFile};
+use crate::level::{Demo, Level, MapFile};
 use crate::physics::settings::Overrides;
 use crate::sim::{Recording, Run, Take, Timeline};
+use crate::source::game::LinkedGame;
+use crate::source::{Source, Takes};
 use crate::task::Progress;
 use crate::{files, import};
 
@@ -57,6 +59,8 @@ pub(crate) struct Options {
 
 pub(crate) struct Opened {
     pub level: Arc<Level>,
+    /// Set once the user's game has been started on the level.
+    pub game: Option<Arc<LinkedGame>>,
     pub take: Take,
     /// The options' presets and settings are in it, as unsaved edits.
     pub project: Project,
@@ -266,6 +270,7 @@ impl Opened {
         };
         Ok(Self {
             level: Arc::new(level),
+            game: None,
             take,
             project,
             follows_project,
@@ -302,6 +307,7 @@ impl Opened {
         };
         Ok(Self {
             level: Arc::new(level),
+            game: None,
             take,
             project,
             follows_project,
@@ -313,6 +319,11 @@ impl Opened {
         })
     }
 
+    /// The user's game if it has been started, and otherwise our own engines.
+    pub(crate) fn source(&self) -> Source {
+        self.game.as_ref().map_or_else(|| Source::model(&self.level), |game| Source::game(&self.level, game))
+    }
+
     pub(crate) fn outputs(&self) -> Outputs {
         Outputs::new(self.level.file.clone(), &self.project)
             .sparing(self.recording_path.as_deref(), "the recording")
@@ -320,7 +331,7 @@ impl Opened {
 
     /// A step that fails ends the run there, and the cause comes back with it.
     pub(crate) fn play(&self, progress: &Progress) -> (Run, Result<()>) {
-        let (timeline, outcome) = Timeline::new(self.level.clone(), &self.take, progress);
+        let (timeline, outcome) = Timeline::new(&self.source(), &self.take, progress);
         (timeline.into_run(), outcome)
     }
 
@@ -328,14 +339,20 @@ impl Opened {
     pub(crate) fn verify(&self) -> Result<Option<(Diagnostic, Option<usize>)>> {
         self.recording
             .as_ref()
-            .map_or(Ok(None), |recording| game_runs::verify(recording, &self.level, &self.take))
+            .map_or(Ok(None), |recording| game_runs::verify(recording, &self.source(), &self.take))
     }
 
-    /// Makes the user's game the engine, and gives what it is linked by.
-    pub(crate) fn start_game(&mut self, request: &GameRequest, progress: &Progress) -> Result<LinkedGame> {
-        refuse_what_no_game_can_play(&self.take)?;
+    /// Makes the user's game the source.
+    pub(crate) fn start_game(
+        &mut self,
+        request: &GameRequest,
+        progress: &Progress,
+    ) -> Result<Arc<LinkedGame>> {
+        if self.take.needs() > Takes::Keys {
+            let message = "a game begins with the body at rest, and cannot be given a speed, a push, another body or a change of layers";
+            return Err(Diagnostic::new(Code::BadOption, message));
+        }
         let linked = request.link(&self.level, self.take.overrides_at(0), progress)?;
-        self.level = Arc::new(linked.clone().level());
-        Ok(linked)
+        Ok(self.game.insert(linked).clone())
     }
 }

@@ -8,8 +8,9 @@ use super::config::FILE_NAME;
 use super::game_runs::{recording_of, recording_of_a_run};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::{Disk, Files};
-use crate::level::{Level, MapFile};
+use crate::level::MapFile;
 use crate::sim::{EXTENSION, Recording, Run, Take};
+use crate::source::Source;
 use crate::{files, import};
 
 /// Every output goes through this, which knows the files that were read.
@@ -72,12 +73,12 @@ impl Outputs {
     pub(crate) fn write_recording(
         &self,
         path: &Path,
-        level: &Arc<Level>,
+        source: &Source,
         take: &Take,
         note: &str,
     ) -> Result<()> {
         self.check_is_fit_for_a_recording(path)?;
-        self.write(path, recording_text(level, take, note, &files::folder_of(path))?.as_bytes())
+        self.write(path, recording_text(source, take, note, &files::folder_of(path))?.as_bytes())
     }
 
     pub(crate) fn write_run(&self, path: &Path, run: &Run, note: &str) -> Result<()> {
@@ -97,7 +98,7 @@ impl Outputs {
     pub(crate) fn add_recordings<'a>(
         &self,
         folder: &Path,
-        level: &Arc<Level>,
+        source: &Source,
         runs: impl Iterator<Item = (&'a str, &'a Take, &'a str)>,
     ) -> Result<()> {
         std::fs::create_dir_all(folder).map_err(|error| {
@@ -119,7 +120,7 @@ impl Outputs {
         }
 
         for (label, take, note) in runs {
-            let text = recording_text(level, take, note, folder)?;
+            let text = recording_text(source, take, note, folder)?;
             if !known.contains(&text) {
                 last_number += 1;
                 self.write(
@@ -132,8 +133,8 @@ impl Outputs {
     }
 }
 
-fn recording_text(level: &Arc<Level>, take: &Take, note: &str, folder: &Path) -> Result<String> {
-    Ok(with_note(recording_of(level, take, Some(folder))?, note))
+fn recording_text(source: &Source, take: &Take, note: &str, folder: &Path) -> Result<String> {
+    Ok(with_note(recording_of(source, take, Some(folder))?, note))
 }
 
 fn with_note(mut recording: Recording, note: &str) -> String {

@@ -31,13 +31,12 @@ pub(super) fn targets_of(opened: &Opened, scope: Scope) -> Vec<(usize, &Required
 }
 
 pub(super) fn check_targets(opened: &Opened, scope: Scope, search: ReachOptions) -> Result<Vec<Finding>> {
-    let level = &opened.level;
     let targets = targets_of(opened, scope);
     let mut findings = Vec::new();
     if targets.is_empty() {
         return Ok(findings);
     }
-    let arena = search.arena(level.clone(), opened.take.clone())?;
+    let arena = search.arena(&opened.source(), opened.take.clone())?;
     let mut goals = Vec::new();
     let mut had_inputs = Vec::new();
     for (index, target) in targets {
@@ -112,7 +111,7 @@ pub(super) fn stray_targets(checked: &[&LevelAddress], options: &Options) -> Vec
 
 /// `None` if the target's own inputs still get there.
 fn goal_left_to_find(arena: &Arena, target: &RequiredTarget) -> Result<Option<Goal>> {
-    let goal = Goal::of(&arena.level, &target.to)?;
+    let goal = Goal::of(arena.level(), &target.to)?;
     let Some(inputs) = &target.inputs else { return Ok(Some(goal)) };
     let route = Route::confirmed(arena, Script::parse(inputs, arena.settings().frame_time())?, &goal)?;
     Ok(route.is_none_or(|route| route.glitch.is_some()).then_some(goal))

@@ -39,8 +39,6 @@ impl UnsavedWork {
         project: &Project,
         follows_project: bool,
     ) -> Result<Self> {
-        // Restoring starts no game, and waiting for one here would stall the window.
-        let level = &level.without_game();
         // The edits must be kept even where an engine refuses the run.
         let unplayed = || Take { script: Script::default(), ..take.clone() };
         let mut recording =

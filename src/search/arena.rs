@@ -6,18 +6,19 @@ use glam::Vec2;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 use crate::engine;
-use crate::engine::{Engine, Instance, SearchCosts};
+use crate::engine::{Engine, SearchCosts};
 use crate::geom::Aabb;
 use crate::level::Level;
 use crate::physics::settings::Overrides;
 use crate::physics::{Body, CollisionLayer, Dynamics, Happening, Input, Keys, Kinds, Settings, World};
 use crate::sim::{Script, Take};
+use crate::source::{Instance, Source};
 
 /// Crates that were placed in mid-air get this long to come to rest.
 const SETTLING_S: f32 = 2.0;
 
 pub(crate) struct Arena {
-    pub level: Arc<Level>,
+    pub source: Source,
     /// A take with no frames.
     pub setup: Take,
     /// As it begins, with the player alone in it and any props at rest.
@@ -29,14 +30,14 @@ pub(crate) struct Arena {
 }
 
 impl Arena {
-    pub(crate) fn new(level: Arc<Level>, setup: Take) -> Result<Self> {
-        let setup = setup.setup(&level);
-        let mut world = setup.beginning(&level).world;
+    pub(crate) fn new(source: &Source, setup: Take) -> Result<Self> {
+        let level = &source.level;
+        let setup = setup.setup(source);
+        let mut world = setup.beginning(source).world;
         world.bodies.truncate(1);
         let settings = world.settings;
-        let plan = level.plan(&world.settings)?;
-        let costs = engine::of(settings.solver).search_costs(plan.as_deref());
-        let costs = level.game.as_ref().map_or(costs, |linked| linked.game.costs_within(costs));
+        let plan = source.plan(&settings)?;
+        let costs = source.search_costs(&settings)?;
         if let Some(cause) = settings.why_frozen() {
             return Err(Diagnostic::new(Code::FramesSkipped, cause)
                 .with_severity(Severity::Error)
@@ -44,7 +45,7 @@ impl Arena {
         }
         if plan.as_ref().is_some_and(|plan| plan.bodies.iter().any(|body| body.is_dynamic)) {
             world.dynamics =
-                settled(&level, world.clone()).map_err(|error| error.in_file(level.file.path()))?;
+                settled(source, world.clone()).map_err(|error| error.in_file(level.file.path()))?;
         }
         let extents = level.terrain.layers.iter().filter_map(CollisionLayer::bounds);
         let contents = extents
@@ -57,24 +58,28 @@ impl Arena {
                 + (2.0 * spring_rise).min(4096.0 * level.scale)
                 + 2.0 * settings.body_size().max_element(),
         );
-        Ok(Self { level, setup, world, limits, are_hazards_fatal: true, costs })
+        Ok(Self { source: source.clone(), setup, world, limits, are_hazards_fatal: true, costs })
     }
 
     /// For a game in which a hazard costs health, and the player goes on.
-    pub(crate) fn with_harmless_hazards(level: Arc<Level>, setup: Take) -> Result<Self> {
+    pub(crate) fn with_harmless_hazards(source: &Source, setup: Take) -> Result<Self> {
         let mut no_respawn = Overrides::default();
         no_respawn.parse("respawn", "false")?;
-        Ok(Self { are_hazards_fatal: false, ..Self::new(level, setup.with(&no_respawn))? })
+        Ok(Self { are_hazards_fatal: false, ..Self::new(source, setup.with(&no_respawn))? })
     }
 
-    /// For the user's own game, the same under its model.
-    pub(crate) fn modelled(&self) -> Result<Self> {
-        let (level, setup) = self.setup.clone().modelled(&self.level);
-        if self.are_hazards_fatal {
-            Self::new(level, setup)
-        } else {
-            Self::with_harmless_hazards(level, setup)
+    /// The same under the source's stand-in, if it has one.
+    pub(crate) fn stand_in(&self) -> Result<Option<Self>> {
+        if self.source.stand_in().is_none() {
+            return Ok(None);
         }
+        let (model, setup) = self.setup.clone().modelled(&self.source);
+        let build = if self.are_hazards_fatal { Self::new } else { Self::with_harmless_hazards };
+        build(&model, setup).map(Some)
+    }
+
+    pub(crate) fn level(&self) -> &Arc<Level> {
+        &self.source.level
     }
 
     /// Whether the last frame ended this body's route.
@@ -106,12 +111,13 @@ impl Arena {
             && (corner == self.player().position || around.first_overlap(&below, Kinds::BLOCKERS).is_some())
     }
 
+    /// The engine that its settings name. Only a model is run by it.
     pub(super) fn engine(&self) -> &'static dyn Engine {
         engine::of(self.settings().solver)
     }
 
     pub(crate) fn instance_for_trials(&self) -> Result<Instance> {
-        Instance::for_trials(self.world.clone(), self.level.engine_cache.clone())
+        Instance::for_trials(&self.source, self.world.clone())
     }
 
     pub(super) fn take(&self, script: Script) -> Take {
@@ -120,10 +126,10 @@ impl Arena {
 }
 
 /// The props once they have come to rest, with the player out of their way.
-fn settled(level: &Level, mut world: World) -> Result<Dynamics> {
+fn settled(source: &Source, mut world: World) -> Result<Dynamics> {
     let settings = world.settings;
     world.bodies[0].is_enabled = false;
-    let mut instance = Instance::new(world, level.engine_cache.clone());
+    let mut instance = Instance::new(source, world);
     for _ in 0..(SETTLING_S * settings.rate).min(600.0) as usize {
         instance.step(Input { dt: settings.frame_time(), keys: Keys::NONE })?;
     }

@@ -3,11 +3,11 @@ use std::sync::Arc;
 
 use super::{Breakpoints, CompanionId, Comparison, Direction};
 use crate::fit::{GameTrace, TraceOptions};
-use crate::level::Level;
 use crate::physics::Keys;
 use crate::physics::settings::{Overrides, Setting, Value};
 use crate::project::Edit;
 use crate::sim::{Event, Take};
+use crate::source::Source;
 
 /// Everything that can be asked of a session.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,8 +61,8 @@ pub(crate) enum Command {
     /// Puts a game's trace on the timeline, or brings the one that is there up to date.
     ShowTrace(Arc<GameTrace>, TraceOptions),
     CloseTrace,
-    /// Plays the same keys on this level, which has gained or lost the user's game.
-    PlayOn(SameLevel),
+    /// Plays the same keys in another source.
+    PlayOn(Source),
     Pin,
     Hide(CompanionId),
     Compare(Option<Comparison>),
@@ -70,22 +70,6 @@ pub(crate) enum Command {
     EndEdit,
     Undo,
     Redo,
-}
-
-/// A level, which equals only itself.
-#[derive(Clone)]
-pub(crate) struct SameLevel(pub Arc<Level>);
-
-impl PartialEq for SameLevel {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl std::fmt::Debug for SameLevel {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0.file.full_name())
-    }
 }
 
 impl Command {

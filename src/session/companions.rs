@@ -10,10 +10,10 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine;
 use crate::engine::switches;
 use crate::judge::GlitchLog;
-use crate::level::Level;
 use crate::physics::settings::{Group, Overrides, Preset, SETTINGS, Solver};
 use crate::physics::{Choice, Settings};
 use crate::sim::{Run, Take, Timeline};
+use crate::source::Source;
 use crate::task::{Derived, Progress};
 
 pub(crate) const MOST_PINS: usize = 4;
@@ -88,14 +88,14 @@ impl Comparison {
         })
     }
 
-    fn play(self, level: &Arc<Level>, take: &Take, progress: &Progress) -> Result<Vec<KeptRun>> {
+    fn play(self, model: &Source, take: &Take, progress: &Progress) -> Result<Vec<KeptRun>> {
         let play = |(slot, (label, overrides)): (usize, &(&str, Overrides))| {
             let mut take = take.clone().with(overrides);
             if self == Self::Rates {
-                let settings = level.settings_with(&take.overrides);
+                let settings = model.settings_with(&take.overrides);
                 take = take.retimed(settings.frame_time(), settings.dt_cap);
             }
-            let (timeline, outcome) = Timeline::new(level.clone(), &take, progress);
+            let (timeline, outcome) = Timeline::new(model, &take, progress);
             outcome?;
             let glitches = GlitchLog::of(&timeline).episodes().len();
             Ok(KeptRun { slot, label: (*label).to_owned(), run: Arc::new(timeline.into_run()), glitches })
@@ -229,8 +229,8 @@ impl Companions {
             None => self.compared = Derived::default(),
             Some(_) if is_growing || frames.awaited().is_some() => {}
             Some(comparison) => self.compared.ask((comparison, frames.revision(), run.last()), |_| {
-                let (level, take) = run.take().modelled(run.level());
-                move |progress: &Progress| comparison.play(&level, &take, progress)
+                let (model, take) = run.take().modelled(run.source());
+                move |progress: &Progress| comparison.play(&model, &take, progress)
             }),
         }
         self.compared.poll(patience);

@@ -10,14 +10,14 @@ use super::history::UndoStep;
 use super::scenario::Scenario;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::fit::{GameTrace, TraceOptions};
+use crate::level::MapFile;
 use crate::level::rules::Rulebook;
-use crate::level::{Level, MapFile};
 use crate::physics::Input;
 use crate::physics::settings::{Overrides, SETTINGS, Setting, Value};
 use crate::physics::{Body, Keys};
 use crate::project::Edit;
-use crate::project::can_be_played_in_a_game;
 use crate::sim::{BodySpec, Event, Start, Take};
+use crate::source::{Source, Takes};
 
 /// `None` goes back to the default.
 pub(super) type SettingChange = (&'static Setting, Option<Value>);
@@ -47,13 +47,13 @@ impl Session {
         }
 
         let scenario = self.frames.scenario();
-        let last_settings = |take: &Take| scenario.level.settings_with(take.overrides_at(usize::MAX));
+        let last_settings = |take: &Take| scenario.source.settings_with(take.overrides_at(usize::MAX));
         let mut take = scenario.take.clone().with_edited_settings(change);
         let new = last_settings(&take);
         if new.rate != last_settings(&scenario.take).rate {
             // From the keys as they were before the drag, so that rounding does not build up.
             let before = self.history.last().map_or(&scenario.take, |step| &step.take);
-            let old = scenario.level.settings_with(&before.overrides);
+            let old = scenario.source.settings_with(&before.overrides);
             take = before
                 .clone()
                 .with_edited_settings(change)
@@ -96,17 +96,17 @@ impl Session {
         };
         let mut rulebook = self.level().rulebook.clone();
         rulebook.apply(rule_edit);
-        let level = self.level_with(rulebook)?;
+        let source = self.source_with(rulebook)?;
         let old_run = self.remember(Some("rules"));
         self.project.config_mut().apply(edit);
-        self.change_level(Scenario { level, ..self.frames.scenario() }, old_run)
+        self.change_level(Scenario { source, ..self.frames.scenario() }, old_run)
     }
 
-    pub(super) fn level_with(&self, rulebook: Rulebook) -> Result<Arc<Level>> {
+    pub(super) fn source_with(&self, rulebook: Rulebook) -> Result<Source> {
         if rulebook == self.level().rulebook {
-            return Ok(self.level().clone());
+            return Ok(self.source());
         }
-        self.level().with_rulebook(rulebook).map(Arc::new)
+        Ok(self.source().on(Arc::new(self.level().with_rulebook(rulebook)?)))
     }
 
     /// Takes the map as it now is on disk, and keeps the body, the settings and the run. A file that is
@@ -124,8 +124,8 @@ impl Session {
         if let Some(fault) = faults.find(|fault| fault.kind == Code::BrokenFile && !was_there(fault)) {
             return Err(fault.clone().without_consequence());
         }
-        let level = Arc::new(self.level().with_file(file)?);
-        self.change_level(Scenario { level, ..self.frames.scenario() }, OldRun::Ghost)
+        let source = self.source().on(Arc::new(self.level().with_file(file)?));
+        self.change_level(Scenario { source, ..self.frames.scenario() }, OldRun::Ghost)
     }
 
     /// Replays the run on another level. Where the user is playing, or has no keys to replay, a body that
@@ -136,7 +136,7 @@ impl Session {
         let has_keys = scenario.take.script.inputs().any(|input| input.keys != Keys::NONE);
         // The keys were played from where the body began, even if the spawn has moved since.
         let [old, new] =
-            [self.level(), &scenario.level].map(|level| *scenario.take.beginning(level).player());
+            [&self.source(), &scenario.source].map(|source| *scenario.take.beginning(source).player());
         if has_keys && old.bounds().bottom_center() != new.bounds().bottom_center() {
             let teleport =
                 Event::Teleport { body: 0, at: on_the_feet_of(&old, &new), velocity: old.velocity };
@@ -150,7 +150,7 @@ impl Session {
         }
 
         self.await_replay(self.patience)?;
-        if self.is_behind() || self.level().game.is_some() {
+        if self.is_behind() || self.source().abilities().takes < Takes::Changes {
             return Ok(());
         }
         for (index, old) in bodies.iter().enumerate() {
@@ -196,13 +196,11 @@ impl Session {
         self.await_replay(self.patience)
     }
 
-    /// A run that a game could not play is left to undo, and so is one in which no key was pressed.
-    pub(super) fn play_on(&mut self, level: Arc<Level>) -> Result<()> {
+    /// A run that the source could not play is left to undo, and so is one in which no key was pressed.
+    pub(super) fn play_on(&mut self, source: Source) -> Result<()> {
         let mut take = self.frames.scenario().take;
-        let dt = level.settings_with(&take.overrides).frame_time();
-        let can_be_played = take.start.velocity == glam::Vec2::ZERO
-            && take.events.iter().all(|(_, event)| can_be_played_in_a_game(event))
-            && take.script.inputs().all(|input| input.dt == dt);
+        let dt = source.settings_with(&take.overrides).frame_time();
+        let can_be_played = take.needs() <= Takes::Keys && take.script.inputs().all(|input| input.dt == dt);
         let has_keys = take.script.inputs().any(|input| input.keys != Keys::NONE);
         if has_keys && !can_be_played {
             self.remember(None);
@@ -211,7 +209,7 @@ impl Session {
             take = Take { overrides: self.now().overrides.clone(), ..Take::default() };
         }
         let old_run = if take.script.frames() > 0 { OldRun::Ghost } else { OldRun::Dropped };
-        self.start_replay(Scenario { level, take, trace: None }, Cursor::Frame(self.cursor()), old_run)?;
+        self.start_replay(Scenario { source, take, trace: None }, Cursor::Frame(self.cursor()), old_run)?;
         self.await_replay(self.patience)
     }
 
@@ -238,7 +236,7 @@ impl Session {
         });
         let player = BodySpec::of(self.now().player());
         let player = (player
-            != BodySpec::of(&level.player(&world.settings, Some(self.now().player().start))))
+            != BodySpec::of(&self.source().player(&world.settings, Some(self.now().player().start))))
         .then_some(Event::Configure { body: 0, spec: player });
         let others =
             world.bodies()[1..].iter().map(|body| Event::Add { at: body.start, spec: BodySpec::of(body) });
@@ -257,7 +255,7 @@ impl Session {
         self.remember(None);
         self.take_back_settings_other_than(take.overrides_at(usize::MAX));
         self.note.clear();
-        let scenario = Scenario { level: self.level().clone(), take, trace: None };
+        let scenario = Scenario { source: self.source(), take, trace: None };
         self.start_replay(scenario, Cursor::Frame(cursor), OldRun::Dropped)?;
         self.await_replay(self.patience)
     }
@@ -279,16 +277,16 @@ impl Session {
             Some(old) if old == options => Cursor::Frame(self.cursor()),
             _ => Cursor::Trouble,
         };
-        let level = old.level.without_game();
-        self.start_replay(Scenario { level, trace: Some((trace, options)), ..old }, cursor, OldRun::Dropped)
+        let source = Source::model(&old.source.level);
+        self.start_replay(Scenario { source, trace: Some((trace, options)), ..old }, cursor, OldRun::Dropped)
     }
 
     pub(super) fn present(&self) -> UndoStep {
-        let Scenario { level, take, trace } = self.frames.scenario();
+        let Scenario { source, take, trace } = self.frames.scenario();
         UndoStep {
             take,
             trace,
-            rulebook: level.rulebook.clone(),
+            rulebook: source.level.rulebook.clone(),
             config: self.project.config().clone(),
             cursor: self.cursor(),
         }
@@ -309,10 +307,10 @@ impl Session {
         // A ghost is for seeing what a setting did, and says nothing about other keys.
         let old_run =
             if take.script == self.frames.scenario().take.script { OldRun::Ghost } else { OldRun::Dropped };
-        let level = self.level_with(rulebook)?;
+        let source = self.source_with(rulebook)?;
         *self.project.config_mut() = config;
         self.playback.pause();
-        let replayed = self.start_replay(Scenario { level, take, trace }, Cursor::Frame(cursor), old_run);
+        let replayed = self.start_replay(Scenario { source, take, trace }, Cursor::Frame(cursor), old_run);
         // An edit that hid an outside change may just have gone. A fault in the file was reported when it was made.
         let _ = self.reload_project();
         replayed

@@ -10,6 +10,7 @@ use crate::judge::Episode;
 use crate::judge::GlitchLog;
 use crate::physics::{Input, Keys};
 use crate::sim::{Event, Run, Take, Timeline};
+use crate::source::Source;
 use crate::task::{Job, Progress};
 use std::sync::Arc;
 
@@ -94,17 +95,26 @@ impl Frames {
         self.replay.as_ref().map(|replay| (&replay.scenario, replay.job.progress()))
     }
 
+    /// What the user's keys are played in. That is no log, even while one is on show.
+    pub(super) fn source(&self) -> Source {
+        match (&self.replay, &self.trace) {
+            (Some(replay), _) => replay.scenario.source.clone(),
+            (None, Some(_)) => Source::model(self.timeline.level()),
+            (None, None) => self.timeline.source().clone(),
+        }
+    }
+
     /// The last that was asked for, whether or not its frames are there yet.
     pub(super) fn scenario(&self) -> Scenario {
         if let Some(replay) = &self.replay {
             return replay.scenario.clone();
         }
-        let level = self.timeline.level().clone();
+        let source = self.source();
         match &self.trace {
             Some((report, take)) => {
-                Scenario { level, take: take.clone(), trace: Some((report.trace.clone(), report.options)) }
+                Scenario { source, take: take.clone(), trace: Some((report.trace.clone(), report.options)) }
             }
-            None => Scenario { level, take: self.timeline.take(), trace: None },
+            None => Scenario { source, take: self.timeline.take(), trace: None },
         }
     }
 
@@ -206,11 +216,17 @@ impl Frames {
 
 /// A trace that cannot be followed gives way to the user's own run, so that the change which led here is kept.
 fn replay(scenario: &Scenario, progress: &Progress) -> Result<Replayed> {
-    let Scenario { level, take, trace } = scenario;
+    let Scenario { source, take, trace } = scenario;
     progress.begin("Replaying", Some(take.script.frames()));
     let mut fault = None;
     if let Some((trace, options)) = trace {
-        match TraceReport::new(level, take.overrides_at(usize::MAX), trace.clone(), *options, progress) {
+        match TraceReport::new(
+            &source.level,
+            take.overrides_at(usize::MAX),
+            trace.clone(),
+            *options,
+            progress,
+        ) {
             Ok((report, run)) => {
                 return Ok(Replayed { glitches: GlitchLog::of(&run), run, trace: Some(report), fault });
             }
@@ -218,7 +234,7 @@ fn replay(scenario: &Scenario, progress: &Progress) -> Result<Replayed> {
         }
     }
 
-    let (timeline, outcome) = Timeline::new(level.clone(), take, progress);
+    let (timeline, outcome) = Timeline::new(source, take, progress);
     progress.advance(0)?;
     let run = timeline.into_run();
     Ok(Replayed { glitches: GlitchLog::of(&run), run, trace: None, fault: fault.or(outcome.err()) })

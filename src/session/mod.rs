@@ -19,7 +19,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use breakpoint::{Breakpoints, Quantity};
-pub(crate) use command::{Command, SameLevel};
+pub(crate) use command::Command;
 pub(crate) use companions::{Companion, CompanionId, Comparison, first_difference};
 pub(crate) use playback::{Direction, Playback};
 pub(crate) use scenario::Scenario;
@@ -34,11 +34,11 @@ use crate::fit::TraceReport;
 use crate::judge::Diagnosis;
 use crate::judge::Episode;
 use crate::level::Level;
-use crate::physics::Operation;
 use crate::physics::settings::Overrides;
-use crate::project::can_be_played_in_a_game;
+use crate::physics::{Operation, Settings};
 use crate::project::{Opened, Project};
 use crate::sim::{Event, Moment, Run};
+use crate::source::{Source, Takes};
 use crate::task::Progress;
 
 /// A replay that takes less than this is shown in the very frame that asked for it.
@@ -108,7 +108,17 @@ impl Session {
 
     /// With every edit so far, even while the frames await their replay.
     pub(crate) fn level(&self) -> &Arc<Level> {
-        &self.playhead.now.level
+        &self.playhead.now.source.level
+    }
+
+    /// What the user's keys are played in.
+    pub(crate) fn source(&self) -> Source {
+        self.frames.source()
+    }
+
+    /// At the cursor, as our own engines can run them.
+    pub(crate) fn model_settings(&self) -> Settings {
+        self.source().model_settings_with(&self.now().overrides)
     }
 
     pub(crate) fn timeline(&self) -> &Run {
@@ -234,17 +244,17 @@ impl Session {
         };
         match command {
             Command::Hitch(_) | Command::Record(_) | Command::SetKey { .. }
-                if self.game_trace().is_some() =>
+                if self.timeline().source().abilities().takes == Takes::Nothing =>
             {
                 let message = "These frames are your game's, and cannot be changed. Restart to play.";
                 return Err(Diagnostic::new(Code::ReadOnlyTrace, message));
             }
-            Command::Record(event) if self.level().game.is_some() && !can_be_played_in_a_game(&event) => {
+            Command::Record(event) if event.needs() > self.source().abilities().takes => {
                 let message =
                     "Your game can only be told where to begin. Stop it to change bodies and layers.";
                 return Err(Diagnostic::new(Code::ReadOnlyTrace, message));
             }
-            Command::PlayOn(level) => self.play_on(level.0)?,
+            Command::PlayOn(source) => self.play_on(source)?,
             Command::Play(direction) => self.playback.play(direction),
             Command::Pause => self.playback.pause(),
             Command::Tick { wall_s, keys } => self.tick(wall_s, keys)?,

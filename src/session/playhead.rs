@@ -1,7 +1,5 @@
 //! The frame at the cursor.
 
-use std::sync::Arc;
-
 use super::frames::Frames;
 use crate::physics::Operation;
 use crate::sim::{Event, Moment};
@@ -34,8 +32,8 @@ impl Playhead {
         self.select(self.selected_body);
 
         let Some((awaited, _)) = frames.awaited() else { return };
-        if !Arc::ptr_eq(&awaited.level, &self.now.level) {
-            self.now.move_to(awaited.level.clone());
+        if awaited.source != self.now.source {
+            self.now.move_to(awaited.source.clone());
             self.operations.clear();
         }
         self.now.apply(&Event::Settings(awaited.overrides_at(frame).clone()));

@@ -1,7 +1,6 @@
 //! A session and its files: the settings file, recordings, exports and unsaved work.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::Session;
@@ -16,6 +15,7 @@ use crate::project::{
     Config, Conflict, Constants, Language, Outputs, OutsideChange, PackedBundle, Saving, UnsavedWork, Version,
 };
 use crate::sim::Run;
+use crate::source::GoingBack;
 
 impl Session {
     /// The settings as they were opened or last saved.
@@ -28,8 +28,9 @@ impl Session {
         if !self.has_edited() && !self.origin.has_unsaved_run {
             return None;
         }
-        let Scenario { level, take, .. } = self.frames.scenario();
-        UnsavedWork::new(&level, &take, &self.note, &self.project, self.origin.follows_project()).ok()
+        let Scenario { source, take, .. } = self.frames.scenario();
+        // Restoring starts no game, so the run is kept under our own engines.
+        UnsavedWork::new(&source.level, &take, &self.note, &self.project, self.origin.follows_project()).ok()
     }
 
     /// Edits that came only from the command line are not the user's work.
@@ -85,12 +86,12 @@ impl Session {
         }
 
         let old = self.frames.scenario();
-        let level = self.level_with(after.rulebook.clone())?;
+        let source = self.source_with(after.rulebook.clone())?;
         let new =
-            Scenario { level, take: change.applied_to_take(old.take.clone()), trace: old.trace.clone() };
+            Scenario { source, take: change.applied_to_take(old.take.clone()), trace: old.trace.clone() };
         if new == old {
             Ok(())
-        } else if self.is_retuning() && Arc::ptr_eq(&new.level, &old.level) {
+        } else if self.is_retuning() && new.source == old.source {
             self.start_replay(new, Cursor::Time(self.now().time_s), OldRun::Ghost)
         } else {
             self.change_level(new, OldRun::Ghost)
@@ -129,21 +130,14 @@ impl Session {
     pub(crate) fn constants(&self, language: Language, pixels_per_unit: Option<f32>) -> String {
         let file = &self.level().file;
         let pixels_per_unit = pixels_per_unit.unwrap_or(file.map.cell_size().y);
-        Constants {
-            settings: &self.level().modelled(self.now().world.settings),
-            map_name: &file.name(),
-            pixels_per_unit,
-        }
-        .written_in(language)
+        Constants { settings: &self.model_settings(), map_name: &file.name(), pixels_per_unit }
+            .written_in(language)
     }
 
     pub(crate) fn export_box2d(&self, path: &Path) -> Result<()> {
         let now = self.now();
         let player = Body { position: now.player().start, ..*now.player() };
-        self.outputs().write(
-            path,
-            self.level().export_box2d(&self.level().modelled(now.world.settings), &player)?.as_bytes(),
-        )
+        self.outputs().write(path, self.level().export_box2d(&self.model_settings(), &player)?.as_bytes())
     }
 
     pub(crate) fn outputs(&self) -> Outputs {
@@ -154,7 +148,11 @@ impl Session {
 
     /// What is saved must be what was last asked for. Only the user's game may take too long to wait for.
     fn catch_up(&mut self) -> Result<()> {
-        self.await_replay(if self.level().game.is_some() { self.patience } else { Duration::MAX })?;
+        let patience = match self.source().abilities().going_back {
+            GoingBack::Quickly => Duration::MAX,
+            GoingBack::ByReplay => self.patience,
+        };
+        self.await_replay(patience)?;
         if self.frames.awaited().is_some() {
             let message = "your game is still replaying the run; save it once that is done";
             return Err(Diagnostic::new(Code::UnwritableFile, message));

@@ -3,22 +3,16 @@
 use std::sync::Arc;
 
 use crate::fit::{GameTrace, TraceOptions};
-use crate::level::Level;
 use crate::physics::settings::Overrides;
 use crate::sim::Take;
+use crate::source::Source;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Scenario {
-    pub level: Arc<Level>,
+    pub source: Source,
     pub take: Take,
     /// A game's trace to show in place of the take, which then gives only its last settings.
     pub trace: Option<(Arc<GameTrace>, TraceOptions)>,
-}
-
-impl PartialEq for Scenario {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.level, &other.level) && self.take == other.take && self.trace == other.trace
-    }
 }
 
 impl Scenario {

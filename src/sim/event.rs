@@ -4,10 +4,9 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::Start;
-use crate::engine;
-use crate::level::Level;
 use crate::physics::settings::Overrides;
 use crate::physics::{Anchor, Body, Collider, Settings, World};
+use crate::source::{Source, Takes};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -115,21 +114,21 @@ pub(super) fn insert_after(frame: usize, event: Event, events: &mut Vec<(usize, 
     events.splice(at - usize::from(replaced)..at, [(frame, event)]);
 }
 
-fn change_settings(world: &mut World, new: Settings) {
+fn change_settings(source: &Source, world: &mut World, new: Settings) {
     let is_resized = world.settings.body_size() != new.body_size();
     let player = &mut world.bodies[0];
     let collider = if is_resized { Collider::Box(new.body_size()) } else { player.collider };
     BodySpec { collider, mass: new.mass, anchor: new.anchor, ..BodySpec::of(player) }.apply_to(player);
-    engine::retune(world, new);
+    source.retune(world, new);
 }
 
 impl Event {
     /// An event for a body or layer that is not there does nothing.
-    pub(super) fn apply(&self, level: &Level, world: &mut World, in_force: &mut Overrides) {
+    pub(super) fn apply(&self, source: &Source, world: &mut World, in_force: &mut Overrides) {
         world.forget_pairs();
         match *self {
             Self::Settings(ref overrides) => {
-                change_settings(world, level.settings_with(overrides));
+                change_settings(source, world, source.settings_with(overrides));
                 in_force.clone_from(overrides);
             }
             Self::Place { body, at } => {
@@ -170,6 +169,14 @@ impl Event {
                     world.set_layer_enabled(index, collides);
                 }
             }
+        }
+    }
+
+    /// What a source must take to play it. One that owns its settings passes over a change of ours.
+    pub(crate) fn needs(&self) -> Takes {
+        match self {
+            Self::Settings(_) | Self::Place { body: 0, .. } => Takes::Keys,
+            _ => Takes::Changes,
         }
     }
 

@@ -1,18 +1,15 @@
 //! A run as it stands after one frame.
 
-use std::sync::Arc;
-
 use super::event::{Event, due_after};
 use super::start::Start;
-use crate::engine;
-use crate::level::Level;
 use crate::physics::settings::Overrides;
 use crate::physics::{Body, Dynamics, World};
+use crate::source::Source;
 
 /// All that can be seen of it. An engine may hide more, so it takes a [`Simulation`](super::Simulation) to go on.
 #[derive(Clone)]
 pub(crate) struct Moment {
-    pub level: Arc<Level>,
+    pub source: Source,
     /// Body 0 is the player.
     pub world: World,
     pub overrides: Overrides,
@@ -23,11 +20,11 @@ pub(crate) struct Moment {
 
 impl Moment {
     /// Frame 0, before any event.
-    pub(crate) fn starting(level: Arc<Level>, overrides: Overrides, start: Start) -> Self {
-        let settings = level.settings_with(&overrides);
-        let mut world = engine::world(level.terrain.clone(), settings);
-        world.add_body(Body { velocity: start.velocity, ..level.player(&settings, start.at) });
-        Self { level, world, overrides, frame: 0, time_s: 0.0 }
+    pub(crate) fn starting(source: &Source, overrides: Overrides, start: Start) -> Self {
+        let settings = source.settings_with(&overrides);
+        let mut world = source.world(settings);
+        world.add_body(Body { velocity: start.velocity, ..source.player(&settings, start.at) });
+        Self { source: source.clone(), world, overrides, frame: 0, time_s: 0.0 }
     }
 
     pub(crate) fn player(&self) -> &Body {
@@ -35,17 +32,18 @@ impl Moment {
     }
 
     pub(crate) fn apply(&mut self, event: &Event) {
-        event.apply(&self.level, &mut self.world, &mut self.overrides);
+        event.apply(&self.source, &mut self.world, &mut self.overrides);
     }
 
     /// The same bodies on another level, less whatever pointed into the old one.
-    pub(crate) fn move_to(&mut self, level: Arc<Level>) {
+    pub(crate) fn move_to(&mut self, source: Source) {
+        let level = &source.level;
         self.world.terrain = level.terrain.clone();
         self.world.layers_off.retain(|layer| *layer < level.terrain.layers.len());
         self.world.dynamics = Dynamics::default();
         self.world.rides.clear();
         self.world.forget_pairs();
-        self.level = level;
+        self.source = source;
     }
 
     /// With those of the run's events that come after this frame.

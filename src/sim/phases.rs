@@ -3,7 +3,6 @@
 use super::{Moment, Run};
 use crate::diagnostic::short_pair;
 use crate::diagnostic::{counted, short};
-use crate::engine;
 use crate::engine::{BodyFrame, Phase};
 use crate::geom::Aabb;
 use crate::physics::{Body, Happening, Operation, substeps};
@@ -18,8 +17,10 @@ pub(crate) fn phases(run: &Run, now: &Moment, operations: &[(usize, Operation)],
     };
     let around = run.surroundings(frame);
     let dt = run.input(frame).dt;
-    let has_no_cap = engine::of(around.settings.solver).profile().runs_outside;
-    let (step_count, step_dt) = if has_no_cap { (1, dt) } else { substeps(dt, around.settings) };
+    let Some(engine) = run.source().engine(around.settings) else {
+        return vec![as_reported(run, frame, after), overlaps(now, after, body)];
+    };
+    let (step_count, step_dt) = substeps(dt, around.settings);
     let too_long =
         format!("The frame took {} s, more than the cap of {} s", short(dt), short(around.settings.dt_cap));
     if step_count == 0 {
@@ -39,12 +40,12 @@ pub(crate) fn phases(run: &Run, now: &Moment, operations: &[(usize, Operation)],
 
     let rides =
         run.motions(frame).iter().zip(run.rides(frame)).filter(|(motion, _)| motion.body as usize == body);
-    for (motion, ride) in rides.filter(|_| run.logged_blur_px.is_none()) {
+    for (motion, ride) in rides {
         phases.extend(carry(ride, motion.size, around));
         phases.extend(push(ride, motion.size, around));
     }
     let plan = run.level().plan(around.settings).ok().flatten();
-    let mut inside = engine::of(around.settings.solver).phases(&BodyFrame {
+    let mut inside = engine.phases(&BodyFrame {
         around,
         after,
         motions: run.motions(frame).iter().filter(|motion| motion.body as usize == body).copied().collect(),
@@ -71,6 +72,23 @@ pub(crate) fn phases(run: &Run, now: &Moment, operations: &[(usize, Operation)],
     phases.append(&mut inside);
     phases.push(overlaps(now, after, body));
     phases
+}
+
+/// For a source that tells where the body went, and not how.
+fn as_reported(run: &Run, frame: usize, body: &Body) -> Phase {
+    let sentence = if body.happened(Happening::Ended) {
+        "It says that the body died or left the level. The next frame begins the level again.".to_owned()
+    } else {
+        let moved = run.motions(frame).first().map_or(Vec2::ZERO, |motion| motion.to - motion.from);
+        format!(
+            "It moves the body {} px to {}, at a velocity of {} px/s, {}. How it did so cannot be seen from outside.",
+            short_pair(moved),
+            short_pair(body.position),
+            short_pair(body.velocity),
+            if body.is_grounded() { "on the ground" } else { "in the air" }
+        )
+    };
+    Phase::new("Your game", vec![sentence])
 }
 
 fn carry(ride: &Ride, size: Vec2, around: Surroundings<'_>) -> Option<Phase> {
@@ -129,7 +147,7 @@ fn overlaps(now: &Moment, after: &Body, body: usize) -> Phase {
         (Happening::FellOut, "It is below the map."),
         (Happening::Respawned, "It goes back to its start."),
     ];
-    let others = now.world.pairs().iter().filter_map(|pair| now.level.other_in(*pair, body));
+    let others = now.world.pairs().iter().filter_map(|pair| now.source.level.other_in(*pair, body));
     let mut sentences: Vec<String> = others.map(|other| format!("It overlaps {other}.")).collect();
     for (outcome, sentence) in OUTCOMES {
         if after.happened(outcome) {

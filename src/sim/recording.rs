@@ -15,6 +15,7 @@ use crate::level::rules::{Category, Change, Rule, Rulebook};
 use crate::level::{Level, MapFile};
 use crate::physics::Body;
 use crate::physics::settings::Overrides;
+use crate::source::Source;
 use crate::{files, import};
 
 pub(crate) const EXTENSION: &str = "tileprobe";
@@ -105,9 +106,9 @@ impl Expected {
         Some((same_frames + 1).min(self.frames.max(other.frames)))
     }
 
-    fn of(level: &Arc<Level>, take: &Take) -> Result<Self> {
+    fn of(source: &Source, take: &Take) -> Result<Self> {
         let mut checks = FrameChecks::default();
-        let end = take.play(level, |simulation: &Simulation, _| {
+        let end = take.play(source, |simulation: &Simulation, _| {
             checks.add(simulation.world().bodies());
             Ok(true)
         })?;
@@ -157,14 +158,14 @@ impl FrameChecks {
 }
 
 impl Recording {
-    /// Plays the take to learn its result. Paths are written relative to `folder`, or in full without one.
+    /// Plays the take under our own engines to learn its result. Paths are written relative to `folder`, or in full without one.
     pub(crate) fn new(level: &Arc<Level>, take: &Take, folder: Option<&Path>) -> Result<Self> {
-        Ok(Self::expecting(Expected::of(level, take)?, level, take, folder))
+        Ok(Self::expecting(Expected::of(&Source::model(level), take)?, level, take, folder))
     }
 
     /// `run` is as much of the take as the user's game has played.
     pub(crate) fn of_a_game(run: &Run, take: &Take, shows: Option<Code>, folder: Option<&Path>) -> Self {
-        let (_, modelled) = take.clone().modelled(run.level());
+        let (_, modelled) = take.clone().modelled(run.source());
         let take = Take { start: take.start, ..modelled };
         Self {
             version: FORMAT.version,
@@ -295,16 +296,13 @@ impl Recording {
     }
 
     /// Replays `take` and says what is not as it was recorded, with the first frame that differs if one does.
-    pub(crate) fn verify(
-        &self,
-        level: &Arc<Level>,
-        take: &Take,
-    ) -> Result<Option<(Diagnostic, Option<usize>)>> {
+    pub(crate) fn verify(&self, source: &Source, take: &Take) -> Result<Option<(Diagnostic, Option<usize>)>> {
+        let level = &source.level;
         let has_map_changed = self.map_hash != hash_text(level);
-        let actual = Expected::of(level, take)?;
+        let actual = Expected::of(source, take)?;
         let Some(frame) = self.expected.first_difference(&actual) else {
             return Ok(if has_map_changed {
-                Some((self.on_a_changed_map(level, take)?, None))
+                Some((self.on_a_changed_map(source, take)?, None))
             } else {
                 None
             });
@@ -317,7 +315,7 @@ impl Recording {
             short_pair(self.expected.position),
         );
         if !has_map_changed
-            && level.game.is_none()
+            && !source.abilities().has_its_own_world
             && level.rulebook == self.rulebook()
             && *take == self.take()?
         {
@@ -331,11 +329,12 @@ impl Recording {
     }
 
     /// The recorded rules know nothing of a new layer or mark, so they could hide a wall that has been added.
-    fn on_a_changed_map(&self, level: &Arc<Level>, take: &Take) -> Result<Diagnostic> {
+    fn on_a_changed_map(&self, source: &Source, take: &Take) -> Result<Diagnostic> {
+        let level = &source.level;
         let mut message = "the map has changed since this was recorded, but the run is the same".to_owned();
-        if level.has_outdated_proposals() && level.game.is_none() {
+        if level.has_outdated_proposals() && !source.abilities().has_its_own_world {
             let today = Arc::new(Level::new(level.file.clone(), level.rulebook.clone())?);
-            if let Some(frame) = self.expected.first_difference(&Expected::of(&today, take)?) {
+            if let Some(frame) = self.expected.first_difference(&Expected::of(&source.on(today), take)?) {
                 message += &format!(
                     " under its own rules; under those that the map gets now, it differs at frame {frame}"
                 );

@@ -5,13 +5,14 @@
 use std::sync::Arc;
 
 use super::{Event, Marker, Moment, Start, Take, marker};
-use crate::engine;
+use crate::frame::Frame;
 use crate::level::Level;
 use crate::physics::settings::Overrides;
 use crate::physics::{
     Body, Contact, Dynamics, Input, LevelState, Motion, Operation, Pair, Prop, Ride, Settings, Surroundings,
     World,
 };
+use crate::source::Source;
 
 /// What changes seldom, and so is shared between frames.
 #[derive(PartialEq)]
@@ -24,7 +25,7 @@ struct Stage {
 }
 
 #[derive(Clone)]
-struct Frame {
+struct KeptFrame {
     input: Input,
     time_s: f64,
     first_body: u32,
@@ -35,10 +36,10 @@ struct Frame {
 
 #[derive(Clone)]
 pub(crate) struct Run {
-    level: Arc<Level>,
+    source: Source,
     pub start: Start,
     pub(super) events: Arc<Vec<(usize, Event)>>,
-    frames: Vec<Frame>,
+    frames: Vec<KeptFrame>,
     bodies: Vec<Body>,
     motions: Vec<Motion>,
     /// On a level with mechanisms, one for each motion and one for each frame. Otherwise they are empty.
@@ -48,8 +49,6 @@ pub(crate) struct Run {
     contacts: Vec<Contact>,
     /// Only for each frame in which they changed.
     props: Vec<(usize, Arc<[Prop]>)>,
-    /// Set when a game logged these frames and no solver ran them: how far its rounding may have moved a position.
-    pub logged_blur_px: Option<f32>,
 }
 
 impl Run {
@@ -59,7 +58,7 @@ impl Run {
     /// Frame 0 alone.
     pub(crate) fn starting_as(first: &Moment, start: Start, events: Vec<(usize, Event)>) -> Self {
         let mut run = Self {
-            level: first.level.clone(),
+            source: first.source.clone(),
             start,
             events: Arc::new(events),
             frames: Vec::new(),
@@ -70,7 +69,6 @@ impl Run {
             markers: Vec::new(),
             contacts: Vec::new(),
             props: Vec::new(),
-            logged_blur_px: None,
         };
         run.keep_frame(Input::default(), &first.world, &first.overrides, None);
         run
@@ -83,7 +81,21 @@ impl Run {
     }
 
     pub(crate) fn level(&self) -> &Arc<Level> {
-        &self.level
+        &self.source.level
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
+    }
+
+    pub(crate) fn frame(&self, frame: usize) -> Frame<'_> {
+        Frame {
+            keys: self.input(frame).keys,
+            bodies: self.bodies(frame),
+            motions: self.motions(frame),
+            rides: self.rides(frame),
+            around: self.surroundings(frame),
+        }
     }
 
     /// The number of the last frame.
@@ -134,7 +146,7 @@ impl Run {
         Surroundings {
             layers_off: &stage.layers_off,
             state: self.state(frame),
-            ..engine::surroundings(&self.level.terrain, &stage.settings)
+            ..self.source.surroundings(&stage.settings)
         }
     }
 
@@ -153,16 +165,17 @@ impl Run {
 
     /// What happened inside a frame, from running that one step again.
     pub(crate) fn operations(&self, frame: usize) -> Vec<(usize, Operation)> {
-        if frame == 0 || self.logged_blur_px.is_some() {
+        if frame == 0 {
             return Vec::new();
         }
         let before = self.moment_at(frame - 1).world;
-        engine::of(before.settings.solver).operations(before, self.input(frame))
+        let engine = self.source.engine(&before.settings);
+        engine.map(|engine| engine.operations(before, self.input(frame))).unwrap_or_default()
     }
 
     pub(super) fn before_events(&self, frame: usize) -> Moment {
-        let Frame { time_s, stage, .. } = &self.frames[frame];
-        let mut world = engine::world(self.level.terrain.clone(), stage.settings);
+        let KeptFrame { time_s, stage, .. } = &self.frames[frame];
+        let mut world = self.source.world(stage.settings);
         world.layers_off.clone_from(&stage.layers_off);
         world.bodies = self.bodies(frame).to_vec();
         world.state = *self.state(frame);
@@ -170,7 +183,7 @@ impl Run {
         let props = changes.last().map(|(_, props)| props.clone()).unwrap_or_default();
         world.dynamics = Dynamics { props, contacts: self.contacts(frame).into() };
         Moment {
-            level: self.level.clone(),
+            source: self.source.clone(),
             world,
             overrides: stage.overrides.clone(),
             frame,
@@ -249,7 +262,7 @@ impl Run {
                 hidden_since,
             }),
         };
-        let frame = Frame {
+        let frame = KeptFrame {
             input,
             time_s: self.frames.last().map_or(0.0, |last| last.time_s + f64::from(input.dt)),
             first_body: self.bodies.len() as u32,

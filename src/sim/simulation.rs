@@ -7,13 +7,13 @@ use super::moment::Moment;
 use super::script::Script;
 use crate::diagnostic::Result;
 use crate::engine;
-use crate::engine::{Instance, Snapshot};
-use crate::level::Level;
+use crate::frame::Frame;
 use crate::physics::settings::Overrides;
-use crate::physics::{Body, Input, World};
+use crate::physics::{Body, Input, Keys, World};
+use crate::source::{Instance, Snapshot, Source};
 
 pub(crate) struct Simulation {
-    level: Arc<Level>,
+    source: Source,
     instance: Instance,
     overrides: Overrides,
     /// Each is applied as the next step begins, so no caller can forget one.
@@ -34,9 +34,9 @@ pub(crate) struct Checkpoint {
 impl Simulation {
     /// Goes on from a moment whose own events have yet to happen, with no hidden state.
     pub(super) fn new(moment: Moment, events: Arc<Vec<(usize, Event)>>) -> Self {
-        let Moment { level, world, overrides, frame, time_s } = moment;
-        let instance = Instance::new(world, level.engine_cache.clone());
-        Self { level, instance, overrides, events, frame, time_s }
+        let Moment { source, world, overrides, frame, time_s } = moment;
+        let instance = Instance::new(&source, world);
+        Self { source, instance, overrides, events, frame, time_s }
     }
 
     pub(crate) fn world(&self) -> &World {
@@ -45,6 +45,11 @@ impl Simulation {
 
     pub(crate) fn player(&self) -> &Body {
         self.instance.player()
+    }
+
+    /// The frame that has just been run with these keys.
+    pub(crate) fn last_frame(&self, keys: Keys) -> Frame<'_> {
+        self.instance.last_frame(keys)
     }
 
     pub(super) fn overrides(&self) -> &Overrides {
@@ -64,13 +69,15 @@ impl Simulation {
     pub(crate) fn step(&mut self, input: Input) -> Result<()> {
         for event in due_after(self.frame, &self.events) {
             let before = self.instance.world.settings;
-            event.apply(&self.level, &mut self.instance.world, &mut self.overrides);
+            event.apply(&self.source, &mut self.instance.world, &mut self.overrides);
             if !engine::carries_on(&before, &self.instance.world.settings) {
                 self.instance.reset();
             }
         }
         if let Err(error) = self.instance.step(input) {
-            return Err(error.in_file(self.level.file.path()).in_place(format!("frame {}", self.frame + 1)));
+            return Err(error
+                .in_file(self.source.level.file.path())
+                .in_place(format!("frame {}", self.frame + 1)));
         }
         self.frame += 1;
         self.time_s += f64::from(input.dt);

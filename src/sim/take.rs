@@ -5,11 +5,11 @@ use glam::Vec2;
 use super::event::{due_after, insert_after};
 use super::{Event, Moment, Script, Simulation, Start};
 use crate::diagnostic::Result;
-use crate::level::Level;
 use crate::physics::Input;
 use crate::physics::settings::Overrides;
+use crate::source::{Source, Takes};
 
-/// All that is needed to make a run again on a level.
+/// All that is needed to make a run again on a source.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Take {
     pub overrides: Overrides,
@@ -23,10 +23,10 @@ impl Take {
     /// Runs it without keeping anything, calling `after_frame` as it goes. That returns whether to go on.
     pub(crate) fn play(
         &self,
-        level: &Arc<Level>,
+        source: &Source,
         mut after_frame: impl FnMut(&Simulation, Input) -> Result<bool>,
     ) -> Result<Simulation> {
-        let mut simulation = self.simulation(level);
+        let mut simulation = self.simulation(source);
         simulation.foresee(&self.script);
         for input in self.script.inputs() {
             simulation.step(input)?;
@@ -42,12 +42,19 @@ impl Take {
         self.with_edited_settings(|overrides| overrides.extend(forced))
     }
 
-    /// The same run where our own engines can play it: on a level with a game, under that game's model.
-    pub(crate) fn modelled(self, level: &Arc<Level>) -> (Arc<Level>, Self) {
-        let Some(linked) = &level.game else { return (level.clone(), self) };
-        let mut take = self.with_edited_settings(|overrides| overrides.clone_from(&linked.measured));
-        take.start.at = take.start.at.or(Some(linked.game.spawn));
-        (linked.plain.clone(), take)
+    /// The same run where our own engines can play it: under the source's stand-in, if it has one.
+    pub(crate) fn modelled(self, source: &Source) -> (Source, Self) {
+        let model = Source::model(&source.level);
+        let Some(stand_in) = source.stand_in() else { return (model, self) };
+        let mut take = self.with_edited_settings(|overrides| overrides.clone_from(stand_in));
+        take.start.at = Some(take.start.at.unwrap_or_else(|| source.spawn(&source.settings_with(stand_in))));
+        (model, take)
+    }
+
+    /// What a source must take to play it.
+    pub(crate) fn needs(&self) -> Takes {
+        let of_the_start = if self.start.velocity == Vec2::ZERO { Takes::Keys } else { Takes::Changes };
+        self.events.iter().map(|(_, event)| event.needs()).fold(of_the_start, Takes::max)
     }
 
     /// Edits the settings at the start, and at every recorded change.
@@ -76,8 +83,8 @@ impl Take {
 
     /// Only what a search begins from: the settings, the layers and the player as they are at frame 0. Nothing is
     /// left that could move the player later, or away from another start that is given.
-    pub(crate) fn setup(&self, level: &Arc<Level>) -> Self {
-        let beginning = self.beginning(level);
+    pub(crate) fn setup(&self, source: &Source) -> Self {
+        let beginning = self.beginning(source);
         let player = beginning.player();
         let is_kept =
             |event: &&Event| matches!(event, Event::Layer { .. } | Event::Configure { body: 0, .. });
@@ -89,7 +96,7 @@ impl Take {
             events: kept.collect(),
         };
 
-        let unmoved = *setup.beginning(level).player();
+        let unmoved = *setup.beginning(source).player();
         if (unmoved.position, unmoved.velocity) != (player.position, player.velocity) {
             // A start is given for a body of the settings' size, and the feet stay when that is changed.
             let shift = (player.collider.size() - beginning.world.settings.body_size()) * Vec2::new(0.5, 1.0);
@@ -99,13 +106,13 @@ impl Take {
     }
 
     /// At frame 0, ready for the first input.
-    pub(crate) fn simulation(&self, level: &Arc<Level>) -> Simulation {
-        let start = Moment::starting(level.clone(), self.overrides.clone(), self.start);
+    pub(crate) fn simulation(&self, source: &Source) -> Simulation {
+        let start = Moment::starting(source, self.overrides.clone(), self.start);
         Simulation::new(start, Arc::new(self.events.clone()))
     }
 
     /// Frame 0, its events included.
-    pub(crate) fn beginning(&self, level: &Arc<Level>) -> Moment {
-        Moment::starting(level.clone(), self.overrides.clone(), self.start).after_events(&self.events)
+    pub(crate) fn beginning(&self, source: &Source) -> Moment {
+        Moment::starting(source, self.overrides.clone(), self.start).after_events(&self.events)
     }
 }

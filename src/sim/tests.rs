@@ -2,6 +2,7 @@ use glam::vec2;
 
 use super::{BodySpec, Event, MarkerKind, Recording, Script, Take, Timeline};
 use crate::physics::{Body, Collider, Dynamics, Input, Keys};
+use crate::source::Source;
 use crate::testing::{FRAME, demo, drawn, overrides, take, timeline, wandering};
 
 fn everything(timeline: &Timeline) -> Vec<(Vec<Body>, Dynamics)> {
@@ -134,7 +135,7 @@ fn a_recording_reads_back_as_the_same_take() {
         let (level, take) = eventful(name);
         let recording = Recording::parse(&Recording::new(&level, &take, None).unwrap().to_text()).unwrap();
         assert_eq!(recording.take().unwrap(), take);
-        assert_eq!(recording.verify(&level, &take).unwrap(), None);
+        assert_eq!(recording.verify(&Source::model(&level), &take).unwrap(), None);
     }
 }
 
@@ -144,7 +145,10 @@ fn a_replay_on_a_changed_map_names_the_first_frame_that_differs() {
     let take = take(&level, "run_speed=60", Some([0.0, 2.0]), "50 right");
     let recording = Recording::new(&level, &take, None).unwrap();
     let outcome = |rows: &[&str]| {
-        recording.verify(&drawn(rows), &take).unwrap().map(|(finding, frame)| (finding.code, frame))
+        recording
+            .verify(&Source::model(&drawn(rows)), &take)
+            .unwrap()
+            .map(|(finding, frame)| (finding.code, frame))
     };
     assert_eq!(outcome(&["..#..", "#####"]), Some(("replay-differs", Some(20))));
     assert_eq!(outcome(&["....#", "#####"]), Some(("map-changed", None)));

@@ -8,8 +8,8 @@ use super::event::insert_after;
 use super::simulation::Checkpoint;
 use super::{Event, Moment, Run, Simulation, Take};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::level::Level;
 use crate::physics::Input;
+use crate::source::{GoingBack, Source};
 use crate::task::Progress;
 
 /// When there are more checkpoints than this, every other one goes.
@@ -55,8 +55,8 @@ impl From<Run> for Timeline {
 
 impl Timeline {
     /// Plays the take. If a step fails or the work is cancelled, the timeline ends there and the cause comes back with it.
-    pub(crate) fn new(level: Arc<Level>, take: &Take, progress: &Progress) -> (Self, Result<()>) {
-        let start = Moment::starting(level, take.overrides.clone(), take.start);
+    pub(crate) fn new(source: &Source, take: &Take, progress: &Progress) -> (Self, Result<()>) {
+        let start = Moment::starting(source, take.overrides.clone(), take.start);
         let mut timeline = Self::from(Run::starting_as(&start, take.start, take.events.clone()));
         timeline.live.foresee(&take.script);
         let outcome = take.script.inputs().try_for_each(|input| {
@@ -122,7 +122,8 @@ impl Timeline {
             self.checkpoints.iter().map(|checkpoint| checkpoint.frame).rfind(|kept| *kept <= frame);
         let is_live = frame == self.last() && !self.is_live_stale;
         let from = if is_live { frame } else { self.replayable_from_at(frame).max(checkpoint.unwrap_or(0)) };
-        self.level().game.is_none() && self.last() - from <= MOST_FRAMES_AT_ONCE
+        self.source().abilities().going_back == GoingBack::Quickly
+            && self.last() - from <= MOST_FRAMES_AT_ONCE
     }
 
     /// Drops every frame after this one, and their events.

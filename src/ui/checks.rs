@@ -17,6 +17,7 @@ use crate::search::reach::{
 };
 use crate::session::{Command, Scenario, Session};
 use crate::sim::{Event, Start, Take};
+use crate::source::Takes;
 use crate::task::{Derived, Progress};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -167,26 +168,26 @@ impl Checks {
         }
         self.explored.cancel();
         self.advised = Derived::default();
-        self.sketched.ask((scenario, options), |(Scenario { level, take, .. }, _)| {
-            let (level, take) = take.clone().modelled(level);
-            move |progress: &Progress| sketch(&options.arena(level, take)?, options, progress)
+        self.sketched.ask((scenario, options), |(Scenario { source, take, .. }, _)| {
+            let (model, take) = take.clone().modelled(source);
+            move |progress: &Progress| sketch(&options.arena(&model, take)?, options, progress)
         });
     }
 
     fn ask(&mut self, session: &Session, artwork: &Arc<Artwork>, wishes: &mut Wishes) {
         let scenario = scenario_of(session, wishes);
 
-        self.lints.ask(scenario.clone(), |Scenario { level, take, .. }| {
-            let (level, Take { overrides, .. }) = take.clone().modelled(level);
+        self.lints.ask(scenario.clone(), |Scenario { source, take, .. }| {
+            let (model, Take { overrides, .. }) = take.clone().modelled(source);
             let artwork = artwork.clone();
-            move |progress: &Progress| lint::lint(&level, &artwork, &overrides, progress)
+            move |progress: &Progress| lint::lint(&model.level, &artwork, &overrides, progress)
         });
         match wishes.hunt_seed {
             None => self.hunted = Derived::default(),
             Some(seed) => self.hunted.ask((scenario.clone(), seed), |_| {
-                let Scenario { level, take, .. } = scenario.clone();
+                let Scenario { source, take, .. } = scenario.clone();
                 move |progress: &Progress| {
-                    hunt(&Arena::new(level, take)?, HuntOptions { seed, trials: None }, progress)
+                    hunt(&Arena::new(&source, take)?, HuntOptions { seed, trials: None }, progress)
                 }
             }),
         }
@@ -225,7 +226,11 @@ impl Checks {
         let scenario = without_respawn(scenario);
         self.explored.ask((scenario, saved, options), |(now, saved, _)| {
             // A game owns its settings, so no change of ours is one to it.
-            let before = if now.level.game.is_some() { now.clone() } else { with_settings(now, saved) };
+            let before = if now.source.abilities().takes < Takes::Changes {
+                now.clone()
+            } else {
+                with_settings(now, saved)
+            };
             let now = now.clone();
             let known = self
                 .baseline
@@ -235,9 +240,8 @@ impl Checks {
             self.advised = Derived::default();
             self.routed = Derived::default();
             move |progress: &Progress| {
-                let explore = |Scenario { level, take, .. }: &Scenario| {
-                    Reach::everywhere(options.arena(level.clone(), take.clone())?, options, progress)
-                        .map(Arc::new)
+                let explore = |Scenario { source, take, .. }: &Scenario| {
+                    Reach::everywhere(options.arena(source, take.clone())?, options, progress).map(Arc::new)
                 };
                 let baseline = known.map_or_else(|| explore(&before), Ok)?;
                 let reach = if now == before { baseline.clone() } else { explore(&now)? };
@@ -255,7 +259,7 @@ fn scenario_of(session: &Session, wishes: &Wishes) -> Scenario {
     let mut setup = session.fresh_take(true);
     setup.events.retain(|(_, event)| matches!(event, Event::Layer { .. }));
     setup.start = Start { at: wishes.start, ..Start::default() };
-    Scenario { level: session.level().clone(), take: setup, trace: None }
+    Scenario { source: session.source(), take: setup, trace: None }
 }
 
 /// A route through hazards sets this, and showing that route must not start another search.

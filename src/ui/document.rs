@@ -9,11 +9,11 @@ use super::jump_lab::JumpLab;
 use super::textures::Textures;
 use crate::engine::{Phase, Plan};
 use crate::finding::Finding;
-use crate::level::Level;
 use crate::map::Artwork;
 use crate::physics::Settings;
 use crate::project::WorkId;
 use crate::session::Session;
+use crate::source::Source;
 
 pub(super) struct Document {
     pub session: Session,
@@ -31,7 +31,7 @@ pub(super) struct Document {
     pub diagnoses: Diagnoses,
     pub faces_left: bool,
 
-    drawn_level: Arc<Level>,
+    drawn: Source,
     planned_for: Option<Settings>,
 }
 
@@ -39,7 +39,7 @@ impl Document {
     pub(super) fn new(context: &egui::Context, session: Session, artwork: Artwork) -> Self {
         let mut document = Self {
             textures: Textures::upload(context, &session.level().file.map, &artwork),
-            drawn_level: session.level().clone(),
+            drawn: session.now().source.clone(),
             session,
             work_id: WorkId::now(),
             artwork: Arc::new(artwork),
@@ -89,9 +89,9 @@ impl Document {
     pub(super) fn refresh(&mut self) {
         let session = &self.session;
         let now = self.session.now();
-        let level = session.level();
 
-        if !Arc::ptr_eq(&std::mem::replace(&mut self.drawn_level, level.clone()), level) {
+        if self.drawn != now.source {
+            self.drawn = now.source.clone();
             self.textures.forget_overviews();
             self.plan = None;
             self.planned_for = None;
@@ -101,7 +101,7 @@ impl Document {
             let settings = now.world.settings;
             // A plan that failed is not tried again on every pass.
             if self.planned_for.replace(settings) != Some(settings) {
-                self.plan = level.plan(&settings).ok().flatten();
+                self.plan = now.source.plan(&settings).ok().flatten();
             }
         }
         self.phases =

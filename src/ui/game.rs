@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use crate::diagnostic::Result;
 use crate::fit::game::{LevelSurvey, Measurement, measure, survey};
-use crate::level::{Level, LinkedGame};
+use crate::level::Level;
 use crate::physics::settings::Overrides;
 use crate::project::GameRequest;
+use crate::source::Source;
 use crate::task::{Derived, Job, Progress};
 
 /// It is never stored, so each sitting begins with no game.
@@ -24,7 +25,8 @@ impl OwnGame {
     pub(super) fn start(request: &GameRequest, level: Arc<Level>, given: Overrides) -> Self {
         let request = GameRequest::new(request.command.clone(), request.patience);
         let own = request.clone();
-        let starting = Job::spawn(move |progress| measure(&own.link(&level, &given, progress)?, progress));
+        let starting =
+            Job::spawn(move |progress| measure(&level, &own.link(&level, &given, progress)?, progress));
         Self { request, starting: Some(starting), measurement: None, surveyed: Derived::default() }
     }
 
@@ -37,22 +39,21 @@ impl OwnGame {
         self.starting.is_some() || self.surveyed.progress().is_some()
     }
 
-    /// Gives the level to play on, once, when the game has started.
-    pub(super) fn poll(&mut self, level: &Arc<Level>) -> Result<Option<Arc<Level>>> {
-        if let Some(linked) = level.game.as_ref().filter(|_| self.starting.is_none()) {
-            let linked = linked.clone();
-            self.surveyed
-                .ask(Arc::as_ptr(level).addr(), |_| move |progress: &Progress| survey(&linked, progress));
+    /// Gives what to play in, once, when the game has started.
+    pub(super) fn poll(&mut self, level: &Arc<Level>) -> Result<Option<Source>> {
+        if let Some(measurement) = &self.measurement {
+            self.surveyed.ask(Arc::as_ptr(level).addr(), |_| {
+                let level = level.clone();
+                let linked = measurement.linked.clone();
+                move |progress: &Progress| survey(&level, &linked, progress)
+            });
             self.surveyed.poll(Duration::ZERO);
         }
         let Some(result) = self.starting.as_ref().and_then(|job| job.wait(Duration::ZERO)) else {
             return Ok(None);
         };
         self.starting = None;
-        let measured = self.measurement.insert(result?);
-        // The rules may have been edited meanwhile.
-        let linked =
-            measured.level.game.clone().map(|linked| LinkedGame { plain: level.without_game(), ..linked });
-        Ok(linked.map(|linked| Arc::new(linked.level())))
+        let measurement = self.measurement.insert(result?);
+        Ok(Some(Source::game(level, &measurement.linked)))
     }
 }

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use glam::Vec2;
 
-use crate::engine::Instance;
 use crate::geom::Aabb;
 use crate::jump::{JumpFigures, jump_arcs, measure_jump};
 use crate::level::Level;
 use crate::physics::Settings;
 use crate::search::Arena;
 use crate::session::Session;
+use crate::source::Instance;
 use crate::task::{Derived, Progress};
 
 const USUAL_RATES: [f32; 3] = [30.0, 60.0, 144.0];
@@ -48,14 +48,14 @@ impl JumpLab {
     pub(super) fn trace_arcs(&mut self, session: &Session, feet: Option<Vec2>) {
         self.arcs.clear();
         let (Some(feet), world) = (feet, &session.now().world) else { return };
-        let settings = session.level().modelled(world.settings);
+        let settings = session.model_settings();
         let is_current = |(level, instance): &(Arc<Level>, Instance)| {
             Arc::ptr_eq(level, session.level())
                 && (instance.world.settings, &instance.world.layers_off) == (settings, &world.layers_off)
         };
         if !self.instance.as_ref().is_some_and(is_current) {
-            let (level, take) = session.fresh_take(true).modelled(session.level());
-            let instance = Arena::new(level, take).and_then(|arena| arena.instance_for_trials());
+            let (model, take) = session.fresh_take(true).modelled(&session.source());
+            let instance = Arena::new(&model, take).and_then(|arena| arena.instance_for_trials());
             self.instance = instance.ok().map(|instance| (session.level().clone(), instance));
         }
         self.arcs = self

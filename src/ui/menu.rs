@@ -158,8 +158,8 @@ fn status(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<String>) {
     let solver = now.world.settings.solver;
     let is_set = now.overrides.iter().any(|(setting, _)| setting.key == "solver");
     let usual = Settings::default().solver;
-    let label = pass.engine().label;
-    if solver == usual || is_set || level.game.is_some() || level.file.map.engine_preset.is_some() {
+    let label = pass.engine().map_or("Your game", |engine| engine.label);
+    if solver == usual || is_set || pass.engine().is_none() || level.file.map.engine_preset.is_some() {
         ui.weak(label);
     } else {
         let usual_name = engine::of(usual).profile().name;

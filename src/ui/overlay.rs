@@ -29,16 +29,16 @@ macro_rules! overlays {
                 match self { $(Self::$name => $is_on),+ }
             }
 
-            pub(super) fn applies_to(self, engine: &Profile) -> bool {
+            pub(super) fn applies_to(self, engine: Option<&Profile>) -> bool {
                 match self { $(Self::$name => $needs(engine)),+ }
             }
         }
     };
 }
 
-const ANY: fn(&Profile) -> bool = |_| true;
-const PROBES: fn(&Profile) -> bool = |engine| engine.has_probes;
-const FIXTURES: fn(&Profile) -> bool = |engine| engine.has_fixtures;
+const ANY: fn(Option<&Profile>) -> bool = |_| true;
+const PROBES: fn(Option<&Profile>) -> bool = |engine| engine.is_some_and(|engine| engine.has_probes);
+const FIXTURES: fn(Option<&Profile>) -> bool = |engine| engine.is_some_and(|engine| engine.has_fixtures);
 
 overlays! {
 

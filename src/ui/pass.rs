@@ -10,8 +10,7 @@ use super::preferences::Preferences;
 use super::view::{RightTab, View};
 use super::visit::Visit;
 use super::widgets::{capitalized, named, swatch_ground};
-use crate::engine;
-use crate::engine::Profile;
+use crate::engine::{Engine, Profile};
 use crate::level::Level;
 use crate::level::rules::{Role, Rule, RuleEdit};
 use crate::physics::Kind;
@@ -56,9 +55,10 @@ impl<'a> Pass<'a> {
         self.document.session.level()
     }
 
-    /// The engine that is running.
-    pub(super) fn engine(&self) -> &'static Profile {
-        engine::of(self.session().now().world.settings.solver).profile()
+    /// The engine of ours that the user's keys are played in.
+    pub(super) fn engine(&self) -> Option<&'static Profile> {
+        let session = self.session();
+        session.source().engine(&session.now().world.settings).map(Engine::profile)
     }
 
     pub(super) fn send(&mut self, command: Command) {

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use syn::visit::Visit;
 
 /// A module may import only from the rows above its own.
-const LAYERS: [&[&str]; 18] = [
+const LAYERS: [&[&str]; 19] = [
     &["geom"],
     &["diagnostic"],
     &["files", "process", "task"],
@@ -15,7 +15,8 @@ const LAYERS: [&[&str]; 18] = [
     &["import"],
     &["physics"],
     &["engine"],
-    &["level"],
+    &["level", "frame"],
+    &["source"],
     &["sim"],
     &["finding"],
     &["judge", "jump"],

@@ -57,7 +57,6 @@ static PROFILE: Profile = Profile {
         "box2d_substeps",
     ],
     has_hidden_state: true,
-    runs_outside: false,
     has_probes: false,
     has_fixed_step: false,
     has_whole_pixels: false,

@@ -28,7 +28,6 @@ impl Model for BumpWorld {
         name: "bump.lua",
         own_settings: &["gravity_acts", "filter_slack", "one_way_sides", "merge_rects"],
         has_hidden_state: false,
-        runs_outside: false,
         has_probes: true,
         has_fixed_step: false,
         has_whole_pixels: false,

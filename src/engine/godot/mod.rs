@@ -44,7 +44,6 @@ impl Model for CharacterBody {
             "one_way_margin",
         ],
         has_hidden_state: false,
-        runs_outside: false,
         has_probes: true,
         has_fixed_step: true,
         has_whole_pixels: false,

@@ -23,7 +23,6 @@ impl Model for Arcade {
         name: "Phaser",
         own_settings: &["gravity_acts", "tile_bias", "one_way_callback", "one_way_layer"],
         has_hidden_state: false,
-        runs_outside: false,
         has_probes: true,
         has_fixed_step: true,
         has_whole_pixels: false,

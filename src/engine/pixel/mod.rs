@@ -35,7 +35,6 @@ impl Model for Actors {
         name: "the whole-pixel model",
         own_settings: &["gravity_acts", "stop_when_blocked", "round_to_even", "passing_flag"],
         has_hidden_state: false,
-        runs_outside: false,
         has_probes: true,
         has_fixed_step: false,
         has_whole_pixels: true,

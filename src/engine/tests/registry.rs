@@ -1,10 +1,11 @@
 //! What must hold for every registered engine.
 
 use crate::engine;
-use crate::engine::instance::Instance;
 use crate::physics::settings::{Preset, Setting, Solver};
 use crate::physics::{Choice, GlitchKind};
 use crate::sim::{Event, Simulation};
+use crate::source::Instance;
+use crate::source::Source;
 use crate::testing::{demo, path_of, take, timeline, wandering};
 
 #[test]
@@ -33,7 +34,8 @@ fn a_search_and_a_run_step_the_same_engine() {
     for solver in Solver::ALL {
         let take = take(&level, &format!("solver={}", solver.word()), None, &wandering(3, 12));
         let mut instance =
-            Instance::for_trials(take.beginning(&level).world, level.engine_cache.clone()).unwrap();
+            Instance::for_trials(&Source::model(&level), take.beginning(&Source::model(&level)).world)
+                .unwrap();
         let path: Vec<_> = take.script.inputs().map(|input| *instance.step(input).unwrap()).collect();
         assert!(path == path_of(&timeline(&level, &take)), "{solver:?}");
         assert!(!paths.contains(&path), "{solver:?} runs as another engine");
@@ -58,7 +60,7 @@ fn going_back_is_exact_even_across_a_change_of_engine() {
                 (*simulation.player(), simulation.world().dynamics.clone())
             };
 
-            let mut simulation = take.simulation(&level);
+            let mut simulation = take.simulation(&Source::model(&level));
             play_on(&mut simulation, 125);
             let checkpoint = simulation.checkpoint().unwrap();
             let unbroken = play_on(&mut simulation, 200);

@@ -4,6 +4,7 @@ use serde_json::json;
 use crate::engine::tiles::TileMover;
 use crate::physics::Operation;
 use crate::sim::Moment;
+use crate::source::Source;
 use crate::testing::{drawn_at, seeded, take, wandering};
 
 proptest! {
@@ -38,7 +39,7 @@ proptest! {
             size[1],
         );
         let take = take(&level, &settings, Some(at(7.1, 1.1)), &wandering(seed, 12));
-        let mut quick = Moment::starting(level, take.overrides.clone(), take.start).world;
+        let mut quick = Moment::starting(&Source::model(&level), take.overrides.clone(), take.start).world;
         for input in take.script.inputs() {
             let mut traced = quick.clone();
             quick.step(input.dt, input.keys);

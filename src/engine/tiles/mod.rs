@@ -46,7 +46,6 @@ static PROFILE: Profile = Profile {
         "platform_sweep",
     ],
     has_hidden_state: false,
-    runs_outside: false,
     has_probes: true,
     has_fixed_step: false,
     has_whole_pixels: false,

@@ -1,15 +1,13 @@
 //! The experiments that show how a game moves, and what each shows by itself.
 
-use std::sync::Arc;
-
 use glam::Vec2;
 
+use super::attempt::{Attempt, KeyPlan};
 use super::chart::{Floor, GroundChart, Shaft};
-use super::sortie::{KeyPlan, Sortie};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::geom::Aabb;
-use crate::level::Level;
+use crate::geom::{Aabb, Bracket};
 use crate::physics::{Keys, Kinds, Surroundings};
+use crate::source::Source;
 use crate::task::Progress;
 
 /// Each experiment on the ground begins with this long to come to rest.
@@ -25,7 +23,7 @@ const NOTHING: Keys = Keys::NONE;
 #[derive(Default)]
 pub(super) struct Observations {
     /// Each with how many of its first frames were spent coming to rest. The most telling come first.
-    pub sorties: Vec<(Sortie, usize)>,
+    pub attempts: Vec<(Attempt, usize)>,
     pub top_speed: f32,
     pub jump_height_px: f32,
     pub air_jumps: usize,
@@ -38,21 +36,17 @@ pub(super) struct Observations {
 }
 
 struct Laboratory<'a> {
-    level: &'a Arc<Level>,
+    game: &'a Source,
     around: Surroundings<'a>,
     progress: &'a Progress,
     dt: f32,
     found: Observations,
 }
 
-/// `level` is one that the game plays.
-pub(super) fn observe(
-    level: &Arc<Level>,
-    around: Surroundings<'_>,
-    progress: &Progress,
-) -> Result<Observations> {
+pub(super) fn observe(game: &Source, around: Surroundings<'_>, progress: &Progress) -> Result<Observations> {
+    let level = &game.level;
     let chart = GroundChart::of(level, around);
-    let spawn = level.start(around.settings).0;
+    let spawn = game.spawn(around.settings);
     let mut floors: Vec<&Floor> = chart.floors.iter().collect();
     let cell = level.file.map.cell_size();
     let room = |floor: &Floor| {
@@ -65,7 +59,7 @@ pub(super) fn observe(
     floors.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
 
     let mut lab = Laboratory {
-        level,
+        game,
         around,
         progress,
         dt: around.settings.frame_time(),
@@ -110,11 +104,11 @@ impl Laboratory<'_> {
     /// From rest on the ground. Gives the moves after it has settled.
     fn attempt(&mut self, start: Vec2, plan: KeyPlan<'_>, is_kept: bool) -> Result<Vec<Vec2>> {
         self.progress.advance(1)?;
-        let mut sortie = Sortie::play(self.level, start, &[&[(SETTLING_S, NOTHING)], plan].concat())?;
+        let mut attempt = Attempt::play(self.game, start, &[&[(SETTLING_S, NOTHING)], plan].concat())?;
         let settling = self.frames_in(SETTLING_S);
-        let moves = sortie.moves().into_iter().skip(settling).collect();
-        self.found.crash = self.found.crash.take().or(sortie.crash.take());
-        self.found.sorties.extend(is_kept.then_some((sortie, settling)));
+        let moves = attempt.moves().into_iter().skip(settling).collect();
+        self.found.crash = self.found.crash.take().or(attempt.crash.take());
+        self.found.attempts.extend(is_kept.then_some((attempt, settling)));
         Ok(moves)
     }
 
@@ -170,7 +164,7 @@ impl Laboratory<'_> {
     /// Each end of a floor, with the key that leads off it, and the place just beyond it.
     fn ends_of(&self, floors: &[&Floor]) -> Vec<(Vec2, Keys, Aabb)> {
         let size = self.around.settings.body_size();
-        let step_px = self.level.file.map.cell_size().x.max(size.x);
+        let step_px = self.game.level.file.map.cell_size().x.max(size.x);
         let end = |floor: &Floor, side: usize, key: Keys, sign: f32| {
             let last = floor.ends()[side];
             let run_up = last - Vec2::X * sign * floor.length_px().min(2.0 * step_px);
@@ -195,22 +189,17 @@ impl Laboratory<'_> {
         let falling = moves.array_windows().position(|[a, b, c]| a.y >= 0.0 && b.y > 0.0 && c.y > b.y);
         let Some(last_on_the_ground) = falling.filter(|_| self.found.air_jumps == 0) else { return Ok(()) };
 
-        // By halving: the latest press that still jumps, in frames after the first of the fall.
-        let mut works_at = 0;
-        let mut fails_at = self.frames_in(LONGEST_FORGIVENESS_S);
+        // The latest press that still jumps, in frames after the first of the fall.
+        let presses = Bracket { works_at: 0, fails_at: self.frames_in(LONGEST_FORGIVENESS_S) as u32 };
         let mut was_refused = false;
-        while fails_at - works_at > 1 {
-            let late = works_at.midpoint(fails_at);
-            let run = last_on_the_ground + 1 + late;
+        let works_at = presses.bisect(|late| {
+            let run = last_on_the_ground + 1 + late as usize;
             let moves = self.attempt(start, &[(run as f32 * self.dt, key), (0.1, key | Keys::JUMP)], true)?;
             let is_falling = moves.get(run - 1).is_some_and(|moved| moved.y > 0.0);
-            if is_falling && takes_off(&moves, run) {
-                works_at = late;
-            } else {
-                fails_at = late;
-                was_refused |= is_falling;
-            }
-        }
+            let jumps = is_falling && takes_off(&moves, run);
+            was_refused |= is_falling && !jumps;
+            Ok::<_, Diagnostic>(jumps)
+        })?;
         // A frame or two is only the order in which the game does things.
         self.found.coyote_s = if works_at > 2 { (works_at as f32 + 1.5) * self.dt } else { 0.0 };
         self.found.may_have_more_coyote_time = self.found.coyote_s > 0.0 && !was_refused;
@@ -227,16 +216,16 @@ impl Laboratory<'_> {
     }
 
     fn fall(&mut self, shafts: &[Shaft]) -> Result<()> {
-        let ample_px = 25.0 * self.level.file.map.cell_size().y;
+        let ample_px = 25.0 * self.game.level.file.map.cell_size().y;
         let floored = shafts.iter().filter(|shaft| shaft.has_a_plain_floor);
         let Some(deepest) = floored.max_by(|a, b| a.depth_px.total_cmp(&b.depth_px)) else { return Ok(()) };
         let start = deepest.foot() - Vec2::Y * deepest.depth_px.min(ample_px) * 0.95;
-        let mut sortie = Sortie::play(self.level, start, &[(1.1, NOTHING)])?;
+        let mut attempt = Attempt::play(self.game, start, &[(1.1, NOTHING)])?;
         // Godot's `get_gravity` gives nothing in a body's first frame.
-        if sortie.bodies().next().is_some_and(|body| body.position == start && body.velocity == Vec2::ZERO) {
-            sortie.frames.remove(0);
+        if attempt.bodies().next().is_some_and(|body| body.position == start && body.velocity == Vec2::ZERO) {
+            attempt.frames.remove(0);
         }
-        self.found.sorties.push((sortie, 0));
+        self.found.attempts.push((attempt, 0));
         Ok(())
     }
 

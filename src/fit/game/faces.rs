@@ -1,16 +1,14 @@
 //! Asking the game, by a gentle push, whether it has a wall where the map has one.
 
-use std::sync::Arc;
-
 use glam::Vec2;
 
-use super::sortie::Sortie;
-use crate::diagnostic::{Code, Diagnostic, Result, Severity, short_pair};
-use crate::engine;
+use super::attempt::Attempt;
+use crate::diagnostic::{Code, Diagnostic, Result, short_pair};
 use crate::geom::Aabb;
 use crate::judge::Glitch;
 use crate::level::Level;
 use crate::physics::{Axis, GlitchKind, Keys, Kinds, Obstacle, Surroundings};
+use crate::source::Source;
 
 /// A body that gets this far into a solid has not been stopped by it.
 pub(super) const DEPTH_PX: f32 = 2.5;
@@ -18,7 +16,7 @@ const GAP_PX: f32 = 0.75;
 
 /// Whether the game stops the body at this solid, near this point. `None` if no face of it there can be pushed against.
 pub(super) fn game_has(
-    level: &Arc<Level>,
+    game: &Source,
     obstacle: &Obstacle,
     near: Vec2,
     around: Surroundings<'_>,
@@ -43,10 +41,10 @@ pub(super) fn game_has(
         if !around.has_room_for(&Aabb::from_min_size(start, size)) {
             continue;
         }
-        let sortie = Sortie::play(level, start, &[(0.3, keys)])?;
-        if let Some(entry) = sortie.bodies().position(|body| is_inside(obstacle, &body.bounds(), around)) {
-            verdict = verdict.or(goes_on_after(entry, &sortie, direction_of(keys)).then_some(false));
-        } else if sortie.frames.len() > 4 && !is_beside_another(obstacle, start, keys, around) {
+        let attempt = Attempt::play(game, start, &[(0.3, keys)])?;
+        if let Some(entry) = attempt.bodies().position(|body| is_inside(obstacle, &body.bounds(), around)) {
+            verdict = verdict.or(goes_on_after(entry, &attempt, direction_of(keys)).then_some(false));
+        } else if attempt.frames.len() > 4 && !is_beside_another(obstacle, start, keys, around) {
             return Ok(Some(true));
         }
     }
@@ -74,8 +72,8 @@ fn is_inside(obstacle: &Obstacle, body: &Aabb, around: Surroundings<'_>) -> bool
 }
 
 /// A body that nothing stops keeps its pace. One that an enemy has shoved into a wall that is there does not.
-fn goes_on_after(entry: usize, sortie: &Sortie, direction: Vec2) -> bool {
-    let moves = sortie.moves();
+fn goes_on_after(entry: usize, attempt: &Attempt, direction: Vec2) -> bool {
+    let moves = attempt.moves();
     let stride_in = moves[entry].dot(direction);
     stride_in > 0.0 && moves.get(entry + 1).is_some_and(|next| next.dot(direction) >= stride_in / 2.0)
 }
@@ -108,34 +106,27 @@ pub(super) fn missing_in_the_map(level: &Level, axis: Axis, at: Vec2) -> Diagnos
 }
 
 /// What looks like a glitch against the map may be right against the game's own walls. If so, says how they differ.
-pub(crate) fn mismatch_behind(level: &Arc<Level>, glitch: &Glitch) -> Result<Option<Diagnostic>> {
-    let settings = level.settings_with(&Default::default());
-    let around = engine::surroundings(&level.terrain, &settings);
+pub(crate) fn mismatch_behind(game: &Source, glitch: &Glitch) -> Result<Option<Diagnostic>> {
+    let level = &game.level;
+    let settings = game.settings_with(&Default::default());
+    let around = game.surroundings(&settings);
     let body = Aabb::from_min_size(glitch.motion.to, glitch.motion.size);
     match (glitch.kind, glitch.axis, glitch.obstacle) {
-        (.., Some(obstacle)) if level.is_unread(&obstacle) => {
-            let message = format!(
-                "only the game knows where it moves {}, so what looks like a glitch there is left out",
-                obstacle.describe(&level.terrain)
-            );
-            let note = Diagnostic::new(Code::UnreadMechanism, message).with_severity(Severity::Note);
-            Ok(Some(note.in_file(level.file.path()).at(body.center())))
-        }
         (GlitchKind::Embed | GlitchKind::Tunnel, _, Some(obstacle)) => {
             let at = body.center().clamp(obstacle.bounds.min, obstacle.bounds.max);
-            let is_missing = game_has(level, &obstacle, at, around)? == Some(false);
+            let is_missing = game_has(game, &obstacle, at, around)? == Some(false);
             Ok(is_missing.then(|| missing_in_the_game(level, &obstacle, at)))
         }
         (GlitchKind::Snag, Some(Axis::X), _) => {
             // A seam cannot catch a body that is off the floor.
             let direction = glitch.motion.intended.x.signum();
             let start = body.min + Vec2::new(-direction * GAP_PX, -0.6 * body.size().y);
-            let sortie = Sortie::play(
-                level,
+            let attempt = Attempt::play(
+                game,
                 start,
                 &[(0.15, if direction > 0.0 { Keys::RIGHT } else { Keys::LEFT })],
             )?;
-            let is_stopped = sortie.bodies().all(|other| (other.position.x - body.min.x) * direction < 0.25);
+            let is_stopped = attempt.bodies().all(|other| (other.position.x - body.min.x) * direction < 0.25);
             let face = body.center() + Vec2::X * direction * body.size().x / 2.0;
             Ok(is_stopped.then(|| missing_in_the_map(level, Axis::X, face)))
         }

@@ -6,19 +6,20 @@ use std::sync::Arc;
 
 use super::experiments::{Observations, observe};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted, short};
-use crate::engine;
 use crate::fit::{Fit, GameTrace, MOST_FRAMES_FITTED, fit_exactly};
-use crate::level::{Level, LinkedGame};
+use crate::level::Level;
 use crate::physics::settings::Overrides;
 use crate::physics::{Keys, LevelState, Surroundings};
+use crate::source::Source;
+use crate::source::game::LinkedGame;
 use crate::task::Progress;
 
 /// A model that has just been put down does not know that it stands, and could not jump in its first frame.
 const FRAMES_AT_REST: usize = 3;
 
 pub(crate) struct Measurement {
-    /// The level, with the model as its game's measured settings.
-    pub level: Arc<Level>,
+    /// With the model as its stand-in.
+    pub linked: Arc<LinkedGame>,
     pub fit: Fit,
     /// Of the experiments, all of which the fit was held to.
     pub frames: usize,
@@ -27,15 +28,16 @@ pub(crate) struct Measurement {
 }
 
 /// Plays the game's experiments, and fits them as a log.
-pub(crate) fn measure(linked: &LinkedGame, progress: &Progress) -> Result<Measurement> {
+pub(crate) fn measure(
+    level: &Arc<Level>,
+    linked: &Arc<LinkedGame>,
+    progress: &Progress,
+) -> Result<Measurement> {
     progress.begin("Measuring the game", None);
-    let level = Arc::new(linked.clone().level());
-    let settings = level.settings_with(&Overrides::default());
-    let around = Surroundings {
-        state: &LevelState::WITH_NOTHING_MOVING,
-        ..engine::surroundings(&level.terrain, &settings)
-    };
-    let mut observations = observe(&level, around, progress)?;
+    let game = Source::game(level, linked);
+    let settings = game.settings_with(&Overrides::default());
+    let around = Surroundings { state: &LevelState::WITH_NOTHING_MOVING, ..game.surroundings(&settings) };
+    let mut observations = observe(&game, around, progress)?;
     let warnings = doubts(&mut observations, linked)?;
 
     let (log, frames) = log_of(&observations, settings.frame_time());
@@ -51,7 +53,7 @@ pub(crate) fn measure(linked: &LinkedGame, progress: &Progress) -> Result<Measur
     let mut seen = numbers(assists.into_iter().filter(|(_, number)| *number > 0.0))?;
     let mut given = linked.measured.clone();
     given.extend(&seen);
-    let mut fit = fit_exactly(&linked.plain, &given, &trace, progress)?;
+    let mut fit = fit_exactly(level, &given, &trace, progress)?;
 
     let dash =
         observations.dash.map(|(speed, time_s)| numbers([("dash_speed", speed), ("dash_time", time_s)]));
@@ -70,9 +72,9 @@ pub(crate) fn measure(linked: &LinkedGame, progress: &Progress) -> Result<Measur
         measured.extend(&fit.measured);
     }
 
-    let level = Arc::new(LinkedGame { measured, ..linked.clone() }.level());
+    let linked = Arc::new(LinkedGame { measured, ..LinkedGame::clone(linked) });
     let may_have_more_coyote_time = observations.may_have_more_coyote_time;
-    Ok(Measurement { level, fit, frames, warnings, may_have_more_coyote_time })
+    Ok(Measurement { linked, fit, frames, warnings, may_have_more_coyote_time })
 }
 
 fn numbers(pairs: impl IntoIterator<Item = (&'static str, f32)>) -> Result<Overrides> {
@@ -110,9 +112,9 @@ fn doubts(observations: &mut Observations, linked: &LinkedGame) -> Result<Vec<Di
 fn log_of(observations: &Observations, dt: f32) -> (String, usize) {
     let mut log = "dt,x,y,left,right,jump,teleport\n".to_owned();
     let mut rows = 0;
-    for (sortie, settling) in &observations.sorties {
-        let corners = sortie.frames.iter().map(|(keys, body)| (*keys, body.position));
-        let frames = [(Keys::NONE, sortie.start)]
+    for (attempt, settling) in &observations.attempts {
+        let corners = attempt.frames.iter().map(|(keys, body)| (*keys, body.position));
+        let frames = [(Keys::NONE, attempt.start)]
             .into_iter()
             .chain(corners)
             .skip(settling.saturating_sub(FRAMES_AT_REST));
@@ -150,7 +152,7 @@ impl Measurement {
                 fit.matched_frames
             )
         }];
-        if self.level.game.as_ref().is_some_and(|linked| linked.game.greeting.irregular) {
+        if self.linked.game.greeting.irregular {
             sentences.push(
                 "Its body is no box or capsule, so it counts as inside a wall only when its middle is."
                     .to_owned(),

@@ -1,12 +1,12 @@
 //! Learning about the user's own game by playing it: how it moves, and whether it has the walls that the map has.
 
+mod attempt;
 mod chart;
 mod experiments;
 mod faces;
 mod measuring;
-mod sortie;
 mod survey;
 
-pub(super) use faces::mismatch_behind;
+pub(crate) use faces::mismatch_behind;
 pub(crate) use measuring::{Measurement, measure};
 pub(crate) use survey::{LevelSurvey, survey};

@@ -5,15 +5,16 @@ use std::sync::Arc;
 use glam::Vec2;
 use rayon::prelude::*;
 
+use super::attempt::Attempt;
 use super::chart::{GroundChart, some_of};
 use super::faces::{DEPTH_PX, game_has, missing_in_the_game, missing_in_the_map};
-use super::sortie::Sortie;
 use crate::diagnostic::{Diagnostic, Result, counted};
-use crate::engine;
 use crate::finding::Finding;
 use crate::geom::Aabb;
-use crate::level::{Level, LinkedGame};
+use crate::level::Level;
 use crate::physics::{Axis, Body, Keys, Kind, Kinds, LevelState, Obstacle, Surroundings};
+use crate::source::Source;
+use crate::source::game::LinkedGame;
 use crate::task::Progress;
 
 const MOST_DROPS: usize = 600;
@@ -47,13 +48,14 @@ impl LevelSurvey {
 }
 
 /// The game's speeds must have been measured.
-pub(crate) fn survey(linked: &LinkedGame, progress: &Progress) -> Result<LevelSurvey> {
-    let level = &Arc::new(linked.clone().level());
-    let settings = level.settings_with(&Default::default());
-    let around = Surroundings {
-        state: &LevelState::WITH_NOTHING_MOVING,
-        ..engine::surroundings(&level.terrain, &settings)
-    };
+pub(crate) fn survey(
+    level: &Arc<Level>,
+    linked: &Arc<LinkedGame>,
+    progress: &Progress,
+) -> Result<LevelSurvey> {
+    let game = &Source::game(level, linked);
+    let settings = game.settings_with(&Default::default());
+    let around = Surroundings { state: &LevelState::WITH_NOTHING_MOVING, ..game.surroundings(&settings) };
     let chart = GroundChart::of(level, around);
 
     let fall_s = |depth_px: f32| {
@@ -74,8 +76,8 @@ pub(crate) fn survey(linked: &LinkedGame, progress: &Progress) -> Result<LevelSu
     progress.begin("Comparing the level with the game", Some(plans.len()));
     let probe = |&(start, seconds, keys): &(Vec2, f32, Keys)| {
         progress.advance(1)?;
-        let sortie = Sortie::play(level, start, &[(seconds.min(LONGEST_S) + 2.0 * STILL_S + 0.1, keys)])?;
-        mismatch_in(level, &sortie, keys, around)
+        let attempt = Attempt::play(game, start, &[(seconds.min(LONGEST_S) + 2.0 * STILL_S + 0.1, keys)])?;
+        mismatch_in(game, &attempt, keys, around)
     };
     let mismatches = plans.par_iter().with_max_len(1).map(probe).collect::<Result<Vec<_>>>()?;
     let walks = plans.len() - drops;
@@ -89,13 +91,14 @@ pub(crate) fn survey(linked: &LinkedGame, progress: &Progress) -> Result<LevelSu
 
 /// The first place where the body did not do as the map would have it.
 fn mismatch_in(
-    level: &Arc<Level>,
-    sortie: &Sortie,
+    game: &Source,
+    attempt: &Attempt,
     keys: Keys,
     around: Surroundings<'_>,
 ) -> Result<Option<Diagnostic>> {
+    let level = &game.level;
     let still_frames = (STILL_S * around.settings.rate).ceil() as usize + 1;
-    let bodies: Vec<&Body> = sortie.bodies().collect();
+    let bodies: Vec<&Body> = attempt.bodies().collect();
     for (frame, body) in bodies.iter().enumerate().skip(1) {
         let bounds = body.bounds();
         if around.may_have_pieces_in(&bounds.grown(bounds.size().max_element()), Kinds::MECHANISMS) {
@@ -104,7 +107,7 @@ fn mismatch_in(
         if let Some(obstacle) = entered(&bodies[frame - 1].bounds(), &bounds, around) {
             let at = bounds.center().clamp(obstacle.bounds.min, obstacle.bounds.max);
             // A fast fall may go through a floor that is there, and that is for a hunt to report.
-            let is_missing = game_has(level, &obstacle, at, around)? == Some(false);
+            let is_missing = game_has(game, &obstacle, at, around)? == Some(false);
             return Ok(is_missing.then(|| missing_in_the_game(level, &obstacle, at)));
         }
         let Some(earlier) = frame.checked_sub(still_frames).map(|first| &bodies[first..frame]) else {

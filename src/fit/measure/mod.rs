@@ -14,11 +14,11 @@ pub(super) use track::Track;
 pub(super) use votes::{Estimate, to_digits};
 pub(super) use whole_arcs::whole_arcs;
 
-use super::samples::Sample;
+use crate::source::LoggedFrame;
 
 /// The frame rate that the log's clock shows or, with no clock, that its velocities do.
-pub(super) fn rate_shown(samples: &[Sample], has_a_clock: bool) -> Option<f32> {
-    let from_velocity = |pair: &[Sample]| {
+pub(super) fn rate_shown(samples: &[LoggedFrame], has_a_clock: bool) -> Option<f32> {
+    let from_velocity = |pair: &[LoggedFrame]| {
         let speed =
             pair[1].velocity[0].filter(|speed| *speed != 0.0 && Some(*speed) == pair[0].velocity[0])?;
         Some((pair[1].position.x - pair[0].position.x) / speed).filter(|dt| *dt > 0.0)

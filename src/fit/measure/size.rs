@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use super::votes::{Estimate, gathered};
-use crate::fit::samples::Sample;
 use crate::geom::Aabb;
 use crate::physics::{Anchor, Keys, Kinds, Surroundings};
+use crate::source::LoggedFrame;
 
 /// No body is longer than this many of its level's cells.
 const MOST_CELLS: f32 = 8.0;
@@ -23,7 +23,7 @@ pub(in crate::fit) struct MeasuredSize {
 struct Ruler<'a> {
     /// The logged point in each row.
     points: Vec<Vec2>,
-    samples: &'a [Sample],
+    samples: &'a [LoggedFrame],
     /// Where that point is on the body.
     anchor: Vec2,
     rounding_px: f32,
@@ -33,7 +33,7 @@ struct Ruler<'a> {
 
 impl MeasuredSize {
     pub(in crate::fit) fn of(
-        samples: &[Sample],
+        samples: &[LoggedFrame],
         point: Anchor,
         rounding_px: f32,
         around: Surroundings<'_>,

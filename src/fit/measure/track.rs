@@ -2,9 +2,9 @@
 
 use glam::{DVec2, Vec2};
 
-use crate::fit::samples::Sample;
 use crate::geom::Aabb;
 use crate::physics::{Keys, Kinds, Surroundings};
+use crate::source::LoggedFrame;
 
 /// One frame's move, and what the body touched after it.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub(in crate::fit) struct Track {
 impl Track {
     /// `lag` is how many frames late the keys act. A coarse log's velocities, if it has them, say more than its positions.
     pub(in crate::fit) fn new(
-        samples: &[Sample],
+        samples: &[LoggedFrame],
         lag: usize,
         rounding_px: f32,
         around: Surroundings<'_>,

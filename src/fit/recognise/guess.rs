@@ -4,9 +4,9 @@ use rayon::prelude::*;
 
 use crate::diagnostic::Result;
 use crate::fit::matching::HeldLog;
-use crate::fit::samples::Sample;
 use crate::physics::Settings;
 use crate::physics::settings::Overrides;
+use crate::source::LoggedFrame;
 
 /// Settings by key, with their values as `--set` takes them.
 pub(super) type Move = Vec<(&'static str, String)>;
@@ -61,7 +61,7 @@ impl<'a> Scorer<'a> {
     pub(super) fn of(log: HeldLog<'a>, given: &Overrides) -> Result<Self> {
         let matcher = log.under(given)?;
         let noise_px = 1e-6 + matcher.rounding_px.min(1.0) / 100.0;
-        let is_whole = |[before, now]: &[Sample; 2]| {
+        let is_whole = |[before, now]: &[LoggedFrame; 2]| {
             let moved = now.position - before.position;
             let is_travelled = !now.is_teleport && before.line.is_some() && now.line.is_some();
             !is_travelled || (moved - moved.round()).abs().max_element() <= matcher.rounding_px + 0.01

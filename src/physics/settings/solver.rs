@@ -21,7 +21,7 @@ macro_rules! declare_the_setting {
     ($($variant:ident = $word:literal in $folder:ident,)+) => {
         crate::physics::choice::choices! {
             /// The engine that moves the bodies.
-            Solver { $($variant = $word),+; Game = "game" }
+            Solver { $($variant = $word),+ }
         }
     };
 }

@@ -134,7 +134,7 @@ fn a_run_on_a_bundled_level_is_saved_and_opened_again_by_way_of_the_bundle() {
     fs::remove_dir_all(folder.path().join("game")).unwrap();
     let opened = opened_from(folder.path(), &bundle.bytes).unwrap();
     let write = |name: &str| {
-        opened.outputs().write_recording(&folder.path().join(name), &opened.level, &opened.take, "")
+        opened.outputs().write_recording(&folder.path().join(name), &opened.source(), &opened.take, "")
     };
     assert_eq!(write("sent").unwrap_err().kind, Code::ProtectedFile);
     write("mine.tileprobe").unwrap();

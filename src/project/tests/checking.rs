@@ -59,7 +59,7 @@ fn old_inputs_that_fail_are_told_from_no_route_at_all() {
     write_settings(folder, r#""targets": [{ "map": "a.tmj", "to": "exit", "inputs": "90 right" }]"#);
     let mut run = open(&map, &Options::default()).unwrap();
     run.take.script = Script::parse("90 right", 1.0 / 60.0).unwrap();
-    run.outputs().write_recording(&folder.join("b.tileprobe"), &run.level, &run.take, "").unwrap();
+    run.outputs().write_recording(&folder.join("b.tileprobe"), &run.source(), &run.take, "").unwrap();
     assert_eq!(checked(folder), [""; 0]);
 
     write_map(&map, 2);

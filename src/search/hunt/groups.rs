@@ -1,5 +1,7 @@
 //! Gathering glitches by place and cause. A fault that runs along a whole floor is one finding.
 
+use std::cmp::Reverse;
+
 use super::trial::{Sighting, Signature};
 use crate::geom::Aabb;
 
@@ -23,6 +25,14 @@ pub(super) struct Groups {
 impl Groups {
     pub(super) fn new(near_px: f32) -> Self {
         Self { near_px, all: Vec::new(), has_overflowed: false }
+    }
+
+    /// Those met at the usual frame rate, and most often, come first. Returns whether any were dropped.
+    pub(super) fn keep_the_likeliest(&mut self, most: usize) -> bool {
+        self.all.sort_by_key(|group| (group.best[0].is_slow, Reverse(group.times), group.best[0].trial));
+        let has_more = self.all.len() > most;
+        self.all.truncate(most);
+        has_more
     }
 
     pub(super) fn add(&mut self, sighting: Sighting) {

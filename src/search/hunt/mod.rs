@@ -1,11 +1,12 @@
-//! Playing a level at random to make the solver glitch.
+//! Playing a level at random to make its source glitch or fail.
 
 mod causes;
+mod confirm;
 mod failures;
 mod feeding;
 mod groups;
-mod in_game;
 mod lifts;
+mod plan;
 mod shrink;
 #[cfg(test)]
 mod tests;
@@ -17,23 +18,24 @@ use rayon::prelude::*;
 pub(crate) use causes::SharedCause;
 pub(crate) use failures::GameFailure;
 
-use self::groups::{Groups, SamePlace};
-use self::shrink::Shrinker;
-use self::trial::{Trial, place_of};
-
+use self::confirm::{Confirmation, confirm};
+use self::feeding::{PlayedTrials, play_trials};
+use self::groups::SamePlace;
+use self::plan::TrialPlan;
+use self::trial::place_of;
 use super::arena::Arena;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity, counted};
 use crate::finding::Finding;
 use crate::judge::Diagnosis;
 use crate::judge::GlitchLog;
 use crate::judge::diagnose;
 use crate::physics::GlitchKind;
-use crate::search::reach;
 use crate::sim::{Take, Timeline};
+use crate::source::GoingBack;
 use crate::task::Progress;
 
-/// Trials are grouped after each round of this many, so memory does not grow with their number.
-const ROUND: usize = 8192;
+/// Where each replay is another program's work.
+const MOST_PLACES_SHRUNK: usize = 24;
 /// At 16 px tiles, glitches this near each other are in one place.
 const NEAR_PX: f32 = 24.0;
 
@@ -75,77 +77,63 @@ pub(crate) struct Catch {
 }
 
 pub(crate) fn hunt(arena: &Arena, options: HuntOptions, progress: &Progress) -> Result<Hunt> {
-    if arena.level.game.is_some() {
-        return in_game::hunt_in_game(arena, options, progress);
-    }
-    let spots = spots_in(arena, progress)?;
-
-    let trials = options.trials_for(arena, spots.len());
-    let trial = |number: usize| Trial::random(arena, spread_over(&spots, number), options.seed, number);
-    let near_px = NEAR_PX * arena.level.scale;
-
-    progress.begin("Playing", Some(trials));
-    let mut groups = Groups::new(near_px);
-    for first in (0..trials).step_by(ROUND) {
-        let numbers: Vec<usize> = (first..trials.min(first + ROUND)).collect();
-        let play = |numbers: &[usize]| {
-            progress.advance(numbers.len())?;
-            let mut instance = arena.instance_for_trials()?;
-            let mut met = Vec::new();
-            for number in numbers {
-                met.extend(trial(*number).sighting(*number, arena, &mut instance)?);
-            }
-            Ok(met)
-        };
-        let met = numbers.par_chunks(arena.costs.batch_size).map(play).collect::<Result<Vec<_>>>()?;
-        for sighting in met.into_iter().flatten() {
-            groups.add(sighting);
-        }
+    let plan = TrialPlan::new(arena, options.seed, progress)?;
+    let wanted = options.trials.unwrap_or(plan.usual_trials());
+    progress.begin("Playing", Some(wanted));
+    let PlayedTrials { count, mut groups, failures } = play_trials(arena, &plan, wanted, progress)?;
+    let mut hunt =
+        Hunt { trials: count, is_cut_short: groups.has_overflowed || count < wanted, ..Hunt::default() };
+    if arena.source.abilities().going_back == GoingBack::ByReplay {
+        hunt.is_cut_short |= groups.keep_the_likeliest(MOST_PLACES_SHRUNK);
     }
 
     progress.begin("Shrinking", Some(groups.all.len()));
-    let catch = |group: &SamePlace| {
-        progress.advance(1)?;
-        for sighting in &group.best {
-            if let Some(shrunk) =
-                Shrinker::new(arena, sighting.signature, near_px).shrink(trial(sighting.trial))?
-            {
-                return Catch::new(arena, shrunk.take(arena), group.times);
+    hunt.confirm_each(&groups.all, &plan, arena, progress)?;
+    hunt.shrink_failures(failures, &plan, arena, progress)?;
+    hunt.causes = causes::by_cause(&hunt.catches);
+    Ok(hunt)
+}
+
+fn near_px(arena: &Arena) -> f32 {
+    NEAR_PX * arena.level().scale
+}
+
+impl Hunt {
+    fn confirm_each(
+        &mut self,
+        groups: &[SamePlace],
+        plan: &TrialPlan<'_>,
+        arena: &Arena,
+        progress: &Progress,
+    ) -> Result<()> {
+        let afresh = Arena::new(&arena.source.afresh(), arena.setup.clone())?;
+        let confirm = |group| progress.advance(1).and_then(|()| confirm(group, plan, arena, &afresh));
+        let mut caught = Vec::new();
+        let mut not_repeated = 0;
+        for confirmation in groups.par_iter().with_max_len(1).map(confirm).collect::<Result<Vec<_>>>()? {
+            match confirmation {
+                Confirmation::Caught(catch) => caught.push(*catch),
+                Confirmation::Mismatch(mismatch) => {
+                    if self.remarks.iter().all(|known| known.message != mismatch.message) {
+                        self.remarks.push(mismatch);
+                    }
+                }
+                Confirmation::NotRepeated => not_repeated += 1,
             }
         }
-        Ok(None)
-    };
-    let caught = groups.all.par_iter().with_max_len(1).map(catch).collect::<Result<Vec<_>>>()?;
-    let catches = without_twins(caught.into_iter().flatten().collect(), near_px);
-    Ok(Hunt {
-        causes: causes::by_cause(&catches),
-        catches,
-        trials,
-        is_cut_short: groups.has_overflowed,
-        ..Hunt::default()
-    })
-}
+        self.catches = without_twins(caught, near_px(arena));
 
-impl HuntOptions {
-    fn trials_for(&self, arena: &Arena, spots: usize) -> usize {
-        self.trials.unwrap_or((spots.max(32) * arena.costs.trials_per_spot).min(arena.costs.most_trials))
+        // Under our own engines, such a glitch came of what one trial left for the next, and is nobody's fault.
+        if not_repeated > 0 && arena.source.abilities().has_its_own_world {
+            let message = format!(
+                "{} did not happen again with the same keys, and so is left out",
+                counted(not_repeated, "glitch")
+            );
+            self.remarks
+                .push(Diagnostic::new(Code::GameUnrepeatable, message).with_severity(Severity::Warning));
+        }
+        Ok(())
     }
-}
-
-/// The body's corner wherever it can stand.
-fn spots_in(arena: &Arena, progress: &Progress) -> Result<Vec<Vec2>> {
-    progress.begin("Finding the ground", None);
-    let ground = reach::rough_ground(arena, progress)?;
-    let corners = ground.feet().map(|feet| feet - arena.settings().body_size() * Vec2::new(0.5, 1.0));
-    let mut spots: Vec<Vec2> = corners.filter(|corner| arena.is_fair_start(*corner)).collect();
-    spots.push(arena.player().position);
-    spots.extend(lifts::spots_on_lifts(arena));
-    Ok(spots)
-}
-
-/// A prime stride spreads even a few trials over all the spots.
-fn spread_over(spots: &[Vec2], number: usize) -> Vec2 {
-    spots[(number as u64 * 1_000_003 % spots.len() as u64) as usize]
 }
 
 /// Shrinking can bring two groups to the same glitch.
@@ -167,7 +155,7 @@ fn without_twins(mut caught: Vec<Catch>, near_px: f32) -> Vec<Catch> {
 
 impl Catch {
     fn new(arena: &Arena, take: Take, times: usize) -> Result<Option<Self>> {
-        let (timeline, outcome) = Timeline::new(arena.level.clone(), &take, &Progress::default());
+        let (timeline, outcome) = Timeline::new(&arena.source, &take, &Progress::default());
         outcome?;
         let log = GlitchLog::of(&timeline);
         let longest_s = take.script.inputs().map(|input| input.dt).fold(0.0, f32::max);
@@ -185,7 +173,7 @@ impl Catch {
     pub(crate) fn finding(&self, arena: &Arena) -> Finding {
         let Diagnosis { what, cause, cures } = &self.diagnosis;
         let diagnostic = Diagnostic::new(self.kind.code(), format!("{what} {cause}"))
-            .in_file(arena.level.file.path())
+            .in_file(arena.level().file.path())
             .at(self.at);
         Finding {
             remedy: cures.first().map(|cure| cure.label.clone()),

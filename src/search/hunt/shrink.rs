@@ -1,19 +1,30 @@
-//! Cutting a trial down to the least that still shows its glitch.
+//! Cutting a trial down to the least that still shows its glitch or its failure.
 
 use glam::Vec2;
 
 use super::trial::{Signature, Trial, place_of};
-
-use crate::diagnostic::Code;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::physics::{Body, Input, Keys};
 use crate::search::arena::Arena;
 
 pub(super) struct Shrinker<'a> {
     arena: &'a Arena,
-    wanted: Signature,
-    near_px: f32,
+    wanted: Wanted,
     replays_left: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Wanted {
+    Glitch(Signature),
+    Failure(Code),
+}
+
+/// A trial that ends on the frame that shows what is wanted.
+pub(super) struct Shown {
+    pub trial: Trial,
+    pub failure: Option<Diagnostic>,
+    /// The body before each frame.
+    bodies: Vec<Body>,
 }
 
 impl Trial {
@@ -31,46 +42,65 @@ impl Trial {
 }
 
 impl<'a> Shrinker<'a> {
-    pub(super) fn new(arena: &'a Arena, wanted: Signature, near_px: f32) -> Self {
-        Self { arena, wanted, near_px, replays_left: arena.costs.most_replays }
+    pub(super) fn new(arena: &'a Arena, wanted: Wanted) -> Self {
+        let replays_left = match wanted {
+            Wanted::Failure(code) if code.takes_the_time_limit() => 0,
+            _ => arena.costs.most_replays,
+        };
+        Self { arena, wanted, replays_left }
     }
 
-    /// `None` if a replay from the start does not show the glitch at all. The trial must not begin crowded.
-    pub(super) fn shrink(&mut self, trial: Trial) -> Result<Option<Trial>> {
-        let Some((mut best, mut bodies)) = self.replay(trial)? else { return Ok(None) };
-        let usual_dt = self.arena.settings().frame_time();
-        'simpler: loop {
-            for candidate in self.variations(&best, &bodies) {
-                if self.replays_left > 0
-                    && let Some(found) = self
-                        .replay(candidate)?
-                        .filter(|(trial, _)| trial.weight(usual_dt) < best.weight(usual_dt))
-                    && (found.0.start == best.start || !found.0.begins_crowded(self.arena)?)
-                {
-                    (best, bodies) = found;
-                    continue 'simpler;
-                }
-            }
-            return Ok(Some(best));
+    /// `None` if a replay from the start does not show it at all. The trial must not begin crowded.
+    pub(super) fn shrink(&mut self, trial: Trial) -> Result<Option<Shown>> {
+        let Some(mut best) = self.replay(trial)? else { return Ok(None) };
+        while let Some(simpler) = self.simpler_than(&best)? {
+            best = simpler;
         }
+        Ok(Some(best))
     }
 
-    /// The trial up to its first glitch, if that is the wanted one, with the body before each frame.
-    fn replay(&mut self, mut trial: Trial) -> Result<Option<(Trial, Vec<Body>)>> {
-        self.replays_left = self.replays_left.saturating_sub(1);
+    fn simpler_than(&mut self, best: &Shown) -> Result<Option<Shown>> {
+        let usual_dt = self.arena.settings().frame_time();
+        for candidate in self.variations(&best.trial, &best.bodies) {
+            if self.replays_left == 0 {
+                break;
+            }
+            let Some(shown) = self.replay(candidate)? else { continue };
+            if shown.trial.weight(usual_dt) >= best.trial.weight(usual_dt) {
+                continue;
+            }
+            if shown.trial.start == best.trial.start || !shown.trial.begins_crowded(self.arena)? {
+                return Ok(Some(shown));
+            }
+        }
+        Ok(None)
+    }
 
+    fn replay(&mut self, mut trial: Trial) -> Result<Option<Shown>> {
+        self.replays_left = self.replays_left.saturating_sub(1);
         if !self.arena.is_fair_start(trial.start) {
             return Ok(None);
         }
-        let (first, bodies) = match trial.play_from_the_start(self.arena) {
-            Err(error) if error.kind == Code::GameCrashed => return Ok(None),
-            played => played?,
+        let (is_wanted, failure, bodies) = match self.wanted {
+            Wanted::Glitch(wanted) => {
+                let (glitch, bodies) = match trial.play_to_a_glitch(self.arena) {
+                    Err(error) if error.kind == Code::GameCrashed => return Ok(None),
+                    played => played?,
+                };
+                let is_near = |at: Vec2| at.distance(wanted.at) <= super::near_px(self.arena);
+                (
+                    glitch.is_some_and(|glitch| glitch.kind == wanted.kind && is_near(place_of(&glitch))),
+                    None,
+                    bodies,
+                )
+            }
+            Wanted::Failure(code) => {
+                let (failure, bodies) = trial.play_to_a_failure(self.arena);
+                (failure.as_ref().is_some_and(|failure| failure.kind == code), failure, bodies)
+            }
         };
         trial.inputs.truncate(bodies.len());
-        let is_wanted = first.is_some_and(|glitch| {
-            glitch.kind == self.wanted.kind && place_of(&glitch).distance(self.wanted.at) <= self.near_px
-        });
-        Ok(is_wanted.then_some((trial, bodies)))
+        Ok(is_wanted.then_some(Shown { trial, failure, bodies }))
     }
 
     /// The boldest cuts come first. A start stays somewhere that the body has stood.

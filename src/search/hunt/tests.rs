@@ -2,6 +2,7 @@ use super::{Hunt, HuntOptions, hunt};
 use crate::judge::GlitchLog;
 use crate::physics::GlitchKind;
 use crate::search::Arena;
+use crate::source::Source;
 use crate::task::Progress;
 use crate::testing::{drawn, on_threads, take, timeline};
 
@@ -19,7 +20,7 @@ const ROOM: [&str; 9] = [
 
 fn hunted(settings: &str, seed: u64, trials: usize) -> (Arena, Hunt) {
     let level = drawn(&ROOM);
-    let arena = Arena::new(level.clone(), take(&level, settings, Some([20.0, 98.0]), "")).unwrap();
+    let arena = Arena::new(&Source::model(&level), take(&level, settings, Some([20.0, 98.0]), "")).unwrap();
     let hunt = hunt(&arena, HuntOptions { seed, trials: Some(trials) }, &Progress::default()).unwrap();
     (arena, hunt)
 }
@@ -36,7 +37,7 @@ fn the_classic_rule_is_caught_at_a_corner_and_each_finding_replays() {
         let finding = catch.finding(&arena);
         let start = finding.start.unwrap().to_array();
         let inputs = finding.inputs.unwrap();
-        let log = GlitchLog::of(&timeline(&arena.level, &take(&arena.level, "", Some(start), &inputs)));
+        let log = GlitchLog::of(&timeline(arena.level(), &take(arena.level(), "", Some(start), &inputs)));
         assert_eq!(
             (log.episodes()[0].first as i64, log.episodes()[0].glitch.kind),
             (finding.frame.unwrap(), catch.kind)

@@ -4,8 +4,7 @@ use fastrand::Rng;
 use glam::Vec2;
 
 use super::lifts;
-use crate::diagnostic::Result;
-use crate::engine::Instance;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::geom::Aabb;
 use crate::judge::Glitch;
 use crate::judge::Judge;
@@ -15,6 +14,7 @@ use crate::physics::LevelState;
 use crate::physics::{GlitchKind, Input, Keys, Kinds};
 use crate::search::arena::Arena;
 use crate::sim::{Start, Take};
+use crate::source::Instance;
 
 /// Long enough for a run-up, a jump and a long fall.
 const LENGTH_S: f32 = 2.0;
@@ -75,7 +75,8 @@ impl Trial {
             Some(nudged).filter(|corner| is_free(corner) && arena.is_fair_start(*corner)).unwrap_or(standing);
 
         let usual = settings.frame_time();
-        let has_fixed_step = arena.engine().profile().has_fixed_step;
+        let has_fixed_step =
+            arena.source.engine(settings).is_some_and(|engine| engine.profile().has_fixed_step);
         let longest = if has_fixed_step { usual } else { settings.dt_cap.min(LONGEST_FRAME_S).max(usual) };
         // Whole milliseconds make a script that is easy to read.
         let slow = (((usual + (longest - usual) * random.f32()) * 1e3).ceil() / 1e3).clamp(usual, longest);
@@ -117,13 +118,13 @@ impl Trial {
     }
 
     /// With nothing left over from an earlier trial. Gives its first glitch, and the body before each frame up to that.
-    pub(super) fn play_from_the_start(&self, arena: &Arena) -> Result<(Option<Glitch>, Vec<Body>)> {
-        let mut judge = Judge::on(&arena.level);
+    pub(super) fn play_to_a_glitch(&self, arena: &Arena) -> Result<(Option<Glitch>, Vec<Body>)> {
+        let mut judge = Judge::of(&arena.source);
         let mut bodies = vec![Body { position: self.start, ..arena.player() }];
         let mut first = None;
-        let end = self.take(arena).play(&arena.level, |simulation, input| {
+        let end = self.take(arena).play(&arena.source, |simulation, input| {
             first = judge
-                .last_frame(simulation.world(), input.keys)
+                .glitches_in(simulation.last_frame(input.keys))
                 .into_iter()
                 .find(|glitch| glitch.motion.body == 0);
             bodies.push(*simulation.player());
@@ -133,14 +134,34 @@ impl Trial {
         Ok((first, bodies))
     }
 
-    /// Whether the user's game glitches as soon as the body is put at the start, which is then inside something such as an enemy.
+    /// The same for the source's own failure. It is asked for a frame at a time, so that the frame which fails is known.
+    pub(super) fn play_to_a_failure(&self, arena: &Arena) -> (Option<Diagnostic>, Vec<Body>) {
+        let mut simulation = self.take(arena).simulation(&arena.source);
+        let mut bodies = Vec::new();
+        for input in &self.inputs {
+            bodies.push(*simulation.player());
+            if let Err(failure) = simulation.step(*input) {
+                return (Some(failure), bodies);
+            }
+            if simulation.player().met_danger() {
+                break;
+            }
+        }
+        (None, bodies)
+    }
+
+    /// Whether the source glitches as soon as the body is put at the start, which is then inside something such as an enemy.
     pub(super) fn begins_crowded(&self, arena: &Arena) -> Result<bool> {
-        if arena.level.game.is_none() || self.start == arena.player().position {
+        if !arena.source.abilities().has_its_own_world || self.start == arena.player().position {
             return Ok(false);
         }
         let idle = Input { dt: arena.settings().frame_time(), keys: Keys::NONE };
         let inputs = vec![idle; (SHOVE_S / idle.dt).ceil() as usize];
-        Ok(Self { start: self.start, inputs }.play_from_the_start(arena)?.0.is_some())
+        match (Self { start: self.start, inputs }).play_to_a_glitch(arena) {
+            // That is what a hunt for failures is after.
+            Err(error) if error.kind.is_a_games_failure() => Ok(false),
+            played => Ok(played?.0.is_some()),
+        }
     }
 
     /// Its first glitch, as that of trial `number`.
@@ -163,16 +184,16 @@ impl Trial {
     pub(super) fn play(&self, arena: &Arena, instance: &mut Instance) -> Result<Option<(Signature, usize)>> {
         instance.put_player(Body { start: self.start, ..arena.player() }, LevelState::START);
         instance.world.teleport(0, self.start, Vec2::ZERO);
-        let mut judge = Judge::on(&arena.level);
+        let mut judge = Judge::of(&arena.source);
         for (frame, input) in (1..).zip(&self.inputs) {
             let before = *instance.player();
             let level_before = instance.world.state;
             let is_over = instance.step(*input)?.met_danger();
-            if let Some(glitch) = judge.last_frame(&instance.world, input.keys).first() {
+            if let Some(glitch) = judge.glitches_in(instance.last_frame(input.keys)).first() {
                 let mut world = instance.world.clone();
                 world.bodies_mut()[0] = before;
                 world.state = level_before;
-                let cause = switch_that_mends(&arena.level, &world, *input, glitch);
+                let cause = switch_that_mends(&arena.source, &world, *input, glitch);
                 return Ok(Some((Signature { kind: glitch.kind, at: place_of(glitch), cause }, frame)));
             } else if is_over {
                 break;

@@ -57,7 +57,7 @@ impl Confirmer<'_> {
             done.extend(followed);
             let setup =
                 Take { start: Start { at: Some(corner), ..Start::default() }, ..self.model.setup.clone() };
-            let from_there = self.options.arena(self.model.level.clone(), setup)?;
+            let from_there = self.options.arena(&self.model.source, setup)?;
             let verdicts =
                 routes_to(&from_there, std::slice::from_ref(goal), self.options, &self.progress.of_a_part())?;
             let Some(plan) = verdicts[0].route() else { break };
@@ -127,7 +127,7 @@ impl Confirmer<'_> {
     fn legs_of(&self, take: &Take) -> Result<Vec<Leg>> {
         let mut legs: Vec<Leg> = Vec::new();
         let mut has_just_landed = false;
-        take.play(&self.model.level, |simulation, input| {
+        take.play(&self.model.source, |simulation, input| {
             let end = Some(simulation.player().position);
             match legs.last_mut().filter(|leg| leg.first == input && !has_just_landed) {
                 Some(leg) => *leg = Leg { frames: leg.frames + 1, end, ..*leg },
@@ -145,6 +145,6 @@ impl Confirmer<'_> {
     }
 
     fn tolerance_px(&self) -> f32 {
-        TOLERANCE_PX * self.game.level.scale
+        TOLERANCE_PX * self.game.level().scale
     }
 }

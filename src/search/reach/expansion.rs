@@ -13,11 +13,11 @@ use super::meetings::Meetings;
 use super::refinement::Doubts;
 use super::timing::Timing;
 use crate::diagnostic::Result;
-use crate::engine::Instance;
 use crate::geom::Aabb;
 use crate::judge::Judge;
 use crate::physics::{Happening, Keys, Kind};
 use crate::search::arena::Arena;
+use crate::source::Instance;
 
 /// Each move costs 1. With these on top, a route walks where it can and keeps its direction.
 const JUMP_COST: usize = 2;
@@ -128,7 +128,7 @@ impl<'a> Quest<'a> {
             quest: self,
             graph,
             instance: self.arena.instance_for_trials()?,
-            judge: Judge::default(),
+            judge: Judge::of(&self.arena.source),
             meetings: Meetings::new(&self.lattice.timetable, self.arena),
             path: Vec::new(),
             harvest: Harvest::default(),

@@ -7,13 +7,14 @@ use super::repair::Leg;
 use super::timetable::Timetable;
 use super::timing::{Bearing, Timing};
 use crate::diagnostic::Result;
-use crate::engine::{Engine, Instance};
+use crate::engine::Engine;
 use crate::geom::Aabb;
 use crate::judge::Judge;
 use crate::physics::settings::{Controller, KeysAct};
 use crate::physics::{Body, Happening, Input, Keys, Kind, Settings, Support, World};
 use crate::physics::{KeyRing, Kinds, LevelState, Surroundings, wall_to_jump_off};
 use crate::search::arena::Arena;
+use crate::source::Instance;
 
 /// At a detail of 1, the keys may change this often.
 const STRIDE_S: f32 = 1.0 / 15.0;
@@ -97,7 +98,7 @@ impl Lattice {
     /// At twice the detail, cells are half as wide and keys change twice as often.
     pub(super) fn new(arena: &Arena, detail: f32) -> Self {
         let settings = *arena.settings();
-        let scale = arena.level.scale;
+        let scale = arena.level().scale;
         let stride = (settings.rate * STRIDE_S / detail).round().clamp(1.0, 1000.0);
         let cell_px = (4.0 * scale)
             .min(settings.body_size().min_element() / 2.0)
@@ -110,10 +111,10 @@ impl Lattice {
             settings,
             cell_px: cell_px / detail,
             timetable: Timetable::new(arena, cell_px / detail),
-            tells_keys_apart: arena.level.terrain.keys().len() <= MOST_KEYS_TOLD_APART,
+            tells_keys_apart: arena.level().terrain.keys().len() <= MOST_KEYS_TOLD_APART,
             turns_at_once: settings.controller != Controller::Classic
                 && settings.ground_acceleration == 0.0
-                && !arena.level.terrain.kinds.meets(Kinds::SURFACE),
+                && !arena.level().terrain.kinds.meets(Kinds::SURFACE),
             speed_step: Vec2::new(settings.run_speed / 2.0, fall_step).max(Vec2::splat(1e-3)),
             stride: stride as u16,
             longest_move: (settings.rate * LONGEST_MOVE_S).clamp(stride, 10_000.0) as u16,
@@ -336,8 +337,10 @@ impl Lattice {
                 end = Some(State { is_at_edge: true, ..self.following(from, last, around) });
                 break;
             }
-            has_glitch |=
-                judge.last_frame(&instance.world, input.keys).iter().any(|glitch| glitch.kind.opens_ways());
+            has_glitch |= judge
+                .glitches_in(instance.last_frame(input.keys))
+                .iter()
+                .any(|glitch| glitch.kind.opens_ways());
             enters_a_hazard |=
                 body.happened(Happening::TouchedHazard) && !last.happened(Happening::TouchedHazard);
             path.push(body.bounds());

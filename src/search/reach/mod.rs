@@ -20,8 +20,6 @@ mod tests;
 mod timetable;
 mod timing;
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
 pub(crate) use advice::{Advice, Approach, FinishingJump, Miss, ProvedEasing};
@@ -39,8 +37,8 @@ use super::arena::Arena;
 use crate::diagnostic::Code;
 use crate::diagnostic::Result;
 use crate::geom::Aabb;
-use crate::level::Level;
 use crate::sim::Take;
+use crate::source::Source;
 use crate::task::Progress;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,11 +71,11 @@ impl Default for ReachOptions {
 }
 
 impl ReachOptions {
-    pub(crate) fn arena(&self, level: Arc<Level>, setup: Take) -> Result<Arena> {
+    pub(crate) fn arena(&self, source: &Source, setup: Take) -> Result<Arena> {
         if self.ignores_hazards {
-            Arena::with_harmless_hazards(level, setup)
+            Arena::with_harmless_hazards(source, setup)
         } else {
-            Arena::new(level, setup)
+            Arena::new(source, setup)
         }
     }
 
@@ -142,7 +140,7 @@ pub(crate) struct Reach {
 impl Reach {
     /// Explores all of it, with a verdict on each pickup and exit.
     pub(crate) fn everywhere(arena: Arena, options: ReachOptions, progress: &Progress) -> Result<Self> {
-        Self::everywhere_for(Goal::pickups_and_exits(&arena.level), arena, options, progress)
+        Self::everywhere_for(Goal::pickups_and_exits(arena.level()), arena, options, progress)
     }
 
     pub(crate) fn everywhere_for(
@@ -171,8 +169,10 @@ impl Reach {
         ends_at_the_goals: bool,
         progress: &Progress,
     ) -> Result<Self> {
-        let (arena, game) =
-            if arena.level.game.is_some() { (arena.modelled()?, Some(arena)) } else { (arena, None) };
+        let (arena, game) = match arena.stand_in()? {
+            Some(model) => (model, Some(arena)),
+            None => (arena, None),
+        };
         let (lattice, graph, mut verdicts) =
             search_for(&arena, &goals, options, ends_at_the_goals, progress)?;
         if let Some(game) = &game {
@@ -233,9 +233,9 @@ impl Reach {
         self.goals.iter().filter(move |(_, verdict)| verdict.is_fair() && is_unconfirmed(verdict))
     }
 
-    /// The level that a route of this search was proved on.
-    pub(crate) fn level_of(&self, route: &Route) -> &Arc<Level> {
-        &self.game.as_ref().filter(|_| route.proof != Proof::ModelAlone).unwrap_or(&self.arena).level
+    /// What a route of this search was proved in.
+    pub(crate) fn source_of(&self, route: &Route) -> &Source {
+        &self.game.as_ref().filter(|_| route.proof != Proof::ModelAlone).unwrap_or(&self.arena).source
     }
 
     /// How much earlier or later each jump could be pressed. It is not tried in the user's game.
@@ -270,7 +270,7 @@ impl Reach {
 
     /// What the search could not take into account, as sentences.
     pub(crate) fn blind_spots(&self) -> Vec<String> {
-        let level = &self.arena.level;
+        let level = self.arena.level();
         let unread = level
             .diagnostics
             .iter()
@@ -363,7 +363,7 @@ pub(crate) fn routes_to(
 /// Where the body can stand, from a quick and coarse search. It goes past hazards, since in many games the player does.
 pub(super) fn rough_ground(arena: &Arena, progress: &Progress) -> Result<Ground> {
     let options = ReachOptions { detail: 0.5, ignores_hazards: true, ..ReachOptions::default() };
-    ground_alone(&options.arena(arena.level.clone(), arena.setup.clone())?, options, progress)
+    ground_alone(&options.arena(&arena.source, arena.setup.clone())?, options, progress)
 }
 
 /// Where the body can stand, quickly enough to follow a slider.

@@ -12,13 +12,13 @@ use super::graph::{Graph, Hit};
 use super::lattice::{Lattice, Move, State};
 use super::repair::{self, Attempt};
 use crate::diagnostic::Result;
-use crate::engine::{Instance, Snapshot};
 use crate::judge::Judge;
 use crate::physics::GlitchKind;
 use crate::physics::Input;
 use crate::physics::{Body, Happening};
 use crate::search::arena::Arena;
 use crate::sim::{Script, Take};
+use crate::source::{Instance, Snapshot};
 use crate::task::Progress;
 
 /// Mending gives up after this many states, or when the snapshots that it holds come to about 200 MB.
@@ -67,12 +67,12 @@ fn has_arrived(arena: &Arena, goal: &Goal, body: &Body) -> bool {
 impl Route {
     /// Replays the script. A hazard or a fall ends it.
     pub(crate) fn confirmed(arena: &Arena, script: Script, goal: &Goal) -> Result<Option<Self>> {
-        let mut judge = Judge::on(&arena.level);
+        let mut judge = Judge::of(&arena.source);
         let mut glitch = None;
         let mut is_reached = goal.is_met_by(&arena.player().bounds());
         let take = arena.take(if is_reached { Script::default() } else { script });
-        let end = take.play(&arena.level, |simulation, input| {
-            let glitches = judge.last_frame(simulation.world(), input.keys);
+        let end = take.play(&arena.source, |simulation, input| {
+            let glitches = judge.glitches_in(simulation.last_frame(input.keys));
             let helpful = glitches.iter().find(|glitch| glitch.motion.body == 0 && glitch.kind.opens_ways());
             glitch = glitch.or(helpful.map(|glitch| (glitch.kind, simulation.frame)));
             let player = simulation.player();
@@ -117,7 +117,7 @@ impl Route {
 
 pub(super) fn attempt(arena: &Arena, inputs: &[Input], goal: &Goal) -> Result<Attempt> {
     let mut attempt = Attempt { corners: Vec::new(), reaches_the_goal: false };
-    arena.take(inputs.iter().copied().collect()).play(&arena.level, |simulation, _| {
+    arena.take(inputs.iter().copied().collect()).play(&arena.source, |simulation, _| {
         let player = simulation.player();
         attempt.reaches_the_goal = has_arrived(arena, goal, player);
         if arena.is_fatal_to(player) {
@@ -152,8 +152,7 @@ fn mended(
         near.iter().find_map(|cell| Some(moves_left[graph.cells.get(cell)?.number as usize]))
     };
     // The first frame starts the engine, so that going back never has to.
-    let mut instance =
-        Instance::new(arena.setup.beginning(&arena.level).world, arena.level.engine_cache.clone());
+    let mut instance = Instance::new(&arena.source, arena.setup.beginning(&arena.source).world);
     let first = Move { frames: 1, ..Move::default() };
     for input in lattice.inputs(first) {
         instance.step(input)?;
@@ -161,7 +160,7 @@ fn mended(
     let mut leads = vec![Some(Lead { moves: vec![first], snapshot: (Rc::new(instance.snapshot()?), 1) })];
     let mut queue = BinaryHeap::from([(Reverse(moves_left[0]), 0)]);
     let mut seen = FxHashSet::default();
-    let mut judge = Judge::default();
+    let mut judge = Judge::of(&arena.source);
     let mut path = Vec::new();
     let mut snapshots_left = SNAPSHOT_KB / instance.snapshot_kb();
 

@@ -49,14 +49,14 @@ pub(super) fn slack_of(
 ) -> Result<Vec<JumpSlack>> {
     let inputs: Vec<Input> = route.take.script.inputs().collect();
     let mut bodies = vec![arena.player()];
-    route.take.play(&arena.level, |simulation, _| {
+    route.take.play(&arena.source, |simulation, _| {
         bodies.push(*simulation.player());
         Ok(true)
     })?;
     let window = (WINDOW_S * arena.settings().rate).clamp(1.0, 60.0) as usize;
     let has_footing = |body: &Body| body.is_grounded() || body.is_climbing();
     let without_jump = |input: Input| Input { keys: input.keys.set(Keys::JUMP, false), ..input };
-    let mut simulation = route.take.simulation(&arena.level);
+    let mut simulation = route.take.simulation(&arena.source);
     let mut jumps = Vec::<JumpSlack>::new();
 
     for frame in (1..bodies.len()).filter(|frame| bodies[*frame].happened(Happening::Jumped)) {

@@ -39,7 +39,7 @@ pub(super) fn softlocks(
     ways_out: &[u32],
     progress: &Progress,
 ) -> Result<Vec<Softlock>> {
-    let keys = arena.level.terrain.keys();
+    let keys = arena.level().terrain.keys();
     if keys.is_empty() {
         return Ok(Vec::new());
     }

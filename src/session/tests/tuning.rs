@@ -138,7 +138,7 @@ fn a_trace_plays_like_a_run_and_gives_the_timeline_back() {
     let played = path_of(session.timeline());
     let mut log = Vec::new();
     write_csv(
-        session.level(),
+        &session.source(),
         &take(session.level(), "gravity=700", None, "20 right; 40 jump"),
         true,
         &mut log,

@@ -3,7 +3,8 @@
 use super::App;
 use crate::diagnostic::Severity;
 use crate::project::GameRequest;
-use crate::session::{Command, SameLevel};
+use crate::session::Command;
+use crate::source::Source;
 use crate::ui::game::OwnGame;
 use crate::ui::game_dialog::GameDialog;
 use crate::ui::notices::Topic;
@@ -41,9 +42,9 @@ impl App {
     pub(super) fn stop_game(&mut self) {
         let Some(document) = &mut self.document else { return };
         document.game = None;
-        if document.session.level().game.is_some() {
-            let level = document.session.level().without_game();
-            self.apply(Command::PlayOn(SameLevel(level)));
+        let model = Source::model(document.session.level());
+        if document.session.source() != model {
+            self.apply(Command::PlayOn(model));
         }
     }
 
@@ -51,17 +52,17 @@ impl App {
         let Some(document) = &mut self.document else { return };
         let Some(game) = &mut document.game else { return };
         match game.poll(document.session.level()) {
-            Ok(Some(level)) => {
+            Ok(Some(source)) => {
                 if let Some(warning) =
                     game.measurement.as_ref().and_then(|measured| measured.warnings.first())
                 {
                     self.notices.report(Topic::Game, warning);
                 }
                 self.notices.dismiss(Topic::Recording);
-                self.apply(Command::PlayOn(SameLevel(level)));
+                self.apply(Command::PlayOn(source));
             }
             // A trace has taken its place.
-            Ok(None) if game.progress().is_none() && document.session.level().game.is_none() => {
+            Ok(None) if game.progress().is_none() && document.session.source().stand_in().is_none() => {
                 document.game = None
             }
             Ok(None) => {}

@@ -137,7 +137,7 @@ impl App {
             list.update(context, document.session.project(), &document.session.level().file);
         }
         if self.view.right_tab == RightTab::Jump {
-            document.jump.measure(document.session.level().modelled(document.session.now().world.settings));
+            document.jump.measure(document.session.model_settings());
         }
         document.jump.trace_arcs(&document.session, self.view.arc_origin);
         if let Some(command) = route {

@@ -96,7 +96,9 @@ pub(super) fn paint_colliders(canvas: &Canvas, pass: &Pass<'_>) {
             add_cells(canvas, layer, cells, &mut fills, &mut edges);
         }
         // A piece that the engine moves is wherever its fixture is.
-        let is_in_place = |piece: &Piece| !(piece.material.dynamic && pass.engine().has_fixtures);
+        let is_in_place = |piece: &Piece| {
+            !(piece.material.dynamic && pass.engine().is_some_and(|engine| engine.has_fixtures))
+        };
         layer.drawn_pieces_near(&canvas.lens.area(), Kinds::ANY, |_, piece| {
             pieces.extend(world.surroundings().placed(piece).filter(|piece| is_in_place(piece)))
         });

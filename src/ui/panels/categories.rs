@@ -9,12 +9,15 @@ use crate::ui::widgets::{capitalized, fixed_label, hint, labelled, section};
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     section(ui, "Box2D categories");
-    let engine = pass.engine();
-    if engine.has_fixtures {
-        hint(ui, "One for each layer. An object's own properties win over these.");
-    } else {
-        hint(ui, format!("{} is running, and heeds only “Sensor”.", capitalized(engine.name)));
-    }
+    match pass.engine() {
+        Some(engine) if engine.has_fixtures => {
+            hint(ui, "One for each layer. An object's own properties win over these.")
+        }
+        Some(engine) => {
+            hint(ui, format!("{} is running, and heeds only “Sensor”.", capitalized(engine.name)))
+        }
+        None => hint(ui, "Your game is running, and heeds none of these."),
+    };
     for (index, layer) in
         pass.level().terrain.layers.iter().enumerate().filter(|(_, layer)| layer.kinds() != Kinds::NONE)
     {

@@ -12,7 +12,7 @@ use crate::ui::theme;
 use crate::ui::widgets::{self, capitalized, card, fixed_label, hint, prose, section};
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, game: &OwnGame) {
-    let linked = pass.level().game.as_ref().filter(|_| game.progress().is_none());
+    let linked = game.measurement.as_ref().map(|measurement| &measurement.linked);
     card(ui, Some(theme::ACCENT), |ui| {
         ui.strong("Your game is the engine");
         if let Some(progress) = game.progress() {

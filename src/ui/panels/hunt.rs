@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     if let Some(hunt) = status.value.filter(|_| status.progress.is_none()) {
         ui.strong(if hunt.catches.is_empty() {
             "No glitch found".to_owned()
-        } else if pass.level().game.is_some() {
+        } else if pass.engine().is_none() {
             // Its glitches may be grouped for want of a cause.
             counted(hunt.catches.len(), "glitch")
         } else {
@@ -101,7 +101,7 @@ fn cause_card(
             ui.add(
                 Label::new(RichText::new(prose(&selected.unwrap_or(worst).diagnosis.cause)).small()).wrap(),
             );
-            if pass.level().game.is_some() {
+            if pass.engine().is_none() {
                 keys_of(ui, selected.unwrap_or(worst));
             }
             ui.add_space(2.0);
@@ -130,7 +130,7 @@ fn keys_of(ui: &mut Ui, catch: &Catch) {
 
 fn cure_button(ui: &mut Ui, pass: &mut Pass<'_>, cause: &SharedCause, is_selected: bool) {
     let Some(cure) = &cause.cure else {
-        if pass.level().game.is_none() {
+        if pass.engine().is_some() {
             hint(ui, "No change of setting mends it, so look at the level there.");
             return;
         }

@@ -33,13 +33,14 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     section(ui, "Presets");
     super::presets::show(ui, pass);
     ui.add_space(4.0);
-    let own_settings = pass.engine().own_settings;
+    let engine = crate::engine::of(pass.session().now().world.settings.solver).profile();
+    let own_settings = engine.own_settings;
     let own_rows: Vec<&Setting> = SETTINGS
         .iter()
         .filter(|setting| setting.group == Group::Engine && own_settings.contains(&setting.key))
         .collect();
     if !own_rows.is_empty() {
-        CollapsingHeader::new(pass.engine().label).default_open(true).show_unindented(ui, |ui| {
+        CollapsingHeader::new(engine.label).default_open(true).show_unindented(ui, |ui| {
             for setting in own_rows {
                 row(ui, pass, setting);
             }

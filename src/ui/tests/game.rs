@@ -26,7 +26,7 @@ fn the_game_moves_the_body_and_an_edited_key_redraws_its_run() {
     window.settle();
     assert_eq!(window.player().position.x, 44.0);
     assert_eq!(window.press(Key::Comma, 2).step_holding(Key::ArrowLeft, 1).player().position.x, 38.0);
-    assert!(window.click("Stop my game").session().level().game.is_none());
+    assert!(window.click("Stop my game").session().source().stand_in().is_none());
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn a_wall_that_only_the_game_has_is_a_problem() {
 #[test]
 fn a_game_that_will_not_start_gets_a_notice_with_its_last_lines() {
     let window = playing("echo no such game");
-    assert!(window.shows("| no such game") && window.session().level().game.is_none());
+    assert!(window.shows("| no such game") && window.session().source().stand_in().is_none());
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn a_game_that_hangs_leaves_the_window_answering() {
     window.0.state_mut().apply(Command::Step(Keys::DOWN));
     window.0.run_steps(3);
     assert!(window.0.state().is_busy() && window.session().timeline().last() == 0);
-    assert!(window.click("Stop my game").session().level().game.is_none());
+    assert!(window.click("Stop my game").session().source().stand_in().is_none());
 }
 
 #[test]

@@ -4,6 +4,7 @@ use egui::{Key, OutputCommand, Role, vec2};
 use egui_kittest::kittest::Queryable;
 
 use super::Window;
+use crate::source::Source;
 use crate::testing::path_of;
 
 fn jumped() -> Window {
@@ -100,7 +101,8 @@ fn one_click_adopts_the_engine_of_a_log() {
         None,
         "5; 10 right; 90 jump; 60 left",
     );
-    crate::judge::write_csv(&level, &game, true, &mut std::fs::File::create(&path).unwrap()).unwrap();
+    crate::judge::write_csv(&Source::model(&level), &game, true, &mut std::fs::File::create(&path).unwrap())
+        .unwrap();
     open_trace(&mut window, &path);
     window.wait_for("the log", |app| app.document.as_ref().unwrap().session.game_trace().is_some());
     assert!(window.shows("It moves as Phaser does."));
@@ -119,7 +121,7 @@ fn a_trace_is_followed_as_it_grows_and_its_settings_are_found() {
     let level = window.session().level().clone();
     let mut log = Vec::new();
     crate::judge::write_csv(
-        &level,
+        &Source::model(&level),
         &crate::testing::take(&level, "gravity=1200", None, "10 right; 50 jump"),
         true,
         &mut log,

@@ -108,7 +108,7 @@ impl ProvedEasing {
 
 fn hazards_on(route: &Route, arena: &Arena) -> Result<Vec<Aabb>> {
     let mut hazards: Vec<Aabb> = Vec::new();
-    route.take.play(&arena.level, |simulation, _| {
+    route.take.play(&arena.source, |simulation, _| {
         let player = simulation.player();
         if player.happened(Happening::TouchedHazard) {
             let around = simulation.world().surroundings();

@@ -63,7 +63,7 @@ impl Reach {
     /// Says so if something was missed with movement that is ours and not the game's.
     pub(crate) fn defaults_caveat(&self) -> Option<String> {
         let is_set = self.arena.setup.overrides.has_any(&MOVEMENT_KEYS)
-            || self.arena.level.stated.has_any(&["jump_speed"]);
+            || self.arena.level().stated.has_any(&["jump_speed"]);
         if is_set || self.missed().next().is_none() {
             return None;
         }

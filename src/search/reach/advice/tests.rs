@@ -4,6 +4,7 @@ use serde_json::json;
 use super::Advice;
 use crate::search::Arena;
 use crate::search::reach::{Reach, ReachOptions};
+use crate::source::Source;
 use crate::task::Progress;
 use crate::testing::{drawn_at, path_of, take, timeline};
 
@@ -16,8 +17,12 @@ fn explored(rows: &[&str], settings: &str) -> Reach {
     let floor = 16.0 * (rows.len() - 1) as f32;
     let mut setup = take(&level, &format!("robust {settings}"), None, "");
     setup.start.at = Some(vec2(17.0, floor - level.settings_with(&setup.overrides).body_height));
-    Reach::everywhere(Arena::new(level, setup).unwrap(), ReachOptions::default(), &Progress::default())
-        .unwrap()
+    Reach::everywhere(
+        Arena::new(&Source::model(&level), setup).unwrap(),
+        ReachOptions::default(),
+        &Progress::default(),
+    )
+    .unwrap()
 }
 
 /// Each easing's route is replayed on the way.
@@ -25,7 +30,7 @@ fn advice(reach: &Reach) -> (Advice, Vec<String>) {
     let advice = reach.advice(&Progress::default()).unwrap();
     let miss = &advice.misses[0];
     for proved in &miss.easings {
-        let path = path_of(&timeline(&reach.arena.level, &proved.route.take));
+        let path = path_of(&timeline(reach.arena.level(), &proved.route.take));
         assert!(miss.goal.is_met_by(&path.last().unwrap().bounds()), "{proved:?}");
     }
     let words = miss.easings.iter().map(|proved| proved.in_words()).collect();

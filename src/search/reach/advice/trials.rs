@@ -67,7 +67,7 @@ impl<'a> Trials<'a> {
 
     /// For each goal. Hazards are joined to another change only for a goal that no single change reaches.
     pub(super) fn least_easings(&mut self, goals: &[Goal]) -> Result<Vec<Vec<ProvedEasing>>> {
-        let has_hazards = self.arena.level.terrain.kinds.has(Kind::Hazard) && !self.options.ignores_hazards;
+        let has_hazards = self.arena.level().terrain.kinds.has(Kind::Hazard) && !self.options.ignores_hazards;
         let through_hazards = Easing { through_hazards: true, ..Easing::default() };
         let mut dials = Vec::new();
         if has_hazards {
@@ -106,7 +106,7 @@ impl<'a> Trials<'a> {
     /// The air jump comes last, since its search costs the most.
     fn dials(&self, base: Easing) -> Vec<Dial> {
         let settings = self.arena.settings();
-        let scale = self.arena.level.scale;
+        let scale = self.arena.level().scale;
         let px_a_notch = scale.round().max(1.0);
         let dial = |turn, most_px: f32| Dial {
             base,
@@ -185,7 +185,7 @@ impl<'a> Trials<'a> {
             ignores_hazards: self.options.ignores_hazards || easing.through_hazards,
             ..self.options
         };
-        let arena = options.arena(self.arena.level.clone(), self.arena.setup.clone().with(&settings))?;
+        let arena = options.arena(&self.arena.source, self.arena.setup.clone().with(&settings))?;
         let lattice = Lattice::new(&arena, options.detail);
         let bounds = Bounds {
             most_states: options.most_states(&arena) / BUDGET_SHARE_OF_ONE,

@@ -113,7 +113,7 @@ impl<'a> Refinement<'a> {
 
         // A key can be fetched from anywhere.
         let is_all_reached = areas.is_empty() && walls.is_empty();
-        if !self.arena.level.terrain.keys().is_empty() && !is_all_reached {
+        if !self.arena.level().terrain.keys().is_empty() && !is_all_reached {
             return self.of_everything();
         }
         areas.extend(self.springs_and_teleports().map(touching));
@@ -207,7 +207,7 @@ impl<'a> Refinement<'a> {
 
     /// Just how a body meets one decides where it gets to, so they are always in doubt.
     fn springs_and_teleports(&self) -> impl Iterator<Item = Aabb> {
-        self.arena.level.terrain.mechanisms().filter_map(|(_, piece, mechanism)| {
+        self.arena.level().terrain.mechanisms().filter_map(|(_, piece, mechanism)| {
             let bounds = piece.shape.bounds();
             let sweep = mechanism.course.as_ref().map_or(bounds, |course| course.sweep_of(&bounds));
             (mechanism.spring_px_s.is_some() || mechanism.teleport.is_some()).then_some(sweep)

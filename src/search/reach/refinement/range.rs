@@ -49,7 +49,7 @@ struct Ascent {
 impl<'a> Athlete<'a> {
     pub(super) fn new(arena: &'a Arena, lattice: &Lattice) -> Self {
         let mut lent_px_s: f32 = 0.0;
-        for (.., mechanism) in arena.level.terrain.mechanisms() {
+        for (.., mechanism) in arena.level().terrain.mechanisms() {
             let own_px_s = mechanism.course.as_ref().map_or(0.0, |course| course.top_speed_px_s() as f32);
             lent_px_s = lent_px_s.max(own_px_s + mechanism.conveyor_px_s.unwrap_or(0.0).abs());
         }

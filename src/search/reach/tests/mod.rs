@@ -12,11 +12,12 @@ use crate::jump::measure_jump;
 use crate::level::Level;
 use crate::physics::GlitchKind;
 use crate::search::arena::Arena;
+use crate::source::Source;
 use crate::task::Progress;
 use crate::testing::{demo, drawn, drawn_at, on_threads, path_of, take, timeline};
 
 fn arena(level: &Arc<Level>, settings: &str, at: Option<[f32; 2]>) -> Arena {
-    Arena::new(level.clone(), take(level, settings, at, "")).unwrap()
+    Arena::new(&Source::model(level), take(level, settings, at, "")).unwrap()
 }
 
 fn explored(arena: Arena) -> Reach {
@@ -115,7 +116,8 @@ fn ladders_shafts_and_one_way_platforms_are_used() {
 fn a_hazard_ends_a_route_unless_hazards_are_ignored() {
     let level = drawn(&["########", "#..^^..#", "########"]);
     let harmless =
-        Arena::with_harmless_hazards(level.clone(), take(&level, "robust", Some([16.0, 18.0]), "")).unwrap();
+        Arena::with_harmless_hazards(&Source::model(&level), take(&level, "robust", Some([16.0, 18.0]), ""))
+            .unwrap();
     assert!(verdict(&harmless, 100.0, 24.0).is_fair());
     for settings in ["robust", "robust respawn=false"] {
         assert_eq!(verdict(&arena(&level, settings, Some([16.0, 18.0])), 100.0, 24.0), Verdict::Exhausted);

@@ -1,18 +1,16 @@
 //! One short run in the game, from a reset.
 
-use std::sync::Arc;
-
 use glam::Vec2;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::level::Level;
 use crate::physics::{Body, Happening, Input, Keys};
 use crate::sim::{Script, Start, Take};
+use crate::source::Source;
 
 /// Keys, each held for so many seconds, and for at least a frame.
 pub(super) type KeyPlan<'a> = &'a [(f32, Keys)];
 
-pub(super) struct Sortie {
+pub(super) struct Attempt {
     pub start: Vec2,
     /// Each frame's keys and the body after it, until the body died or was sent somewhere else.
     pub frames: Vec<(Keys, Body)>,
@@ -20,10 +18,9 @@ pub(super) struct Sortie {
     pub crash: Option<Diagnostic>,
 }
 
-impl Sortie {
-    /// `level` is one that the game plays.
-    pub(super) fn play(level: &Arc<Level>, start: Vec2, plan: KeyPlan<'_>) -> Result<Self> {
-        let settings = level.settings_with(&Default::default());
+impl Attempt {
+    pub(super) fn play(game: &Source, start: Vec2, plan: KeyPlan<'_>) -> Result<Self> {
+        let settings = game.settings_with(&Default::default());
         let mut script = Script::default();
         for (seconds, keys) in plan {
             let frames = (seconds * settings.rate).round().max(1.0) as usize;
@@ -31,7 +28,7 @@ impl Sortie {
         }
         let take = Take { start: Start { at: Some(start), ..Start::default() }, script, ..Take::default() };
         let mut frames = Vec::new();
-        let played = take.play(level, |simulation, input| {
+        let played = take.play(game, |simulation, input| {
             let body = *simulation.player();
             let goes_on = !body.met_danger() && !body.happened(Happening::Teleported);
             frames.extend(goes_on.then_some((input.keys, body)));

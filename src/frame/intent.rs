@@ -1,12 +1,12 @@
-//! What a game's frame says to the judge.
+//! What a body meant to do, inferred from where a game or a log says that it went.
 //!
-//! A game does not tell what it meant to do, and has enemies, springs and doors that we know nothing of. So a move is
+//! Neither tells that, and a game has enemies, springs and doors that we know nothing of. So a move is
 //! taken to be as meant, unless it has the very marks of a fault against the map's walls.
 
 use enumset::EnumSet;
 use glam::Vec2;
 
-use super::protocol::{GameFrame, Greeting};
+use super::{Passage, SeenBody};
 use crate::geom::Aabb;
 use crate::physics::{
     Body, Collider, Happening, Input, KeyRing, Keys, Kinds, LevelState, Motion, Presence, Ride, Support,
@@ -24,9 +24,11 @@ const SEAM_PX: f32 = 0.3;
 
 /// It remembers only the last few frames.
 #[derive(Clone, Default)]
-pub(super) struct Onlooker {
+pub(crate) struct IntentGuesser {
     /// Such a body may slip past the end of a one-way platform that is under its box.
     is_irregular: bool,
+    /// Where the game may put the body back, beside where this run began.
+    spawn: Option<Vec2>,
     last_speed: Vec2,
     keys: Keys,
     frames_with_these_keys: usize,
@@ -44,13 +46,13 @@ struct SeenMove<'a> {
     own: Aabb,
 }
 
-impl Onlooker {
-    pub(super) fn of(greeting: &Greeting) -> Self {
-        Self { is_irregular: greeting.irregular, ..Self::default() }
+impl IntentGuesser {
+    pub(crate) fn for_a_game(spawn: Vec2, is_irregular: bool) -> Self {
+        Self { is_irregular, spawn: Some(spawn), ..Self::default() }
     }
 
-    /// `frame` is `None` where the game says that the body has died or left.
-    pub(super) fn take_up(&mut self, world: &mut World, input: Input, frame: Option<GameFrame>, spawn: Vec2) {
+    /// Makes the world as the frame left it. `seen` is `None` where the game says that the body has died or left.
+    pub(crate) fn take_up(&mut self, world: &mut World, input: Input, seen: Option<SeenBody>) {
         self.frames_with_these_keys =
             if input.keys == self.keys { self.frames_with_these_keys + 1 } else { 0 };
         self.keys = input.keys;
@@ -60,12 +62,12 @@ impl Onlooker {
         let unknown = LevelState { presence: Presence::None, keys: KeyRing::EVERY_KEY, ..world.state };
         let around = Surroundings { state: &unknown, ..world.surroundings() };
         let before = world.bodies[0];
-        let mut body = moved_as(before, frame, input.keys);
-        let motion = self.motion(&before, &mut body, input, spawn, around);
+        let mut body = moved_as(before, seen, input.keys);
+        let motion = self.motion(&before, &mut body, input, seen, around);
         if around.terrain.has_lost(&body.bounds()) {
             body.happenings.insert(Happening::FellOut);
         }
-        self.last_speed = (motion.to - motion.from) / input.dt;
+        self.last_speed = (motion.to - motion.from) / input.dt.max(1e-6);
 
         world.bodies_mut()[0] = body;
         world.motions.clear();
@@ -82,7 +84,7 @@ impl Onlooker {
         before: &Body,
         body: &mut Body,
         input: Input,
-        spawn: Vec2,
+        reported: Option<SeenBody>,
         around: Surroundings<'_>,
     ) -> Motion {
         let size = body.collider.size();
@@ -97,7 +99,7 @@ impl Onlooker {
             own: Aabb::around([
                 Vec2::ZERO,
                 reach(before.velocity),
-                reach(body.velocity),
+                reach(reported.map_or(body.velocity, |reported| reported.onward_velocity)),
                 reach(self.last_speed),
             ])
             .unwrap_or_default(),
@@ -115,8 +117,13 @@ impl Onlooker {
         };
 
         let is_back_at_the_start =
-            [spawn, before.start].iter().any(|start| start.distance(body.position) < 1.0);
-        if seen.is_a_teleport(is_back_at_the_start) {
+            self.spawn.iter().chain([&before.start]).any(|start| start.distance(body.position) < 1.0);
+        let is_a_teleport = match reported.map_or(Passage::Unknown, |reported| reported.passage) {
+            Passage::Teleported => true,
+            Passage::Travelled => seen.is_through_a_teleporter(),
+            Passage::Unknown => seen.looks_like_a_teleport(is_back_at_the_start),
+        };
+        if is_a_teleport {
             body.happenings.insert(Happening::Teleported);
             return Motion { from: motion.to, intended: Vec2::ZERO, ..motion };
         }
@@ -152,14 +159,7 @@ impl Onlooker {
     }
 }
 
-/// Makes the world as a reset left the game.
-pub(super) fn begin_again(world: &mut World, corner: Vec2, size: Vec2) {
-    world.bodies[0].collider = Collider::Box(size);
-    world.teleport(0, corner, Vec2::ZERO);
-    world.state = LevelState::START;
-}
-
-fn moved_as(before: Body, frame: Option<GameFrame>, keys: Keys) -> Body {
+fn moved_as(before: Body, frame: Option<SeenBody>, keys: Keys) -> Body {
     let Some(frame) = frame else { return Body { happenings: Happening::Ended.into(), ..before } };
     let mut body = Body {
         position: frame.corner,
@@ -195,7 +195,18 @@ impl SeenMove<'_> {
         self.around.first_overlap(&ahead, Kinds::WALLS).is_some()
     }
 
-    fn is_a_teleport(&self, is_back_at_the_start: bool) -> bool {
+    /// Whether the body was by one of the level's teleporters, and is now where that leads.
+    fn is_through_a_teleporter(&self) -> bool {
+        let reach = self.end.size().max_element();
+        let mut is_through = false;
+        self.around.for_each_near(&self.start.grown(reach), Kinds::ACTS_ON_TOUCH, |obstacle, _| {
+            let teleport = self.around.mechanism_of(&obstacle).and_then(|mechanism| mechanism.teleport);
+            is_through |= teleport.is_some_and(|teleport| self.end.grown(reach).contains(teleport.feet));
+        });
+        is_through
+    }
+
+    fn looks_like_a_teleport(&self, is_back_at_the_start: bool) -> bool {
         let near = self.start.grown(self.start.size().max_element() + self.expected.length());
         let has_a_reason = || {
             is_back_at_the_start
@@ -233,20 +244,17 @@ mod tests {
         let room = CollisionLayer::from_rows("room", Vec2::splat(16.0), &["..#", "..#", "###"]);
         let mut world = World::new(Terrain::new(vec![room]), Settings::default());
         world.add_body(Body::player(Vec2::new(18.0, 13.5), Vec2::new(12.0, 14.0)));
-        let mut onlooker = Onlooker::default();
+        let mut guesser = IntentGuesser::default();
         for x in [18.0, 20.0] {
-            let frame = GameFrame {
+            let frame = SeenBody {
                 corner: Vec2::new(x, 18.0),
                 velocity: Vec2::X * 120.0,
+                onward_velocity: Vec2::X * 120.0,
                 is_grounded: true,
+                passage: Passage::Unknown,
                 size: None,
             };
-            onlooker.take_up(
-                &mut world,
-                Input { dt: 1.0 / 60.0, keys: Keys::RIGHT },
-                Some(frame),
-                Vec2::ZERO,
-            );
+            guesser.take_up(&mut world, Input { dt: 1.0 / 60.0, keys: Keys::RIGHT }, Some(frame));
         }
         assert_eq!(world.motions[0].intended.x, 2.0);
     }

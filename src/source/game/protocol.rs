@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
 use crate::diagnostic::{Code, counted, quoted};
+use crate::frame::{Passage, SeenBody};
 use crate::physics::Input;
 
 const VERSION: u32 = 1;
@@ -37,16 +38,6 @@ pub(crate) struct Greeting {
     /// A line to show the user, such as which node is the player.
     #[serde(default)]
     pub about: String,
-}
-
-/// The body after one frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct GameFrame {
-    pub corner: Vec2,
-    pub velocity: Vec2,
-    pub is_grounded: bool,
-    /// For a body that crouches or grows.
-    pub size: Option<Vec2>,
 }
 
 pub(super) fn hello(path: &Path, name: Option<&str>) -> String {
@@ -113,7 +104,7 @@ pub(super) fn placing(json: &str) -> Result<Vec2, Complaint> {
 }
 
 /// The frames, and whether the body died or left the level after them.
-pub(super) fn frames(json: &str, asked: usize) -> Result<(Vec<GameFrame>, bool), Complaint> {
+pub(super) fn frames(json: &str, asked: usize) -> Result<(Vec<SeenBody>, bool), Complaint> {
     #[derive(Deserialize)]
     struct Stepping<'a> {
         #[serde(borrow)]
@@ -134,7 +125,7 @@ pub(super) fn frames(json: &str, asked: usize) -> Result<(Vec<GameFrame>, bool),
     Ok(((1..).zip(&frames).map(read).collect::<Result<_, _>>()?, ended))
 }
 
-fn frame(row: &[&RawValue]) -> Option<GameFrame> {
+fn frame(row: &[&RawValue]) -> Option<SeenBody> {
     let number = |at: usize| {
         Some(row.get(at)?.get().parse::<f64>().ok()? as f32).filter(|number| number.abs() <= FARTHEST_PX)
     };
@@ -145,5 +136,7 @@ fn frame(row: &[&RawValue]) -> Option<GameFrame> {
         7 => Some(pair(5).filter(|size| is_a_size(*size))?),
         _ => return None,
     };
-    Some(GameFrame { corner: pair(0)?, velocity: pair(2)?, is_grounded, size })
+    let velocity = pair(2)?;
+    let passage = Passage::Unknown;
+    Some(SeenBody { corner: pair(0)?, velocity, onward_velocity: velocity, is_grounded, size, passage })
 }

@@ -7,12 +7,11 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::connection::Connection;
-use super::pool::{Answers, Errand, Game, Placing, parting_at, unrepeatable};
-use super::protocol::GameFrame;
-use super::reading::{Onlooker, begin_again};
+use super::pool::{Answers, Game, Placing, RunRequest, parting_at, unrepeatable};
 use crate::diagnostic::{Code, Diagnostic, Result, short};
-use crate::engine::interface::{ComingRun, Stepper};
-use crate::physics::{Body, Input, World};
+use crate::engine::{ComingRun, Stepper};
+use crate::frame::{IntentGuesser, SeenBody};
+use crate::physics::{Body, Collider, Input, LevelState, World};
 
 /// No more frames than this are asked for at once, so that a slow game answers within its time limit.
 const MOST_FRAMES_ASKED: usize = 120;
@@ -27,9 +26,9 @@ pub(super) struct GameStepper {
     /// What is likely to be stepped next.
     foreseen: VecDeque<(usize, Input)>,
     /// The game's answers to the first of those.
-    ahead: VecDeque<Result<Option<GameFrame>>>,
+    ahead: VecDeque<Result<Option<SeenBody>>>,
     /// Whole runs that the process has been sent, and whose answers have not been read.
-    sent: VecDeque<Errand>,
+    sent: VecDeque<RunRequest>,
 }
 
 /// Everything since the last reset.
@@ -40,7 +39,7 @@ struct Life {
     /// Where the last frame left the body.
     corner: Vec2,
     has_ended: bool,
-    onlooker: Onlooker,
+    guesser: IntentGuesser,
 }
 
 impl GameStepper {
@@ -90,14 +89,14 @@ impl GameStepper {
             inputs: Vec::new(),
             corner,
             has_ended: false,
-            onlooker: Onlooker::of(&self.game.greeting),
+            guesser: IntentGuesser::for_a_game(self.game.spawn, self.game.greeting.irregular),
         }
     }
 
     /// Brings the process to the end of the life.
     fn replay(&mut self, life: &Life) -> Result<()> {
-        let errand = Errand { placing: Some(life.placing), stretches: stretches_of(&life.inputs) };
-        let answers = self.game.play(&mut self.process, &errand);
+        let request = RunRequest { placing: Some(life.placing), stretches: stretches_of(&life.inputs) };
+        let answers = self.game.play(&mut self.process, &request);
         answers.failure.map_or(Ok(()), Err)?;
         let corner = answers.frames.last().map_or(life.corner, |frame| frame.corner);
         if corner != life.corner || answers.frames.len() != life.inputs.len() {
@@ -109,13 +108,13 @@ impl GameStepper {
 
     /// The answers to as much as is foreseen.
     fn answers_ahead(&mut self, life: &Life) -> Result<Answers> {
-        let is_this_run = |errand: &mut Errand| {
+        let is_this_run = |request: &mut RunRequest| {
             life.inputs.is_empty()
-                && errand.placing == Some(life.placing)
-                && self.foreseen == errand.stretches
+                && request.placing == Some(life.placing)
+                && self.foreseen == request.stretches
         };
-        if let Some(errand) = self.sent.pop_front_if(is_this_run) {
-            return Ok(self.game.hear(&mut self.process, &errand));
+        if let Some(request) = self.sent.pop_front_if(is_this_run) {
+            return Ok(self.game.hear(&mut self.process, &request));
         }
         self.abandon_what_was_sent();
         let placing = (!self.is_in_step && life.inputs.is_empty()).then_some(life.placing);
@@ -124,7 +123,7 @@ impl GameStepper {
         }
         let coming = self.foreseen.iter().flat_map(|(frames, input)| std::iter::repeat_n(*input, *frames));
         let coming: Vec<Input> = coming.take(MOST_FRAMES_AHEAD).collect();
-        Ok(self.game.play(&mut self.process, &Errand { placing, stretches: stretches_of(&coming) }))
+        Ok(self.game.play(&mut self.process, &RunRequest { placing, stretches: stretches_of(&coming) }))
     }
 
     fn ask_ahead(&mut self, life: &mut Life) -> Result<()> {
@@ -141,7 +140,7 @@ impl GameStepper {
     }
 
     /// `None` if the body has died or left the level.
-    fn next_frame(&mut self, life: &mut Life, input: Input) -> Result<Option<GameFrame>> {
+    fn next_frame(&mut self, life: &mut Life, input: Input) -> Result<Option<SeenBody>> {
         if self.foreseen.front().is_none_or(|(_, foreseen)| *foreseen != input) {
             self.foresee(&[(1, input)]);
         }
@@ -166,6 +165,13 @@ impl GameStepper {
     }
 }
 
+/// Makes the world as a reset left the game.
+fn begin_again(world: &mut World, corner: Vec2, size: Vec2) {
+    world.bodies[0].collider = Collider::Box(size);
+    world.teleport(0, corner, Vec2::ZERO);
+    world.state = LevelState::START;
+}
+
 fn stretches_of(inputs: &[Input]) -> Vec<(usize, Input)> {
     let alike = inputs.chunk_by(|a, b| a == b).flat_map(|stretch| stretch.chunks(MOST_FRAMES_ASKED));
     alike.map(|stretch| (stretch.len(), stretch[0])).collect()
@@ -179,7 +185,7 @@ impl Stepper for GameStepper {
         if life.inputs.is_empty() {
             begin_again(world, life.corner, self.game.greeting.size);
         }
-        life.onlooker.take_up(world, input, frame, self.game.spawn);
+        life.guesser.take_up(world, input, frame);
         life.inputs.push(input);
         life.corner = world.bodies[0].position;
         life.has_ended = frame.is_none();
@@ -197,25 +203,26 @@ impl Stepper for GameStepper {
     fn foresee_runs(&mut self, runs: &[ComingRun<'_>]) {
         // Where each run takes a new process, only the next can be sent.
         let sendable = if self.game.resets_exactly { runs.len() } else { 1 };
-        let errand = |run: &ComingRun<'_>| Errand {
+        let request = |run: &ComingRun<'_>| RunRequest {
             placing: Some(self.placing_at(run.start)),
             stretches: stretches_of(run.inputs),
         };
-        let errands: Vec<Errand> = runs.iter().take(sendable).skip(self.sent.len()).map(errand).collect();
-        if errands.is_empty() {
+        let requests: Vec<RunRequest> =
+            runs.iter().take(sendable).skip(self.sent.len()).map(request).collect();
+        if requests.is_empty() {
             return;
         }
         self.fall_out_of_step();
         // The next step reports a game that cannot start.
-        if self.game.ask(&mut self.process, &errands).is_ok() {
-            self.sent.extend(errands);
+        if self.game.ask(&mut self.process, &requests).is_ok() {
+            self.sent.extend(requests);
         }
     }
 
     fn player_was_replaced(&mut self, _: &Body) {
         self.life = None;
         self.fall_out_of_step();
-        self.foreseen = self.sent.front().map(|errand| errand.stretches.clone().into()).unwrap_or_default();
+        self.foreseen = self.sent.front().map(|request| request.stretches.clone().into()).unwrap_or_default();
     }
 
     fn save(&self) -> Result<Box<dyn Any>> {

@@ -1,16 +1,19 @@
-//! A world and the engine that runs it. Every frame in the program is stepped here, and every rewind made here.
+//! A world and the source that runs it. Every frame in the program is stepped here, and every rewind made here.
 
 use std::any::Any;
 use std::sync::Arc;
 
-use super::cache::Cache;
-use super::interface::{ComingRun, Props, SharedStepper};
+use super::origin::Origin;
+use super::{GoingBack, Source, model};
 use crate::diagnostic::Result;
+use crate::engine::{Cache, ComingRun, Props, SharedStepper};
+use crate::frame::Frame;
 use crate::physics::settings::Solver;
-use crate::physics::{Body, Input, LevelState, World};
+use crate::physics::{Body, Input, Keys, LevelState, World};
 
 pub(crate) struct Instance {
     pub world: World,
+    origin: Arc<dyn Origin>,
     cache: Arc<Cache>,
     props: Props,
     /// Started when first needed, and again whenever it no longer fits the world.
@@ -26,9 +29,9 @@ struct Running {
 
 impl Running {
     #[cold]
-    fn start(world: &World, cache: &Cache, props: Props) -> Result<Self> {
+    fn start(origin: &dyn Origin, world: &World, cache: &Cache, props: Props) -> Result<Self> {
         let solver = world.settings.solver;
-        let stepper = super::of(solver).start(world, cache, props)?;
+        let stepper = origin.start(world, cache, props)?;
         Ok(Self { stepper, solver, frames: 0 })
     }
 }
@@ -40,20 +43,32 @@ pub(crate) struct Snapshot {
 }
 
 impl Instance {
-    /// `cache` is that of the world's terrain.
-    pub(crate) fn new(world: World, cache: Arc<Cache>) -> Self {
-        Self { world, cache, props: Props::Free, running: None }
+    /// `world` is on the source's level.
+    pub(crate) fn new(source: &Source, world: World) -> Self {
+        let cache = source.level.engine_cache.clone();
+        Self { world, origin: source.origin.clone(), cache, props: Props::Free, running: None }
     }
 
     /// For a search or a measurement, which puts the player from state to state. Props stay where the world has them.
-    pub(crate) fn for_trials(world: World, cache: Arc<Cache>) -> Result<Self> {
-        let mut instance = Self { world, cache, props: Props::Held, running: None };
-        instance.running = Some(Running::start(&instance.world, &instance.cache, Props::Held)?);
+    pub(crate) fn for_trials(source: &Source, world: World) -> Result<Self> {
+        let mut instance = Self { props: Props::Held, ..Self::new(source, world) };
+        instance.running =
+            Some(Running::start(&*instance.origin, &instance.world, &instance.cache, Props::Held)?);
         Ok(instance)
+    }
+
+    /// The same for a world that is of no level, under our own engines.
+    pub(crate) fn for_measuring(world: World) -> Self {
+        Self { world, origin: model::origin(), cache: Arc::default(), props: Props::Held, running: None }
     }
 
     pub(crate) fn player(&self) -> &Body {
         &self.world.bodies[0]
+    }
+
+    /// The frame that has just been run with these keys.
+    pub(crate) fn last_frame(&self, keys: Keys) -> Frame<'_> {
+        Frame::last_of(&self.world, keys)
     }
 
     /// Hidden state is not put back, so what is found from here must be confirmed by a replay from the start.
@@ -73,7 +88,7 @@ impl Instance {
         };
         let running = match &mut self.running {
             Some(running) if fits(running) => running,
-            slot => slot.insert(Running::start(&self.world, &self.cache, self.props)?),
+            slot => slot.insert(Running::start(&*self.origin, &self.world, &self.cache, self.props)?),
         };
         running.frames += 1;
         let outcome = running.stepper.borrow_mut().step(&mut self.world, input);
@@ -99,12 +114,12 @@ impl Instance {
     }
 
     fn outside_stepper(&mut self) -> Option<&SharedStepper> {
-        if !super::of(self.world.settings.solver).profile().runs_outside {
+        if self.origin.abilities().going_back == GoingBack::Quickly {
             return None;
         }
         if self.running.is_none() {
-            // The first step reports an engine that cannot start.
-            self.running = Running::start(&self.world, &self.cache, self.props).ok();
+            // The first step reports a source that cannot start.
+            self.running = Running::start(&*self.origin, &self.world, &self.cache, self.props).ok();
         }
         self.running.as_ref().map(|running| &running.stepper)
     }
@@ -117,7 +132,8 @@ impl Instance {
     /// How many frames the hidden state goes back; `None` if there is none.
     pub(crate) fn hidden_frames(&self) -> Option<usize> {
         let running = self.running.as_ref()?;
-        super::of(running.solver).profile().has_hidden_state.then_some(running.frames)
+        let engine = self.origin.engine(&self.world.settings);
+        engine.is_none_or(|engine| engine.profile().has_hidden_state).then_some(running.frames)
     }
 
     pub(crate) fn snapshot(&self) -> Result<Snapshot> {

@@ -6,9 +6,9 @@ use glam::Vec2;
 
 use super::connection::Connection;
 use super::launch::Launch;
-use super::protocol::{self, Complaint, GameFrame, Greeting};
+use super::protocol::{self, Complaint, Greeting};
 use crate::diagnostic::{Code, Diagnostic, Result, short_pair};
-use crate::engine::interface::SearchCosts;
+use crate::frame::SeenBody;
 use crate::physics::{Input, Keys};
 use crate::process::locked;
 
@@ -30,7 +30,7 @@ pub(crate) struct Game {
 pub(super) struct Answers {
     /// Where a reset put the body.
     pub start: Option<Vec2>,
-    pub frames: Vec<GameFrame>,
+    pub frames: Vec<SeenBody>,
     /// After the frames, the body died or left the level.
     pub has_ended: bool,
     /// After the frames, the game went wrong.
@@ -38,7 +38,7 @@ pub(super) struct Answers {
 }
 
 /// Some stretches of input, with a reset before them if there is a placing.
-pub(super) struct Errand {
+pub(super) struct RunRequest {
     pub placing: Option<Placing>,
     pub stretches: Vec<(usize, Input)>,
 }
@@ -93,14 +93,6 @@ impl Game {
         if self.resets_exactly { runs } else { runs.div_ceil(8) }
     }
 
-    pub(crate) fn costs_within(&self, costs: SearchCosts) -> SearchCosts {
-        SearchCosts {
-            most_trials: self.affordable(costs.most_trials),
-            most_replays: self.affordable(costs.most_replays),
-            ..costs
-        }
-    }
-
     /// It ends in mid-jump with keys held, which a poor reset carries into the next.
     fn probe(&self, process: &mut Option<Connection>, [there, back]: [Keys; 2]) -> Result<Answers> {
         let plan = [
@@ -114,7 +106,7 @@ impl Game {
         let stretches =
             plan.map(|(seconds, keys)| ((seconds * rate).ceil() as usize, Input { dt: 1.0 / rate, keys }));
         let answers =
-            self.play(process, &Errand { placing: Some(Placing::Spawn), stretches: stretches.into() });
+            self.play(process, &RunRequest { placing: Some(Placing::Spawn), stretches: stretches.into() });
         match answers.failure {
             // The user's own keys may not crash it, and if they do, that is told with them.
             Some(failure) if failure.kind != Code::GameCrashed || answers.start.is_none() => Err(failure),
@@ -126,31 +118,31 @@ impl Game {
         locked(&self.idle).extend(process.filter(|_| self.resets_exactly));
     }
 
-    pub(super) fn play(&self, process: &mut Option<Connection>, errand: &Errand) -> Answers {
-        match self.ask(process, std::slice::from_ref(errand)) {
-            Ok(()) => self.hear(process, errand),
+    pub(super) fn play(&self, process: &mut Option<Connection>, run: &RunRequest) -> Answers {
+        match self.ask(process, std::slice::from_ref(run)) {
+            Ok(()) => self.hear(process, run),
             Err(failure) => Answers { failure: Some(failure), ..Answers::default() },
         }
     }
 
     /// Sends all the requests ahead of their replies. A process is found if need be.
-    pub(super) fn ask(&self, process: &mut Option<Connection>, errands: &[Errand]) -> Result<()> {
-        let is_spent = !self.resets_exactly && errands.iter().any(|errand| errand.placing.is_some());
+    pub(super) fn ask(&self, process: &mut Option<Connection>, runs: &[RunRequest]) -> Result<()> {
+        let is_spent = !self.resets_exactly && runs.iter().any(|run| run.placing.is_some());
         let held = process.take().filter(|_| !is_spent).or_else(|| locked(&self.idle).pop());
         let connection = match held {
             Some(connection) => connection,
             None => greeted(&self.launch)?.0,
         };
-        connection.send(errands.iter().flat_map(Errand::requests).collect());
+        connection.send(runs.iter().flat_map(RunRequest::requests).collect());
         *process = Some(connection);
         Ok(())
     }
 
-    /// The answers to the earliest errand that has been asked and not heard. A process that fails is dropped.
-    pub(super) fn hear(&self, process: &mut Option<Connection>, errand: &Errand) -> Answers {
+    /// The answers to the earliest run that has been asked and not heard. A process that fails is dropped.
+    pub(super) fn hear(&self, process: &mut Option<Connection>, run: &RunRequest) -> Answers {
         let mut answers = Answers::default();
         let failure =
-            process.as_ref().and_then(|connection| self.read_replies(connection, errand, &mut answers).err());
+            process.as_ref().and_then(|connection| self.read_replies(connection, run, &mut answers).err());
         if failure.is_some() {
             *process = None;
         }
@@ -159,13 +151,13 @@ impl Game {
         answers
     }
 
-    fn read_replies(&self, connection: &Connection, errand: &Errand, answers: &mut Answers) -> Result<()> {
+    fn read_replies(&self, connection: &Connection, run: &RunRequest, answers: &mut Answers) -> Result<()> {
         let complain = |(code, deed): Complaint| connection.failure(code, &deed);
-        if errand.placing.is_some() {
+        if run.placing.is_some() {
             let reply = connection.receive("`reset`", self.launch.patience)?;
             answers.start = Some(protocol::placing(&reply).map_err(complain)?);
         }
-        for (asked, _) in &errand.stretches {
+        for (asked, _) in &run.stretches {
             let reply = connection.receive("`step`", self.launch.patience)?;
             if !answers.has_ended {
                 let (frames, has_ended) = protocol::frames(&reply, *asked).map_err(complain)?;
@@ -177,7 +169,7 @@ impl Game {
     }
 }
 
-impl Errand {
+impl RunRequest {
     fn requests(&self) -> impl Iterator<Item = String> {
         let reset = self.placing.map(|placing| match placing {
             Placing::Spawn => protocol::reset(None),

@@ -1,0 +1,141 @@
+//! Where frames come from: a model, the user's running game, or a log. Code that plays or reads frames asks a source
+//! what it can do, and never which of those it is.
+
+pub(crate) mod game;
+mod instance;
+mod log;
+mod model;
+mod origin;
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+pub(crate) use instance::{Instance, Snapshot};
+pub(crate) use log::{KnownStep, Log, LoggedFrame};
+pub(crate) use origin::{Abilities, GoingBack, Takes};
+
+use self::game::LinkedGame;
+use self::origin::Origin;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::{Engine, Plan, SearchCosts};
+use crate::level::Level;
+use crate::physics::settings::Overrides;
+use crate::physics::{Body, LevelState, Settings, Surroundings, World};
+
+/// A level, and whatever gives frames on it. It equals only its own clones.
+#[derive(Clone)]
+pub(crate) struct Source {
+    pub level: Arc<Level>,
+    origin: Arc<dyn Origin>,
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.level, &other.level) && Arc::ptr_eq(&self.origin, &other.origin)
+    }
+}
+
+impl std::fmt::Debug for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.level.file.full_name())
+    }
+}
+
+impl Source {
+    /// The level under whichever of our engines the settings name.
+    pub(crate) fn model(level: &Arc<Level>) -> Self {
+        Self { level: level.clone(), origin: model::origin() }
+    }
+
+    pub(crate) fn game(level: &Arc<Level>, game: &Arc<LinkedGame>) -> Self {
+        Self { level: level.clone(), origin: game.clone() }
+    }
+
+    pub(crate) fn log(level: &Arc<Level>, log: Log) -> Self {
+        Self { level: level.clone(), origin: Arc::new(log) }
+    }
+
+    /// The same model, game or log, on a level that has been edited.
+    pub(crate) fn on(&self, level: Arc<Level>) -> Self {
+        Self { level, origin: self.origin.clone() }
+    }
+
+    pub(crate) fn abilities(&self) -> Abilities {
+        self.origin.abilities()
+    }
+
+    /// The engine of ours that makes its frames, and so can tell their phases and mend their glitches.
+    pub(crate) fn engine(&self, settings: &Settings) -> Option<&'static dyn Engine> {
+        self.origin.engine(settings)
+    }
+
+    /// Where it owns its settings, those under which our engines come nearest to it. They are its stand-in wherever
+    /// playing it would be too slow, or a setting must be changed.
+    pub(crate) fn stand_in(&self) -> Option<&Overrides> {
+        self.origin.stand_in()
+    }
+
+    /// The same, with nothing that an earlier run could have left behind.
+    pub(crate) fn afresh(&self) -> Self {
+        Self {
+            level: self.level.clone(),
+            origin: self.origin.afresh().unwrap_or_else(|| self.origin.clone()),
+        }
+    }
+
+    pub(crate) fn settings_with(&self, overrides: &Overrides) -> Settings {
+        self.origin.settings_with(&self.level, overrides)
+    }
+
+    /// Settings that our own engines can run: those, or its stand-in's.
+    pub(crate) fn model_settings_with(&self, overrides: &Overrides) -> Settings {
+        self.level.settings_with(self.stand_in().unwrap_or(overrides))
+    }
+
+    /// The player's top-left corner where a run begins unless it is told otherwise.
+    pub(crate) fn spawn(&self, settings: &Settings) -> Vec2 {
+        self.origin.spawn(&self.level, settings)
+    }
+
+    /// The player as the settings describe it, at `corner` or else at the spawn.
+    pub(crate) fn player(&self, settings: &Settings, corner: Option<Vec2>) -> Body {
+        self.level.player(settings, Some(corner.unwrap_or_else(|| self.spawn(settings))))
+    }
+
+    /// With no bodies yet.
+    pub(crate) fn world(&self, settings: Settings) -> World {
+        World::empty(self.level.terrain.clone(), settings, self.origin.contact_model(&settings))
+    }
+
+    /// The terrain as it begins, with every layer on, as its bodies meet it.
+    pub(crate) fn surroundings<'a>(&'a self, settings: &'a Settings) -> Surroundings<'a> {
+        Surroundings {
+            terrain: &self.level.terrain,
+            layers_off: &[],
+            settings,
+            contact_model: self.origin.contact_model(settings),
+            state: &LevelState::START,
+        }
+    }
+
+    /// Changes the settings of a world that has begun.
+    pub(crate) fn retune(&self, world: &mut World, settings: Settings) {
+        crate::engine::retune(world, settings);
+        world.contact_model = self.origin.contact_model(&settings);
+    }
+
+    /// The bodies that its engine makes of the level, if it makes any.
+    pub(crate) fn plan(&self, settings: &Settings) -> Result<Option<Arc<Plan>>> {
+        self.engine(settings).map_or(Ok(None), |_| self.level.plan(settings))
+    }
+
+    pub(crate) fn search_costs(&self, settings: &Settings) -> Result<SearchCosts> {
+        self.origin.search_costs(&self.level, settings)
+    }
+
+    /// Everything there is to say about the level as this plays it, the most serious first.
+    pub(crate) fn diagnostics(&self, settings: &Settings) -> Vec<Diagnostic> {
+        self.origin.diagnostics(&self.level, settings)
+    }
+}

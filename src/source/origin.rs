@@ -1,0 +1,81 @@
+//! What each kind of source says about itself. The defaults are those of a level under our own engines.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::{self, Cache, Engine, Props, SearchCosts, SharedStepper};
+use crate::level::Level;
+use crate::physics::settings::Overrides;
+use crate::physics::{ContactModel, Settings, World};
+
+/// [`Source`](super::Source) has what each of these means.
+pub(super) trait Origin: Send + Sync {
+    fn abilities(&self) -> Abilities;
+
+    fn engine(&self, settings: &Settings) -> Option<&'static dyn Engine>;
+
+    /// Begins on the world as it stands. `cache` is that of its terrain.
+    fn start(&self, world: &World, cache: &Cache, props: Props) -> Result<SharedStepper>;
+
+    fn stand_in(&self) -> Option<&Overrides> {
+        None
+    }
+
+    /// `None` if no run leaves anything behind.
+    fn afresh(&self) -> Option<Arc<dyn Origin>> {
+        None
+    }
+
+    fn settings_with(&self, level: &Level, overrides: &Overrides) -> Settings {
+        level.settings_with(overrides)
+    }
+
+    fn spawn(&self, level: &Level, settings: &Settings) -> Vec2 {
+        level.start(settings).0
+    }
+
+    fn contact_model(&self, settings: &Settings) -> &'static ContactModel {
+        engine::of(settings.solver).contact_model()
+    }
+
+    fn search_costs(&self, level: &Level, settings: &Settings) -> Result<SearchCosts> {
+        Ok(engine::of(settings.solver).search_costs(level.plan(settings)?.as_deref()))
+    }
+
+    fn diagnostics(&self, level: &Level, settings: &Settings) -> Vec<Diagnostic> {
+        level.all_diagnostics(settings)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Abilities {
+    pub going_back: GoingBack,
+    pub takes: Takes,
+    /// It plays in a world of its own, of which the level is only our reading. Things may move there that the level
+    /// holds still, and a body that is put down may land inside one.
+    pub has_its_own_world: bool,
+    /// How far its body may be from the box that it reports, as in a log that was rounded.
+    pub blur_px: f32,
+}
+
+/// What it costs to return to an earlier frame and go on from there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GoingBack {
+    /// Its state is put back, or a snapshot of it.
+    Quickly,
+    /// Another program is reset, and asked for every frame again. Nothing may wait for that.
+    ByReplay,
+}
+
+/// What a run may ask of it. Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Takes {
+    /// Its frames are what they are.
+    Nothing,
+    /// Keys, and a place for the player to begin from at rest.
+    Keys,
+    /// Settings, speeds, pushes, other bodies and layers too.
+    Changes,
+}
