@@ -1,5 +1,6 @@
 //! Paths as they are written in files made on another machine.
 
+use std::cmp::Ordering;
 use std::path::{Component, Path, PathBuf};
 
 use super::Files;
@@ -8,17 +9,7 @@ const WRONG_CASE: &str = "has the wrong letter case";
 
 /// Removes `.` and `..` as text, as editors do, so the folders passed through need not exist.
 pub(crate) fn collapse(path: &Path) -> PathBuf {
-    let mut collapsed = PathBuf::new();
-    for part in path.components() {
-        match (part, collapsed.components().next_back()) {
-            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => {
-                collapsed.pop();
-            }
-            _ => collapsed.push(part),
-        }
-    }
-    collapsed
+    path_clean::clean(path)
 }
 
 pub(crate) fn absolute(path: &Path) -> PathBuf {
@@ -32,14 +23,13 @@ pub(crate) fn folder_of(file: &Path) -> PathBuf {
 /// How a file in `folder` would name `target`, with forward slashes.
 pub(crate) fn relative_to(target: &Path, folder: &Path) -> String {
     let target = absolute(target);
-    let folder = absolute(folder);
-    // As components, `c:` and `C:` are one drive.
-    let shared = target.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return target.to_string_lossy().into_owned();
+    match pathdiff::diff_paths(&target, absolute(folder)) {
+        Some(relative) if relative.is_relative() => {
+            relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+        }
+        // It is on another drive.
+        _ => target.to_string_lossy().into_owned(),
     }
-    let up = folder.iter().skip(shared).map(|_| "..".into());
-    up.chain(target.iter().skip(shared).map(|part| part.to_string_lossy())).collect::<Vec<_>>().join("/")
 }
 
 #[derive(Clone)]
@@ -103,15 +93,9 @@ pub(crate) fn has_extension(path: &Path, known: &[&str]) -> bool {
     path.extension().is_some_and(|extension| known.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
-/// A key under which `level 2` comes before `level 10`, whatever the letter case.
-pub(crate) fn natural_order(name: &str) -> Vec<(usize, String)> {
-    let characters: Vec<char> = name.to_lowercase().chars().collect();
-    let runs = characters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_iter);
-    let key = |run: String| match run.trim_start_matches('0') {
-        digits if run.starts_with(|c: char| c.is_ascii_digit()) => (digits.len(), digits.to_owned()),
-        _ => (usize::MAX, run),
-    };
-    runs.map(key).collect()
+/// `level 2` comes before `level 10`, whatever the letter case.
+pub(crate) fn natural_order(a: &str, b: &str) -> Ordering {
+    alphanumeric_sort::compare_str(a.to_lowercase(), b.to_lowercase())
 }
 
 #[cfg(test)]
@@ -165,6 +149,20 @@ mod tests {
     fn the_case_in_which_the_level_itself_was_opened_is_no_flaw() {
         let disk = CaseBlind(Memory::default().with("game/art/tiles.png", Vec::new()));
         assert_eq!(find(&disk, Path::new("GAME/level.tmx"), "art/tiles.png").flaw, None);
+    }
+
+    #[test]
+    fn levels_are_in_the_order_of_their_numbers() {
+        let mut names = ["b/1", "Level10", "level2", "level1b", "Level1a", "a/10", "a/9"];
+        names.sort_by(|a, b| natural_order(a, b));
+        assert_eq!(names, ["a/9", "a/10", "b/1", "Level1a", "level1b", "level2", "Level10"]);
+    }
+
+    #[test]
+    fn a_relative_path_has_forward_slashes_and_no_detour() {
+        let relative = |target: &str, folder: &str| relative_to(Path::new(target), Path::new(folder));
+        assert_eq!(relative("game/x/../maps/./a.tmx", "game/runs/old"), "../../maps/a.tmx");
+        assert_eq!(relative("game/a.tmx", "game"), "a.tmx");
     }
 
     #[cfg(windows)]

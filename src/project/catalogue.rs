@@ -61,7 +61,7 @@ impl Catalogue {
 
     fn of_a_folder(disk: &RememberingDisk, folder: &Path) -> Self {
         let mut paths = disk.files_below(folder);
-        paths.sort_by_cached_key(|path| files::natural_order(&path.to_string_lossy()));
+        paths.sort_by(|a, b| files::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
         let list = |path: &PathBuf| {
             let is_wanted = import::holds_levels(disk, path)
                 && !(import::importer_for(disk, path).is_passed_over)(disk, folder, path);

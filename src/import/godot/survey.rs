@@ -40,9 +40,8 @@ pub(super) fn list(files: &dyn Files, path: &Path) -> Result<Vec<ListedLevel>> {
             None => UidIndex::of(files, root).0.get(written).cloned(),
         }
     });
-    levels.sort_by_cached_key(|level| {
-        (Some(&level.address.file) != main_scene.as_ref(), files::natural_order(&level.name))
-    });
+    levels.sort_by(|a, b| files::natural_order(&a.name, &b.name));
+    levels.sort_by_key(|level| Some(&level.address.file) != main_scene.as_ref());
     Ok(levels)
 }
 
