@@ -1,6 +1,7 @@
 //! Reading and writing files. Reads go through [`Files`], so demos and tests load from memory.
 
 pub(crate) mod archive;
+pub(crate) mod json;
 mod memo;
 mod paths;
 mod text;

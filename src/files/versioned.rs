@@ -3,7 +3,8 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::diagnostic::{Code, Diagnostic, Result, unknown_word};
+use super::json;
+use crate::diagnostic::{Code, Diagnostic, Result};
 
 pub(crate) struct Format {
     pub noun: &'static str,
@@ -14,8 +15,7 @@ pub(crate) struct Format {
 
 impl Format {
     pub(crate) fn parse<T: DeserializeOwned>(&self, text: &str) -> Result<T> {
-        let described = |error: serde_json::Error| in_plain_words(Diagnostic::from_json(self.code, &error));
-        let outline: serde_json::Value = serde_json::from_str(text).map_err(described)?;
+        let outline: serde_json::Value = json::parse(text, self.code, self.code)?;
         if !outline.is_object() {
             return Err(Diagnostic::new(self.code, format!("this is not a tileprobe {}", self.noun)));
         }
@@ -26,23 +26,8 @@ impl Format {
             );
             return Err(Diagnostic::new(Code::NewerVersion, message).in_place("version"));
         }
-        serde_json::from_str(text).map_err(described)
+        json::parse(text, self.code, self.code)
     }
-}
-
-/// Serde lists every valid word in backticks after a wrong one, and calls types by their Rust names.
-fn in_plain_words(mut error: Diagnostic) -> Diagnostic {
-    for (prefix, noun) in [("unknown field `", "key"), ("unknown variant `", "value")] {
-        if let Some((word, known)) =
-            error.message.strip_prefix(prefix).and_then(|rest| rest.rsplit_once("`, expected "))
-        {
-            error.message = unknown_word(noun, word, known.split('`').skip(1).step_by(2));
-        }
-    }
-    for (rust, plain) in [("f32", "a number"), ("u32", "a whole number"), ("usize", "a whole number")] {
-        error.message = error.message.replace(&format!("expected {rust}"), &format!("expected {plain}"));
-    }
-    error
 }
 
 /// Indented, with each short list of numbers kept on one line.

@@ -78,9 +78,6 @@ pub(crate) fn open_window(file: Option<PathBuf>, options: Options) -> Result<()>
             eframe::Error::Wgpu(_) => "It needs a Vulkan, Metal, DirectX 12 or OpenGL driver; on Debian, `mesa-vulkan-drivers` gives a software one",
             _ => "It needs a desktop: on Linux, start it from one, use `ssh -X`, or install `xvfb` and use `xvfb-run`",
         };
-        // The windowing library puts its own source line before the cause.
-        let text = error.to_string();
-        let cause = text.rsplit(": ").next().filter(|_| text.contains(".rs:")).unwrap_or(&text).trim_end_matches([':', ' ', '{', '}']);
-        Diagnostic::new(Code::NoWindow, format!("cannot open the window: {cause}\n{remedy}. Every command, such as `check` and `run`, works without one."))
+        Diagnostic::new(Code::NoWindow, format!("cannot open the window. {remedy}. Every command, such as `check` and `run`, works without one.\nThe cause: {error}"))
     })
 }

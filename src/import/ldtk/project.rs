@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::schema::{Definitions, LevelData, ProjectFile, WorldData, WorldLayout};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, quoted};
-use crate::files::{Files, has_extension, remembered};
+use crate::files::{Files, has_extension, json, remembered};
 use crate::import::{LevelAddress, ListedLevel, Scope};
 
 pub(super) struct LdtkProject {
@@ -30,21 +30,7 @@ pub(super) struct ChosenLevels<'a> {
 }
 
 pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| {
-        let mut fault =
-            Diagnostic::from_json(if error.is_data() { Code::BadField } else { Code::BadSyntax }, &error);
-        for (rust, plain) in [
-            ("f32", "a number"),
-            ("i32", "a whole number"),
-            ("i64", "a whole number"),
-            ("u32", "a whole number from 0 up"),
-            ("u16", "a whole number from 0 to 65535"),
-            ("u8", "a whole number from 0 to 3"),
-        ] {
-            fault.message = fault.message.replace(&format!("expected {rust}"), &format!("expected {plain}"));
-        }
-        fault
-    })
+    json::parse(text, Code::BadSyntax, Code::BadField)
 }
 
 pub(super) fn checksum_of(value: &impl Serialize) -> u32 {

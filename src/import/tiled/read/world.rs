@@ -133,9 +133,14 @@ fn read_maps(files: &dyn Files, path: &Path, root: &Field<'_>) -> Result<Vec<Pla
 
 fn matches_of(files: &dyn Files, path: &Path, pattern: &Field<'_>) -> Result<Vec<PlacedMap>> {
     let written = pattern.get("regexp");
-    let expression = regex::Regex::new(&written.text()?).map_err(|error| {
-        let text = error.to_string();
-        let cause = text.lines().last().unwrap_or_default().trim_start_matches("error: ");
+    let source = written.text()?;
+    let expression = regex::Regex::new(&source).map_err(|error| {
+        // The matcher's own error draws the pattern over several lines.
+        let cause = match regex_syntax::parse(&source) {
+            Err(regex_syntax::Error::Parse(fault)) => fault.kind().to_string(),
+            Err(regex_syntax::Error::Translate(fault)) => fault.kind().to_string(),
+            _ => error.to_string(),
+        };
         written.finding(Code::BadField, format!("this pattern cannot be used: {cause}"))
     })?;
     if expression.captures_len() != 3 {
