@@ -8,6 +8,7 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
 use super::NamedKey;
+use super::layer_index::LayerIndex;
 use super::occupancy::Occupancy;
 use super::{Kind, Kinds, Material, Mechanism, Piece, PieceId, Ramp, Source};
 use crate::geom::{Aabb, CellRect, Grid, Patch, Shape};
@@ -206,9 +207,13 @@ pub struct Terrain {
     pub(crate) bottom: f32,
     /// In a world, a body that is in none of these has left it.
     pub(crate) rooms: Option<RTree<Rectangle<[f32; 2]>>>,
-    /// The layers that hold anything, and what each holds. A map has many that are only art.
-    pub(crate) filled: Vec<(usize, Kinds)>,
+    pub(super) index: LayerIndex,
+    /// The layers whose cells can stop a move.
+    pub(super) grids: Vec<usize>,
+    /// Every layer, those with the largest cells first.
+    pub(super) by_cell_size: Vec<usize>,
     pub(crate) kinds: Kinds,
+    pub(crate) piece_kinds: Kinds,
 }
 
 impl Terrain {
@@ -218,14 +223,14 @@ impl Terrain {
         let rows = rows.map(|layer| layer.cells.bounds().in_pixels(layer.offset, layer.cell_size));
         let shapes = layers.iter().filter_map(|layer| layer.extent_of(Kinds::COLLIDERS));
         let bottom = rows.chain(shapes).map(|extent| extent.max.y).reduce(f32::max).unwrap_or(f32::INFINITY);
-        let filled: Vec<_> = layers
-            .iter()
-            .map(CollisionLayer::kinds)
-            .enumerate()
-            .filter(|(_, kinds)| *kinds != Kinds::NONE)
-            .collect();
-        let kinds = filled.iter().fold(Kinds::NONE, |all, (_, kinds)| all.union(*kinds));
-        Self { layers, bottom, rooms: None, filled, kinds }
+        let kinds = layers.iter().fold(Kinds::NONE, |all, layer| all.union(layer.kinds()));
+        let piece_kinds = layers.iter().fold(Kinds::NONE, |all, layer| all.union(layer.piece_kinds));
+        let grids = (0..layers.len()).filter(|at| layers[*at].has_cells_of(Kinds::BLOCKERS)).collect();
+        let cell_px = |at: &usize| layers[*at].cell_size.max_element();
+        let mut by_cell_size: Vec<usize> = (0..layers.len()).collect();
+        by_cell_size.sort_by(|a, b| cell_px(b).total_cmp(&cell_px(a)));
+        let index = LayerIndex::new(&layers);
+        Self { layers, bottom, rooms: None, index, grids, by_cell_size, kinds, piece_kinds }
     }
 
     /// With no rooms, nothing changes.

@@ -12,6 +12,7 @@ mod dynamics;
 mod keys;
 mod kind;
 mod layer;
+mod layer_index;
 mod mechanism;
 mod motion;
 mod occupancy;

@@ -40,7 +40,7 @@ impl<'a> Shift<'a> {
     /// The moving ground that touches `area` at any time in the step.
     pub(crate) fn platforms_near(&self, area: &Aabb) -> Vec<NearPlatform<'a>> {
         let mut platforms = Vec::new();
-        for (layer, contents) in self.after.layers_with(Kinds::MOVING) {
+        for (layer, contents) in self.after.layers_near(area, Kinds::MOVING) {
             contents.drawn_pieces_near(area, Kinds::MOVING, |index, drawn| {
                 let Some(mechanism) = drawn.mechanism.as_deref().filter(|it| it.is_present(self.after.state))
                 else {

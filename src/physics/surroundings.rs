@@ -60,6 +60,7 @@ impl PlatformResponse {
 #[derive(Clone, Copy)]
 pub(crate) struct Surroundings<'a> {
     pub terrain: &'a Terrain,
+    /// Sorted.
     pub layers_off: &'a [usize],
     pub settings: &'a Settings,
     pub contact_model: &'static ContactModel,
@@ -125,22 +126,54 @@ pub(crate) fn rounding_slack(area: &Aabb) -> f32 {
 }
 
 impl<'a> Surroundings<'a> {
-    #[inline]
-    pub(crate) fn layers(self) -> impl Iterator<Item = (usize, &'a CollisionLayer)> {
-        self.terrain.layers.iter().enumerate().filter(move |(index, _)| !self.layers_off.contains(index))
+    #[inline(always)]
+    fn is_on(self, layer: usize) -> bool {
+        self.layers_off.is_empty() || self.layers_off.binary_search(&layer).is_err()
     }
 
-    /// The layers that are on and hold any of these kinds.
+    #[inline]
+    pub(crate) fn layers(self) -> impl Iterator<Item = (usize, &'a CollisionLayer)> {
+        self.terrain.layers.iter().enumerate().filter(move |(index, _)| self.is_on(*index))
+    }
+
+    /// The layers that are on and hold any of these kinds. A step asks [`Self::layers_near`], since a world has many.
     #[inline(always)]
     pub(crate) fn layers_with(self, kinds: Kinds) -> impl Iterator<Item = (usize, &'a CollisionLayer)> {
-        let is_wanted = move |(index, held): &&(usize, Kinds)| {
-            held.meets(kinds) && (self.layers_off.is_empty() || !self.layers_off.contains(index))
-        };
-        self.terrain
-            .filled
-            .iter()
-            .filter(is_wanted)
-            .map(move |(index, _)| (*index, &self.terrain.layers[*index]))
+        self.layers_among(&self.terrain.index.filled, kinds)
+    }
+
+    /// The same in the same order, less some that do not touch `area`.
+    #[inline(always)]
+    pub(crate) fn layers_near(
+        self,
+        area: &Aabb,
+        kinds: Kinds,
+    ) -> impl Iterator<Item = (usize, &'a CollisionLayer)> + use<'a> {
+        self.layers_among(self.terrain.index.near(area), kinds)
+    }
+
+    #[inline(always)]
+    fn layers_among(
+        self,
+        listed: &'a [(usize, Kinds)],
+        kinds: Kinds,
+    ) -> impl Iterator<Item = (usize, &'a CollisionLayer)> {
+        let wanted = listed.iter().filter(move |(index, held)| held.meets(kinds) && self.is_on(*index));
+        wanted.map(move |(index, _)| (*index, &self.terrain.layers[*index]))
+    }
+
+    /// The layer whose cells can stop a move, if just one such is on.
+    #[inline(always)]
+    pub(crate) fn only_grid(self) -> Option<&'a CollisionLayer> {
+        let mut grids = self.terrain.grids.iter().filter(|index| self.is_on(**index));
+        let first = grids.next()?;
+        grids.next().is_none().then(|| &self.terrain.layers[*first])
+    }
+
+    /// The longest side of a cell on any layer that is on, or 0.
+    pub(crate) fn largest_cell_px(self) -> f32 {
+        let largest = self.terrain.by_cell_size.iter().find(|index| self.is_on(**index));
+        largest.map_or(0.0, |index| self.terrain.layers[*index].cell_size.max_element())
     }
 
     /// The gap or overlap within which a body counts as just touching.
@@ -224,13 +257,13 @@ impl<'a> Surroundings<'a> {
     /// False only if no piece of these kinds ever touches `area`.
     #[inline]
     pub(crate) fn may_have_pieces_in(self, area: &Aabb, kinds: Kinds) -> bool {
-        self.layers_with(kinds).any(|(_, layer)| layer.may_have_pieces_in(area, kinds))
+        self.layers_near(area, kinds).any(|(_, layer)| layer.may_have_pieces_in(area, kinds))
     }
 
     /// Visits everything of these kinds that may touch `area`, in the shape that the engine gives it. Of a long line, it gives a part.
     #[inline]
     pub(crate) fn for_each_near(self, area: &Aabb, kinds: Kinds, mut visit: impl FnMut(Obstacle, &Shape)) {
-        for (index, layer) in self.layers_with(kinds) {
+        for (index, layer) in self.layers_near(area, kinds) {
             if layer.has_cells_of(kinds) {
                 layer.cells.for_each_filled_in(layer.cells_touching(area), |cell, found| {
                     if found.meets(kinds) {

@@ -53,7 +53,7 @@ impl PieceStore {
     /// Those whose bounds touch `area`.
     pub(super) fn near(&mut self, around: Surroundings<'_>, area: &Aabb) -> Vec<&StaticPiece> {
         let mut origins = Vec::new();
-        for (index, layer) in around.layers_with(Kinds::BLOCKERS) {
+        for (index, layer) in around.layers_near(area, Kinds::BLOCKERS) {
             let mut add = |origin| {
                 if !origins.contains(&(index, origin)) {
                     origins.push((index, origin));

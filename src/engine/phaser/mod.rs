@@ -82,8 +82,7 @@ impl Model for Arcade {
         let state = step.accelerate_wide();
         let moved = state.bounds_at(state.position + state.intended);
         // Far enough for every candidate's neighbours, which decide its faces.
-        let cell_px =
-            step.around.layers().map(|(_, layer)| layer.cell_size.max_element()).fold(0.0, f32::max);
+        let cell_px = step.around.largest_cell_px();
         find_blocks(step.around, step.body, &moved.grown(2.0 * cell_px), &mut self.blocks);
         self.blocks.sort_by_key(|block| (block.obstacle.layer, block.cell.map(|cell| (cell.y, cell.x))));
         Separation::run(state, &self.blocks, step)

@@ -1,11 +1,13 @@
+use glam::{Vec2, vec2};
 use proptest::prelude::*;
 use serde_json::json;
 
 use crate::engine::tiles::TileMover;
-use crate::physics::Operation;
+use crate::geom::Aabb;
+use crate::physics::{Body, CollisionLayer, Kind, Operation, Terrain, World};
 use crate::sim::Moment;
 use crate::source::Source;
-use crate::testing::{drawn_at, seeded, take, wandering};
+use crate::testing::{drawn, drawn_at, seeded, take, wandering};
 
 proptest! {
     #![proptest_config(seeded(300))]
@@ -40,6 +42,34 @@ proptest! {
         );
         let take = take(&level, &settings, Some(at(7.1, 1.1)), &wandering(seed, 12));
         let mut quick = Moment::starting(&Source::model(&level), take.overrides.clone(), take.start).world;
+        for input in take.script.inputs() {
+            let mut traced = quick.clone();
+            quick.step(input.dt, input.keys);
+            let Ok(()) = traced.step_with(&mut TileMover, input.dt, |_| input.keys, &mut Vec::<(usize, Operation)>::new());
+            prop_assert_eq!(quick.bodies(), traced.bodies());
+        }
+    }
+
+    /// A traced step probes every layer, and any other only those near it.
+    #[test]
+    fn so_does_a_step_among_many_layers(seed: u32, is_robust: bool, speed in prop::sample::select(vec![300.0, 9000.0])) {
+        let mut random = fastrand::Rng::with_seed(seed.into());
+        let mut layer = |_| {
+            let corner = vec2(random.f32(), random.f32()) * 1600.0 - 800.0;
+            if random.bool() {
+                let slab = Aabb::from_min_size(corner, vec2(random.f32(), random.f32()) * 700.0);
+                return CollisionLayer::from_rects("slab", [(slab, Kind::Solid)]);
+            }
+            let mut room = CollisionLayer::from_rows("room", Vec2::splat(32.0), &["#..--..#", "........", "########"]);
+            room.offset = corner;
+            room
+        };
+        let terrain = Terrain::new((0..30).map(&mut layer).collect());
+        let level = drawn(&["#"]);
+        let settings = format!("{} run_speed={speed} max_speed={speed}", if is_robust { "robust" } else { "" });
+        let take = take(&level, &settings, None, &wandering(seed, 12));
+        let mut quick = World::new(terrain, level.settings_with(&take.overrides));
+        quick.add_body(Body::player(vec2(0.0, -500.0), vec2(12.0, 14.0)));
         for input in take.script.inputs() {
             let mut traced = quick.clone();
             quick.step(input.dt, input.keys);

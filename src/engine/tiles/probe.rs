@@ -10,6 +10,8 @@ use crate::physics::{
     rounding_slack,
 };
 
+const EVERYWHERE: Aabb = Aabb { min: Vec2::MIN, max: Vec2::MAX };
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stop {
     /// The body's corner on this axis, once it is against the face.
@@ -116,7 +118,19 @@ impl<'a, S: Sink> Prober<'a, S> {
         ];
         let body = Aabb::from_min_size(from, self.size);
         let mut stop: Option<Stop> = None;
-        for (index, layer) in self.around.layers_with(Kinds::BLOCKERS) {
+        let around = self.around;
+        let is_listening = self.sink.is_listening();
+        // The phases show a probe of every layer.
+        let layers_up_to = |target: f32| {
+            let ends = Aabb::new(axis.pair(target, sides[1]), axis.pair(target + lead, sides[1]));
+            let passed = body.union(&ends);
+            let area = if is_listening { EVERYWHERE } else { passed.grown(rounding_slack(&passed)) };
+            around.layers_near(&area, Kinds::BLOCKERS)
+        };
+        let mut layers = layers_up_to(target);
+        let mut first_unprobed = 0;
+        while let Some((index, layer)) = layers.find(|(index, _)| *index >= first_unprobed) {
+            first_unprobed = index + 1;
             let edge =
                 Edge { axis, is_forward, sweeps, start: from[along] + lead, end: target + lead, sides, body };
             let mut hits = Hits::default();
@@ -149,6 +163,8 @@ impl<'a, S: Sink> Prober<'a, S> {
                     face - lead
                 };
                 stop = Some(Stop { position: target, face, obstacle });
+                // A body that was inside something is sent back, perhaps to where other layers are.
+                layers = layers_up_to(target);
             }
         }
         stop

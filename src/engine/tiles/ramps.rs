@@ -17,7 +17,7 @@ const MOST_STRETCHES: usize = 4096;
 
 pub(super) fn any_near(around: Surroundings<'_>, area: &Aabb) -> bool {
     let mut found = false;
-    for (_, layer) in around.layers_with(Kind::Slope.into()) {
+    for (_, layer) in around.layers_near(area, Kind::Slope.into()) {
         around.pieces_near(layer, area, Kind::Slope.into(), |_, piece| {
             found |= matches!(piece.tile_form, TileForm::Ramp(_))
         });
@@ -150,7 +150,7 @@ fn walk(prober: &mut Prober<'_, impl Sink>, from: Vec2, by: f32) -> (Vec2, Optio
 fn ramp_overhead(around: Surroundings<'_>, passage: &Aabb, head: f32) -> Option<Obstacle> {
     let inner = passage.shrunk(rounding_slack(passage));
     let mut found = None;
-    for (layer, contents) in around.layers_with(Kind::Slope.into()) {
+    for (layer, contents) in around.layers_near(&inner, Kind::Slope.into()) {
         around.ramps_near(contents, &inner, |index, ramp| {
             if ramp.cell.max.y <= head && ramp.cell.overlaps(&inner) {
                 found = Some(obstacle_of(layer, index, ramp));
@@ -190,7 +190,7 @@ fn next_ramp(
     );
     let slack = rounding_slack(&bounds);
     let mut first: Option<RampAhead> = None;
-    for (layer, contents) in around.layers_with(Kind::Slope.into()) {
+    for (layer, contents) in around.layers_near(&ahead, Kind::Slope.into()) {
         around.ramps_near(contents, &ahead, |index, ramp| {
             let within = |x: f32| x.clamp(ramp.cell.min.x, ramp.cell.max.x);
             let entry = within(lead);
@@ -237,7 +237,7 @@ fn downhill_reach(around: Surroundings<'_>, start: &Aabb, by: f32) -> Option<f32
         reach = reach.max((ramp.slope() * by).max(0.0) + ramp.lip() + slack);
         starts_at_the_feet |= ramp.cell.min.y <= start.max.y + ramp.lip();
     };
-    for (_, layer) in around.layers_with(Kind::Slope.into()) {
+    for (_, layer) in around.layers_near(&underfoot, Kind::Slope.into()) {
         around.ramps_near(layer, &underfoot, &mut consider);
     }
     starts_at_the_feet.then_some(reach)

@@ -48,22 +48,14 @@ impl<'a> Shortcut<'a> {
 
     #[inline(always)]
     pub(super) fn new(around: &'a Surroundings<'a>) -> Option<Self> {
-        let mut grid = None;
-        let mut has_shapes = false;
-        for (_, layer) in around.layers_with(Kinds::BLOCKERS) {
-            has_shapes |= layer.has_pieces_of(Kinds::BLOCKERS);
-            if layer.has_cells_of(Kinds::BLOCKERS) && grid.replace(layer).is_some() {
-                return None;
-            }
-        }
-        let layer = grid?;
+        let layer = around.only_grid()?;
         let settings = around.settings;
         Some(Self {
             around,
             cells: layer.cells.dense()?,
             origin: layer.offset,
             cell_size: layer.cell_size,
-            has_shapes,
+            has_shapes: around.terrain.piece_kinds.meets(Kinds::BLOCKERS),
             short_move: layer.cell_size.min_element() * 0.75,
             switches: Switches {
                 order: settings.axis_order,
