@@ -17,6 +17,11 @@ impl Bracket {
         (self.width() > 1).then(|| self.fails_at.midpoint(self.works_at))
     }
 
+    /// Whether trying this number would narrow it.
+    pub(crate) fn holds(self, number: u32) -> bool {
+        self.fails_at.min(self.works_at) < number && number < self.fails_at.max(self.works_at)
+    }
+
     pub(crate) fn narrow(&mut self, tried: u32, works: bool) {
         if works {
             self.works_at = tried;

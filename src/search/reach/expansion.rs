@@ -36,7 +36,7 @@ pub(super) struct Candidate {
 
 /// What one batch of states led to.
 #[derive(Default)]
-pub(super) struct Harvest {
+pub(super) struct Findings {
     /// By their freedom, and then by how much more they cost than the least that a move can.
     pub candidates: [[Vec<Candidate>; COSTS]; FREEDOMS],
     pub glitched: Vec<Candidate>,
@@ -47,7 +47,7 @@ pub(super) struct Harvest {
 }
 
 /// What does not change during a search.
-pub(super) struct Quest<'a> {
+pub(super) struct SearchContext<'a> {
     pub arena: &'a Arena,
     pub lattice: &'a Lattice,
     pub goals: &'a [Goal],
@@ -59,16 +59,16 @@ pub(super) struct Quest<'a> {
 }
 
 struct Expansion<'a> {
-    quest: &'a Quest<'a>,
+    context: &'a SearchContext<'a>,
     graph: &'a Graph,
     instance: Instance,
     judge: Judge,
     meetings: Meetings<'a>,
     path: Vec<Aabb>,
-    harvest: Harvest,
+    findings: Findings,
 }
 
-impl<'a> Quest<'a> {
+impl<'a> SearchContext<'a> {
     pub(super) fn new(
         arena: &'a Arena,
         lattice: &'a Lattice,
@@ -123,15 +123,15 @@ impl<'a> Quest<'a> {
     }
 
     /// Each state comes with its node.
-    pub(super) fn expand(&self, graph: &Graph, states: &[(u32, &State)]) -> Result<Harvest> {
+    pub(super) fn expand(&self, graph: &Graph, states: &[(u32, &State)]) -> Result<Findings> {
         let mut expansion = Expansion {
-            quest: self,
+            context: self,
             graph,
             instance: self.arena.instance_for_trials()?,
             judge: Judge::of(&self.arena.source),
             meetings: Meetings::new(&self.lattice.timetable, self.arena),
             path: Vec::new(),
-            harvest: Harvest::default(),
+            findings: Findings::default(),
         };
         for &(parent, from) in states {
             for keys in self.lattice.choices(&from.body, &self.arena.world) {
@@ -141,21 +141,21 @@ impl<'a> Quest<'a> {
                 expansion.try_resting(parent, from)?;
             }
         }
-        Ok(expansion.harvest)
+        Ok(expansion.findings)
     }
 }
 
 impl<'a> Expansion<'a> {
     #[inline]
     fn put(&mut self, from: &State) {
-        self.instance.put_player(from.body, self.quest.lattice.timetable.level_for(from.timing, from.keys));
+        self.instance.put_player(from.body, self.context.lattice.timetable.level_for(from.timing, from.keys));
     }
 
     #[inline]
     fn make_move(&mut self, from: &State, keys: Keys) -> Result<MoveResult> {
         self.put(from);
-        self.quest.lattice.make_move(
-            self.quest.arena,
+        self.context.lattice.make_move(
+            self.context.arena,
             &mut self.instance,
             &mut self.judge,
             from,
@@ -165,7 +165,7 @@ impl<'a> Expansion<'a> {
     }
 
     fn try_keys(&mut self, parent: u32, from: &State, keys: Keys) -> Result<()> {
-        let timetable = &self.quest.lattice.timetable;
+        let timetable = &self.context.lattice.timetable;
         let mut outcome = self.make_move(from, keys)?;
         if timetable.is_empty() || !from.timing.is_open() {
             self.take_up(parent, from, &outcome, 0);
@@ -194,9 +194,9 @@ impl<'a> Expansion<'a> {
 
     /// Standing still where that is safe for ever makes the time a free choice again.
     fn try_resting(&mut self, parent: u32, from: &State) -> Result<()> {
-        let Quest { arena, lattice, .. } = *self.quest;
+        let SearchContext { arena, lattice, .. } = *self.context;
         let timetable = &lattice.timetable;
-        let is_worth_trying = match from.bearing.lift.filter(|_| from.bearing.is_riding) {
+        let is_worth_trying = match from.by_lift.lift.filter(|_| from.by_lift.is_riding) {
             Some(lift) => {
                 from.body.happened(Happening::Landed)
                     && !from.timing.is_open()
@@ -214,7 +214,7 @@ impl<'a> Expansion<'a> {
             return Ok(());
         };
         let time_s = rest.timing.time_s;
-        rest.timing = match rest.bearing.lift.map(|lift| timetable.at_rest_on(lift, time_s)) {
+        rest.timing = match rest.by_lift.lift.map(|lift| timetable.at_rest_on(lift, time_s)) {
             None if !self.meetings.is_swept(&rest.body.bounds()) => Timing::at_rest(time_s),
             Some(Some(timing)) => timing,
             _ => return Ok(()),
@@ -249,17 +249,17 @@ impl<'a> Expansion<'a> {
             self.note_goals(Hit { from: parent, made });
         }
         let Some(mut state) = outcome.end else { return };
-        state.grain = self.quest.grain_of(&state);
+        state.grain = self.context.grain_of(&state);
         let is_turn = keys.set(Keys::JUMP, false) != node.made.keys.set(Keys::JUMP, false);
         let is_press = keys.holds(Keys::JUMP) && !from.body.was_jump_held;
         // A lift has an edge at every stage of its trip, and keeping all their jumps apart would multiply them.
         let is_launch = is_press
-            && !from.bearing.is_riding
+            && !from.by_lift.is_riding
             && (from.is_at_edge
                 || (keys == Keys::JUMP && is_at_rest(&from.body) && state.grain != Grain::Coarse));
         let is_flight_over = state.body.is_grounded()
             || state.body.is_climbing()
-            || state.body.velocity.y > self.quest.arena.settings().jump_speed;
+            || state.body.velocity.y > self.context.arena.settings().jump_speed;
         let has_changed_keys = is_turn || is_press || from.body.was_jump_held != state.body.was_jump_held;
         let has_turned_coarse = state.grain == Grain::Coarse && from.grain != Grain::Coarse;
         state.launch = if is_flight_over || has_turned_coarse {
@@ -271,20 +271,20 @@ impl<'a> Expansion<'a> {
         } else {
             from.launch
         };
-        let cell = self.quest.lattice.cell(&state);
+        let cell = self.context.lattice.cell(&state);
         let from_cell = (is_first_pass && !is_put_off).then_some(node.cell);
         if let Some(known) = self.as_good_as(cell, &state) {
-            let from_cell = from_cell.filter(|_| self.quest.shares_the_ways_of(self.graph, known, &state));
-            return self.harvest.edges.extend(from_cell.map(|from| [from, known.number]));
+            let from_cell = from_cell.filter(|_| self.context.shares_the_ways_of(self.graph, known, &state));
+            return self.findings.edges.extend(from_cell.map(|from| [from, known.number]));
         }
         let extra_cost =
             JUMP_COST * usize::from(is_press || keys.holds(Keys::DASH)) + TURN_COST * usize::from(is_turn);
         let list = if is_put_off {
-            &mut self.harvest.glitched
-        } else if outcome.enters_a_hazard && self.quest.puts_off_hazards {
-            &mut self.harvest.hurt
+            &mut self.findings.glitched
+        } else if outcome.enters_a_hazard && self.context.puts_off_hazards {
+            &mut self.findings.hurt
         } else {
-            &mut self.harvest.candidates[usize::from(state.timing.freedom())][extra_cost]
+            &mut self.findings.candidates[usize::from(state.timing.freedom())][extra_cost]
         };
         list.push(Candidate { state, cell, parent, made, from_cell });
     }
@@ -292,10 +292,11 @@ impl<'a> Expansion<'a> {
     /// An explored cell that can do all that this state can.
     #[inline]
     fn as_good_as(&self, cell: Cell, state: &State) -> Option<&'a CellRecord> {
-        let unbeaten =
-            |cell: &Cell| self.graph.cells.get(cell).filter(|record| !self.quest.improves_on(record, state));
+        let unbeaten = |cell: &Cell| {
+            self.graph.cells.get(cell).filter(|record| !self.context.improves_on(record, state))
+        };
         let at_any_time = || {
-            let is_flying_from_a_lift = cell.lift != 0 && !state.bearing.is_riding;
+            let is_flying_from_a_lift = cell.lift != 0 && !state.by_lift.is_riding;
             is_flying_from_a_lift
                 .then(|| unbeaten(&Cell { lift: 0, ..cell }))?
                 .filter(|record| record.freedom == Timing::MOST_FREEDOM)
@@ -304,19 +305,19 @@ impl<'a> Expansion<'a> {
     }
 
     fn note_goals(&mut self, whole: Hit) {
-        let Self { quest, graph, path, harvest, .. } = self;
+        let Self { context, graph, path, findings, .. } = self;
         let Some(swept) = path.iter().copied().reduce(|a, b| a.union(&b)) else { return };
         let envelope = AABB::from_corners(swept.min.to_array(), swept.max.to_array());
-        let _: ControlFlow<()> = quest.goal_index.locate_in_envelope_intersecting_int(envelope, |entry| {
-            let goal = &quest.goals[entry.data];
+        let _: ControlFlow<()> = context.goal_index.locate_in_envelope_intersecting_int(envelope, |entry| {
+            let goal = &context.goals[entry.data];
             let is_new = graph.hits[entry.data].is_none();
             let is_an_exit = goal.kind == Some(Kind::Exit);
             if (is_new || is_an_exit)
                 && let Some(frame) = path.iter().position(|bounds| goal.is_met_by(bounds))
             {
                 let made = Move { frames: frame as u16 + 1, ..whole.made };
-                harvest.hits.extend(is_new.then_some((entry.data, Hit { made, ..whole })));
-                harvest.exit_cells.extend(is_an_exit.then(|| graph.nodes[whole.from as usize].cell));
+                findings.hits.extend(is_new.then_some((entry.data, Hit { made, ..whole })));
+                findings.exit_cells.extend(is_an_exit.then(|| graph.nodes[whole.from as usize].cell));
             }
             ControlFlow::Continue(())
         });

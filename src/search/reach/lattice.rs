@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::cell::{Cell, Grain, Packer};
 use super::repair::Leg;
 use super::timetable::Timetable;
-use super::timing::{Bearing, Timing};
+use super::timing::{LiftPosition, Timing};
 use crate::diagnostic::Result;
 use crate::engine::Engine;
 use crate::geom::Aabb;
@@ -36,7 +36,7 @@ pub(super) struct State {
     pub launch: u32,
     pub keys: KeyRing,
     pub timing: Timing,
-    pub bearing: Bearing,
+    pub by_lift: LiftPosition,
     pub grain: Grain,
 }
 
@@ -50,7 +50,7 @@ impl State {
             launch: 0,
             keys,
             timing: Timing::settled(time_s),
-            bearing: Bearing::default(),
+            by_lift: LiftPosition::default(),
             grain: Grain::Fine,
         }
     }
@@ -150,7 +150,7 @@ impl Lattice {
         // Where a jump begins matters more than where it passes.
         let width = match (state.is_at_edge, body.is_grounded()) {
             (true, _) => self.cell_px / 8.0,
-            (false, true) if state.bearing.is_riding => self.cell_px * 2.0,
+            (false, true) if state.by_lift.is_riding => self.cell_px * 2.0,
             (false, true) => self.cell_px / 2.0,
             (false, false) => self.cell_px,
         };
@@ -158,7 +158,7 @@ impl Lattice {
 
         let vx = if body.is_grounded() && is_at_rest(body) {
             i8::MIN
-        } else if state.bearing.is_riding && self.turns_at_once && !self.keeps_speed() {
+        } else if state.by_lift.is_riding && self.turns_at_once && !self.keeps_speed() {
             // A lift has each of its states at every stage of its trip.
             0
         } else if body.is_grounded() || self.keeps_speed() {
@@ -200,7 +200,7 @@ impl Lattice {
             .flag(body.dropping_from.is_some())
             .flag(body.was_jump_held)
             .flag(state.is_at_edge)
-            .flag(state.bearing.is_riding)
+            .flag(state.by_lift.is_riding)
             .flag(body.is_sprung)
             .flag(body.is_in_a_teleport)
             .flag(body.drift_px_s < 0.0)
@@ -208,9 +208,9 @@ impl Lattice {
             .field(body.dash.used_in_the_air.into(), 8)
             .field(if self.tells_keys_apart { state.keys.bits() } else { state.keys.count() }, 6);
         Cell {
-            position: ((body.position - state.bearing.offset) / size).floor().as_ivec2().to_array(),
+            position: ((body.position - state.by_lift.offset) / size).floor().as_ivec2().to_array(),
             condition: condition.word(),
-            lift: state.bearing.key(),
+            lift: state.by_lift.key(),
             launch: state.launch,
         }
     }
@@ -348,10 +348,10 @@ impl Lattice {
                 || body.happened(Happening::Teleported)
                 || (last.velocity.y < 0.0 && body.velocity.y >= 0.0);
             let is_due = path.len() >= self.stride.into() && !is_dashing;
-            let is_waiting_on_a_lift = from.bearing.is_riding && keys == Keys::NONE;
+            let is_waiting_on_a_lift = from.by_lift.is_riding && keys == Keys::NONE;
             if is_turning_point || is_due || is_waiting_on_a_lift {
                 let state = self.following(from, body, instance.world.surroundings());
-                let has_moved_on = is_turning_point || is_due || state.bearing.stage != from.bearing.stage;
+                let has_moved_on = is_turning_point || is_due || state.by_lift.stage != from.by_lift.stage;
                 if has_moved_on && self.cell(&state) != home {
                     end = Some(state);
                     break;
@@ -376,10 +376,10 @@ impl Lattice {
 
     #[inline(always)]
     fn following(&self, from: &State, body: Body, around: Surroundings<'_>) -> State {
-        let bearing = if self.timetable.is_empty() {
-            Bearing::default()
+        let by_lift = if self.timetable.is_empty() {
+            LiftPosition::default()
         } else {
-            self.timetable.bearing_of(&body, around, from.bearing)
+            self.timetable.position_of(&body, around, from.by_lift)
         };
         State {
             body,
@@ -387,7 +387,7 @@ impl Lattice {
             launch: 0,
             keys: around.state.keys,
             timing: Timing { time_s: around.state.time_s, ..from.timing },
-            bearing,
+            by_lift,
             grain: from.grain,
         }
     }
@@ -407,8 +407,8 @@ impl Lattice {
                 break;
             }
             let state = self.following(from, body, instance.world.surroundings());
-            let moved = (body.position - state.bearing.offset) - (last.body.position - last.bearing.offset);
-            let slack_px = 1e-4 + if state.bearing.is_riding { 0.01 } else { 0.0 };
+            let moved = (body.position - state.by_lift.offset) - (last.body.position - last.by_lift.offset);
+            let slack_px = 1e-4 + if state.by_lift.is_riding { 0.01 } else { 0.0 };
             if body.is_grounded()
                 && last.body.is_grounded()
                 && body.velocity.x.abs() < 1e-4

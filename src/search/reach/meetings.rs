@@ -36,6 +36,14 @@ pub(super) struct Boarding {
     pub wait_frames: u16,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Contact {
+    None,
+    InTheWay,
+    /// The body lands on it, or it acts on the body.
+    OfUse,
+}
+
 impl<'a> Meetings<'a> {
     pub(super) fn new(timetable: &'a Timetable, arena: &Arena) -> Self {
         let settings = arena.settings();
@@ -112,9 +120,10 @@ impl<'a> Meetings<'a> {
             }
             for (frame, body) in (1..).zip(path) {
                 let seen = body.translated(-offset_after(frame));
-                if let Some(is_worth_it) = self.contact(part, seen_before, seen) {
+                let contact = self.contact(part, seen_before, seen);
+                if contact != Contact::None {
                     self.clear_waits &= !(1 << wait);
-                    if is_worth_it {
+                    if contact == Contact::OfUse {
                         self.offer(Boarding { lift: part.lift, frame, wait_frames: waits[wait] });
                     }
                     break;
@@ -124,15 +133,15 @@ impl<'a> Meetings<'a> {
         }
     }
 
-    /// Takes the body before and after a frame, as the part sees it. If they meet, gives whether that can be of use.
-    fn contact(&self, part: &LiftPart, before: Aabb, after: Aabb) -> Option<bool> {
+    /// Takes the body before and after a frame, as the part sees it.
+    fn contact(&self, part: &LiftPart, before: Aabb, after: Aabb) -> Contact {
         let passed = before.union(&after).grown(self.margin_px);
         if !passed.touches(&part.bounds) || !part.shape.overlaps(&passed) {
-            return None;
+            return Contact::None;
         }
         let is_harmless = !part.kinds.has(Kind::Hazard);
         if !part.kinds.meets(Kinds::GROUND) {
-            return Some(is_harmless);
+            return if is_harmless { Contact::OfUse } else { Contact::InTheWay };
         }
         let columns = Aabb::new(passed.min.with_y(f32::MIN), passed.max.with_y(f32::MAX));
         let top = part.shape.top_within(&columns).unwrap_or(part.bounds.min.y);
@@ -140,9 +149,11 @@ impl<'a> Meetings<'a> {
         let comes_down: Vec2 = after.min - before.min;
         let was_above = |depth_px: f32| before.max.y <= top + rise + self.margin_px + depth_px;
         if part.kinds.meets(Kinds::WALLS) || !is_harmless {
-            return Some(is_harmless && (was_above(0.0) || part.kinds.meets(Kinds::ACTS_ON_TOUCH)));
+            let is_of_use = is_harmless && (was_above(0.0) || part.kinds.meets(Kinds::ACTS_ON_TOUCH));
+            return if is_of_use { Contact::OfUse } else { Contact::InTheWay };
         }
-        (was_above(self.one_way_depth_px) && comes_down.y > -self.margin_px).then_some(true)
+        let lands = was_above(self.one_way_depth_px) && comes_down.y > -self.margin_px;
+        if lands { Contact::OfUse } else { Contact::None }
     }
 
     fn offer(&mut self, boarding: Boarding) {

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use rayon::prelude::*;
 
 use super::cell::Grain;
-use super::expansion::{COSTS, Candidate, FREEDOMS, Harvest, Quest};
+use super::expansion::{COSTS, Candidate, FREEDOMS, Findings, SearchContext};
 use super::graph::{CellRecord, Graph, Hit, SearchNode};
 use super::ground::{Footing, Ground};
 use super::lattice::{Lattice, Move, State};
@@ -31,11 +31,11 @@ pub(super) struct Bounds {
     pub puts_off_hazards: bool,
 }
 
-/// The harvests of several batches, which are not copied into one.
+/// The findings of several batches, which are not copied into one.
 type Wave = Vec<Vec<Candidate>>;
 
 struct Search<'a> {
-    quest: Quest<'a>,
+    context: SearchContext<'a>,
     bounds: Bounds,
     graph: Graph,
     /// By freedom, and then by cost. The freest go first, since they may leave the others nothing to do.
@@ -69,7 +69,7 @@ pub(super) fn explore(
         return Ok(search.graph);
     }
     // Nothing bounds where a glitch may lead, so where glitches matter, every flight is tried.
-    if search.quest.first_grain == Grain::Coarse && search.has_gained_by_a_glitch() {
+    if search.context.first_grain == Grain::Coarse && search.has_gained_by_a_glitch() {
         drop(search);
         return exhaustively(bounds.most_states);
     }
@@ -108,7 +108,7 @@ impl<'a> Search<'a> {
         let begins_coarsely = is_refined || bounds.thoroughness == Thoroughness::Sketch;
         let first_grain = if begins_coarsely { Grain::Coarse } else { Grain::Fine };
         let mut search = Self {
-            quest: Quest::new(arena, lattice, goals, bounds.puts_off_hazards, first_grain),
+            context: SearchContext::new(arena, lattice, goals, bounds.puts_off_hazards, first_grain),
             bounds,
             graph: Graph { hits: goals.iter().map(at_the_start).collect(), ..Graph::default() },
             waves: Default::default(),
@@ -125,8 +125,8 @@ impl<'a> Search<'a> {
     }
 
     fn run(&mut self, progress: &Progress) -> Result<()> {
-        let Quest { arena, lattice, .. } = self.quest;
-        let mut state = State { grain: self.quest.first_grain, ..State::of(&arena.world) };
+        let SearchContext { arena, lattice, .. } = self.context;
+        let mut state = State { grain: self.context.first_grain, ..State::of(&arena.world) };
         if lattice.timetable.is_empty() {
             state.timing = Timing::at_rest(0.0);
         }
@@ -158,10 +158,10 @@ impl<'a> Search<'a> {
     }
 
     fn expand(&mut self, states: &[(u32, &State)]) -> Result<()> {
-        let batches = states.par_chunks(self.quest.arena.costs.batch_size).with_max_len(1);
-        let harvests: Vec<_> = batches.map(|states| self.quest.expand(&self.graph, states)).collect();
-        for harvest in harvests {
-            self.take_up(harvest?);
+        let batches = states.par_chunks(self.context.arena.costs.batch_size).with_max_len(1);
+        let by_batch: Vec<_> = batches.map(|states| self.context.expand(&self.graph, states)).collect();
+        for findings in by_batch {
+            self.take_up(findings?);
         }
         Ok(())
     }
@@ -172,32 +172,35 @@ impl<'a> Search<'a> {
             progress.advance(0)?;
             let is_done = self.bounds.ends_at_the_goals && self.graph.hits.iter().all(Option::is_some);
             let Some(refinement) = self.refinement.as_mut().filter(|_| !is_done) else { break };
-            let retrial = refinement.next(
+            let retry = refinement.next(
                 &self.graph,
-                self.quest.goals,
-                self.quest.doubts.as_ref(),
+                self.context.goals,
+                self.context.doubts.as_ref(),
                 self.bounds.finds_traps,
             );
-            if retrial.doubts.is_none() {
+            if retry.doubts.is_none() {
                 self.refinement = None;
-                self.quest.first_grain = Grain::Fine;
+                self.context.first_grain = Grain::Fine;
             }
-            self.quest.doubts = retrial.doubts;
-            if retrial.nodes.is_empty() {
+            self.context.doubts = retry.doubts;
+            if retry.nodes.is_empty() {
                 break;
             }
-            self.expand(&retrial.nodes.iter().map(|(node, state)| (*node, state)).collect::<Vec<_>>())?;
+            self.expand(&retry.nodes.iter().map(|(node, state)| (*node, state)).collect::<Vec<_>>())?;
         }
         Ok(())
     }
 
     fn has_gained_by_a_glitch(&self) -> bool {
-        let Self { graph, quest, .. } = self;
+        let Self { graph, context, .. } = self;
         let Some(clean) = graph.first_glitch_node.filter(|_| self.glitched_count > 0) else { return false };
-        let ground =
-            Ground::of_nodes(graph, None, quest.arena.settings().body_size(), quest.lattice.cell_px, |_| {
-                true
-            });
+        let ground = Ground::of_nodes(
+            graph,
+            None,
+            context.arena.settings().body_size(),
+            context.lattice.cell_px,
+            |_| true,
+        );
         let has_late_hit = graph.goals_hit() > self.clean_hits;
         has_late_hit || (clean < graph.nodes.len() && ground.has(Footing::NeedsGlitch))
     }
@@ -218,25 +221,25 @@ impl<'a> Search<'a> {
         (is_first_pass && self.bounds.follows_glitches).then(|| std::mem::take(&mut self.glitched))
     }
 
-    fn take_up(&mut self, harvest: Harvest) {
-        for (waves, by_cost) in self.waves.iter_mut().zip(harvest.candidates) {
+    fn take_up(&mut self, findings: Findings) {
+        for (waves, by_cost) in self.waves.iter_mut().zip(findings.candidates) {
             waves.resize_with(COSTS, Vec::new);
             for (wave, candidates) in waves.iter_mut().zip(by_cost) {
                 wave.extend((!candidates.is_empty()).then_some(candidates));
             }
         }
-        self.hurt.extend((!harvest.hurt.is_empty()).then_some(harvest.hurt));
+        self.hurt.extend((!findings.hurt.is_empty()).then_some(findings.hurt));
         // These wait until the end, so they get only a share of the memory.
-        self.glitched_count += harvest.glitched.len();
-        if !harvest.glitched.is_empty()
+        self.glitched_count += findings.glitched.len();
+        if !findings.glitched.is_empty()
             && self.bounds.follows_glitches
             && self.glitched_count <= self.bounds.most_states / 8
         {
-            self.glitched.push(harvest.glitched);
+            self.glitched.push(findings.glitched);
         }
-        self.graph.edges.extend(harvest.edges);
-        self.graph.exit_cells.extend(harvest.exit_cells);
-        for (goal, hit) in harvest.hits {
+        self.graph.edges.extend(findings.edges);
+        self.graph.exit_cells.extend(findings.exit_cells);
+        for (goal, hit) in findings.hits {
             self.graph.hits[goal].get_or_insert(hit);
         }
     }
@@ -247,14 +250,14 @@ impl<'a> Search<'a> {
         let own = CellRecord {
             number: self.graph.cells.len() as u32,
             node: self.graph.nodes.len() as u32,
-            apex: self.quest.lattice.apex(&state.body),
+            apex: self.context.lattice.apex(&state.body),
             freedom: state.timing.freedom(),
         };
         let record = self.graph.cells.entry(candidate.cell).or_insert(own);
         let edge = candidate.from_cell.map(|from| [from, record.number]);
-        if record.number != own.number && !self.quest.improves_on(record, state) {
+        if record.number != own.number && !self.context.improves_on(record, state) {
             let known = *record;
-            let edge = edge.filter(|_| self.quest.shares_the_ways_of(&self.graph, &known, state));
+            let edge = edge.filter(|_| self.context.shares_the_ways_of(&self.graph, &known, state));
             self.graph.edges.extend(edge);
             return None;
         }
@@ -262,7 +265,7 @@ impl<'a> Search<'a> {
         record.node = own.node;
         record.apex = own.apex;
         record.freedom = record.freedom.max(own.freedom);
-        let is_standing = state.body.is_grounded() && !state.bearing.is_riding;
+        let is_standing = state.body.is_grounded() && !state.by_lift.is_riding;
         self.graph.nodes.push(SearchNode {
             parent: *parent,
             made: *made,

@@ -8,7 +8,7 @@ use glam::Vec2;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
-use super::timing::{Bearing, Timing, WAITS};
+use super::timing::{LiftPosition, Timing, WAITS};
 use crate::geom::{Aabb, Course, Shape};
 use crate::physics::{Body, KeyRing, Kinds, LevelState, Presence, Surroundings, ground_under};
 use crate::search::arena::Arena;
@@ -144,11 +144,11 @@ impl Timetable {
     }
 
     /// Where those lifts go that can be stood on, and that were not ridden through all their stages.
-    pub(super) fn sweeps_not_ridden(&self, bearings: impl Iterator<Item = Bearing>) -> Vec<Aabb> {
+    pub(super) fn sweeps_not_ridden(&self, positions: impl Iterator<Item = LiftPosition>) -> Vec<Aabb> {
         let mut stages = vec![BTreeSet::new(); self.lifts.len()];
-        for bearing in bearings.filter(|bearing| bearing.is_riding) {
-            if let Some(lift) = bearing.lift {
-                stages[usize::from(lift)].insert(bearing.stage);
+        for by_lift in positions.filter(|by_lift| by_lift.is_riding) {
+            if let Some(lift) = by_lift.lift {
+                stages[usize::from(lift)].insert(by_lift.stage);
             }
         }
         let lifts = self.lifts.iter().zip(stages);
@@ -188,9 +188,14 @@ impl Timetable {
     }
 
     /// `earlier` is that of the state that the move began from.
-    pub(super) fn bearing_of(&self, body: &Body, around: Surroundings<'_>, earlier: Bearing) -> Bearing {
+    pub(super) fn position_of(
+        &self,
+        body: &Body,
+        around: Surroundings<'_>,
+        earlier: LiftPosition,
+    ) -> LiftPosition {
         if around.state.presence == Presence::None {
-            return Bearing::default();
+            return LiftPosition::default();
         }
         let time_s = around.state.time_s;
         if body.is_grounded() {
@@ -201,7 +206,7 @@ impl Timetable {
                 || around.first_overlap(&body.bounds().grown(1.0), Kinds::BLOCKERS).is_none();
             return match ridden {
                 Some(lift) => self.lifts[usize::from(*lift)].riding(*lift, time_s),
-                None => Bearing { is_riding: has_just_left_one(), ..Bearing::default() },
+                None => LiftPosition { is_riding: has_just_left_one(), ..LiftPosition::default() },
             };
         }
         earlier
@@ -234,13 +239,13 @@ impl Lift {
         self.course.phase_s(time_s) / self.course.duration_s()
     }
 
-    fn riding(&self, lift: u16, time_s: f64) -> Bearing {
+    fn riding(&self, lift: u16, time_s: f64) -> LiftPosition {
         let stage = (self.share_of_its_lap(time_s) * self.stages) as u16;
-        Bearing { lift: Some(lift), is_riding: true, stage, offset: self.course.offset_at(time_s) }
+        LiftPosition { lift: Some(lift), is_riding: true, stage, offset: self.course.offset_at(time_s) }
     }
 
     /// `None` once it no longer matters where the lift is.
-    fn flying_from(&self, lift: u16, body: &Aabb, time_s: f64) -> Option<Bearing> {
+    fn flying_from(&self, lift: u16, body: &Aabb, time_s: f64) -> Option<LiftPosition> {
         let width_px = self.drawn.size().x + body.size().x;
         let goes_sideways = self.sweep.size().x > self.drawn.size().x + width_px;
         let may_land_on_it_again =
@@ -252,7 +257,7 @@ impl Lift {
         } else {
             return None;
         };
-        Some(Bearing { lift: Some(lift), is_riding: false, stage: stage as u16, offset: Vec2::ZERO })
+        Some(LiftPosition { lift: Some(lift), is_riding: false, stage: stage as u16, offset: Vec2::ZERO })
     }
 }
 

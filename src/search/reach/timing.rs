@@ -54,7 +54,7 @@ impl Timing {
 
 /// The lift that a state rides or has jumped from, where that tells it from others in its place.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Bearing {
+pub(super) struct LiftPosition {
     pub lift: Option<u16>,
     pub is_riding: bool,
     /// Which part of its course the lift is in.
@@ -63,7 +63,7 @@ pub(super) struct Bearing {
     pub offset: glam::Vec2,
 }
 
-impl Bearing {
+impl LiftPosition {
     #[inline]
     pub(super) fn key(self) -> u32 {
         self.lift.map_or(0, |lift| (u32::from(lift) + 1) << 16 | u32::from(self.stage))

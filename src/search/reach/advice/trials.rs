@@ -2,6 +2,7 @@
 
 use super::easing::{Easing, ProvedEasing};
 use crate::diagnostic::Result;
+use crate::geom::Bracket;
 use crate::jump::jump_height;
 use crate::physics::Kind;
 use crate::search::Arena;
@@ -11,7 +12,7 @@ use crate::search::reach::{Goal, ReachOptions, Route};
 use crate::task::Progress;
 
 /// At 16 px tiles, in pixels: ten tiles.
-const MOST_EXTRA_JUMP: u16 = 160;
+const MOST_EXTRA_JUMP_PX: f32 = 160.0;
 /// The shares of a search's budget that all the trials may use, and that any one may.
 const BUDGET_SHARE_IN_ALL: usize = 2;
 const BUDGET_SHARE_OF_ONE: usize = 6;
@@ -26,26 +27,25 @@ pub(super) struct Trials<'a> {
     pub ran_out_of_budget: bool,
 }
 
-/// One kind of easing, by how much of it there is.
-struct Dial {
+/// One kind of easing, in steps from none of it to the most that is tried.
+struct EasingRange {
     base: Easing,
-    turn: fn(Easing, f32) -> Easing,
-    px_a_notch: f32,
-    notches: u16,
-    brackets: Vec<Bracket>,
+    with_px: fn(Easing, f32) -> Easing,
+    step_px: f32,
+    steps: u32,
+    reached: Vec<ReachedGoal>,
 }
 
-/// The least notch that reaches a goal is above `fails_at`, and at most `works_at`.
-struct Bracket {
+/// The bracket holds the fewest steps that reach the goal.
+struct ReachedGoal {
     goal: usize,
-    fails_at: u16,
-    works_at: u16,
+    bracket: Bracket,
     proof: ProvedEasing,
 }
 
-impl Dial {
-    fn at(&self, notch: u16) -> Easing {
-        (self.turn)(self.base, f32::from(notch) * self.px_a_notch)
+impl EasingRange {
+    fn at(&self, step: u32) -> Easing {
+        (self.with_px)(self.base, step as f32 * self.step_px)
     }
 }
 
@@ -69,32 +69,32 @@ impl<'a> Trials<'a> {
     pub(super) fn least_easings(&mut self, goals: &[Goal]) -> Result<Vec<Vec<ProvedEasing>>> {
         let has_hazards = self.arena.level().terrain.kinds.has(Kind::Hazard) && !self.options.ignores_hazards;
         let through_hazards = Easing { through_hazards: true, ..Easing::default() };
-        let mut dials = Vec::new();
+        let mut ranges = Vec::new();
         if has_hazards {
-            dials.push(Dial {
+            ranges.push(EasingRange {
                 base: through_hazards,
-                turn: |base, _| base,
-                px_a_notch: 0.0,
-                notches: 1,
-                brackets: Vec::new(),
+                with_px: |base, _| base,
+                step_px: 0.0,
+                steps: 1,
+                reached: Vec::new(),
             });
         }
-        dials.extend(self.dials(Easing::default()));
+        ranges.extend(self.ranges(Easing::default()));
         let mut unreached: Vec<usize> = (0..goals.len()).collect();
-        self.turn_fully(&mut dials, goals, &unreached)?;
+        self.try_the_most(&mut ranges, goals, &unreached)?;
         if has_hazards {
             unreached.retain(|goal| {
-                !dials.iter().flat_map(|dial| &dial.brackets).any(|found| found.goal == *goal)
+                !ranges.iter().flat_map(|range| &range.reached).any(|found| found.goal == *goal)
             });
-            let mut joined = self.dials(through_hazards);
-            self.turn_fully(&mut joined, goals, &unreached)?;
-            dials.extend(joined);
+            let mut joined = self.ranges(through_hazards);
+            self.try_the_most(&mut joined, goals, &unreached)?;
+            ranges.extend(joined);
         }
-        self.narrow(&mut dials, goals)?;
+        self.narrow(&mut ranges, goals)?;
 
         let mut easings = vec![Vec::new(); goals.len()];
-        for bracket in dials.into_iter().flat_map(|dial| dial.brackets) {
-            easings[bracket.goal].push(bracket.proof);
+        for reached in ranges.into_iter().flat_map(|range| range.reached) {
+            easings[reached.goal].push(reached.proof);
         }
         let size = |proved: &ProvedEasing| proved.size(self.arena.settings(), self.jump_px);
         for easings in &mut easings {
@@ -104,35 +104,36 @@ impl<'a> Trials<'a> {
     }
 
     /// The air jump comes last, since its search costs the most.
-    fn dials(&self, base: Easing) -> Vec<Dial> {
+    fn ranges(&self, base: Easing) -> Vec<EasingRange> {
         let settings = self.arena.settings();
         let scale = self.arena.level().scale;
-        let px_a_notch = scale.round().max(1.0);
-        let dial = |turn, most_px: f32| Dial {
+        let step_px = scale.round().max(1.0);
+        let range = |with_px, most_px: f32| EasingRange {
             base,
-            turn,
-            px_a_notch,
-            notches: (most_px / px_a_notch) as u16,
-            brackets: Vec::new(),
+            with_px,
+            step_px,
+            steps: (most_px / step_px) as u32,
+            reached: Vec::new(),
         };
         vec![
-            dial(|base, px| Easing { extra_jump_px: px, ..base }, f32::from(MOST_EXTRA_JUMP) * scale),
-            dial(|base, px| Easing { narrower_px: px, ..base }, settings.body_width / 2.0),
-            dial(|base, px| Easing { shorter_px: px, ..base }, settings.body_height / 2.0),
-            dial(|base, _| Easing { air_jump: true, ..base }, px_a_notch),
+            range(|base, px| Easing { extra_jump_px: px, ..base }, MOST_EXTRA_JUMP_PX * scale),
+            range(|base, px| Easing { narrower_px: px, ..base }, settings.body_width / 2.0),
+            range(|base, px| Easing { shorter_px: px, ..base }, settings.body_height / 2.0),
+            range(|base, _| Easing { air_jump: true, ..base }, step_px),
         ]
     }
 
-    /// Gives each dial a bracket for each of the wanted goals that it reaches at its utmost.
-    fn turn_fully(&mut self, dials: &mut [Dial], goals: &[Goal], wanted: &[usize]) -> Result<()> {
+    /// Gives each range a bracket for each of the wanted goals that it reaches at its utmost.
+    fn try_the_most(&mut self, ranges: &mut [EasingRange], goals: &[Goal], wanted: &[usize]) -> Result<()> {
         let targets: Vec<&Goal> = wanted.iter().map(|goal| &goals[*goal]).collect();
-        for dial in dials.iter_mut().filter(|dial| dial.notches > 0 && !wanted.is_empty()) {
+        for range in ranges.iter_mut().filter(|range| range.steps > 0 && !wanted.is_empty()) {
             if self.is_spent() {
                 break;
             }
-            for (goal, outcome) in wanted.iter().zip(self.attempt(dial.at(dial.notches), &targets)?) {
+            for (goal, outcome) in wanted.iter().zip(self.attempt(range.at(range.steps), &targets)?) {
                 if let Some(proof) = outcome {
-                    dial.brackets.push(Bracket { goal: *goal, fails_at: 0, works_at: dial.notches, proof });
+                    let bracket = Bracket { fails_at: 0, works_at: range.steps };
+                    range.reached.push(ReachedGoal { goal: *goal, bracket, proof });
                 }
             }
         }
@@ -140,32 +141,27 @@ impl<'a> Trials<'a> {
     }
 
     /// Halves the widest bracket again and again, so that a budget that runs out leaves all of them near.
-    fn narrow(&mut self, dials: &mut [Dial], goals: &[Goal]) -> Result<()> {
+    fn narrow(&mut self, ranges: &mut [EasingRange], goals: &[Goal]) -> Result<()> {
         loop {
-            let brackets = dials
+            let brackets = ranges
                 .iter()
                 .enumerate()
-                .flat_map(|(at, dial)| dial.brackets.iter().map(move |bracket| (at, bracket)));
-            let width = |bracket: &Bracket| bracket.works_at - bracket.fails_at;
-            let widest =
-                brackets.filter(|(_, bracket)| width(bracket) > 1).max_by_key(|(_, bracket)| width(bracket));
-            let Some((at, widest)) = widest else { return Ok(()) };
+                .flat_map(|(at, range)| range.reached.iter().map(move |reached| (at, reached.bracket)));
+            let Some((at, widest)) = brackets.max_by_key(|(_, bracket)| bracket.width()) else {
+                return Ok(());
+            };
+            let Some(step) = widest.middle() else { return Ok(()) };
             if self.is_spent() {
                 return Ok(());
             }
-            let notch = widest.fails_at.midpoint(widest.works_at);
-            let easing = dials[at].at(notch);
-            let holds_the_notch =
-                |bracket: &&mut Bracket| bracket.fails_at < notch && notch < bracket.works_at;
-            let open: Vec<&mut Bracket> = dials[at].brackets.iter_mut().filter(holds_the_notch).collect();
-            let targets: Vec<&Goal> = open.iter().map(|bracket| &goals[bracket.goal]).collect();
-            for (bracket, outcome) in open.into_iter().zip(self.attempt(easing, &targets)?) {
-                match outcome {
-                    Some(proof) => {
-                        bracket.works_at = notch;
-                        bracket.proof = proof;
-                    }
-                    None => bracket.fails_at = notch,
+            let easing = ranges[at].at(step);
+            let open: Vec<&mut ReachedGoal> =
+                ranges[at].reached.iter_mut().filter(|reached| reached.bracket.holds(step)).collect();
+            let targets: Vec<&Goal> = open.iter().map(|reached| &goals[reached.goal]).collect();
+            for (reached, outcome) in open.into_iter().zip(self.attempt(easing, &targets)?) {
+                reached.bracket.narrow(step, outcome.is_some());
+                if let Some(proof) = outcome {
+                    reached.proof = proof;
                 }
             }
         }

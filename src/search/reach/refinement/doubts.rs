@@ -3,22 +3,22 @@
 use rstar::primitives::Rectangle;
 use rstar::{AABB, RTree};
 
-use super::range::{Athlete, FlightRange};
+use super::range::{FlightRange, JumpLimits};
 use crate::geom::Aabb;
 use crate::search::reach::lattice::State;
 
 /// Each is an area that the body's corner would have to get into.
 pub(in crate::search::reach) struct Doubts<'a> {
-    athlete: Athlete<'a>,
+    jump_limits: JumpLimits<'a>,
     areas: RTree<Rectangle<[f32; 2]>>,
     lowest_y: f32,
 }
 
 impl<'a> Doubts<'a> {
-    pub(super) fn new(athlete: Athlete<'a>, areas: &[Aabb]) -> Self {
+    pub(super) fn new(jump_limits: JumpLimits<'a>, areas: &[Aabb]) -> Self {
         let rectangles = areas.iter().map(rectangle_of).collect();
         let lowest_y = areas.iter().map(|area| area.max.y).fold(f32::MIN, f32::max);
-        Self { athlete, areas: RTree::bulk_load(rectangles), lowest_y }
+        Self { jump_limits, areas: RTree::bulk_load(rectangles), lowest_y }
     }
 
     pub(super) fn has(&self, area: &Aabb) -> bool {
@@ -27,7 +27,7 @@ impl<'a> Doubts<'a> {
 
     /// Whether a flight from this state might get to one.
     pub(in crate::search::reach) fn concern(&self, state: &State) -> bool {
-        self.are_within(&self.athlete.range_from(state))
+        self.are_within(&self.jump_limits.range_from(state))
     }
 
     pub(super) fn are_within(&self, range: &FlightRange) -> bool {

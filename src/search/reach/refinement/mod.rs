@@ -16,7 +16,7 @@ pub(super) use doubts::Doubts;
 
 use self::flood::Flood;
 use self::holds::Holds;
-use self::range::{Athlete, FlightRange};
+use self::range::{FlightRange, JumpLimits};
 use super::Goal;
 use super::cell::Grain;
 use super::graph::Graph;
@@ -41,7 +41,7 @@ struct TakeOff {
 pub(super) struct Refinement<'a> {
     arena: &'a Arena,
     lattice: &'a Lattice,
-    athlete: Athlete<'a>,
+    jump_limits: JumpLimits<'a>,
     flood: Flood<'a>,
     take_offs: Vec<TakeOff>,
     /// How many of them the flood has begun from.
@@ -51,7 +51,7 @@ pub(super) struct Refinement<'a> {
 }
 
 /// What a search is to do next.
-pub(super) struct Retrial<'a> {
+pub(super) struct Retry<'a> {
     /// Nodes to expand again, each with the grain to do it at.
     pub nodes: Vec<(u32, State)>,
     /// `None` if all is in doubt, so that the rest of the search is to be fine.
@@ -60,12 +60,12 @@ pub(super) struct Retrial<'a> {
 
 impl<'a> Refinement<'a> {
     pub(super) fn new(arena: &'a Arena, lattice: &'a Lattice) -> Self {
-        let athlete = Athlete::new(arena, lattice);
-        let flood = Flood::new(arena, lattice.cell_px, athlete.regained_px());
+        let jump_limits = JumpLimits::new(arena, lattice);
+        let flood = Flood::new(arena, lattice.cell_px, jump_limits.regained_px());
         Self {
             arena,
             lattice,
-            athlete,
+            jump_limits,
             flood,
             take_offs: Vec::new(),
             flooded: 0,
@@ -77,7 +77,7 @@ impl<'a> Refinement<'a> {
     pub(super) fn note(&mut self, node: u32, state: &State) {
         let body = &state.body;
         let has_footing = state.has_footing(self.arena.settings());
-        let is_at_a_wall = !has_footing && self.athlete.could_jump_off_a_wall(body);
+        let is_at_a_wall = !has_footing && self.jump_limits.could_jump_off_a_wall(body);
         if body.is_climbing() {
             self.holds.note_a_climb(body.position);
         }
@@ -90,18 +90,18 @@ impl<'a> Refinement<'a> {
     }
 
     /// Every flight that has yet to be flown finely.
-    fn of_everything(&mut self) -> Retrial<'a> {
-        Retrial { nodes: self.retry(Grain::Fine, |_| true), doubts: None }
+    fn of_everything(&mut self) -> Retry<'a> {
+        Retry { nodes: self.retry(Grain::Fine, |_| true), doubts: None }
     }
 
-    /// `earlier` are the doubts of the last retrial. With no nodes, nothing is left to try.
+    /// `earlier` are the doubts of the last retry. With no nodes, nothing is left to try.
     pub(super) fn next(
         &mut self,
         graph: &Graph,
         goals: &[Goal],
         earlier: Option<&Doubts<'_>>,
         finds_traps: bool,
-    ) -> Retrial<'a> {
+    ) -> Retry<'a> {
         let Some(flooded) = self.spread_the_flood(graph) else { return self.of_everything() };
         let mut areas = self.footholds_not_reached(graph);
         let walls: Vec<Vec2> = self.holds.other_walls_in(&self.flood).collect();
@@ -124,13 +124,13 @@ impl<'a> Refinement<'a> {
         if self.round > Grain::MOST_ROUNDS {
             return self.of_everything();
         }
-        let doubts = Doubts::new(self.athlete, &areas);
+        let doubts = Doubts::new(self.jump_limits, &areas);
         let mut nodes =
             self.retry(Grain::FineNearDoubts(self.round), |take_off| doubts.concern(&take_off.state));
         if nodes.is_empty() && finds_traps {
             nodes = self.out_of_traps(graph);
         }
-        Retrial { nodes, doubts: Some(doubts) }
+        Retry { nodes, doubts: Some(doubts) }
     }
 
     fn retry(&mut self, grain: Grain, is_wanted: impl Fn(&TakeOff) -> bool) -> Vec<(u32, State)> {
@@ -148,11 +148,13 @@ impl<'a> Refinement<'a> {
     /// `None` if there is too much open space to look through.
     fn spread_the_flood(&mut self, graph: &Graph) -> Option<Aabb> {
         let explored = Aabb::around(graph.nodes.iter().map(|node| node.position))?;
-        let bounds = explored.grown(self.athlete.highest_jump_px());
+        let bounds = explored.grown(self.jump_limits.highest_jump_px());
         let most_points = FEWEST_POINTS + MOST_POINTS_A_STATE * graph.nodes.len();
         let mut starts: Vec<(Vec2, f32)> = self.take_offs[self.flooded..]
             .iter()
-            .map(|take_off| (take_off.state.body.position, self.athlete.range_from(&take_off.state).top_y))
+            .map(|take_off| {
+                (take_off.state.body.position, self.jump_limits.range_from(&take_off.state).top_y)
+            })
             .collect();
         self.flooded = self.take_offs.len();
         loop {
@@ -162,7 +164,7 @@ impl<'a> Refinement<'a> {
             }
             let corners =
                 self.flood.walls[known_walls..].iter().map(|point| point.as_vec2() * self.lattice.cell_px);
-            starts.extend(corners.map(|corner| (corner, self.athlete.range_off_a_wall(corner).top_y)));
+            starts.extend(corners.map(|corner| (corner, self.jump_limits.range_off_a_wall(corner).top_y)));
             if starts.is_empty() {
                 return Some(bounds);
             }
@@ -187,10 +189,10 @@ impl<'a> Refinement<'a> {
         };
         let mut known = 0;
         loop {
-            let doubts = Doubts::new(self.athlete, &areas[known..]);
+            let doubts = Doubts::new(self.jump_limits, &areas[known..]);
             known = areas.len();
             let leads_on = |corner: &mut Vec2| {
-                let range = self.athlete.range_off_a_wall(*corner);
+                let range = self.jump_limits.range_off_a_wall(*corner);
                 doubts.are_within(&range) || leaves_the_flood(&range)
             };
             areas.extend(walls.extract_if(.., leads_on).map(|corner| Aabb::new(corner, corner)));
@@ -201,8 +203,8 @@ impl<'a> Refinement<'a> {
     }
 
     fn lifts_not_ridden(&self) -> Vec<Aabb> {
-        let bearings = self.take_offs.iter().map(|take_off| take_off.state.bearing);
-        self.lattice.timetable.sweeps_not_ridden(bearings)
+        let positions = self.take_offs.iter().map(|take_off| take_off.state.by_lift);
+        self.lattice.timetable.sweeps_not_ridden(positions)
     }
 
     /// Just how a body meets one decides where it gets to, so they are always in doubt.

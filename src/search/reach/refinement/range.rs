@@ -15,7 +15,7 @@ const SPARE_CELLS: f32 = 3.0;
 const SPARE_CELLS_ABOVE: f32 = 1.5;
 
 #[derive(Clone, Copy)]
-pub(super) struct Athlete<'a> {
+pub(super) struct JumpLimits<'a> {
     arena: &'a Arena,
     settings: Settings,
     /// The most speed that the ground can lend.
@@ -46,7 +46,7 @@ struct Ascent {
     time_s: f32,
 }
 
-impl<'a> Athlete<'a> {
+impl<'a> JumpLimits<'a> {
     pub(super) fn new(arena: &'a Arena, lattice: &Lattice) -> Self {
         let mut lent_px_s: f32 = 0.0;
         for (.., mechanism) in arena.level().terrain.mechanisms() {
