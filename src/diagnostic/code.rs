@@ -148,8 +148,10 @@ codes! {
     NoWatcher = "no-watcher", Warning;
     TraceCutShort = "trace-cut-short", Warning;
     TraceGap = "trace-gap", Warning;
+    TraceKeys = "trace-keys", Warning;
     TraceMisplaced = "trace-misplaced", Warning;
     TraceUnits = "trace-units", Warning;
+    TracePrints = "trace-prints", Note;
     Cancelled = "cancelled", Note;
     ReadOnlyTrace = "read-only-trace", Note;
 }

@@ -69,6 +69,11 @@ pub(super) struct Following {
 }
 
 impl<'a> HeldLog<'a> {
+    /// The part of it that is fitted.
+    pub(super) fn beginning(self) -> Self {
+        Self { most_frames: super::MOST_FRAMES_FITTED.min(self.trace.sure_rows()), ..self }
+    }
+
     pub(super) fn meets_slopes(self, overrides: &Overrides) -> bool {
         let Ok(Matcher { samples, settings, .. }) = self.under(overrides) else { return false };
         let around = engine::surroundings(&self.level.terrain, &settings);
@@ -112,7 +117,11 @@ impl<'a> HeldLog<'a> {
 
 impl Matcher<'_> {
     pub(super) fn agrees(&self, sample: &LoggedFrame, position: Vec2) -> bool {
-        let allowed = self.epsilon_px + 2.0 * crate::geom::ulp(position.abs().max_element());
+        let mut allowed = self.epsilon_px + 2.0 * crate::geom::ulp(position.abs().max_element());
+        let trace = self.log.trace;
+        if sample.line == trace.rows.last().map(|row| row.line) {
+            allowed += trace.last_row_doubt as f32 * self.log.options.scale;
+        }
         sample.line.is_none() || (position - sample.position).abs().max_element() <= allowed
     }
 

@@ -9,7 +9,6 @@ mod playback;
 mod read;
 mod recognise;
 mod samples;
-mod table;
 mod telling;
 #[cfg(test)]
 mod tests;
@@ -99,7 +98,7 @@ fn with_measured_size(log: HeldLog<'_>, given: &Overrides, fit: Option<&Fit>) ->
         overrides.extend(&fit.measured);
     }
     let settings = log.level.settings_with(&overrides);
-    let matcher = HeldLog { most_frames: recognise::MOST_FRAMES, ..log }.under(&overrides)?;
+    let matcher = log.beginning().under(&overrides)?;
     let size = MeasuredSize::of(
         &matcher.samples,
         log.options.point,

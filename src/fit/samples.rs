@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 use super::read::{GameTrace, Row};
 use crate::engine;
 use crate::geom::Aabb;
-use crate::physics::{Anchor, Input, Settings, Surroundings};
+use crate::physics::{Anchor, Input, Keys, Kind, Settings, Surroundings};
 use crate::sim::Start;
 use crate::source::LoggedFrame;
 
@@ -84,6 +84,11 @@ impl GameTrace {
         self.rows.iter().all(|row| row.dt_s.is_none() && row.time_s.is_none())
     }
 
+    /// How many rows can be fitted to. One that may have lost digits would bend the numbers.
+    pub(super) fn sure_rows(&self) -> usize {
+        if self.last_row_doubt > 0.0 { (self.rows.len() - 1).max(1) } else { self.rows.len() }
+    }
+
     pub(super) fn rounding_px(&self, options: &TraceOptions) -> f32 {
         self.position_step as f32 * options.scale
     }
@@ -97,6 +102,8 @@ impl GameTrace {
     ) -> Vec<LoggedFrame> {
         let settings = around.settings;
         let steady_dt = self.steady_dt(around.settings);
+        let has_ladders = around.layers().any(|(_, layer)| layer.kinds().has(Kind::Ladder));
+        let jumps_on_up = self.may_jump_on_up && !has_ladders;
         let mut samples: Vec<LoggedFrame> = Vec::with_capacity(self.rows.len().min(most_rows));
         for (at, row) in self.rows.iter().enumerate().take(most_rows) {
             let before = &self.rows[at.saturating_sub(1)];
@@ -113,9 +120,10 @@ impl GameTrace {
                 (_, Some(steady)) => steady,
                 (logged, None) => logged.or(elapsed_s).map_or(settings.frame_time(), |dt| dt as f32),
             };
+            let keys = if jumps_on_up { row.keys.set(Keys::JUMP, row.keys.holds(Keys::UP)) } else { row.keys };
             let mut sample = LoggedFrame {
                 line: Some(row.line),
-                input: Input { dt, keys: row.keys },
+                input: Input { dt, keys },
                 position: options.corner(row, map, settings.body_size()),
                 velocity: [0, 1].map(|axis| {
                     row.velocity[axis].map(|speed| (speed * options.pixels_per_unit()[axis]) as f32)

@@ -1,8 +1,8 @@
 //! From the experiments to a model: the engine and the settings that come nearest to the game.
 
-use std::fmt::Write;
-use std::path::Path;
 use std::sync::Arc;
+
+use glam::Vec2;
 
 use super::experiments::{Observations, observe};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted, short};
@@ -40,8 +40,9 @@ pub(crate) fn measure(
     let mut observations = observe(&game, around, progress)?;
     let warnings = doubts(&mut observations, linked)?;
 
-    let (log, frames) = log_of(&observations, settings.frame_time());
-    let mut trace = GameTrace::parse(&log, Path::new(linked.game.label()))?;
+    let runs = runs_of(&observations);
+    let frames = runs.iter().map(Vec::len).sum();
+    let mut trace = GameTrace::of_runs(linked.game.label(), settings.frame_time(), &runs);
     let greeting = &linked.game.greeting;
     trace.known = numbers([
         ("body_width", greeting.size.x),
@@ -108,25 +109,18 @@ fn doubts(observations: &mut Observations, linked: &LinkedGame) -> Result<Vec<Di
     Ok(crash.into_iter().chain(keys.map(unmoved)).map(as_a_warning).collect())
 }
 
-/// One log of them all, and its length. Each begins with a teleport to where the body had come to rest.
-fn log_of(observations: &Observations, dt: f32) -> (String, usize) {
-    let mut log = "dt,x,y,left,right,jump,teleport\n".to_owned();
-    let mut rows = 0;
+/// As much of each as can be fitted, from where the body had come to rest.
+fn runs_of(observations: &Observations) -> Vec<Vec<(Keys, Vec2)>> {
+    let mut frames_left = MOST_FRAMES_FITTED;
+    let mut runs = Vec::new();
     for (attempt, settling) in &observations.attempts {
         let corners = attempt.frames.iter().map(|(keys, body)| (*keys, body.position));
-        let frames = [(Keys::NONE, attempt.start)]
-            .into_iter()
-            .chain(corners)
-            .skip(settling.saturating_sub(FRAMES_AT_REST));
-        for (index, (keys, corner)) in frames.enumerate().take(MOST_FRAMES_FITTED - rows) {
-            let [left, right, jump] =
-                [Keys::LEFT, Keys::RIGHT, Keys::JUMP].map(|key| u8::from(keys.holds(key)));
-            let is_a_teleport = u8::from(index == 0 && rows > 0);
-            let _ = writeln!(log, "{dt},{},{},{left},{right},{jump},{is_a_teleport}", corner.x, corner.y);
-            rows += 1;
-        }
+        let frames = [(Keys::NONE, attempt.start)].into_iter().chain(corners);
+        let run: Vec<_> = frames.skip(settling.saturating_sub(FRAMES_AT_REST)).take(frames_left).collect();
+        frames_left -= run.len();
+        runs.push(run);
     }
-    (log, rows)
+    runs
 }
 
 impl Measurement {

@@ -56,7 +56,7 @@ pub(crate) struct Fit {
 
 pub(super) fn recognise(log: HeldLog<'_>, given: &Overrides) -> Result<Fit> {
     log.progress.begin("Recognising the engine", None);
-    let log = HeldLog { most_frames: MOST_FRAMES, ..log };
+    let log = log.beginning();
     let matcher = log.under(given)?;
     let scorer = Scorer::of(log, given)?;
     let rate = rate_shown(&matcher.samples, !log.trace.has_no_clock());
@@ -141,7 +141,7 @@ pub(super) fn recognise(log: HeldLog<'_>, given: &Overrides) -> Result<Fit> {
 /// Whether the log matches just as well if its point is the centre of a body twice the size, and not the corner of this one.
 pub(super) fn fits_at_the_centre_too(log: HeldLog<'_>, given: &Overrides, fit: &Fit) -> Result<bool> {
     let options = TraceOptions { point: Anchor::Center, ..*log.options };
-    let scorer = Scorer::of(HeldLog { most_frames: MOST_FRAMES, options: &options, ..log }, given)?;
+    let scorer = Scorer::of(HeldLog { options: &options, ..log.beginning() }, given)?;
     let overrides = changed(given, &fit.changes);
     let size = 2.0 * log.level.settings_with(&overrides).body_size();
     let doubled = [change("body_width", size.x), change("body_height", size.y)].concat();

@@ -79,6 +79,10 @@ fn every_dialect_reads_like_the_clean_file() {
         "# frame x y jump\n  7   1.5 -2  0\n# a remark\n  8   3   4.25 1\n",
         "frame | pos_x | Position.Y (px) | jump\r7 | 1.5 | -2 | 0\r8 | 3 | 425e-2 | 1",
         "Godot Engine v4\n{\"frame\":7,\"X\":1.5,\"y\":-2}\n\n12:00 {\"y\":\"4.25\",\"x\":3.0,\"jump\":true,\"frame\":8}\n",
+        "frame,x,y,jump\nLevel 1 loaded\n7,1.5,-2,0\nHit, at (3, 4), ouch\n42\n(1.5, -2)\n8,3,4.25,1\nGame over\n",
+        "{\"frame\":7,\"x\":1.5,\"y\":-2}\nGot a coin\n{ \"coins\": 1 }\n{\"frame\":8,\"x\":3,\"y\":4.25,\"jump\":1}\nBye",
+        "frame,x,y,ui_accept,wall_left\n7,1.5,-2,0,1\n8,3,4.25,1,1\n",
+        "frame,x,y,jump_pressed,jump\n7,1.5,-2,1,0\n8,3,4.25,0,1\n",
         "[\n{\"frame\":7,\"x\":1.5,\"y\":-2,\"jump\":null},\n{\"frame\":8,\"x\":3,\"y\":4.25,\"jump\":1}\n]",
     ] {
         assert_eq!(numbers(text), clean, "{text}");
@@ -96,7 +100,8 @@ fn what_is_ambiguous_is_refused_with_its_line_and_cause() {
         ("x;y\n1.500,5;2\n", "line 2: `1.500,5` has a thousands separator"),
         ("x,y,note\n1,2,\"open\n3,4,\n", "line 2: a quote opens in this row and is never closed"),
         ("x,y,X\n1,2,3\n", "line 1: `x` and `X` name the same column"),
-        ("x,y\n1,2\nGame over\n1,2\n", "line 3: this row has 1 field"),
+        ("frame,x,y\n1,1,2\n\n2,1\n3,1,2\n", "line 4: this row has 2 fields"),
+        ("x,y\n1,2\n3,four\n", "line 3: `y` must be a finite number"),
         ("x,y\n1,2\nx,y\n1,2\n", "line 3: the header comes again"),
         ("x,y\n1,NaN\n", "line 2: `y` must be a finite number, not `NaN`"),
         ("x,y\n1,\n1,2\n", "line 2: this row has no `y`"),
@@ -123,6 +128,11 @@ fn doubtful_logs_are_read_with_a_warning() {
     for (text, code) in [
         ("frame,x,y\n1,1,2\n2,3", "trace-cut-short"),
         ("{\"x\":1,\"y\":2}\n{\"x\":1,\"y", "trace-cut-short"),
+        ("x,y\n1,177.9\n2,17", "trace-cut-short"),
+        ("x,y\n1,-7.5\n2,-", "trace-cut-short"),
+        ("x,y,jump\n1,2,true\n1,2,tr", "trace-cut-short"),
+        ("x,y,dt\n1,2,0.0167\n1,2,0.01", "trace-cut-short"),
+        ("x,y\n1,2\nGame over\n1,2\n", "trace-prints"),
         ("frame,x,y\n1,1,2\n5,1,2\n", "trace-gap"),
         ("dt,x,y\n16.7,1,2\n16.7,1,2\n16.7,1,2\n", "trace-units"),
     ] {
@@ -130,6 +140,46 @@ fn doubtful_logs_are_read_with_a_warning() {
             parse(text).unwrap().warnings.iter().map(|warning| warning.code).collect::<Vec<_>>(),
             [code]
         );
+    }
+}
+
+fn godot_log(level: &Arc<Level>) -> String {
+    let game = take(level, "godot run_speed=130", Some([40.0, 114.0]), "5; 20 right; 40 jump; 20 left");
+    log_of(&timeline(level, &game), exactly)
+}
+
+#[test]
+fn a_log_that_is_cut_anywhere_in_its_last_row_still_matches() {
+    let level = drawn(&ROOM);
+    let position_last = |line: &str| {
+        let fields: Vec<&str> = line.split(',').collect();
+        [&fields[2..], &fields[..2]].concat().join(",") + "\n"
+    };
+    let log: String = godot_log(&level).lines().map(position_last).collect();
+    for lost in 1..14 {
+        let (report, _, findings) =
+            held_against(&level, "godot", &log[..log.len() - lost], TraceOptions::default());
+        assert_eq!((findings, report.first_difference), (Vec::new(), None), "without {lost} bytes");
+    }
+}
+
+#[test]
+fn keys_are_known_by_the_names_that_games_give_them() {
+    let level = drawn(&ROOM);
+    let log = godot_log(&level);
+    let under = |names: &str| {
+        let log = log.replacen("left,right,up,down,jump", names, 1);
+        let (report, _, findings) = held_against(&level, "", &log, TraceOptions::default());
+        assert_eq!(findings, [], "{names}");
+        let warnings: Vec<String> = report.warnings().map(|warning| warning.message).collect();
+        (report.fit.map(|fit| fit.preset), warnings.concat())
+    };
+    for names in ["move_left,move_right,a,b,ui_accept", "keyLeft,rightHeld,a,b,Space", "left,right,a,b,up"] {
+        assert_eq!(under(names), (Some("godot"), String::new()), "{names}");
+    }
+    for (names, missing) in [("links,rechts,a,b,jump", "`left` and `right`"), ("left,right,a,b,hop", "`jump`")] {
+        let (preset, warning) = under(names);
+        assert!(preset.is_none() && warning.contains(missing), "{names}: {warning}");
     }
 }
 

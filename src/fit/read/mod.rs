@@ -1,10 +1,15 @@
 //! A log's fields to numbers and keys, still in the game's own units.
 
+mod columns;
+mod keys;
+mod table;
+
 use std::path::{Path, PathBuf};
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
-use super::table::{Column, Record, fault, for_each_record};
+use self::columns::Column;
+use self::table::{Line, Record};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, quoted};
 use crate::files::{Disk, Files};
 use crate::physics::Keys;
@@ -28,6 +33,10 @@ pub(crate) struct GameTrace {
     /// Settings that the game itself has given, which no fit may change.
     pub known: Overrides,
     pub(super) rows: Vec<Row>,
+    /// It has a column for up and none for jump.
+    pub(super) may_jump_on_up: bool,
+    /// How far the last row's position may be out, where the file may have been cut within its decimals.
+    pub(super) last_row_doubt: f64,
     /// One unit in the last decimal place that any position, time or frame time was written with.
     pub(super) position_step: f64,
     pub(super) time_step_s: f64,
@@ -55,34 +64,50 @@ impl GameTrace {
         Ok(trace)
     }
 
-    pub(crate) fn parse(text: &str, path: &Path) -> Result<Self> {
-        let trace = Self {
+    fn empty(path: &Path) -> Self {
+        Self {
             path: path.to_owned(),
             warnings: Vec::new(),
             has_keys: false,
             known: Overrides::default(),
             rows: Vec::new(),
+            may_jump_on_up: false,
+            last_row_doubt: 0.0,
             position_step: 1.0,
             time_step_s: 1.0,
             dt_step_s: 1.0,
+        }
+    }
+
+    pub(crate) fn parse(text: &str, path: &Path) -> Result<Self> {
+        let mut reader = TraceReader::new(path);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        table::for_each_line(&text, |line| reader.take(line)).map_err(|error| error.in_file(path))?;
+        reader.finish().map_err(|error| error.in_file(path))
+    }
+
+    /// Runs that a game has just played, one after another. Each frame is its keys and the corner after it.
+    pub(super) fn of_runs(name: &str, dt_s: f32, runs: &[Vec<(Keys, Vec2)>]) -> Self {
+        let mut trace = Self { has_keys: true, dt_step_s: 0.0, ..Self::empty(Path::new(name)) };
+        for (index, (keys, corner)) in runs.iter().flat_map(|run| run.iter().enumerate()) {
+            let number = trace.rows.len() + 1;
+            trace.rows.push(Row {
+                line: number,
+                frame: number as i64,
+                dt_s: Some(dt_s.into()),
+                position: corner.as_dvec2(),
+                keys: *keys,
+                is_teleport: index == 0 && number > 1,
+                ..Row::default()
+            });
+        }
+        // A game may round what it reports, as a log does.
+        let is_in_steps_of = |step: &f64| {
+            let as_rounded = |row: &Row| ((row.position / *step).round() * *step).as_vec2();
+            trace.rows.iter().all(|row| as_rounded(row) == row.position.as_vec2())
         };
-        let mut reader = TraceReader { trace, decimal_mark: None };
-        let mut warnings = Vec::new();
-        for_each_record(text, &mut warnings, |record| reader.add(&record))
-            .map_err(|error| error.in_file(path))?;
-        let mut trace = reader.trace;
-        if trace.rows.is_empty() {
-            return Err(Diagnostic::new(Code::BadTrace, "the trace has a header and no rows").in_file(path));
-        }
-        // A game of whole pixels may print them with decimals.
-        if trace.rows.len() > ROWS_TO_SHOW_WHOLE_PIXELS
-            && trace.rows.iter().all(|row| row.position.fract() == DVec2::ZERO)
-        {
-            trace.position_step = 1.0;
-        }
-        warnings.extend(trace.doubts());
-        trace.warnings = warnings.into_iter().map(|warning| warning.in_file(path)).collect();
-        Ok(trace)
+        trace.position_step = [1.0, 0.1, 0.01, 1e-3, 1e-4].into_iter().find(is_in_steps_of).unwrap_or(1e-5);
+        trace
     }
 
     pub(crate) fn name(&self) -> String {
@@ -111,13 +136,102 @@ impl GameTrace {
     }
 }
 
+fn fault(line: usize, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Code::BadTrace, message).in_place(format!("line {line}"))
+}
+
 struct TraceReader {
     trace: GameTrace,
     /// The mark that numbers use, and the first line that used it.
     decimal_mark: Option<(char, usize)>,
+    logged_keys: Keys,
+    lines_printed: Vec<usize>,
 }
 
 impl TraceReader {
+    fn new(path: &Path) -> Self {
+        Self {
+            trace: GameTrace::empty(path),
+            decimal_mark: None,
+            logged_keys: Keys::NONE,
+            lines_printed: Vec::new(),
+        }
+    }
+
+    fn take(&mut self, line: Line<'_>) -> Result<()> {
+        match line {
+            Line::Print(line) => self.lines_printed.push(line),
+            Line::CutShort(line) => self.leave_out(line),
+            Line::Row(record) if self.has_lost_its_end(&record) => self.leave_out(record.line),
+            Line::Row(record) => self.add(&record)?,
+        }
+        Ok(())
+    }
+
+    fn remark(&mut self, code: Code, line: usize, message: impl Into<String>) {
+        self.trace.warnings.push(Diagnostic::new(code, message).in_place(format!("line {line}")));
+    }
+
+    fn leave_out(&mut self, line: usize) {
+        self.remark(Code::TraceCutShort, line, "the last row is cut short, and was left out");
+    }
+
+    /// A whole file may lack its last line break too, so the value must show the loss.
+    fn has_lost_its_end(&self, record: &Record<'_>) -> bool {
+        let (Some(column), Some(before)) = (record.open_column, self.trace.rows.last()) else { return false };
+        let text = record.fields.last().map_or("", |(.., text)| text);
+        if !column.is_a_number() {
+            return flag(text).is_none();
+        }
+        let Ok(number) = text.replace(',', ".").replace('−', "-").parse::<f64>() else { return true };
+        let last = match column {
+            Column::Position(axis) => before.position[axis],
+            Column::Frame => return number <= before.frame as f64,
+            Column::Time => return before.time_s.is_some_and(|time_s| number < time_s),
+            Column::TimeMs => return before.time_s.is_some_and(|time_s| number / 1e3 < time_s),
+            Column::Dt => return before.dt_s.is_some_and(|dt_s| is_a_beginning_of(number, dt_s)),
+            Column::DtMs => return before.dt_s.is_some_and(|dt_s| is_a_beginning_of(number, dt_s * 1e3)),
+            _ => return false,
+        };
+        let is_nearer_with_a_digit_more = (number * 10.0 - last).abs() < (number - last).abs();
+        !text.contains(['.', ',']) && is_nearer_with_a_digit_more
+    }
+
+    fn finish(mut self) -> Result<GameTrace> {
+        let Some(first_line) = self.trace.rows.first().map(|row| row.line) else {
+            return Err(Diagnostic::new(Code::BadTrace, "the trace has a header and no rows"));
+        };
+        if let Some(first) = self.lines_printed.first() {
+            let lines = counted(self.lines_printed.len(), "line");
+            self.remark(Code::TracePrints, *first, format!("passed over {lines} of other text, first here"));
+        }
+        if self.logged_keys != Keys::NONE {
+            let missing: Vec<_> = keys::missing(&self.trace.rows, self.logged_keys).names().map(quoted).collect();
+            self.trace.has_keys = missing.is_empty();
+            if !missing.is_empty() {
+                let message = format!(
+                    "the body moves as if by {0}, and no column is named so; until one is, the log is judged and not simulated",
+                    missing.join(" and ")
+                );
+                self.remark(Code::TraceKeys, first_line, message);
+            }
+        }
+        let mut trace = self.trace;
+        trace.may_jump_on_up = self.logged_keys.holds(Keys::UP) && !self.logged_keys.holds(Keys::JUMP);
+        // A game of whole pixels may print them with decimals.
+        if trace.rows.len() > ROWS_TO_SHOW_WHOLE_PIXELS
+            && trace.rows.iter().all(|row| row.position.fract() == DVec2::ZERO)
+        {
+            trace.position_step = 1.0;
+        }
+        if trace.last_row_doubt <= trace.position_step {
+            trace.last_row_doubt = 0.0;
+        }
+        let warnings = trace.warnings.iter().cloned().chain(trace.doubts());
+        trace.warnings = warnings.map(|warning| warning.in_file(&trace.path)).collect();
+        Ok(trace)
+    }
+
     fn add(&mut self, record: &Record<'_>) -> Result<()> {
         let line = record.line;
         let before = self.trace.rows.last().copied();
@@ -135,7 +249,7 @@ impl TraceReader {
             match column {
                 Column::Key(key) => {
                     row.keys = row.keys.set(key, flag()?);
-                    self.trace.has_keys = true;
+                    self.logged_keys = self.logged_keys | key;
                 }
                 Column::Teleport => row.is_teleport = flag()?,
                 _ if text.is_empty() => {}
@@ -159,6 +273,9 @@ impl TraceReader {
                         Column::Position(axis) => {
                             row.position[axis] = number;
                             trace.position_step = trace.position_step.min(step);
+                            if record.open_column == Some(column) {
+                                trace.last_row_doubt = step;
+                            }
                         }
                         Column::Velocity(axis) => row.velocity[axis] = Some(number),
                         Column::Key(_) | Column::Teleport => {}
@@ -228,6 +345,10 @@ impl TraceReader {
         let decimals = digits.split_once('.').map_or(0, |(_, part)| if part == "0" { 0 } else { part.len() });
         Ok(Some((number, libm::pow(10.0, exponent.parse().unwrap_or(0.0) - decimals as f64))))
     }
+}
+
+fn is_a_beginning_of(part: f64, whole: f64) -> bool {
+    part != whole && whole.to_string().starts_with(&part.to_string())
 }
 
 fn flag(text: &str) -> Option<bool> {
