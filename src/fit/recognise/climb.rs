@@ -1,7 +1,8 @@
 //! Improving a guess one change at a time, and then making it as plain as the log allows.
 
+use crate::fit::samples::USUAL_RATES;
 use super::guess::{Guess, Move, Scorer, change};
-use super::moves::{Evidence, NUMBERS, TWINS, gravity_orders, number_in, pairs};
+use super::moves::{Evidence, NUMBERS, TWINS, each, gravity_orders, number_in, other_switch_values, pairs};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine;
 use crate::fit::measure::to_digits;
@@ -9,12 +10,16 @@ use crate::physics::settings::SETTINGS;
 use crate::physics::{Choice, Settings};
 
 const MOST_ROUNDS: usize = 24;
+/// Beyond this many at once, an engine is another engine.
+const FEW_CHANGES: usize = 3;
 /// Below this mean error, a guess that matches every frame has nothing left to gain.
-pub(super) const EXACT_PX: f32 = 0.005;
+const EXACT_PX: f32 = 0.005;
 
 /// Each is tried only when those before it find nothing better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Effort {
+    /// The fewest speeds or switches that make the log match whole, or else no change at all.
+    FewChanges,
     Choices,
     LongShots,
     /// Pairs of numbers at once.
@@ -27,6 +32,9 @@ pub(super) fn climb(
     mut guess: Guess,
     effort: Effort,
 ) -> Result<Guess> {
+    if effort == Effort::FewChanges {
+        return with_few_changes(scorer, evidence, guess);
+    }
     let is_done = |guess: &Guess| scorer.is_whole(guess) && guess.error_px <= EXACT_PX;
     let pass = |guess: &mut Guess, groups_for: &dyn Fn(&Settings) -> Vec<Vec<Move>>| {
         let mut has_improved = false;
@@ -54,6 +62,43 @@ pub(super) fn climb(
         }
     }
     Ok(guess)
+}
+
+/// Two faults can hide each other's cure, so these are tried together, where a climb would stop short.
+fn with_few_changes(scorer: &Scorer<'_>, evidence: &Evidence, guess: Guess) -> Result<Guess> {
+    if scorer.is_whole(&guess) {
+        return Ok(guess);
+    }
+    let first_whole = |mut moves: Vec<Move>| {
+        moves.sort_by_key(Vec::len);
+        for as_many in moves.chunk_by(|a, b| a.len() == b.len()) {
+            let whole = scorer.after_each(&guess, as_many)?.into_iter().find(|other| scorer.is_whole(other));
+            if whole.is_some() {
+                return Ok(whole);
+            }
+        }
+        Ok::<_, Diagnostic>(None)
+    };
+    let speeds = evidence.speeds(&guess.settings).into_iter().map(|speed| vec![vec![speed]]);
+    // A measurement can be a little off, and would then spoil a setting that was right as it was given.
+    if let Some(exact) = first_whole(combinations(speeds))?.filter(|whole| whole.error_px <= EXACT_PX) {
+        return Ok(exact);
+    }
+    let rates: &[f32] = if scorer.log.trace.has_no_clock() { &USUAL_RATES } else { &[] };
+    let moves = [each("rate", rates), combinations(other_switch_values(&guess.settings))].concat();
+    Ok(first_whole(moves)?.unwrap_or(guess))
+}
+
+/// At most one move of each group.
+fn combinations(groups: impl Iterator<Item = Vec<Move>>) -> Vec<Move> {
+    let mut all = vec![Move::new()];
+    for group in groups {
+        let short: Vec<Move> = all.iter().filter(|changes| changes.len() < FEW_CHANGES).cloned().collect();
+        for last in &group {
+            all.extend(short.iter().map(|changes| [&changes[..], last].concat()));
+        }
+    }
+    all
 }
 
 pub(super) fn digits_of(number: f64) -> usize {

@@ -1,4 +1,4 @@
-//! Starting each engine from what was measured, and working on those that begin best.
+//! Starting each engine from what was measured, and climbing in rounds of more and more effort until one follows the log.
 
 use super::climb::{Effort, climb};
 use super::guess::{Guess, Move, Scorer, change, with};
@@ -10,7 +10,36 @@ use crate::physics::settings::{KeysAct, Overrides, PRESETS, Preset};
 use crate::physics::{Choice, Settings};
 
 /// How many of the engines that begin best are worked on in full.
-const MOST_CONTENDERS: usize = 3;
+const MOST_LEADERS: usize = 3;
+
+/// Who takes part in a round.
+#[derive(Clone, Copy, PartialEq)]
+enum Field {
+    /// The running engine, from the settings as they were given.
+    AsGiven,
+    /// The engine of whole pixels. A log of whole numbers is probably exact, and then it pins the numbers far better
+    /// than as a rounded one.
+    WholePixels,
+    All,
+    Leaders,
+}
+
+struct Round {
+    field: Field,
+    effort: Effort,
+    /// Whether the log is picked up after a difference, which is slower and less sure.
+    picks_up: bool,
+}
+
+const ROUNDS: [Round; 7] = [
+    Round { field: Field::AsGiven, effort: Effort::FewChanges, picks_up: false },
+    Round { field: Field::WholePixels, effort: Effort::Choices, picks_up: false },
+    Round { field: Field::WholePixels, effort: Effort::Utmost, picks_up: false },
+    Round { field: Field::WholePixels, effort: Effort::Choices, picks_up: true },
+    Round { field: Field::All, effort: Effort::Choices, picks_up: false },
+    Round { field: Field::Leaders, effort: Effort::LongShots, picks_up: false },
+    Round { field: Field::Leaders, effort: Effort::Choices, picks_up: true },
+];
 
 /// An engine to start from.
 #[derive(Clone)]
@@ -22,7 +51,7 @@ pub(super) struct Contender {
 }
 
 /// An engine with no preset of its own is told as changes to the robust one.
-pub(super) fn preset_of(settings: &Settings) -> &'static Preset {
+fn preset_of(settings: &Settings) -> &'static Preset {
     let named = |name: &str| PRESETS.iter().find(|preset| preset.name == name);
     named(settings.solver.word()).or(named("robust")).unwrap_or(&PRESETS[0])
 }
@@ -114,89 +143,108 @@ fn uses_up_the_allowance(scorer: &Scorer<'_>, guess: &Guess) -> bool {
         && !scorer.log.meets_slopes(&guess.overrides)
 }
 
-/// A log of whole numbers is probably exact, and then it pins the numbers far better than as a rounded one.
-pub(super) fn on_whole_pixels<'a>(
-    exact: Scorer<'a>,
-    evidence: &Evidence,
-    contenders: &[Contender],
-) -> Result<Option<(Scorer<'a>, Contender)>> {
-    let is_of_whole_pixels =
-        |contender: &&Contender| engine::of(contender.guess.settings.solver).profile().has_whole_pixels;
-    let Some(contender) =
-        contenders.iter().rfind(is_of_whole_pixels).filter(|_| exact.log.trace.position_step == 1.0)
-    else {
-        return Ok(None);
-    };
-    let plain = exact.log.level.settings_with(&contender.plain);
-    let measured = with(&contender.plain, &evidence.first_guess(&plain));
-    // Each of these changes the path from the first landing on, so a climb would not get past it to see the gain.
-    let starts = [
-        change("fall_gravity", 1),
-        [change("fall_gravity", 1), change("stop_when_blocked", false)].concat(),
-        Move::new(),
-    ];
-    let picking_up = Scorer { picks_up: true, ..exact };
-    for (scorer, effort) in [(exact, Effort::Choices), (exact, Effort::Utmost), (picking_up, Effort::Choices)]
-    {
-        for start in &starts {
-            let Some(guess) = scorer.score(with(&measured, start))? else { continue };
-            let guess = climb(&scorer, evidence, guess, effort)?;
-            if is_recognised(&scorer, &guess) {
-                return Ok(Some((scorer, Contender { guess, ..contender.clone() })));
-            }
-        }
-    }
-    Ok(None)
+pub(super) struct Contest<'a> {
+    pub scorer: Scorer<'a>,
+    /// The same, allowing nothing for rounding.
+    pub exact: Scorer<'a>,
+    pub evidence: &'a Evidence,
+    pub given: &'a Overrides,
+    /// Those, with the frame rate that the log shows.
+    pub timed: &'a Overrides,
 }
 
-/// First with no picking up, which is quicker and surer. Gives the scorer that the winner was found by.
-pub(super) fn best_of<'a>(
-    scorer: Scorer<'a>,
-    evidence: &Evidence,
-    contenders: &mut [Contender],
-) -> Result<(Scorer<'a>, Contender)> {
-    let no_engine = || Diagnostic::new(Code::BadTrace, "no engine can run its frames on this level");
-    if contenders.is_empty() {
-        return Err(no_engine());
-    }
-    let picking_up = Scorer { picks_up: true, ..scorer };
-    let mut order: Vec<usize> = (0..contenders.len()).collect();
-    for (scorer, effort, most) in [
-        (scorer, Effort::Choices, usize::MAX),
-        (scorer, Effort::LongShots, MOST_CONTENDERS),
-        (picking_up, Effort::Choices, MOST_CONTENDERS),
-    ] {
-        for contender in contenders.iter_mut().filter(|_| scorer.picks_up) {
-            contender.guess =
-                scorer.score(contender.guess.overrides.clone())?.unwrap_or_else(|| contender.guess.clone());
+impl<'a> Contest<'a> {
+    /// The winner or else the closest, and the scorer that it was found by. `engines` keep what they gain.
+    pub(super) fn run(&self, engines: &mut [Contender]) -> Result<(Scorer<'a>, Contender)> {
+        for round in &ROUNDS {
+            let scorer = if round.field == Field::WholePixels { self.exact } else { self.scorer };
+            let scorer = Scorer { picks_up: round.picks_up, ..scorer };
+            let mut newcomers = self.newcomers(round.field, &scorer, engines)?;
+            let entrants = match round.field {
+                Field::AsGiven | Field::WholePixels => newcomers.iter_mut().collect(),
+                Field::All => leaders(&scorer, engines, usize::MAX)?,
+                Field::Leaders => leaders(&scorer, engines, MOST_LEADERS)?,
+            };
+            if let Some(winner) = self.play(round, &scorer, entrants)? {
+                return Ok((scorer, winner));
+            }
         }
-        order.sort_by(|a, b| {
-            let [a, b] = [a, b].map(|at| &contenders[*at].guess);
-            b.worth().cmp(&a.worth()).then(a.error_px.total_cmp(&b.error_px))
-        });
-        // Engines that part from the log in the same frame have the same claim.
-        let least_worth = contenders[order[most.min(order.len()) - 1]].guess.worth();
-        let leaders = order.iter().take_while(|at| contenders[**at].guess.worth() >= least_worth).count();
-        let mut whole = None;
-        for at in &order[..leaders] {
-            let contender = &mut contenders[*at];
-            contender.guess = climb(&scorer, evidence, contender.guess.clone(), effort)?;
-            if scorer.is_whole(&contender.guess) {
-                whole = Some(*at);
+        let scorer = Scorer { picks_up: true, ..self.scorer };
+        let claim = |engine: &&Contender| (is_recognised(&scorer, &engine.guess), engine.guess.worth());
+        let no_engine = || Diagnostic::new(Code::BadTrace, "no engine can run its frames on this level");
+        Ok((scorer, engines.iter().rev().max_by_key(claim).ok_or_else(no_engine)?.clone()))
+    }
+
+    fn play(&self, round: &Round, scorer: &Scorer<'_>, entrants: Vec<&mut Contender>) -> Result<Option<Contender>> {
+        let mut winner = None;
+        for entrant in entrants {
+            entrant.guess = climb(scorer, self.evidence, entrant.guess.clone(), round.effort)?;
+            if self.has_won(round.field, scorer, &entrant.guess) {
                 // One that follows only by its allowance leaves room for another that follows exactly.
-                if !uses_up_the_allowance(&scorer, &contender.guess) {
+                let is_clear = !uses_up_the_allowance(scorer, &entrant.guess);
+                winner = Some(entrant);
+                if is_clear {
                     break;
                 }
             }
         }
-        if let Some(at) = whole {
-            let contender = &mut contenders[at];
-            contender.guess = climb(&scorer, evidence, contender.guess.clone(), Effort::LongShots)?;
-            return Ok((scorer, contender.clone()));
+        let Some(winner) = winner else { return Ok(None) };
+        if matches!(round.field, Field::All | Field::Leaders) {
+            winner.guess = climb(scorer, self.evidence, winner.guess.clone(), Effort::LongShots)?;
+        }
+        Ok(Some(winner.clone()))
+    }
+
+    fn has_won(&self, field: Field, scorer: &Scorer<'_>, guess: &Guess) -> bool {
+        match field {
+            Field::AsGiven => {
+                let is_unchanged = guess.overrides == *self.given && is_recognised(scorer, guess);
+                // Within a whole pixel, other switches may follow a log by luck.
+                let is_no_luck = guess.error_px == 0.0 || scorer.log.trace.position_step < 1.0;
+                scorer.is_whole(guess) && (is_unchanged || is_no_luck)
+            }
+            Field::WholePixels => is_recognised(scorer, guess),
+            Field::All | Field::Leaders => scorer.is_whole(guess),
         }
     }
-    let claim =
-        |contender: &&Contender| (is_recognised(&picking_up, &contender.guess), contender.guess.worth());
-    let closest = contenders.iter().rev().max_by_key(claim);
-    Ok((picking_up, closest.ok_or_else(no_engine)?.clone()))
+
+    /// Those that begin afresh in a round.
+    fn newcomers(&self, field: Field, scorer: &Scorer<'_>, engines: &[Contender]) -> Result<Vec<Contender>> {
+        let has_whole_pixels =
+            |engine: &&Contender| engine::of(engine.guess.settings.solver).profile().has_whole_pixels;
+        let (plain, starts) = match (field, engines.iter().rfind(has_whole_pixels)) {
+            (Field::AsGiven, _) => (self.timed, vec![self.given.clone()]),
+            (Field::WholePixels, Some(engine)) if scorer.log.trace.position_step == 1.0 => {
+                let first_guess = self.evidence.first_guess(&scorer.log.level.settings_with(&engine.plain));
+                let measured = with(&engine.plain, &first_guess);
+                // Each changes the path from the first landing on, so a climb would not get past it to see the gain.
+                let one_gravity = with(&measured, &change("fall_gravity", 1));
+                let unstopped = with(&one_gravity, &change("stop_when_blocked", false));
+                (&engine.plain, vec![one_gravity, unstopped, measured])
+            }
+            _ => return Ok(Vec::new()),
+        };
+        let guesses = starts.into_iter().filter_map(|start| scorer.score(start).transpose());
+        let entered = |guess: Guess| Contender { preset: preset_of(&guess.settings), plain: plain.clone(), guess };
+        guesses.map(|guess| guess.map(entered)).collect()
+    }
+}
+
+/// The best first.
+fn leaders<'a>(scorer: &Scorer<'_>, engines: &'a mut [Contender], most: usize) -> Result<Vec<&'a mut Contender>> {
+    let mut leaders: Vec<&mut Contender> = engines.iter_mut().collect();
+    if scorer.picks_up {
+        for engine in &mut leaders {
+            if let Some(guess) = scorer.score(engine.guess.overrides.clone())? {
+                engine.guess = guess;
+            }
+        }
+    }
+    leaders.sort_by(|a, b| {
+        b.guess.worth().cmp(&a.guess.worth()).then(a.guess.error_px.total_cmp(&b.guess.error_px))
+    });
+    // Engines that part from the log in the same frame have the same claim.
+    let least_worth = leaders.get(most - 1).map_or(isize::MIN, |last| last.guess.worth());
+    leaders.retain(|engine| engine.guess.worth() >= least_worth);
+    Ok(leaders)
 }

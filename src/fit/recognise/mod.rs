@@ -5,10 +5,9 @@ mod contest;
 mod guess;
 mod moves;
 mod rivals;
-mod switching;
 
 use self::climb::{simplify, unpinned};
-use self::contest::{Contender, best_of, contenders, is_loose, is_recognised, on_whole_pixels, preset_of};
+use self::contest::{Contest, contenders, is_loose, is_recognised};
 use self::guess::{Scorer, change, with};
 use self::moves::{Evidence, whole_arc_moves};
 use self::rivals::against_the_rest;
@@ -63,33 +62,11 @@ pub(super) fn recognise(log: HeldLog<'_>, given: &Overrides) -> Result<Fit> {
     let timed = with(given, &rate.map(|rate| change("rate", rate)).unwrap_or_default());
     let evidence = evidence(log, &log.for_any_engine(&timed)?)?;
 
-    let as_given = scorer.score(given.clone())?;
-    let switched = match &as_given {
-        Some(guess) if scorer.is_whole(guess) => as_given.clone(),
-        Some(guess) => match switching::by_speeds_alone(&scorer, guess, &evidence)? {
-            Some(whole) => Some(whole),
-            None => switching::by_switches_alone(&scorer, guess)?,
-        },
-        None => None,
-    };
-    let mut contenders = contenders(&scorer, &evidence, &timed)?;
-    let own =
-        switched.map(|guess| Contender { preset: preset_of(&guess.settings), plain: timed.clone(), guess });
-    // Within a whole pixel, other switches may follow a log by luck.
-    let is_trusted = |own: &Contender| {
-        let is_as_given = own.guess.overrides == *given && is_recognised(&scorer, &own.guess);
-        is_as_given || own.guess.error_px == 0.0 || log.trace.position_step < 1.0
-    };
     let exactly = TraceOptions { epsilon_px: Some(0.01), ..*log.options };
     let exact = Scorer { log: HeldLog { options: &exactly, ..log }, noise_px: 1e-6, ..scorer };
-    let found = match own.filter(is_trusted) {
-        Some(own) => Some((scorer, own)),
-        None => on_whole_pixels(exact, &evidence, &contenders)?,
-    };
-    let (scorer, best) = match found {
-        Some(found) => found,
-        None => best_of(scorer, &evidence, &mut contenders)?,
-    };
+    let mut contenders = contenders(&scorer, &evidence, &timed)?;
+    let contest = Contest { scorer, exact, evidence: &evidence, given, timed: &timed };
+    let (scorer, best) = contest.run(&mut contenders)?;
     let (mut best, rivals) = against_the_rest(&scorer, &evidence, best, &contenders)?;
     if !best.preset.is_an_engine() {
         best.guess = simplify(&scorer, best.guess, &log.level.settings_with(&timed))?;

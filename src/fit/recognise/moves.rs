@@ -60,7 +60,7 @@ pub(super) fn whole_arc_moves(track: &Track, flight: &Flight) -> Vec<Move> {
     moves
 }
 
-fn each(key: &'static str, values: impl IntoIterator<Item = impl ToString>) -> Vec<Move> {
+pub(super) fn each(key: &'static str, values: impl IntoIterator<Item = impl ToString>) -> Vec<Move> {
     values.into_iter().map(|value| change(key, value)).collect()
 }
 
@@ -222,10 +222,7 @@ impl Evidence {
             each("wall_slide_speed", steady_falls.iter().chain(&[0.0])),
             each("max_speed", steady_falls.iter().chain(&[1e9])),
             hangs.flat_map(hang_below).collect(),
-            switches(settings.solver)
-                .filter(|switch| switch.key != "gravity_acts")
-                .flat_map(|switch| each(switch.key, values_of(switch)))
-                .collect(),
+            other_switch_values(settings).flatten().filter(|changes| changes[0].0 != "gravity_acts").collect(),
         ]
     }
 
@@ -303,11 +300,16 @@ fn neighbours(number: f64) -> Vec<f64> {
     (2..=4).flat_map(around).collect()
 }
 
-pub(super) fn values_of(switch: &Setting) -> Vec<Value> {
-    match switch.domain {
-        Domain::Words(words) => words.iter().map(|word| Value::Word(word)).collect(),
-        _ => vec![Value::Flag(false), Value::Flag(true)],
-    }
+/// A group for each of the engine's switches.
+pub(super) fn other_switch_values(settings: &Settings) -> impl Iterator<Item = Vec<Move>> {
+    switches(settings.solver).map(|switch| {
+        let mut values = match switch.domain {
+            Domain::Words(words) => words.iter().map(|word| Value::Word(word)).collect(),
+            _ => vec![Value::Flag(false), Value::Flag(true)],
+        };
+        values.retain(|value| *value != switch.get(settings));
+        each(switch.key, values)
+    })
 }
 
 /// The jump speed that gives the first settings' jump under the second's order of gravity.
