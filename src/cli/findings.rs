@@ -96,17 +96,13 @@ pub(super) fn compare(arguments: CompareArguments) -> Result<Status> {
         report([&Diagnostic::new(Code::TraceMisplaced, message).in_file(&arguments.trace)]);
     }
 
-    let best_match = compared.trace.has_keys.then(|| {
-        let as_given = compared.first_difference.map_or(compared.frames(), |frame| frame - 1);
-        // A frame or two more is luck, and no explanation.
-        let fit = compared.fit.as_ref().filter(|fit| fit.is_recognised || fit.matched_frames > as_given + 4);
-        let changes = fit.map(|fit| fit.changes.clone()).unwrap_or_default();
-        let settings = changes.applied_to(opened.level.settings_with(&opened.take.overrides));
+    let best_match = compared.fit.as_ref().map(|fit| {
+        let settings = fit.changes.applied_to(opened.level.settings_with(&opened.take.overrides));
         let mut all = Overrides::default();
         for switch in switches(settings.solver) {
             all.set(switch, Some(switch.get(&settings)));
         }
-        BestMatch { switches: all, changes, matched_frames: fit.map_or(as_given, |fit| fit.matched_frames) }
+        BestMatch { switches: all, changes: fit.changes.clone(), matched_frames: fit.matched_frames }
     });
     let summary = Summary {
         frames: compared.frames(),

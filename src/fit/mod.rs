@@ -27,7 +27,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine;
 use crate::geom::Aabb;
 use crate::level::Level;
-use crate::physics::settings::{Overrides, Preset};
+use crate::physics::settings::Overrides;
 use crate::sim::{Run, Timeline};
 use crate::source::Source;
 use crate::task::Progress;
@@ -42,7 +42,7 @@ pub(crate) struct TraceReport {
     pub first_difference: Option<usize>,
     /// The engine and the settings that follow the game best. `None` if the log has no keys.
     pub fit: Option<Fit>,
-    /// The simulation runs under the fit, since that is of an engine and nobody has chosen one.
+    /// The simulation runs under the fit, since an engine is recognised and nothing that the user set says otherwise.
     pub uses_the_fit: bool,
     /// What the game's frames are judged under, and their causes found with.
     explaining: Option<Explaining>,
@@ -145,25 +145,13 @@ impl TraceReport {
         let log = HeldLog { options: &options, ..log };
         let recognised = fit.as_ref().filter(|fit| fit.is_recognised);
         let fitted = recognised.map(|fit| changed(overrides, &fit.changes));
-        let is_another_engine = |fit: &Fit| {
-            fit.changes.has_any(&["solver"]) && Preset::named(fit.preset).is_ok_and(Preset::is_an_engine)
-        };
-        // Where the level's files name the engine, a fit may still fill in the numbers that nobody knows.
-        let only_fills_gaps = |fit: &Fit| {
-            let known = level.known_with(overrides);
-            level.file.map.engine_preset == Some(fit.preset)
-                && !fit.changes.is_empty()
-                && fit.changes.iter().all(|(setting, _)| known.get(setting).is_none())
-        };
-        let uses_the_fit = recognised.is_some_and(|fit| is_another_engine(fit) || only_fills_gaps(fit))
-            && !overrides.has_any(&["solver"]);
+        // Our defaults are nobody's claim about the game, so a log cannot diverge from them.
+        let filled = recognised.map_or_else(|| overrides.clone(), |fit| changed(&fit.changes, overrides));
+        let uses_the_fit = fitted.as_ref() == Some(&filled);
 
-        let simulated = trace
-            .has_keys
-            .then(|| Explaining::new(log, fitted.as_ref().filter(|_| uses_the_fit).unwrap_or(overrides)))
-            .transpose()?;
+        let simulated = trace.has_keys.then(|| Explaining::new(log, &filled)).transpose()?;
         let explaining = match &fitted {
-            Some(fitted) if !uses_the_fit && fitted != overrides => Some(Explaining::new(log, fitted)?),
+            Some(fitted) if !uses_the_fit => Some(Explaining::new(log, fitted)?),
             _ => simulated.clone(),
         };
         if let Some((fit, explaining)) = fit.as_mut().filter(|fit| fit.is_recognised).zip(explaining.as_ref())

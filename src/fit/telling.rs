@@ -1,6 +1,6 @@
 //! What holding a trace against a level showed, in sentences and findings.
 
-use super::{Fit, TraceReport};
+use super::TraceReport;
 use crate::diagnostic::{Code, Diagnostic, short, short_pair};
 use crate::finding::Finding;
 use crate::judge::Diagnosis;
@@ -48,19 +48,11 @@ impl TraceReport {
         Some(difference_at(game, self.simulation.as_deref()?, self.first_difference?, self.epsilon_px))
     }
 
-    /// Whether the simulation that is shown runs under this fit.
-    fn simulates(&self, fit: &Fit) -> bool {
-        self.uses_the_fit || fit.changes.is_empty()
-    }
-
     /// Where the recognised engine parts from the game, beyond the first difference.
     fn later_differences(&self, game: &Run) -> Vec<(usize, String)> {
-        let Some((fit, explaining)) =
-            self.fit.as_ref().filter(|fit| fit.is_recognised).zip(self.explaining.as_ref())
-        else {
-            return Vec::new();
-        };
-        let is_simulated = self.simulates(fit);
+        let is_recognised = self.fit.as_ref().is_some_and(|fit| fit.is_recognised);
+        let Some(explaining) = self.explaining.as_ref().filter(|_| is_recognised) else { return Vec::new() };
+        let is_simulated = self.uses_the_fit;
         let lead =
             if is_simulated { "they part again" } else { "with the settings that fit, they part here" };
         let told = |frame: &usize| {
@@ -85,7 +77,7 @@ impl TraceReport {
         let clock =
             if self.trace.has_no_clock() { "; if the game's frames vary in length, log `dt`" } else { "" };
         let frame = self.logged_frame(fit.matched_frames);
-        match (fit.is_recognised, self.simulates(fit)) {
+        match (fit.is_recognised, self.uses_the_fit) {
             (true, false) if fit.matched_frames == self.frames() => format!("with {}, every frame matches", fit.changes),
             (true, false) => format!("with {}, they match up to frame {frame}, and again after it", fit.changes),
             (true, true) => "they match again after it; here the game did something that is not modelled, such as a dash or a knock-back, or the model is not quite its engine".to_owned(),

@@ -43,7 +43,8 @@ fn the_output_of_run_is_a_trace() {
             (&Value::Array(vec![]), &491.into(), &(!keys.is_empty()).into())
         );
     }
-    let other = tileprobe(&["compare", MEADOW, text(&log), "--json"]);
+    tileprobe(&["compare", MEADOW, text(&log)]).succeeded();
+    let other = tileprobe(&["compare", MEADOW, text(&log), "--set", "dt_policy=skip", "--json"]);
     let report: Value = serde_json::from_str(&other.out).unwrap();
     assert_eq!(
         (other.status, &report["findings"][0]["code"], &report["first_difference"]),

@@ -207,7 +207,7 @@ fn the_first_difference_is_found_with_the_switch_that_explains_it() {
     let [classic, game] = ["", "axis_order=y-then-x"]
         .map(|settings| timeline(&level, &take(&level, settings, Some(CLIP.0), CLIP.1)));
     let parting = (1..).find(|frame| classic.bodies(*frame)[0].position != game.bodies(*frame)[0].position);
-    let (report, _, findings) = held_against(&level, "", &log_of(&game, exactly), TraceOptions::default());
+    let (report, _, findings) = held_against(&level, "classic", &log_of(&game, exactly), TraceOptions::default());
     assert_eq!(
         (report.first_difference, codes(&findings)),
         (parting, vec![("divergence", parting.unwrap() as i64)])
@@ -256,7 +256,7 @@ fn a_log_with_no_clock_is_tried_at_other_rates_and_one_with_no_keys_has_no_jitte
     let level = drawn(&ROOM);
     let slow = timeline(&level, &take(&level, "rate=30", Some([20.0, 114.0]), "5 right; 30 jump"));
     assert_eq!(
-        held_against(&level, "", &log_of(&slow, exactly), TraceOptions::default()).0.advice(),
+        held_against(&level, "rate=60", &log_of(&slow, exactly), TraceOptions::default()).0.advice(),
         "with rate=30, every frame matches"
     );
     assert_eq!(
@@ -278,13 +278,13 @@ fn other_numbers_are_read_off_the_log() {
             "5; 20 right; 50 right jump",
         ),
     );
-    let (report, ..) = held_against(
-        &level,
-        "",
-        &log_of(&game, |at| format!("{:.2},{:.2}", at.x, at.y)),
-        TraceOptions::default(),
-    );
+    let log = log_of(&game, |at| format!("{:.2},{:.2}", at.x, at.y));
+    let (report, _, findings) = held_against(&level, "gravity=1000", &log, TraceOptions::default());
+    assert_eq!(findings[0].diagnostic.code, "divergence");
     assert_eq!(report.advice(), "with gravity=1250 run_speed=88 jump_speed=345, every frame matches");
+
+    let (report, _, findings) = held_against(&level, "", &log, TraceOptions::default());
+    assert_eq!((findings, report.first_difference), (Vec::new(), None), "nobody has set what differs");
 }
 
 #[test]
