@@ -1,6 +1,9 @@
 //! The glitches of a run, kept up to date as it grows and is cut.
 
+use glam::Vec2;
+
 use super::{Glitch, Judge};
+use crate::physics::GlitchKind;
 use crate::sim::Run;
 
 /// The same glitch coming back within this many frames is one episode.
@@ -13,6 +16,20 @@ pub(crate) struct Episode {
     pub last: usize,
     /// As it was on the first frame.
     pub glitch: Glitch,
+    /// Where the body was after the last.
+    ended_at: Vec2,
+}
+
+impl Episode {
+    fn goes_on_with(&self, glitch: &Glitch, frame: usize) -> bool {
+        // A body that has come free and is inside something else has had a second accident.
+        let is_an_accident = matches!(glitch.kind, GlitchKind::Embed | GlitchKind::Tunnel | GlitchKind::Pop);
+        let apart = (glitch.motion.to - self.ended_at).abs();
+        let is_along_one_face = apart.min_element() <= 1.0 && apart.cmplt(2.0 * glitch.motion.size).all();
+        let is_in_one_place = is_along_one_face || apart.cmplt(glitch.motion.size / 2.0).all();
+        let gap = if is_an_accident && !is_in_one_place { 1 } else { EPISODE_GAP };
+        frame <= self.last + gap
+    }
 }
 
 pub(crate) struct GlitchLog {
@@ -39,16 +56,11 @@ impl GlitchLog {
                 let is_same = |episode: &&mut Episode| {
                     (episode.glitch.kind, episode.glitch.motion.body) == (glitch.kind, glitch.motion.body)
                 };
-                match self
-                    .episodes
-                    .iter_mut()
-                    .rev()
-                    .take(64)
-                    .find(is_same)
-                    .filter(|episode| frame <= episode.last + EPISODE_GAP)
-                {
-                    Some(episode) => episode.last = frame,
-                    None => self.episodes.push(Episode { first: frame, last: frame, glitch }),
+                let latest = self.episodes.iter_mut().rev().take(64).find(is_same);
+                let ended_at = glitch.motion.to;
+                match latest.filter(|episode| episode.goes_on_with(&glitch, frame)) {
+                    Some(episode) => *episode = Episode { last: frame, ended_at, ..*episode },
+                    None => self.episodes.push(Episode { first: frame, last: frame, glitch, ended_at }),
                 }
             }
         }
