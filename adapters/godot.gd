@@ -82,7 +82,18 @@ func _hello(path: String) -> Dictionary:
 		"round": not _is_one_of([&"RectangleShape2D"]),
 		"irregular": not _is_one_of([&"RectangleShape2D", &"CapsuleShape2D", &"CircleShape2D"]),
 		"about": about,
+		"broken_scripts": _broken_scripts(),
 	}
+
+
+## Godot leaves such a script on its node, and never runs it.
+func _broken_scripts() -> Array:
+	var paths: Dictionary = {}
+	for node: Node in root.find_children("*", "", true, false):
+		var script: Script = node.get_script()
+		if script != null and not script.can_instantiate():
+			paths[script.resource_path] = true
+	return paths.keys()
 
 
 func _reset(at: Variant) -> Dictionary:

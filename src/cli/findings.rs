@@ -149,7 +149,12 @@ pub(super) fn check(arguments: CheckArguments) -> Result<Status> {
         ReportFormat::Github => super::output::print(&ci::github_annotations(&checked.findings))?,
         ReportFormat::Junit => super::output::print(&ci::junit(&checked, least_failing))?,
         ReportFormat::Text | ReportFormat::Json => {
-            let rest = serde_json::json!({ "files": checked.files, "levels": checked.checked.len(), "silenced": checked.silenced });
+            let rest = serde_json::json!({
+                "files": checked.files,
+                "levels": checked.checked.len(),
+                "silenced": checked.silenced,
+                "undone": checked.undone,
+            });
             print(&checked.findings, rest, arguments.json || arguments.format == ReportFormat::Json)?;
         }
     }
@@ -161,7 +166,9 @@ pub(super) fn check(arguments: CheckArguments) -> Result<Status> {
     }
     let counts = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|severity| counted(count(severity), &severity.to_string()));
-    summarize(&format!("Checked {}: {}, {} silenced.", extent, counts.join(", "), checked.silenced));
+    let undone: Vec<String> = checked.undone.iter().map(|(undone, count)| undone.in_words(*count)).collect();
+    let undone = if undone.is_empty() { String::new() } else { format!(" Left undone: {}.", undone.join(", ")) };
+    summarize(&format!("Checked {extent}: {}, {} silenced.{undone}", counts.join(", "), checked.silenced));
     Ok(Status::findings_if(
         checked.findings.iter().any(|finding| finding.diagnostic.severity >= least_failing),
     ))

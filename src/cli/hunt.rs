@@ -44,6 +44,7 @@ pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
     if arguments.json {
         let causes: Vec<_> = hunted.causes.iter().map(cause_as_json).collect();
         let rest = json!({
+            "basis": hunted.basis.key(),
             "seed": options.seed,
             "trials": hunted.trials,
             "complete": !hunted.is_cut_short,
@@ -51,8 +52,13 @@ pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
         });
         findings::print(&findings, rest, true)?;
     } else {
+        // They all have one basis, which is told once.
+        for finding in &mut findings {
+            finding.basis = None;
+        }
         print(&by_cause(&hunted, &findings, is_in_game))?;
         findings::print(&findings[hunted.catches.len()..], (), false)?;
+        print(&format!("Basis: {}\n", hunted.basis.in_words()))?;
         // Once more, since a long list has scrolled them away.
         for (number, cause) in (1..).zip(&hunted.causes) {
             summarize(&heading(number, cause, is_in_game));
@@ -64,6 +70,9 @@ pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
         true => " It stopped early, so hunt again once those are mended.",
     };
     let mut found = counted(hunted.catches.len(), "glitch");
+    if hunted.basis.is_a_guess() && !hunted.catches.is_empty() {
+        found = counted(hunted.catches.len(), "likely glitch");
+    }
     if !hunted.failures.is_empty() {
         found += &format!(" and {} of the game", counted(hunted.failures.len(), "failure"));
     }

@@ -25,6 +25,7 @@ use crate::project::Opened;
 
 #[derive(Default, Serialize)]
 struct Info {
+    world_from: &'static str,
     orientation: &'static str,
     tile_size: [i32; 2],
     /// In cells.
@@ -180,6 +181,7 @@ impl Info {
             missing: set.is_missing,
         });
         Self {
+            world_from: "files",
             orientation: map.orientation.name(),
             tile_size: map.tile_size.to_array(),
             size: map.cells.size().to_array(),

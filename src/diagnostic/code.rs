@@ -103,6 +103,7 @@ codes! {
     Box2dRefused = "box2d-refused", Warning, "Redraw or delete the shape.";
     MissingInMap = "missing-in-map", Warning, "Add a rule for what is there, unless your game's code makes it.";
     MissingInGame = "missing-in-game", Warning, "Give it collision in your game, or add a rule that makes it decoration.";
+    ScriptError = "script-error", Warning, "Open the script in {editor}, which shows the error.";
     NeedsGame = "needs-game", Warning, "Give --game or --godot.";
 
     // Their messages hold whatever remedy there is.
@@ -177,6 +178,8 @@ impl Code {
                 | Self::MissingTemplate
                 | Self::MissingFile
                 | Self::BrokenFile
+                | Self::NeedsGame
+                | Self::ScriptError
         )
     }
 

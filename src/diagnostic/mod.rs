@@ -1,5 +1,6 @@
 //! A finding about a file or a level: what, where and why.
 
+mod basis;
 mod code;
 mod words;
 
@@ -8,8 +9,9 @@ use std::path::{Path, PathBuf};
 
 use glam::Vec2;
 
+pub(crate) use basis::Basis;
 pub(crate) use code::Code;
-pub(crate) use words::{counted, escaped, quoted, short, short_pair, unknown_word};
+pub(crate) use words::{counted, escaped, listed, quoted, short, short_pair, unknown_word};
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,6 +55,15 @@ pub struct Diagnostic {
     pub(crate) kind: Code,
     /// The cause alone, where the message goes on to say what was done about it.
     pub(crate) bare_cause: Option<Box<str>>,
+    pub(crate) unread_move: Option<&'static UnreadMove>,
+}
+
+/// A move that a game's code has. What is said of it holds until its setting is set.
+#[derive(Debug, PartialEq)]
+pub(crate) struct UnreadMove {
+    /// `a wall jump`.
+    pub name: &'static str,
+    pub setting: &'static str,
 }
 
 pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -69,6 +80,7 @@ impl Diagnostic {
             message: message.into(),
             kind,
             bare_cause: None,
+            unread_move: None,
         }
     }
 

@@ -27,6 +27,14 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { ending })
 }
 
+/// `a, b and c`.
+pub(crate) fn listed(things: &[String]) -> String {
+    match things {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => things.concat(),
+    }
+}
+
 /// A number for a sentence: at most three decimals, and no trailing zeros.
 pub(crate) fn short(value: f32) -> String {
     let text = format!("{value:.3}");

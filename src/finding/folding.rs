@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::Finding;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 
 /// More findings of one code in one file have one cause, whatever each of them names.
 const MOST_TOLD_APART: usize = 10;
@@ -71,7 +71,8 @@ fn counts_by_code<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>) -> BTre
 
 fn likeness(finding: &Finding, is_one_of_many: bool) -> Option<Likeness> {
     let diagnostic = &finding.diagnostic;
-    if finding.rests_on_defaults {
+    let is_of_one_level = matches!(diagnostic.kind, Code::NoRoute | Code::RouteNeedsGlitch | Code::SpawnOverPit);
+    if finding.is_a_guess() && diagnostic.severity == Severity::Note && !is_of_one_level {
         return Some(Likeness::OfDefaults(diagnostic.code));
     }
     (diagnostic.severity < Severity::Error && finding.inputs.is_none()).then(|| Likeness::InFile {
@@ -97,7 +98,7 @@ mod tests {
     use glam::vec2;
 
     use super::*;
-    use crate::diagnostic::Code;
+    use crate::diagnostic::Basis;
 
     fn finding(file: &str, code: Code, message: &str) -> Finding {
         Diagnostic::new(code, message).in_file(Path::new(file)).at(vec2(8.0, 24.0)).into()
@@ -127,7 +128,11 @@ mod tests {
 
     #[test]
     fn findings_about_our_defaults_are_one_for_all_levels() {
-        let of_defaults = |file| Finding { rests_on_defaults: true, ..finding(file, Code::TooFast, file) };
+        let of_defaults = |file| {
+            let mut finding = finding(file, Code::TooFast, file);
+            finding.rest_on(Basis::Guess(vec!["nobody has set max_speed".to_owned()]));
+            finding
+        };
         let kept = folded(["a", "b", "c"].map(of_defaults));
         let repeats: Vec<_> = kept.iter().filter_map(Finding::repeats_in_words).collect();
         assert_eq!((kept.len(), repeats), (1, vec!["2 more like it, in 2 other levels".to_owned()]));

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 pub(crate) use folding::{folded, without_floods};
 
-use crate::diagnostic::{Diagnostic, Severity, counted, short_pair};
+use crate::diagnostic::{Basis, Diagnostic, Severity, counted, short_pair};
 
 const MOST_REPEATS_PLACED: usize = 4;
 
@@ -27,20 +27,33 @@ pub(crate) struct Finding {
     pub start: Option<Vec2>,
     /// A rule that would mend it.
     pub rule: Option<crate::level::rules::Rule>,
-    /// It holds only under a setting that nobody has set, so it is about our defaults and not the level.
-    pub rests_on_defaults: bool,
+    /// For a finding about movement.
+    pub basis: Option<Basis>,
     /// Others like it, which are folded into it.
     pub repeats: Vec<Diagnostic>,
 }
 
 impl Finding {
+    pub(crate) fn is_a_guess(&self) -> bool {
+        self.basis.as_ref().is_some_and(Basis::is_a_guess)
+    }
+
+    /// A guess is worded as likely, and fails no check.
+    pub(crate) fn rest_on(&mut self, basis: Basis) {
+        self.diagnostic.message = basis.hedged(&self.diagnostic.message);
+        if basis.is_a_guess() {
+            self.diagnostic.severity = Severity::Note;
+        }
+        self.basis = Some(basis);
+    }
+
     /// Gives it the remedy that its code has, and the severity that it has in a check.
     pub(crate) fn complete(&mut self, editor: &str) {
         let code = self.diagnostic.kind;
         if self.remedy.is_none() {
             self.remedy = code.remedy(editor);
         }
-        if code.fails_a_check() && !self.rests_on_defaults {
+        if code.fails_a_check() && !self.is_a_guess() {
             self.diagnostic.severity = Severity::Error;
         }
     }
@@ -77,7 +90,7 @@ impl From<Diagnostic> for Finding {
             inputs: None,
             start: None,
             rule: None,
-            rests_on_defaults: false,
+            basis: None,
             repeats: Vec::new(),
         }
     }
@@ -87,6 +100,7 @@ impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}[{}]: {}", self.diagnostic.severity, self.diagnostic.code, self.diagnostic)?;
         self.repeats_in_words().iter().try_for_each(|repeats| write!(f, "\n  and {repeats}"))?;
+        self.basis.iter().try_for_each(|basis| write!(f, "\n  basis: {}", basis.in_words()))?;
         self.remedy.iter().try_for_each(|remedy| write!(f, "\n  remedy: {remedy}"))?;
         let start = self.start.map(|start| format!("--at {},{} ", start.x, start.y)).unwrap_or_default();
         self.inputs.iter().try_for_each(|inputs| write!(f, "\n  replay: {start}--inputs '{inputs}'"))
@@ -108,6 +122,7 @@ impl Serialize for Finding {
         map.serialize_entry("code", code)?;
         map.serialize_entry("severity", &severity.to_string())?;
         map.serialize_entry("message", message)?;
+        self.basis.iter().try_for_each(|basis| basis.write_into(&mut map))?;
         optional(&mut map, "file", file.as_ref().map(|file| file.to_string_lossy()))?;
         optional(&mut map, "level", self.level.as_ref())?;
         optional(&mut map, "place", place.as_ref())?;

@@ -1,7 +1,7 @@
 //! What holding a trace against a level showed, in sentences and findings.
 
 use super::TraceReport;
-use crate::diagnostic::{Code, Diagnostic, short, short_pair};
+use crate::diagnostic::{Basis, Code, Diagnostic, short, short_pair};
 use crate::finding::Finding;
 use crate::judge::Diagnosis;
 use crate::judge::Episode;
@@ -113,12 +113,20 @@ impl TraceReport {
         sentences
     }
 
+    fn basis_of_the_simulation(&self) -> Basis {
+        match &self.fit {
+            Some(fit) if fit.is_recognised => Basis::Settings,
+            _ => Basis::Guess(vec!["no engine that is modelled follows this log".to_owned()]),
+        }
+    }
+
     /// In order of frame.
     pub(crate) fn findings(&self, game: &Run) -> Vec<Finding> {
         /// Naming a cause takes replays, and a log that is read wrongly has a glitch in every row.
         const MOST_EXPLAINED: usize = 50;
         let finding = |frame: usize, diagnostic: Diagnostic| Finding {
             frame: Some(self.logged_frame(frame)),
+            basis: Some(if diagnostic.kind == Code::Divergence { self.basis_of_the_simulation() } else { Basis::Game }),
             ..diagnostic
                 .in_file(&self.trace.path)
                 .in_place(self.place_of(frame))

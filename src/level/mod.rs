@@ -1,7 +1,7 @@
 //! A map and its rules, made into colliders that each remember their layer and their cell or object.
 
+mod assumptions;
 mod build;
-
 mod defaults;
 mod demo;
 mod export;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::build::kinds_by_tile;
 use super::rules::{Role, Ruling};
 use super::{Level, place_of};
-use crate::diagnostic::Code;
+use crate::physics::settings::Setting;
 use crate::diagnostic::{Diagnostic, counted, quoted, short};
 use crate::engine;
 use crate::engine::{PlannedBody, Remark};
@@ -109,17 +109,9 @@ impl Level {
         settings: &Settings,
         known_moves: &[&str],
     ) -> Vec<Diagnostic> {
-        let moves = [
-            ("air_jumps", settings.air_jumps),
-            ("dash_speed", settings.dash_speed),
-            ("wall_jump_speed", settings.wall_jump_speed),
-        ];
+        let is_set = |key: &str| Setting::named(key).is_ok_and(|setting| setting.number_in(settings) > 0.0);
         let is_outdated = |diagnostic: &&Diagnostic| {
-            let is_known = |(key, value): &(&str, f32)| {
-                (*value > 0.0 || known_moves.contains(key))
-                    && diagnostic.message.contains(&format!("`{key}`"))
-            };
-            diagnostic.kind == Code::UnreadMovement && moves.iter().any(is_known)
+            diagnostic.unread_move.is_some_and(|unread| is_set(unread.setting) || known_moves.contains(&unread.setting))
         };
         let current = self.diagnostics.iter().filter(|diagnostic| !is_outdated(diagnostic));
         current.map(|diagnostic| diagnostic.clone().in_file(self.file.path())).collect()

@@ -133,7 +133,7 @@ fn lint_with(
     progress.advance(0)?;
     for finding in &mut findings {
         finding.diagnostic.file.get_or_insert_with(|| level.file.path().to_owned());
-        assumed::soften(finding, &survey);
+        assumed::give_a_basis(finding, &survey);
         finding.complete(level.file.importer.editor);
     }
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.diagnostic.severity));

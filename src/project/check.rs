@@ -1,16 +1,17 @@
-//! Checking files and folders: lints, recordings, and the targets that the settings file lists.
+//! Checking files and folders: lints, recordings, exits, and the targets that the settings file lists.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::outcome::{Outcome, Undone};
 use super::bundle::BUNDLE_EXTENSION;
 use super::entries::unknown_codes;
 use super::problems::problems_of;
-use super::targets::{ANOTHER_ROUTE, check_targets, stray_targets, with_route};
+use super::targets::{ANOTHER_ROUTE, check_routes, stray_targets, with_route};
 use super::{Catalogue, Opened, Options, Project, open, open_level};
-use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted};
+use crate::diagnostic::{Basis, Code, Diagnostic, Result, Severity, quoted};
 use crate::files::{Disk, Files, has_extension};
 use crate::finding::Finding;
 use crate::finding::folded;
@@ -27,6 +28,7 @@ pub(crate) struct Report {
     pub findings: Vec<Finding>,
     pub files: usize,
     pub silenced: usize,
+    pub undone: BTreeMap<Undone, usize>,
     /// Each level and recording, with all that was found in it.
     pub checked: Vec<CheckedFile>,
     pub of_no_level: CheckedFile,
@@ -74,14 +76,19 @@ pub(crate) fn check(
     let options = &Options { level: None, ..options.clone() };
     progress.begin("Checking", Some(to_check.len()));
     // A few at a time, since each may hold a large map and a search.
-    for few in to_check.chunks(rayon::current_num_threads().min(4)) {
+    // A game has a process on each core already.
+    let at_once = if options.game.is_some() { 1 } else { rayon::current_num_threads().min(4) };
+    for few in to_check.chunks(at_once) {
         progress.advance(few.len())?;
-        let outcomes: Vec<_> = few.par_iter().map(|item| check_one(item, options, search)).collect();
-        for (item, (findings, silenced)) in few.iter().zip(outcomes) {
+        let outcomes: Vec<_> = few.par_iter().map(|item| check_one(item, options, search, &progress.of_a_part())).collect();
+        for (item, Outcome { findings, undone, silenced }) in few.iter().zip(outcomes) {
             let name = item.address.with_its_level(item.address.file.to_string_lossy().into_owned());
             report.checked.push(CheckedFile { name, findings: folded(findings.clone()) });
             report.findings.extend(findings);
             report.silenced += silenced;
+            for undone in undone {
+                *report.undone.entry(undone).or_default() += 1;
+            }
         }
     }
     report.of_no_level.name = "project".to_owned();
@@ -132,23 +139,22 @@ fn gather(path: &Path, options: &Options, remarks: &mut Vec<Finding>) -> Result<
     Ok(found)
 }
 
-/// Its findings, and how many more were silenced.
-fn check_one(item: &CheckItem, options: &Options, search: ReachOptions) -> (Vec<Finding>, usize) {
+fn check_one(item: &CheckItem, options: &Options, search: ReachOptions, progress: &Progress) -> Outcome {
     let path = &item.address.file;
     let is_a_level = (item.scope.is_some() && options.recorded_map.is_none()) || item.address.name.is_some();
     let opened = if is_a_level { open_level(&item.address, options) } else { open(path, options) };
-    let (mut findings, project, map) = match opened {
+    let (mut outcome, project, map) = match opened {
         Ok(mut opened) => {
             let checked = match &opened.recording {
                 Some(recording) if recording.played_in_game.is_some() => {
-                    check_in_the_game(&mut opened, options)
+                    check_in_the_game(&mut opened, options, progress).map(Outcome::from)
                 }
-                Some(_) => check_recording(&opened, search),
-                None => check_map(&opened, item.scope.unwrap_or(Scope::Level), search),
+                Some(_) => check_recording(&opened, search, progress).map(Outcome::from),
+                None => check_map(&mut opened, item.scope.unwrap_or(Scope::Level), options, search, progress),
             };
-            let mut findings = checked.unwrap_or_else(|error| vec![error.into()]);
-            findings.extend(opened.warnings.into_iter().map(Finding::from));
-            (findings, opened.project, opened.level.file.address.clone())
+            let mut outcome = checked.unwrap_or_else(|error| vec![error.into()].into());
+            outcome.findings.extend(opened.warnings.into_iter().map(Finding::from));
+            (outcome, opened.project, opened.level.file.address.clone())
         }
         Err(mut error) => {
             if error.kind == Code::NotOrthogonal {
@@ -158,17 +164,22 @@ fn check_one(item: &CheckItem, options: &Options, search: ReachOptions) -> (Vec<
             let mut project = options.project_of(Some(path));
             // A settings file that cannot be read silences nothing, and each level that opens reports it.
             let _ = project.reload();
-            (vec![error.into()], project, item.address.clone())
+            (vec![error.into()].into(), project, item.address.clone())
         }
     };
-    let silenced = drop_the_silenced(&mut findings, &project, [&item.address, &map]);
+    outcome.undone.extend(outcome.findings.iter().filter_map(|finding| match finding.diagnostic.kind {
+        Code::NeedsGame => Some(Undone::NeedsGame),
+        Code::NotOrthogonal | Code::NotALevel => Some(Undone::NotChecked),
+        _ => None,
+    }));
+    outcome.silenced = drop_the_silenced(&mut outcome.findings, &project, [&item.address, &map]);
     let editor = import::importer_for(&Disk, &map.file).editor;
-    for finding in &mut findings {
+    for finding in &mut outcome.findings {
         finding.diagnostic.file.get_or_insert_with(|| path.to_owned());
         finding.complete(editor);
         name_the_level(finding, &item.address);
     }
-    (findings, silenced)
+    outcome
 }
 
 /// Gives how many there were.
@@ -207,29 +218,38 @@ fn name_the_level(finding: &mut Finding, address: &LevelAddress) {
     });
 }
 
-fn check_map(opened: &Opened, scope: Scope, search: ReachOptions) -> Result<Vec<Finding>> {
+fn check_map(
+    opened: &mut Opened,
+    scope: Scope,
+    options: &Options,
+    search: ReachOptions,
+    progress: &Progress,
+) -> Result<Outcome> {
     if let Some(note) = opened.level.file.diagnostics.iter().find(|note| note.kind == Code::NotALevel) {
-        return Ok(vec![note.clone().into()]);
+        return Ok(vec![note.clone().into()].into());
     }
-    let mut findings =
-        problems_of(opened, scope, &Artwork::decode(&opened.level.file.map), &Progress::default())?;
-    findings.extend(check_targets(opened, scope, search)?);
-    Ok(findings)
+    let mut outcome = Outcome::from(problems_of(opened, scope, &Artwork::decode(&opened.level.file.map), progress)?);
+    // The lints stand though the game will not start, or the search fails.
+    if let Err(error) = check_routes(opened, scope, options.game.as_ref(), search, progress, &mut outcome) {
+        outcome.findings.push(error.into());
+    }
+    Ok(outcome)
 }
 
-fn check_in_the_game(opened: &mut Opened, options: &Options) -> Result<Vec<Finding>> {
+fn check_in_the_game(opened: &mut Opened, options: &Options, progress: &Progress) -> Result<Vec<Finding>> {
     if let Some(request) = &options.game {
-        opened.start_game(request, &Progress::default())?;
+        opened.start_game(request, progress)?;
     }
     let finding = |(diagnostic, frame): (Diagnostic, Option<usize>)| Finding {
         frame: frame.map(|frame| frame as i64),
+        basis: frame.map(|_| Basis::Game),
         ..diagnostic.into()
     };
     Ok(opened.verify()?.map(finding).into_iter().collect())
 }
 
 /// Where a recording no longer replays, its end is searched for.
-fn check_recording(opened: &Opened, search: ReachOptions) -> Result<Vec<Finding>> {
+fn check_recording(opened: &Opened, search: ReachOptions, progress: &Progress) -> Result<Vec<Finding>> {
     let Some((recording, (diagnostic, frame))) = opened.recording.as_ref().zip(opened.verify()?) else {
         return Ok(Vec::new());
     };
@@ -252,7 +272,7 @@ fn check_recording(opened: &Opened, search: ReachOptions) -> Result<Vec<Finding>
         .end_position()
         .clamp(glam::Vec2::splat(-Start::FARTHEST_PX), glam::Vec2::splat(Start::FARTHEST_PX))
         + arena.settings().body_size() / 2.0;
-    let verdict = reach::routes_to(&arena, &[Goal::point(end)], search, &Progress::default())?.remove(0);
+    let verdict = reach::routes_to(&arena, &[Goal::point(end)], search, progress)?.remove(0);
     let outlook = if verdict.is_fair() {
         format!("{ANOTHER_ROUTE} to where it ended")
     } else {
@@ -260,5 +280,6 @@ fn check_recording(opened: &Opened, search: ReachOptions) -> Result<Vec<Finding>
     };
     let diagnostic =
         Diagnostic { message: format!("{}; {outlook}", diagnostic.message), ..diagnostic }.at(end);
-    Ok(vec![Finding { frame: Some(frame as i64), ..with_route(diagnostic, &verdict, &arena) }])
+    // It replays under the settings that it was kept with, so that it differs is no guess.
+    Ok(vec![Finding { frame: Some(frame as i64), basis: Some(Basis::Settings), ..with_route(diagnostic, &verdict, &arena) }])
 }

@@ -70,7 +70,7 @@ impl GameRequest {
         // An engine's preset takes the cap away, which does not mean that frames take seconds.
         let longest_frame_s = Some(level.settings_with(given).dt_cap).filter(|cap| *cap <= 1.0);
         let longest_frame_s = longest_frame_s.unwrap_or(Settings::default().dt_cap);
-        Ok(Arc::new(LinkedGame { game, measured, longest_frame_s }))
+        Ok(Arc::new(LinkedGame { game, measured, is_followed: false, longest_frame_s }))
     }
 
     fn game_on(&self, level: &Level, progress: &Progress) -> Result<Arc<Game>> {

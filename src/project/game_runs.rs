@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity, short_pair};
 use crate::judge::GlitchLog;
 use crate::judge::diagnose;
-use crate::sim::{Recording, Run, Take, Timeline};
+use crate::sim::{Recording, Run, Script, Take, Timeline};
 use crate::source::Source;
 use crate::task::Progress;
 
@@ -51,7 +51,7 @@ pub(super) fn verify(
     match (&recording.played_in_game, source.stand_in()) {
         (None, None) => recording.verify(source, take),
         (Some(played), Some(_)) if played.shows.is_none() => recording.verify(source, take),
-        (_, Some(_)) => first_fault(source, take),
+        (_, Some(_)) => first_fault(recording, source, take),
         (Some(_), None) => {
             let message = "the keys were played in your own game; without it they run under its model, which proves nothing";
             Ok(Some((Diagnostic::new(Code::NeedsGame, message), None)))
@@ -59,7 +59,7 @@ pub(super) fn verify(
     }
 }
 
-fn first_fault(source: &Source, take: &Take) -> Result<Option<(Diagnostic, Option<usize>)>> {
+fn first_fault(recording: &Recording, source: &Source, take: &Take) -> Result<Option<(Diagnostic, Option<usize>)>> {
     let mut longer = take.clone();
     if let Some(last) = take.script.inputs().last() {
         longer.script.push(FRAMES_AFTER, last);
@@ -67,9 +67,46 @@ fn first_fault(source: &Source, take: &Take) -> Result<Option<(Diagnostic, Optio
     let (run, failure) = played(source, &longer)?;
     let log = GlitchLog::of(&run);
     let Some(episode) = log.episodes().first() else {
-        return Ok(failure.map(|failure| (Diagnostic { file: None, ..failure }, Some(run.last() + 1))));
+        return Ok(match failure {
+            Some(failure) => Some((Diagnostic { file: None, ..failure }, Some(run.last() + 1))),
+            None if recording.played_in_game.is_some() => why_nothing_is_proved(recording, &run, take)?,
+            None => None,
+        });
     };
     let message = format!("your game has a glitch here. {}", diagnose(&run, log.episodes(), episode).what);
     let glitch = Diagnostic::new(episode.glitch.kind.code(), message).at(episode.glitch.motion.to);
     Ok(Some((glitch.in_place(format!("frame {}", episode.first)), Some(episode.first))))
+}
+
+/// A clean replay shows a mend only if the game still works, and the keys still lead to where the bug was.
+fn why_nothing_is_proved(
+    recording: &Recording,
+    run: &Run,
+    take: &Take,
+) -> Result<Option<(Diagnostic, Option<usize>)>> {
+    let source = run.source();
+    let settings = source.settings_with(&take.overrides);
+    let doubt = |diagnostic: Diagnostic, frame: usize| {
+        Ok(Some((diagnostic.with_consequence("so a replay without the bug proves nothing"), Some(frame))))
+    };
+    if let Some(error) = source.diagnostics(&settings).into_iter().find(|said| said.kind == Code::ScriptError) {
+        return doubt(error.with_severity(Severity::Error), 1);
+    }
+    let trial = Take { script: Script::parse("10 left; 20 right", settings.frame_time())?, ..take.clone() };
+    let (tried, _) = played(source, &trial)?;
+    let moves = |run: &Run| (1..=run.last()).any(|frame| run.bodies(frame)[0].position != run.bodies(0)[0].position);
+    if !moves(run) && !moves(&tried) {
+        return doubt(Diagnostic::new(Code::GameUnmoved, "no key moves the player in your game"), 1);
+    }
+    let parting = recording.first_difference_from(run).unwrap_or(usize::MAX);
+    let near_px = 2.0 * (settings.body_size() + source.level.file.map.cell_size()).max_element();
+    let is_near = |frame: usize| run.bodies(frame)[0].position.distance(recording.end_position()) <= near_px;
+    if parting.saturating_add(FRAMES_AFTER) < take.script.frames() && !(0..=run.last()).any(is_near) {
+        let message = format!(
+            "the run differs from frame {parting} on, and never comes near {}, where the bug was",
+            short_pair(recording.end_position())
+        );
+        return doubt(Diagnostic::new(Code::ReplayDiffers, message), parting);
+    }
+    Ok(None)
 }

@@ -15,6 +15,7 @@ mod game_runs;
 mod godot_copy;
 mod merge;
 mod open;
+mod outcome;
 mod output;
 mod problems;
 mod settings_file;

@@ -1,21 +1,25 @@
-//! The places that the settings file says must stay in reach.
+//! The places that must stay in reach: those that the settings file lists, and the level's exits.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::entries::is_about;
-use super::{Catalogue, Config, Opened, Options, RequiredTarget};
-use crate::diagnostic::{Code, Diagnostic, Result, quoted};
+use super::outcome::{Outcome, Undone};
+use super::{Catalogue, Config, GameRequest, Opened, Options, RequiredTarget};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted};
 use crate::files;
 use crate::finding::Finding;
 use crate::import::{self, LevelAddress, Scope};
 use crate::search::Arena;
-use crate::search::reach;
-use crate::search::reach::{Destination, Goal, ReachOptions, Route, Verdict};
+use crate::fit::game::measure;
+use crate::search::reach::{Destination, Goal, Proof, Reach, ReachOptions, Route, Verdict};
 use crate::sim::Script;
 use crate::task::Progress;
 
 pub(super) const ANOTHER_ROUTE: &str = "the old inputs fail, but another route exists";
+
+/// It keeps a check of many levels quick.
+const MOST_STATES_FOR_AN_EXIT: usize = 200_000;
 
 /// Each with its index in the settings file.
 pub(super) fn targets_of(opened: &Opened, scope: Scope) -> Vec<(usize, &RequiredTarget)> {
@@ -30,45 +34,95 @@ pub(super) fn targets_of(opened: &Opened, scope: Scope) -> Vec<(usize, &Required
     opened.project.config().targets.iter().enumerate().filter(|(_, target)| applies(target)).collect()
 }
 
-pub(super) fn check_targets(opened: &Opened, scope: Scope, search: ReachOptions) -> Result<Vec<Finding>> {
-    let targets = targets_of(opened, scope);
-    let mut findings = Vec::new();
-    if targets.is_empty() {
-        return Ok(findings);
-    }
-    let arena = search.arena(&opened.source(), opened.take.clone())?;
-    let mut goals = Vec::new();
-    let mut had_inputs = Vec::new();
-    for (index, target) in targets {
-        match goal_left_to_find(&arena, target) {
-            Ok(Some(goal)) => {
-                goals.push(goal);
-                had_inputs.push(target.inputs.is_some());
-            }
-            Ok(None) => {}
-            Err(error) => {
-                findings.push(error.in_place(format!("targets[{index}] of the settings file")).into())
-            }
+/// Why a place is searched for.
+#[derive(Clone, Copy, PartialEq)]
+enum Demand {
+    Listed,
+    /// Its own inputs no longer get there.
+    ListedWithInputs,
+    Exit,
+}
+
+pub(super) fn check_routes(
+    opened: &mut Opened,
+    scope: Scope,
+    game: Option<&GameRequest>,
+    search: ReachOptions,
+    progress: &Progress,
+    outcome: &mut Outcome,
+) -> Result<()> {
+    // A room is searched as a part of its world.
+    let mut exits = if scope == Scope::Room { Vec::new() } else { Goal::exits(&opened.level) };
+    let has_targets = !targets_of(opened, scope).is_empty();
+    let has_work = has_targets || !exits.is_empty();
+    if let Some(request) = game.filter(|_| has_work || scope != Scope::Room) {
+        let linked = opened.start_game(request, progress)?;
+        outcome.findings.extend(linked.script_errors().map(Finding::from));
+        if has_work {
+            let measurement = measure(&opened.level, &linked, progress)?;
+            outcome.findings.extend(measurement.warnings.into_iter().map(Finding::from));
+            opened.game = Some(measurement.linked);
         }
     }
-    let verdicts = if goals.is_empty() {
-        Vec::new()
-    } else {
-        reach::routes_to(&arena, &goals, search, &Progress::default())?
-    };
-    for ((goal, had_inputs), verdict) in goals.iter().zip(had_inputs).zip(verdicts) {
-        let (code, message) = match (&verdict, had_inputs) {
-            (Verdict::Found(_), false) if verdict.is_fair() => continue,
-            (Verdict::Found(_), true) if verdict.is_fair() => (Code::RouteChanged, ANOTHER_ROUTE.to_owned()),
-            (Verdict::Found(_), _) => (Code::RouteNeedsGlitch, verdict.in_words()),
-            _ => (Code::NoRoute, verdict.in_words()),
-        };
-        let diagnostic = Diagnostic::new(code, message)
-            .in_place(format!("target {}", goal.name))
-            .at(goal.bounds().center());
-        findings.push(with_route(diagnostic, &verdict, &arena));
+    if !has_work {
+        outcome.undone.extend((scope != Scope::Room).then_some(Undone::NoExit));
+        return Ok(());
     }
-    Ok(findings)
+
+    let arena = search.arena(&opened.source(), opened.take.clone())?;
+    let mut wanted = Vec::new();
+    for (index, target) in targets_of(opened, scope) {
+        let in_its_entry = |error: Diagnostic| error.in_place(format!("targets[{index}] of the settings file"));
+        let demand = Goal::of(arena.level(), &target.to).and_then(|goal| {
+            exits.retain(|exit| !exit.bounds().touches(&goal.bounds()));
+            Ok(demand_left(&arena, &goal, target)?.map(|demand| (goal, demand)))
+        });
+        match demand {
+            Ok(demand) => wanted.extend(demand),
+            Err(error) => outcome.findings.push(in_its_entry(error).into()),
+        }
+    }
+    let budget = if wanted.is_empty() { search.budget.or(Some(MOST_STATES_FOR_AN_EXIT)) } else { search.budget };
+    wanted.extend(exits.into_iter().map(|exit| (exit, Demand::Exit)));
+    if wanted.is_empty() {
+        return Ok(());
+    }
+    let (goals, demands): (Vec<Goal>, Vec<Demand>) = wanted.into_iter().unzip();
+    let reach = Reach::towards_all(goals, arena, ReachOptions { budget, ..search }, progress)?;
+    for ((goal, verdict), demand) in reach.goals.iter().zip(demands) {
+        if *verdict == Verdict::OutOfBudget {
+            outcome.undone.push(Undone::OutOfBudget);
+        } else if reach.basis_of(verdict).is_a_guess() {
+            outcome.undone.push(Undone::OnlyGuessed);
+        }
+        outcome.findings.extend(finding_on(goal, verdict, demand, &reach));
+    }
+    Ok(())
+}
+
+/// `None` if the target's own inputs still get there.
+fn demand_left(arena: &Arena, goal: &Goal, target: &RequiredTarget) -> Result<Option<Demand>> {
+    let Some(inputs) = &target.inputs else { return Ok(Some(Demand::Listed)) };
+    let route = Route::confirmed(arena, Script::parse(inputs, arena.settings().frame_time())?, goal)?;
+    Ok(route.is_none_or(|route| route.glitch.is_some()).then_some(Demand::ListedWithInputs))
+}
+
+fn finding_on(goal: &Goal, verdict: &Verdict, demand: Demand, reach: &Reach) -> Option<Finding> {
+    let basis = reach.basis_of(verdict);
+    let (code, message) = match verdict.route() {
+        Some(route) if route.proof == Proof::ModelAlone => (Code::NoRoute, reach.words_for(verdict)),
+        Some(route) if route.glitch.is_some() => (Code::RouteNeedsGlitch, reach.words_for(verdict)),
+        Some(_) if demand == Demand::ListedWithInputs => (Code::RouteChanged, ANOTHER_ROUTE.to_owned()),
+        Some(_) => return None,
+        None => (Code::NoRoute, reach.words_for(verdict)),
+    };
+    let place = if demand == Demand::Exit { goal.label() } else { format!("target {}", goal.name) };
+    let mut diagnostic = Diagnostic::new(code, message).in_place(place).at(goal.bounds().center());
+    // Nobody has asked for an exit, so it fails the check only where that is sure.
+    if demand == Demand::Exit && (basis.is_a_guess() || *verdict == Verdict::OutOfBudget) {
+        diagnostic.severity = Severity::Note;
+    }
+    Some(Finding { basis: Some(basis), ..with_route(diagnostic, verdict, &reach.arena) })
 }
 
 /// A target whose map is misspelt or has been renamed would otherwise pass for ever.
@@ -107,14 +161,6 @@ pub(super) fn stray_targets(checked: &[&LevelAddress], options: &Options) -> Vec
         }
     }
     strays
-}
-
-/// `None` if the target's own inputs still get there.
-fn goal_left_to_find(arena: &Arena, target: &RequiredTarget) -> Result<Option<Goal>> {
-    let goal = Goal::of(arena.level(), &target.to)?;
-    let Some(inputs) = &target.inputs else { return Ok(Some(goal)) };
-    let route = Route::confirmed(arena, Script::parse(inputs, arena.settings().frame_time())?, &goal)?;
-    Ok(route.is_none_or(|route| route.glitch.is_some()).then_some(goal))
 }
 
 pub(super) fn with_route(diagnostic: Diagnostic, verdict: &Verdict, arena: &Arena) -> Finding {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::diagnostic::{Code, Diagnostic, Result, Severity};
+use crate::diagnostic::{Basis, Code, Diagnostic, Result, Severity};
 use crate::engine;
 use crate::engine::{Engine, SearchCosts};
 use crate::geom::Aabb;
@@ -23,6 +23,7 @@ pub(crate) struct Arena {
     pub setup: Take,
     /// As it begins, with the player alone in it and any props at rest.
     pub world: World,
+    pub basis: Basis,
     /// A body that leaves these is flying off for ever.
     pub(super) limits: Aabb,
     pub(super) are_hazards_fatal: bool,
@@ -58,7 +59,18 @@ impl Arena {
                 + (2.0 * spring_rise).min(4096.0 * level.scale)
                 + 2.0 * settings.body_size().max_element(),
         );
-        Ok(Self { source: source.clone(), setup, world, limits, are_hazards_fatal: true, costs })
+        let basis = Self::with_the_start(source.basis(&setup.overrides), source, &setup);
+        Ok(Self { source: source.clone(), setup, world, basis, limits, are_hazards_fatal: true, costs })
+    }
+
+    fn with_the_start(basis: Basis, source: &Source, setup: &Take) -> Basis {
+        let is_given = setup.start.at.is_some() || source.level.spawn.place.is_some();
+        let clause = "the level has no spawn".to_owned();
+        match basis {
+            Basis::Settings if !is_given => Basis::Guess(vec![clause]),
+            Basis::Guess(clauses) if !is_given => Basis::Guess([clauses, vec![clause]].concat()),
+            basis => basis,
+        }
     }
 
     /// For a game in which a hazard costs health, and the player goes on.
@@ -75,7 +87,7 @@ impl Arena {
         }
         let (model, setup) = self.setup.clone().modelled(&self.source);
         let build = if self.are_hazards_fatal { Self::new } else { Self::with_harmless_hazards };
-        build(&model, setup).map(Some)
+        Ok(Some(Self { basis: self.source.basis_of_a_model(&self.setup.overrides), ..build(&model, setup)? }))
     }
 
     pub(crate) fn level(&self) -> &Arc<Level> {

@@ -22,8 +22,6 @@ pub(crate) const EXTENSION: &str = "tileprobe";
 const FORMAT_NAME: &str = "tileprobe-recording";
 const FORMAT: versioned::Format =
     versioned::Format { noun: "recording", code: Code::BadRecording, version: 3 };
-/// A recording that needs nothing newer is written as this, so that earlier releases open it.
-const VERSION_WITHOUT_A_GAME: u32 = 2;
 const CHECK_DIGITS: &[u8; 32] = b"0123456789abcdefghijklmnopqrstuv";
 /// Fifteen bits a frame. The checksum runs on, so a difference that one frame misses shows in the next.
 const DIGITS_PER_FRAME: usize = 3;
@@ -168,7 +166,6 @@ impl Recording {
         let (_, modelled) = take.clone().modelled(run.source());
         let take = Take { start: take.start, ..modelled };
         Self {
-            version: FORMAT.version,
             played_in_game: Some(PlayedInGame { shows: shows.map(|code| code.name().to_owned()) }),
             ..Self::expecting(Expected::of_a_run(run), run.level(), &take, folder)
         }
@@ -183,7 +180,7 @@ impl Recording {
         let dt = level.settings_with(&take.overrides).frame_time();
         Self {
             format: FORMAT_NAME.to_owned(),
-            version: VERSION_WITHOUT_A_GAME,
+            version: FORMAT.version,
             played_in_game: None,
             note: String::new(),
             map: level.file.demo.map_or_else(|| written(level.file.holder()), |demo| demo.address()),
@@ -257,6 +254,10 @@ impl Recording {
     /// The player's top-left corner when the recording ended.
     pub(crate) fn end_position(&self) -> Vec2 {
         self.expected.position
+    }
+
+    pub(crate) fn first_difference_from(&self, run: &Run) -> Option<usize> {
+        self.expected.first_difference(&Expected::of_a_run(run))
     }
 
     pub(crate) fn rulebook(&self) -> Rulebook {

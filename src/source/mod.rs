@@ -17,7 +17,7 @@ pub(crate) use origin::{Abilities, GoingBack, Takes};
 
 use self::game::LinkedGame;
 use self::origin::Origin;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Basis, Diagnostic, Result};
 use crate::engine::{Engine, Plan, SearchCosts};
 use crate::level::Level;
 use crate::physics::settings::Overrides;
@@ -74,6 +74,16 @@ impl Source {
     /// playing it would be too slow, or a setting must be changed.
     pub(crate) fn stand_in(&self) -> Option<&Overrides> {
         self.origin.stand_in()
+    }
+
+    /// What its frames rest on, under the user's own settings.
+    pub(crate) fn basis(&self, chosen: &Overrides) -> Basis {
+        if self.abilities().has_its_own_world { Basis::Game } else { self.basis_of_a_model(chosen) }
+    }
+
+    /// The same for its stand-in, if it has one.
+    pub(crate) fn basis_of_a_model(&self, chosen: &Overrides) -> Basis {
+        Basis::of_a_model(self.origin.assumptions(&self.level, chosen))
     }
 
     /// The same, with nothing that an earlier run could have left behind.

@@ -23,6 +23,11 @@ pub(super) trait Origin: Send + Sync {
         None
     }
 
+    /// What a model with these settings assumes, whether that is this source or its stand-in.
+    fn assumptions(&self, level: &Level, chosen: &Overrides) -> Vec<String> {
+        level.assumptions(chosen)
+    }
+
     /// `None` if no run leaves anything behind.
     fn afresh(&self) -> Option<Arc<dyn Origin>> {
         None

@@ -5,6 +5,7 @@ use egui::{
     Button, Color32, PopupCloseBehavior, Rect, Response, RichText, Sense, Stroke, Ui, WidgetInfo, vec2,
 };
 
+use crate::diagnostic::Basis;
 use super::theme;
 
 pub(super) const SWATCH: egui::Vec2 = vec2(18.0, 14.0);
@@ -54,6 +55,21 @@ pub(super) fn card<R>(
         ui.set_width(ui.available_width());
         contents(ui)
     })
+}
+
+/// One line under an answer, which for a guess opens on what was assumed.
+pub(super) fn basis_line(ui: &mut Ui, basis: &Basis) {
+    let Basis::Guess(assumptions) = basis else {
+        hint(ui, format!("Basis: {}", basis.in_words()));
+        return;
+    };
+    let heading = RichText::new("A guess: your game may differ").small().color(theme::TRAPPED);
+    egui::CollapsingHeader::new(heading).show_unindented(ui, |ui| {
+        for assumption in assumptions {
+            hint(ui, format!("• {}.", prose(&capitalized(assumption))));
+        }
+        hint(ui, "To be sure, set those or try it in your own game.");
+    });
 }
 
 /// A line, and under it a bar. Where the end is not known, a piece of the bar goes to and fro.

@@ -105,6 +105,9 @@ impl Game {
             self.corner[1] += 8.0;
             return Some(json!([self.corner[0], self.corner[1], 0, 0, true]));
         }
+        if self.has("frozen") {
+            return Some(json!([self.corner[0], self.corner[1], 0, 0, false]));
+        }
         self.steer(if self.has("deaf") { &[] } else { keys }, dt);
         let (x, _) = self.slide(self.corner, 0, self.velocity[0] * dt);
         let from = if self.has("corner-bug") { self.corner } else { [x, self.corner[1]] };
@@ -142,7 +145,14 @@ impl Game {
         Ok(match request["do"].as_str() {
             Some("hello") => {
                 self.load(request["level"].as_str().ok_or("no level")?)?;
-                json!({ "protocol": 1, "size": SIZE, "rate": 60, "irregular": self.has("irregular") })
+                let broken_scripts: &[&str] = if self.has("broken-script") { &["player.script"] } else { &[] };
+                json!({
+                    "protocol": 1,
+                    "size": SIZE,
+                    "rate": 60,
+                    "irregular": self.has("irregular"),
+                    "broken_scripts": broken_scripts,
+                })
             }
             Some("reset") => self.reset(&request["at"]),
             Some("step") => {

@@ -149,7 +149,27 @@ fn a_hunt_finds_a_planted_bug_and_its_recordings_fail_until_it_is_mended() {
     let still_there = with_findings(playing("corner-bug", &["check", text(folder.path()), "--json"]));
     assert!(all(&still_there["findings"], "code").contains(&&json!("embed")));
     assert_eq!(playing("", &["check", text(folder.path()), "--json"]).json()["findings"], json!([]));
-    assert_eq!(tileprobe(&["check", &recordings[0], "--json"]).json()["findings"][0]["code"], "needs-game");
+
+    for (oddity, code) in [("broken-script", "script-error"), ("frozen", "game-unmoved")] {
+        let unproved = with_findings(playing(oddity, &["check", &recordings[0], "--json"]));
+        assert_eq!(unproved["findings"][0]["code"], code);
+        let run = playing(oddity, &["run", &recordings[0]]);
+        assert!(run.status == 1 && !run.err.contains("Mended"), "{}", run.err);
+    }
+    let unplayed = with_findings(tileprobe(&["check", &recordings[0], "--json"]));
+    assert_eq!((&unplayed["findings"][0]["code"], &unplayed["undone"]), (&json!("needs-game"), &json!({ "needs_game": 1 })));
+}
+
+#[test]
+fn check_tries_each_target_in_the_game() {
+    let folder = tempfile::tempdir().expect("there is a temporary folder");
+    let settings = folder.path().join("tileprobe.json");
+    std::fs::write(&settings, r#"{ "targets": [{ "to": "exit" }] }"#).expect("it is written");
+    let check = ["check", LEVEL, "--settings", text(&settings), "--json"];
+    assert_eq!(playing("", &check).json()["undone"], json!({}));
+    assert_eq!(with_findings(playing("guard", &check))["findings"][0]["code"], "no-route");
+    let unstarted = with_findings(tileprobe(&["check", LEVEL, "--json", "--game", "no-such-program"]));
+    assert_eq!(unstarted["findings"][0]["code"], "game-unstarted");
 }
 
 #[test]

@@ -73,7 +73,8 @@ pub(crate) fn measure(
         measured.extend(&fit.measured);
     }
 
-    let linked = Arc::new(LinkedGame { measured, ..LinkedGame::clone(linked) });
+    let is_followed = fit.is_recognised && fit.is_whole;
+    let linked = Arc::new(LinkedGame { measured, is_followed, ..LinkedGame::clone(linked) });
     let may_have_more_coyote_time = observations.may_have_more_coyote_time;
     Ok(Measurement { linked, fit, frames, warnings, may_have_more_coyote_time })
 }

@@ -2,7 +2,7 @@
 
 use super::facts::squashed;
 use super::numbers::{NamedNumber, ScriptNumbers};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, UnreadMove};
 use crate::map::{Citation, StatedSetting};
 
 /// In each list, the first name that the player has is taken.
@@ -90,10 +90,10 @@ const ALL_JUMPS: &[&str] = &["max_jumps", "max_jump_count", "jump_max"];
 const AIR_JUMPS: &[&str] = &["max_air_jumps", "air_jumps", "extra_jumps", "double_jump_count"];
 
 /// A move that code may have, and the setting that would say so.
-const FURTHER_MOVES: [(&[&str], &str, &str); 3] = [
-    (&["dash"], "a dash", "dash_speed"),
-    (&["doublejump", "airjump"], "a jump in mid-air", "air_jumps"),
-    (&["walljump"], "a wall jump", "wall_jump_speed"),
+static FURTHER_MOVES: [(&[&str], UnreadMove); 3] = [
+    (&["dash"], UnreadMove { name: "a dash", setting: "dash_speed" }),
+    (&["doublejump", "airjump"], UnreadMove { name: "a jump in mid-air", setting: "air_jumps" }),
+    (&["walljump"], UnreadMove { name: "a wall jump", setting: "wall_jump_speed" }),
 ];
 
 pub(super) struct Movement<'a> {
@@ -131,13 +131,19 @@ impl<'a> Movement<'a> {
 
     /// A note for each move that the code names and no setting was found for.
     pub(super) fn unread_moves(&self) -> impl Iterator<Item = Diagnostic> {
-        let unread =
-            FURTHER_MOVES.iter().filter(|(.., key)| self.stated.iter().all(|setting| setting.key != *key));
-        unread.filter_map(|(words, description, key)| {
+        let is_unread = |further: &UnreadMove| self.stated.iter().all(|stated| stated.key != further.setting);
+        FURTHER_MOVES.iter().filter(move |(_, further)| is_unread(further)).filter_map(|(words, further)| {
             let is_named_in = |line: &str| words.iter().any(|word| squashed(line).contains(word));
-            let (script, line) = self.numbers.scripts.iter().find_map(|script| Some((script, script.lines().find(|(_, line)| is_named_in(line))?.0)))?;
-            let message = format!("the player seems to have {description}, which only its code describes; until `{key}` is set, reach goes without it");
-            Some(Diagnostic::new(Code::UnreadMovement, message).in_file(&script.path).in_place(format!("line {line}")))
+            let (script, line) = self.numbers.scripts.iter().find_map(|script| {
+                let (line, _) = script.lines().find(|(_, line)| is_named_in(line))?;
+                Some((script, line))
+            })?;
+            let UnreadMove { name, setting } = further;
+            let message = format!(
+                "the player seems to have {name}, which only its code describes; until `{setting}` is set, reach goes without it"
+            );
+            let note = Diagnostic::new(Code::UnreadMovement, message).in_file(&script.path);
+            Some(Diagnostic { unread_move: Some(further), ..note.in_place(format!("line {line}")) })
         })
     }
 

@@ -182,6 +182,11 @@ impl PartialEq for Setting {
 }
 
 impl Setting {
+    /// 0 for a setting that is no number.
+    pub(crate) fn number_in(&self, settings: &Settings) -> f32 {
+        if let Value::Number(number) = self.get(settings) { number } else { 0.0 }
+    }
+
     pub(super) const fn choice(self) -> Self {
         self
     }

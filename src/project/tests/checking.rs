@@ -4,7 +4,9 @@ use std::path::Path;
 use serde_json::json;
 
 use crate::diagnostic::Severity;
-use crate::project::{Options, check, open};
+use crate::project::outcome::Undone;
+use crate::project::{Options, Report, check, open};
+use crate::search::reach::ReachOptions;
 use crate::sim::Script;
 
 const TOO_FAST: &str = r#""settings": { "max_speed": 2000 }"#;
@@ -73,7 +75,7 @@ fn old_inputs_that_fail_are_told_from_no_route_at_all() {
 
     write_map(&map, 6);
     let [target, recording] = &checked(folder)[..] else { panic!("{:?}", checked(folder)) };
-    assert_eq!(target, "a.tmj no-route: no route: the search was exhausted at this resolution");
+    assert_eq!(target, "a.tmj no-route: likely: no route: the search was exhausted at this resolution");
     assert!(recording.ends_with("no route: the search was exhausted at this resolution"), "{recording}");
 }
 
@@ -165,4 +167,43 @@ fn what_follows_from_our_defaults_is_one_note_for_the_project() {
         report.unwrap().findings.iter().map(told).collect::<Vec<_>>(),
         [("too-fast", Severity::Note, 2)]
     );
+}
+
+const CHOSEN: &str = r#""settings": {
+    "sweep": true, "axis_order": "x-then-y", "gravity": 980, "run_speed": 100, "jump_speed": 300,
+    "body_width": 12, "body_height": 14 }"#;
+
+fn report_on(folder: &Path, search: ReachOptions) -> Report {
+    check(&[folder.to_owned()], &Options::default(), search, &Default::default()).unwrap()
+}
+
+#[test]
+fn an_exit_is_searched_for_unasked_and_fails_the_check_unless_that_is_a_guess() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let told = |wall: usize, settings: &str, budget: Option<usize>| {
+        write_map(&folder.join("a.tmj"), wall);
+        fs::write(folder.join("tileprobe.json"), format!("{{ {settings} }}")).unwrap();
+        let report = report_on(folder, ReachOptions { budget, ..Default::default() });
+        let routes = report.findings.iter().filter(|finding| finding.diagnostic.code == "no-route");
+        let routes = routes.map(|found| (found.diagnostic.severity, found.basis.as_ref().unwrap().key()));
+        (routes.collect::<Vec<_>>(), report.undone.into_keys().collect::<Vec<_>>())
+    };
+    let listed = r#""settings": { "sweep": true, "axis_order": "x-then-y" }, "targets": [{ "to": "exit" }]"#;
+    let unlisted = listed.split_once(r#", "targets""#).unwrap().0;
+    assert_eq!(told(1, CHOSEN, None), (vec![], vec![]));
+    assert_eq!(told(7, CHOSEN, None), (vec![(Severity::Error, "settings")], vec![]));
+    assert_eq!(told(7, CHOSEN, Some(10)), (vec![(Severity::Note, "settings")], vec![Undone::OutOfBudget]));
+    assert_eq!(told(1, unlisted, None), (vec![], vec![Undone::OnlyGuessed]));
+    assert_eq!(told(7, unlisted, None), (vec![(Severity::Note, "guess")], vec![Undone::OnlyGuessed]));
+    assert_eq!(told(7, listed, None), (vec![(Severity::Error, "guess")], vec![Undone::OnlyGuessed]));
+}
+
+#[test]
+fn a_level_with_nothing_to_search_for_is_counted() {
+    let folder = tempfile::tempdir().unwrap();
+    let map = folder.path().join("a.tmj");
+    write_map(&map, 0);
+    fs::write(&map, fs::read_to_string(&map).unwrap().replace("exit", "sign")).unwrap();
+    assert_eq!(report_on(folder.path(), Default::default()).undone, [(Undone::NoExit, 1)].into());
 }

@@ -54,6 +54,7 @@ fn once_only(failure: Diagnostic) -> Diagnostic {
 impl GameFailure {
     pub(crate) fn finding(&self, arena: &Arena) -> Finding {
         Finding {
+            basis: Some(arena.basis.clone()),
             frame: Some(self.take.script.frames() as i64),
             inputs: Some(self.take.script.to_text(arena.settings().frame_time())),
             start: self.take.start.at,

@@ -24,7 +24,7 @@ use self::groups::SamePlace;
 use self::plan::TrialPlan;
 use self::trial::place_of;
 use super::arena::Arena;
-use crate::diagnostic::{Code, Diagnostic, Result, Severity, counted};
+use crate::diagnostic::{Basis, Code, Diagnostic, Result, Severity, counted};
 use crate::finding::Finding;
 use crate::judge::Diagnosis;
 use crate::judge::GlitchLog;
@@ -46,8 +46,9 @@ pub(crate) struct HuntOptions {
     pub trials: Option<usize>,
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Hunt {
+    pub basis: Basis,
     /// From left to right.
     pub catches: Vec<Catch>,
     /// The same glitches by cause, the worst first.
@@ -82,7 +83,15 @@ pub(crate) fn hunt(arena: &Arena, options: HuntOptions, progress: &Progress) -> 
     progress.begin("Playing", Some(wanted));
     let PlayedTrials { count, mut groups, failures } = play_trials(arena, &plan, wanted, progress)?;
     let mut hunt =
-        Hunt { trials: count, is_cut_short: groups.has_overflowed || count < wanted, ..Hunt::default() };
+        Hunt {
+        basis: arena.basis.clone(),
+        catches: Vec::new(),
+        causes: Vec::new(),
+        trials: count,
+        is_cut_short: groups.has_overflowed || count < wanted,
+        failures: Vec::new(),
+        remarks: Vec::new(),
+    };
     if arena.source.abilities().going_back == GoingBack::ByReplay {
         hunt.is_cut_short |= groups.keep_the_likeliest(MOST_PLACES_SHRUNK);
     }
@@ -172,10 +181,11 @@ impl Catch {
 
     pub(crate) fn finding(&self, arena: &Arena) -> Finding {
         let Diagnosis { what, cause, cures } = &self.diagnosis;
-        let diagnostic = Diagnostic::new(self.kind.code(), format!("{what} {cause}"))
+        let diagnostic = Diagnostic::new(self.kind.code(), arena.basis.hedged(&format!("{what} {cause}")))
             .in_file(arena.level().file.path())
             .at(self.at);
         Finding {
+            basis: Some(arena.basis.clone()),
             remedy: cures.first().map(|cure| cure.label.clone()),
             frame: Some(self.take.script.frames() as i64),
             inputs: Some(self.take.script.to_text(arena.settings().frame_time())),

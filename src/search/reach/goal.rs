@@ -118,6 +118,21 @@ impl Goal {
         goals.into_iter().map(|(.., goal)| goal.encased_in(level)).collect()
     }
 
+    /// Exits that touch, as the cells of one door do, are one.
+    pub(crate) fn exits(level: &Level) -> Vec<Self> {
+        let mut exits: Vec<Self> = Vec::new();
+        for goal in Self::pickups_and_exits(level).into_iter().filter(|goal| goal.kind == Some(Kind::Exit)) {
+            match exits.iter_mut().find(|exit| exit.bounds().touches(&goal.bounds())) {
+                Some(exit) => {
+                    exit.shapes.extend(goal.shapes);
+                    exit.casing.extend(goal.casing);
+                }
+                None => exits.push(goal),
+            }
+        }
+        exits
+    }
+
     fn encased_in(mut self, level: &Level) -> Self {
         let around = engine::surroundings(&level.terrain, &level.defaults);
         let touch_px = TOUCH_PX * level.scale;

@@ -1,6 +1,7 @@
 //! Where the body can get to, found by playing the level with the real step function.
 
 mod advice;
+mod basis;
 mod cell;
 mod confirm;
 mod expansion;
@@ -160,6 +161,10 @@ impl Reach {
         progress: &Progress,
     ) -> Result<Self> {
         Self::explore(arena, vec![goal], options, true, progress)
+    }
+
+    pub(crate) fn towards_all(goals: Vec<Goal>, arena: Arena, options: ReachOptions, progress: &Progress) -> Result<Self> {
+        Self::explore(arena, goals, options, true, progress)
     }
 
     fn explore(

@@ -20,7 +20,7 @@ pub(crate) use pool::Game;
 
 use self::stepper::GameStepper;
 use super::origin::{Abilities, GoingBack, Origin, Takes};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::engine::{Cache, Engine, Props, SearchCosts, SharedStepper};
 use crate::level::Level;
 use crate::physics::settings::{BodyShape, Overrides};
@@ -37,6 +37,8 @@ pub(crate) struct LinkedGame {
     pub game: Arc<Game>,
     /// The engine and the settings that come nearest to the game.
     pub measured: Overrides,
+    /// Whether that model followed the game through its experiments.
+    pub is_followed: bool,
     /// What a hunt may try, on a game whose frames can be of any length.
     pub longest_frame_s: f32,
 }
@@ -56,6 +58,15 @@ static CONTACT_MODEL: ContactModel = ContactModel {
     has_platform_switches: false,
     may_cut_into_slopes: true,
 };
+
+impl LinkedGame {
+    pub(crate) fn script_errors(&self) -> impl Iterator<Item = Diagnostic> {
+        self.game.greeting.broken_scripts.iter().map(|script| {
+            let message = format!("your game could not compile {}, and runs without it", quoted(script));
+            Diagnostic::new(Code::ScriptError, message)
+        })
+    }
+}
 
 impl Origin for LinkedGame {
     fn abilities(&self) -> Abilities {
@@ -78,6 +89,14 @@ impl Origin for LinkedGame {
 
     fn stand_in(&self) -> Option<&Overrides> {
         Some(&self.measured)
+    }
+
+    fn assumptions(&self, level: &Level, _: &Overrides) -> Vec<String> {
+        let mut clauses = level.unmodelled(&level.settings_with(&self.measured), &MEASURED_MOVES);
+        if !self.is_followed {
+            clauses.insert(0, "the model that was searched does not move quite as your game does".to_owned());
+        }
+        clauses
     }
 
     fn afresh(&self) -> Option<Arc<dyn Origin>> {
@@ -110,6 +129,6 @@ impl Origin for LinkedGame {
     }
 
     fn diagnostics(&self, level: &Level, settings: &Settings) -> Vec<Diagnostic> {
-        level.diagnostics_of_the_files(settings, &MEASURED_MOVES)
+        self.script_errors().chain(level.diagnostics_of_the_files(settings, &MEASURED_MOVES)).collect()
     }
 }

@@ -38,6 +38,9 @@ pub(crate) struct Greeting {
     /// A line to show the user, such as which node is the player.
     #[serde(default)]
     pub about: String,
+    /// The level's scripts that did not compile.
+    #[serde(default)]
+    pub broken_scripts: Vec<String>,
 }
 
 pub(super) fn hello(path: &Path, name: Option<&str>) -> String {

@@ -10,7 +10,7 @@ use crate::session::Command;
 use crate::ui::actions::Action;
 use crate::ui::pass::Pass;
 use crate::ui::theme;
-use crate::ui::widgets::{capitalized, clickable_card, hint, prose};
+use crate::ui::widgets::{basis_line, capitalized, clickable_card, hint, prose};
 
 const PLACES_HEIGHT: f32 = 96.0;
 
@@ -33,6 +33,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         } else {
             format!("{}, {}", counted(hunt.catches.len(), "glitch"), counted(hunt.causes.len(), "cause"))
         });
+        basis_line(ui, &hunt.basis);
         hint(
             ui,
             format!(

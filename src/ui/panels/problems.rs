@@ -2,6 +2,7 @@
 
 use egui::{RichText, Ui};
 
+use crate::ui::widgets::basis_line;
 use super::show_status;
 use crate::diagnostic::Code;
 use crate::finding::Finding;
@@ -71,6 +72,9 @@ fn problem_card(ui: &mut Ui, pass: &mut Pass<'_>, problem: &Finding, is_silenced
             let place = file.into_iter().chain(diagnostic.place.clone()).collect::<Vec<_>>().join(": ");
             for line in [capitalized(&place)].iter().chain(&problem.remedy).filter(|line| !line.is_empty()) {
                 hint(ui, prose(line));
+            }
+            if let Some(basis) = problem.basis.as_ref().filter(|basis| basis.is_a_guess()) {
+                basis_line(ui, basis);
             }
             repeats(ui, pass, problem);
             ui.add_space(1.0);

@@ -1,0 +1,71 @@
+//! What a model of a level takes for granted, where the user has not said.
+
+use super::Level;
+use crate::diagnostic::{Code, Severity, counted, listed, short};
+use crate::engine;
+use crate::physics::settings::{Overrides, SETTINGS};
+use crate::physics::Settings;
+
+const MOVEMENT: [&str; 3] = ["gravity", "run_speed", "jump_speed"];
+const BODY_SIZE: [&str; 2] = ["body_width", "body_height"];
+
+impl Level {
+    /// Each as a clause. `chosen` are the user's own settings.
+    pub(crate) fn assumptions(&self, chosen: &Overrides) -> Vec<String> {
+        let settings = self.settings_with(chosen);
+        let mut clauses = Vec::new();
+        let has_a_switch = engine::switches(settings.solver).any(|switch| chosen.get(switch).is_some());
+        if self.file.map.engine_preset.is_none() && !chosen.has_any(&["solver"]) && !has_a_switch {
+            clauses.push("no engine is chosen".to_owned());
+        }
+        let mut defaults = Vec::new();
+        let mut inferred = Vec::new();
+        for setting in SETTINGS.iter().filter(|setting| chosen.get(setting).is_none()) {
+            let is_stated = self.stated.get(setting).is_some();
+            let assignment = || format!("{}={}", setting.key, short(setting.number_in(&settings)));
+            if MOVEMENT.contains(&setting.key) && is_stated {
+                inferred.push(assignment());
+            } else if MOVEMENT.contains(&setting.key) || (BODY_SIZE.contains(&setting.key) && !is_stated) {
+                defaults.push(assignment());
+            }
+        }
+        if !defaults.is_empty() {
+            clauses.push(format!("nobody has set {}", listed(&defaults)));
+        }
+        if !inferred.is_empty() {
+            clauses.push(format!("{} came from reading the project, not from running it", listed(&inferred)));
+        }
+        clauses.extend(self.unmodelled(&settings, &[]));
+        clauses
+    }
+
+    /// What the game seems to have and the model lacks, whatever its numbers. `known_moves` have been measured.
+    pub(crate) fn unmodelled(&self, settings: &Settings, known_moves: &[&str]) -> Vec<String> {
+        let remarks = self.diagnostics_of_the_files(settings, known_moves);
+        let unread = remarks.iter().filter(|remark| remark.kind == Code::UnreadMovement);
+        let mut clauses: Vec<String> = unread
+            .map(|remark| match remark.unread_move {
+                Some(unread) => format!("the player seems to have {}, and {} is not set", unread.name, unread.setting),
+                None => remark.message.clone(),
+            })
+            .collect();
+        let is_a_mechanism = |code| matches!(code, Code::UnreadMechanism | Code::GuessedMechanism | Code::BrokenLink);
+        let mechanisms = remarks.iter().filter(|remark| is_a_mechanism(remark.kind)).count();
+        if mechanisms > 0 {
+            clauses.push(format!("the workings of {} are not known", counted(mechanisms, "mechanism")));
+        }
+        clauses.extend(self.doubts_about_collision());
+        clauses
+    }
+
+    pub(crate) fn doubts_about_collision(&self) -> Vec<String> {
+        let has = |code: Code| {
+            self.diagnostics.iter().any(|remark| remark.kind == code && remark.severity > Severity::Note)
+        };
+        let doubts = [
+            (Code::GuessedCollision, "what collides was guessed"),
+            (Code::ScriptedCollision, "a script changes what collides"),
+        ];
+        doubts.into_iter().filter(|(code, _)| has(*code)).map(|(_, clause)| clause.to_owned()).collect()
+    }
+}
