@@ -167,7 +167,8 @@ pub(super) fn check(arguments: CheckArguments) -> Result<Status> {
     let counts = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|severity| counted(count(severity), &severity.to_string()));
     let undone: Vec<String> = checked.undone.iter().map(|(undone, count)| undone.in_words(*count)).collect();
-    let undone = if undone.is_empty() { String::new() } else { format!(" Left undone: {}.", undone.join(", ")) };
+    let undone =
+        if undone.is_empty() { String::new() } else { format!(" Left undone: {}.", undone.join(", ")) };
     summarize(&format!("Checked {extent}: {}, {} silenced.{undone}", counts.join(", "), checked.silenced));
     Ok(Status::findings_if(
         checked.findings.iter().any(|finding| finding.diagnostic.severity >= least_failing),

@@ -71,7 +71,8 @@ fn counts_by_code<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>) -> BTre
 
 fn likeness(finding: &Finding, is_one_of_many: bool) -> Option<Likeness> {
     let diagnostic = &finding.diagnostic;
-    let is_of_one_level = matches!(diagnostic.kind, Code::NoRoute | Code::RouteNeedsGlitch | Code::SpawnOverPit);
+    let is_of_one_level =
+        matches!(diagnostic.kind, Code::NoRoute | Code::RouteNeedsGlitch | Code::SpawnOverPit);
     if finding.is_a_guess() && diagnostic.severity == Severity::Note && !is_of_one_level {
         return Some(Likeness::OfDefaults(diagnostic.code));
     }

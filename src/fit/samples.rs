@@ -120,7 +120,8 @@ impl GameTrace {
                 (_, Some(steady)) => steady,
                 (logged, None) => logged.or(elapsed_s).map_or(settings.frame_time(), |dt| dt as f32),
             };
-            let keys = if jumps_on_up { row.keys.set(Keys::JUMP, row.keys.holds(Keys::UP)) } else { row.keys };
+            let keys =
+                if jumps_on_up { row.keys.set(Keys::JUMP, row.keys.holds(Keys::UP)) } else { row.keys };
             let mut sample = LoggedFrame {
                 line: Some(row.line),
                 input: Input { dt, keys },

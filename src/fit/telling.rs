@@ -126,7 +126,11 @@ impl TraceReport {
         const MOST_EXPLAINED: usize = 50;
         let finding = |frame: usize, diagnostic: Diagnostic| Finding {
             frame: Some(self.logged_frame(frame)),
-            basis: Some(if diagnostic.kind == Code::Divergence { self.basis_of_the_simulation() } else { Basis::Game }),
+            basis: Some(if diagnostic.kind == Code::Divergence {
+                self.basis_of_the_simulation()
+            } else {
+                Basis::Game
+            }),
             ..diagnostic
                 .in_file(&self.trace.path)
                 .in_place(self.place_of(frame))

@@ -3,8 +3,8 @@
 use super::Level;
 use crate::diagnostic::{Code, Severity, counted, listed, short};
 use crate::engine;
-use crate::physics::settings::{Overrides, SETTINGS};
 use crate::physics::Settings;
+use crate::physics::settings::{Overrides, SETTINGS};
 
 const MOVEMENT: [&str; 3] = ["gravity", "run_speed", "jump_speed"];
 const BODY_SIZE: [&str; 2] = ["body_width", "body_height"];
@@ -45,11 +45,14 @@ impl Level {
         let unread = remarks.iter().filter(|remark| remark.kind == Code::UnreadMovement);
         let mut clauses: Vec<String> = unread
             .map(|remark| match remark.unread_move {
-                Some(unread) => format!("the player seems to have {}, and {} is not set", unread.name, unread.setting),
+                Some(unread) => {
+                    format!("the player seems to have {}, and {} is not set", unread.name, unread.setting)
+                }
                 None => remark.message.clone(),
             })
             .collect();
-        let is_a_mechanism = |code| matches!(code, Code::UnreadMechanism | Code::GuessedMechanism | Code::BrokenLink);
+        let is_a_mechanism =
+            |code| matches!(code, Code::UnreadMechanism | Code::GuessedMechanism | Code::BrokenLink);
         let mechanisms = remarks.iter().filter(|remark| is_a_mechanism(remark.kind)).count();
         if mechanisms > 0 {
             clauses.push(format!("the workings of {} are not known", counted(mechanisms, "mechanism")));

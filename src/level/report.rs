@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use super::build::kinds_by_tile;
 use super::rules::{Role, Ruling};
 use super::{Level, place_of};
-use crate::physics::settings::Setting;
 use crate::diagnostic::{Diagnostic, counted, quoted, short};
 use crate::engine;
 use crate::engine::{PlannedBody, Remark};
 use crate::geom::{Aabb, Grid};
 use crate::map::{Layer, Marking};
+use crate::physics::settings::Setting;
 use crate::physics::{Kind, Kinds, Pair, Settings, Source, TileForm};
 
 /// One colliding cell or shape, before any merging or splitting.
@@ -111,7 +111,9 @@ impl Level {
     ) -> Vec<Diagnostic> {
         let is_set = |key: &str| Setting::named(key).is_ok_and(|setting| setting.number_in(settings) > 0.0);
         let is_outdated = |diagnostic: &&Diagnostic| {
-            diagnostic.unread_move.is_some_and(|unread| is_set(unread.setting) || known_moves.contains(&unread.setting))
+            diagnostic
+                .unread_move
+                .is_some_and(|unread| is_set(unread.setting) || known_moves.contains(&unread.setting))
         };
         let current = self.diagnostics.iter().filter(|diagnostic| !is_outdated(diagnostic));
         current.map(|diagnostic| diagnostic.clone().in_file(self.file.path())).collect()

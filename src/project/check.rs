@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::outcome::{Outcome, Undone};
 use super::bundle::BUNDLE_EXTENSION;
 use super::entries::unknown_codes;
+use super::outcome::{Outcome, Undone};
 use super::problems::problems_of;
 use super::targets::{ANOTHER_ROUTE, check_routes, stray_targets, with_route};
 use super::{Catalogue, Opened, Options, Project, open, open_level};
@@ -80,7 +80,8 @@ pub(crate) fn check(
     let at_once = if options.game.is_some() { 1 } else { rayon::current_num_threads().min(4) };
     for few in to_check.chunks(at_once) {
         progress.advance(few.len())?;
-        let outcomes: Vec<_> = few.par_iter().map(|item| check_one(item, options, search, &progress.of_a_part())).collect();
+        let outcomes: Vec<_> =
+            few.par_iter().map(|item| check_one(item, options, search, &progress.of_a_part())).collect();
         for (item, Outcome { findings, undone, silenced }) in few.iter().zip(outcomes) {
             let name = item.address.with_its_level(item.address.file.to_string_lossy().into_owned());
             report.checked.push(CheckedFile { name, findings: folded(findings.clone()) });
@@ -228,7 +229,8 @@ fn check_map(
     if let Some(note) = opened.level.file.diagnostics.iter().find(|note| note.kind == Code::NotALevel) {
         return Ok(vec![note.clone().into()].into());
     }
-    let mut outcome = Outcome::from(problems_of(opened, scope, &Artwork::decode(&opened.level.file.map), progress)?);
+    let mut outcome =
+        Outcome::from(problems_of(opened, scope, &Artwork::decode(&opened.level.file.map), progress)?);
     // The lints stand though the game will not start, or the search fails.
     if let Err(error) = check_routes(opened, scope, options.game.as_ref(), search, progress, &mut outcome) {
         outcome.findings.push(error.into());
@@ -281,5 +283,9 @@ fn check_recording(opened: &Opened, search: ReachOptions, progress: &Progress) -
     let diagnostic =
         Diagnostic { message: format!("{}; {outlook}", diagnostic.message), ..diagnostic }.at(end);
     // It replays under the settings that it was kept with, so that it differs is no guess.
-    Ok(vec![Finding { frame: Some(frame as i64), basis: Some(Basis::Settings), ..with_route(diagnostic, &verdict, &arena) }])
+    Ok(vec![Finding {
+        frame: Some(frame as i64),
+        basis: Some(Basis::Settings),
+        ..with_route(diagnostic, &verdict, &arena)
+    }])
 }

@@ -59,7 +59,11 @@ pub(super) fn verify(
     }
 }
 
-fn first_fault(recording: &Recording, source: &Source, take: &Take) -> Result<Option<(Diagnostic, Option<usize>)>> {
+fn first_fault(
+    recording: &Recording,
+    source: &Source,
+    take: &Take,
+) -> Result<Option<(Diagnostic, Option<usize>)>> {
     let mut longer = take.clone();
     if let Some(last) = take.script.inputs().last() {
         longer.script.push(FRAMES_AFTER, last);
@@ -89,12 +93,14 @@ fn why_nothing_is_proved(
     let doubt = |diagnostic: Diagnostic, frame: usize| {
         Ok(Some((diagnostic.with_consequence("so a replay without the bug proves nothing"), Some(frame))))
     };
-    if let Some(error) = source.diagnostics(&settings).into_iter().find(|said| said.kind == Code::ScriptError) {
+    if let Some(error) = source.diagnostics(&settings).into_iter().find(|said| said.kind == Code::ScriptError)
+    {
         return doubt(error.with_severity(Severity::Error), 1);
     }
     let trial = Take { script: Script::parse("10 left; 20 right", settings.frame_time())?, ..take.clone() };
     let (tried, _) = played(source, &trial)?;
-    let moves = |run: &Run| (1..=run.last()).any(|frame| run.bodies(frame)[0].position != run.bodies(0)[0].position);
+    let moves =
+        |run: &Run| (1..=run.last()).any(|frame| run.bodies(frame)[0].position != run.bodies(0)[0].position);
     if !moves(run) && !moves(&tried) {
         return doubt(Diagnostic::new(Code::GameUnmoved, "no key moves the player in your game"), 1);
     }

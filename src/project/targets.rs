@@ -9,9 +9,9 @@ use super::{Catalogue, Config, GameRequest, Opened, Options, RequiredTarget};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted};
 use crate::files;
 use crate::finding::Finding;
+use crate::fit::game::measure;
 use crate::import::{self, LevelAddress, Scope};
 use crate::search::Arena;
-use crate::fit::game::measure;
 use crate::search::reach::{Destination, Goal, Proof, Reach, ReachOptions, Route, Verdict};
 use crate::sim::Script;
 use crate::task::Progress;
@@ -72,7 +72,8 @@ pub(super) fn check_routes(
     let arena = search.arena(&opened.source(), opened.take.clone())?;
     let mut wanted = Vec::new();
     for (index, target) in targets_of(opened, scope) {
-        let in_its_entry = |error: Diagnostic| error.in_place(format!("targets[{index}] of the settings file"));
+        let in_its_entry =
+            |error: Diagnostic| error.in_place(format!("targets[{index}] of the settings file"));
         let demand = Goal::of(arena.level(), &target.to).and_then(|goal| {
             exits.retain(|exit| !exit.bounds().touches(&goal.bounds()));
             Ok(demand_left(&arena, &goal, target)?.map(|demand| (goal, demand)))
@@ -82,7 +83,8 @@ pub(super) fn check_routes(
             Err(error) => outcome.findings.push(in_its_entry(error).into()),
         }
     }
-    let budget = if wanted.is_empty() { search.budget.or(Some(MOST_STATES_FOR_AN_EXIT)) } else { search.budget };
+    let budget =
+        if wanted.is_empty() { search.budget.or(Some(MOST_STATES_FOR_AN_EXIT)) } else { search.budget };
     wanted.extend(exits.into_iter().map(|exit| (exit, Demand::Exit)));
     if wanted.is_empty() {
         return Ok(());

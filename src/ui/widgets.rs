@@ -5,8 +5,8 @@ use egui::{
     Button, Color32, PopupCloseBehavior, Rect, Response, RichText, Sense, Stroke, Ui, WidgetInfo, vec2,
 };
 
-use crate::diagnostic::Basis;
 use super::theme;
+use crate::diagnostic::Basis;
 
 pub(super) const SWATCH: egui::Vec2 = vec2(18.0, 14.0);
 

@@ -145,7 +145,8 @@ impl Game {
         Ok(match request["do"].as_str() {
             Some("hello") => {
                 self.load(request["level"].as_str().ok_or("no level")?)?;
-                let broken_scripts: &[&str] = if self.has("broken-script") { &["player.script"] } else { &[] };
+                let broken_scripts: &[&str] =
+                    if self.has("broken-script") { &["player.script"] } else { &[] };
                 json!({
                     "protocol": 1,
                     "size": SIZE,

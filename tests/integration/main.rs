@@ -3,15 +3,14 @@
 mod analysis;
 mod commands;
 mod docs;
+mod documented_output;
 mod export;
+mod library;
 mod outputs;
 mod own_game;
 mod projects;
 mod real_games;
-
 mod real_maps;
-mod released_library;
-mod released_output;
 mod sharing;
 mod structure;
 

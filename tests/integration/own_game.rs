@@ -157,7 +157,10 @@ fn a_hunt_finds_a_planted_bug_and_its_recordings_fail_until_it_is_mended() {
         assert!(run.status == 1 && !run.err.contains("Mended"), "{}", run.err);
     }
     let unplayed = with_findings(tileprobe(&["check", &recordings[0], "--json"]));
-    assert_eq!((&unplayed["findings"][0]["code"], &unplayed["undone"]), (&json!("needs-game"), &json!({ "needs_game": 1 })));
+    assert_eq!(
+        (&unplayed["findings"][0]["code"], &unplayed["undone"]),
+        (&json!("needs-game"), &json!({ "needs_game": 1 }))
+    );
 }
 
 #[test]

@@ -206,7 +206,8 @@ impl TraceReader {
             self.remark(Code::TracePrints, *first, format!("passed over {lines} of other text, first here"));
         }
         if self.logged_keys != Keys::NONE {
-            let missing: Vec<_> = keys::missing(&self.trace.rows, self.logged_keys).names().map(quoted).collect();
+            let missing: Vec<_> =
+                keys::missing(&self.trace.rows, self.logged_keys).names().map(quoted).collect();
             self.trace.has_keys = missing.is_empty();
             if !missing.is_empty() {
                 let message = format!(

@@ -148,7 +148,10 @@ impl<'a> Table<'a> {
             let miscounted = |cause: &str| {
                 let fields = counted(values.len(), "field");
                 let header = self.header.line;
-                fault(*line, format!("this row has {fields} where the header on line {header} has {named}{cause}"))
+                fault(
+                    *line,
+                    format!("this row has {fields} where the header on line {header} has {named}{cause}"),
+                )
             };
             let is_last = rows.peek().is_none();
             if *values == self.header.values {
@@ -168,7 +171,11 @@ impl<'a> Table<'a> {
                 let field = |&(at, column): &(usize, Column)| (column, names[at], values[at].as_str());
                 let open = known.last().filter(|(at, _)| !is_ended && at + 1 == values.len());
                 let fields = known.iter().map(field).collect();
-                visit(Line::Row(Record { line: *line, fields, open_column: open.map(|(_, column)| *column) }))?;
+                visit(Line::Row(Record {
+                    line: *line,
+                    fields,
+                    open_column: open.map(|(_, column)| *column),
+                }))?;
             }
         }
         Ok(())

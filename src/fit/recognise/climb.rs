@@ -1,11 +1,11 @@
 //! Improving a guess one change at a time, and then making it as plain as the log allows.
 
-use crate::fit::samples::USUAL_RATES;
 use super::guess::{Guess, Move, Scorer, change};
 use super::moves::{Evidence, NUMBERS, TWINS, each, gravity_orders, number_in, other_switch_values, pairs};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine;
 use crate::fit::measure::to_digits;
+use crate::fit::samples::USUAL_RATES;
 use crate::physics::settings::SETTINGS;
 use crate::physics::{Choice, Settings};
 

@@ -175,7 +175,12 @@ impl<'a> Contest<'a> {
         Ok((scorer, engines.iter().rev().max_by_key(claim).ok_or_else(no_engine)?.clone()))
     }
 
-    fn play(&self, round: &Round, scorer: &Scorer<'_>, entrants: Vec<&mut Contender>) -> Result<Option<Contender>> {
+    fn play(
+        &self,
+        round: &Round,
+        scorer: &Scorer<'_>,
+        entrants: Vec<&mut Contender>,
+    ) -> Result<Option<Contender>> {
         let mut winner = None;
         for entrant in entrants {
             entrant.guess = climb(scorer, self.evidence, entrant.guess.clone(), round.effort)?;
@@ -225,13 +230,18 @@ impl<'a> Contest<'a> {
             _ => return Ok(Vec::new()),
         };
         let guesses = starts.into_iter().filter_map(|start| scorer.score(start).transpose());
-        let entered = |guess: Guess| Contender { preset: preset_of(&guess.settings), plain: plain.clone(), guess };
+        let entered =
+            |guess: Guess| Contender { preset: preset_of(&guess.settings), plain: plain.clone(), guess };
         guesses.map(|guess| guess.map(entered)).collect()
     }
 }
 
 /// The best first.
-fn leaders<'a>(scorer: &Scorer<'_>, engines: &'a mut [Contender], most: usize) -> Result<Vec<&'a mut Contender>> {
+fn leaders<'a>(
+    scorer: &Scorer<'_>,
+    engines: &'a mut [Contender],
+    most: usize,
+) -> Result<Vec<&'a mut Contender>> {
     let mut leaders: Vec<&mut Contender> = engines.iter_mut().collect();
     if scorer.picks_up {
         for engine in &mut leaders {

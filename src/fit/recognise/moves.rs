@@ -222,7 +222,10 @@ impl Evidence {
             each("wall_slide_speed", steady_falls.iter().chain(&[0.0])),
             each("max_speed", steady_falls.iter().chain(&[1e9])),
             hangs.flat_map(hang_below).collect(),
-            other_switch_values(settings).flatten().filter(|changes| changes[0].0 != "gravity_acts").collect(),
+            other_switch_values(settings)
+                .flatten()
+                .filter(|changes| changes[0].0 != "gravity_acts")
+                .collect(),
         ]
     }
 

@@ -84,7 +84,11 @@ fn an_embed_soon_after_another_is_its_own_unless_it_is_in_the_same_place() {
     let level = drawn(&["........", ".#....#.", "........", "........", "########"]);
     let embeds = |rows: &str| {
         let (_, _, findings) = held_against(&level, "", &format!("x,y\n{rows}"), TraceOptions::default());
-        codes(&findings).into_iter().filter(|(code, _)| *code == "embed").map(|(_, at)| at).collect::<Vec<_>>()
+        codes(&findings)
+            .into_iter()
+            .filter(|(code, _)| *code == "embed")
+            .map(|(_, at)| at)
+            .collect::<Vec<_>>()
     };
     assert_eq!(embeds("40,17\n27,17\n50,17\n70,17\n90,17\n70,17\n"), [2, 5]);
     assert_eq!(embeds("40,17\n27,17\n33,17\n33,17\n28,17\n40,17\n"), [2]);

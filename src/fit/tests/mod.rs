@@ -177,7 +177,9 @@ fn keys_are_known_by_the_names_that_games_give_them() {
     for names in ["move_left,move_right,a,b,ui_accept", "keyLeft,rightHeld,a,b,Space", "left,right,a,b,up"] {
         assert_eq!(under(names), (Some("godot"), String::new()), "{names}");
     }
-    for (names, missing) in [("links,rechts,a,b,jump", "`left` and `right`"), ("left,right,a,b,hop", "`jump`")] {
+    for (names, missing) in
+        [("links,rechts,a,b,jump", "`left` and `right`"), ("left,right,a,b,hop", "`jump`")]
+    {
         let (preset, warning) = under(names);
         assert!(preset.is_none() && warning.contains(missing), "{names}: {warning}");
     }
@@ -207,7 +209,8 @@ fn the_first_difference_is_found_with_the_switch_that_explains_it() {
     let [classic, game] = ["", "axis_order=y-then-x"]
         .map(|settings| timeline(&level, &take(&level, settings, Some(CLIP.0), CLIP.1)));
     let parting = (1..).find(|frame| classic.bodies(*frame)[0].position != game.bodies(*frame)[0].position);
-    let (report, _, findings) = held_against(&level, "classic", &log_of(&game, exactly), TraceOptions::default());
+    let (report, _, findings) =
+        held_against(&level, "classic", &log_of(&game, exactly), TraceOptions::default());
     assert_eq!(
         (report.first_difference, codes(&findings)),
         (parting, vec![("divergence", parting.unwrap() as i64)])

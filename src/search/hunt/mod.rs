@@ -82,8 +82,7 @@ pub(crate) fn hunt(arena: &Arena, options: HuntOptions, progress: &Progress) -> 
     let wanted = options.trials.unwrap_or(plan.usual_trials());
     progress.begin("Playing", Some(wanted));
     let PlayedTrials { count, mut groups, failures } = play_trials(arena, &plan, wanted, progress)?;
-    let mut hunt =
-        Hunt {
+    let mut hunt = Hunt {
         basis: arena.basis.clone(),
         catches: Vec::new(),
         causes: Vec::new(),

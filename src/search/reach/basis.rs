@@ -7,7 +7,9 @@ impl Reach {
     pub(crate) fn basis_of(&self, verdict: &Verdict) -> Basis {
         match verdict.route().map(|route| route.proof) {
             Some(Proof::UsersGame | Proof::UsersGameAfterRepair) => Basis::Game,
-            Some(Proof::ModelAlone) => Basis::Guess(vec!["your game did not follow the model's route".to_owned()]),
+            Some(Proof::ModelAlone) => {
+                Basis::Guess(vec!["your game did not follow the model's route".to_owned()])
+            }
             Some(Proof::OwnEngine) | None => self.arena.basis.clone(),
         }
     }
@@ -20,8 +22,8 @@ impl Reach {
     }
 
     pub(crate) fn words_for(&self, verdict: &Verdict) -> String {
-        let claims_nothing =
-            *verdict == Verdict::OutOfBudget || verdict.route().is_some_and(|route| route.proof == Proof::ModelAlone);
+        let claims_nothing = *verdict == Verdict::OutOfBudget
+            || verdict.route().is_some_and(|route| route.proof == Proof::ModelAlone);
         if claims_nothing { verdict.in_words() } else { self.basis_of(verdict).hedged(&verdict.in_words()) }
     }
 }

@@ -163,7 +163,12 @@ impl Reach {
         Self::explore(arena, vec![goal], options, true, progress)
     }
 
-    pub(crate) fn towards_all(goals: Vec<Goal>, arena: Arena, options: ReachOptions, progress: &Progress) -> Result<Self> {
+    pub(crate) fn towards_all(
+        goals: Vec<Goal>,
+        arena: Arena,
+        options: ReachOptions,
+        progress: &Progress,
+    ) -> Result<Self> {
         Self::explore(arena, goals, options, true, progress)
     }
 

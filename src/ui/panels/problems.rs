@@ -2,7 +2,6 @@
 
 use egui::{RichText, Ui};
 
-use crate::ui::widgets::basis_line;
 use super::show_status;
 use crate::diagnostic::Code;
 use crate::finding::Finding;
@@ -10,6 +9,7 @@ use crate::level::rules::RuleEdit;
 use crate::project::{Edit, Silence};
 use crate::ui::pass::Pass;
 use crate::ui::theme;
+use crate::ui::widgets::basis_line;
 use crate::ui::widgets::{capitalized, clickable_card, hint, prose};
 
 const MOST_SHOWN: usize = 200;
