@@ -127,11 +127,14 @@ impl IntentGuesser {
             body.happenings.insert(Happening::Teleported);
             return Motion { from: motion.to, intended: Vec2::ZERO, ..motion };
         }
+        // No velocity before it or after it shows how fast such a jump was.
+        let is_a_cut_jump =
+            || before.is_grounded() && input.keys.holds(Keys::JUMP) && seen.rose_to_a_ceiling();
         if around.may_have_pieces_in(&seen.end.grown(size.y), Kinds::MECHANISMS)
             || size != before.collider.size()
         {
             motion.was_pushed = true;
-        } else if seen.is_a_pop() {
+        } else if seen.is_a_pop() && !is_a_cut_jump() {
             motion.was_pushed = false;
             motion.intended = seen.expected;
         } else if let Some(axis) = self.axis_of_a_snag(&seen, body) {
@@ -193,6 +196,11 @@ impl SeenMove<'_> {
     fn met_a_wall(&self) -> bool {
         let ahead = self.start.translated(self.expected).shrunk(0.25);
         self.around.first_overlap(&ahead, Kinds::WALLS).is_some()
+    }
+
+    fn rose_to_a_ceiling(&self) -> bool {
+        let a_pixel_higher = self.end.translated(Vec2::NEG_Y).shrunk(0.25);
+        self.moved().y < 0.0 && self.around.first_overlap(&a_pixel_higher, Kinds::WALLS).is_some()
     }
 
     /// Whether the body was by one of the level's teleporters, and is now where that leads.

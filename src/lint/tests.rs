@@ -3,7 +3,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::lint;
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Basis, Severity};
 use crate::files::Memory;
 use crate::finding::Finding;
 use crate::import::LevelAddress;
@@ -267,15 +267,14 @@ fn a_finding_that_rests_on_an_unset_setting_is_a_note_that_names_it() {
     let too_fast = |settings| {
         let found =
             with_notes(&ledge, settings).into_iter().find(|finding| finding.diagnostic.code == "too-fast");
-        let diagnostic = found.unwrap().diagnostic;
-        (diagnostic.severity, diagnostic.message.split_once("rests on ").map(|(_, unset)| unset.to_owned()))
+        let Finding { diagnostic, basis, .. } = found.unwrap();
+        (diagnostic.severity, basis.unwrap())
     };
-    assert_eq!(
-        too_fast(""),
-        (Severity::Note, Some("max_speed and dt_cap, which nobody has set)".to_owned()))
-    );
-    assert_eq!(too_fast("max_speed=950"), (Severity::Note, Some("dt_cap, which nobody has set)".to_owned())));
-    assert_eq!(too_fast("max_speed=970"), (Severity::Warning, None), "even an ordinary frame is too long");
+    let a_guess = |assumption: &str| (Severity::Note, Basis::Guess(vec![assumption.to_owned()]));
+    assert_eq!(too_fast(""), a_guess("nobody has set max_speed and dt_cap"));
+    assert_eq!(too_fast("max_speed=950"), a_guess("nobody has set dt_cap"));
+    let too_long = (Severity::Warning, Basis::Settings);
+    assert_eq!(too_fast("max_speed=970"), too_long, "even an ordinary frame is too long");
 }
 
 #[test]

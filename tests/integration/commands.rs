@@ -151,6 +151,9 @@ fn a_version_1_recording_opens_whole() {
         recording
     };
     let mut upgraded = without_map(text(&again));
+    assert_eq!(upgraded["version"], 3);
+
+    upgraded["version"] = 2.into();
     assert_eq!(upgraded, without_map("tests/data/recording-v2.tileprobe"));
 
     upgraded["version"] = 1.into();

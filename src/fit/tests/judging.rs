@@ -83,7 +83,12 @@ fn a_log_is_not_judged_against_what_moves_in_a_way_that_is_not_understood() {
 fn an_embed_soon_after_another_is_its_own_unless_it_is_in_the_same_place() {
     let level = drawn(&["........", ".#....#.", "........", "........", "########"]);
     let embeds = |rows: &str| {
-        let (_, _, findings) = held_against(&level, "", &format!("x,y\n{rows}"), TraceOptions::default());
+        let (_, _, findings) = held_against(
+            &level,
+            "body_width=12 body_height=14",
+            &format!("x,y\n{rows}"),
+            TraceOptions::default(),
+        );
         codes(&findings)
             .into_iter()
             .filter(|(code, _)| *code == "embed")

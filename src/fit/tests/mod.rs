@@ -144,7 +144,7 @@ fn doubtful_logs_are_read_with_a_warning() {
 }
 
 fn godot_log(level: &Arc<Level>) -> String {
-    let game = take(level, "godot run_speed=130", Some([40.0, 114.0]), "5; 20 right; 40 jump; 20 left");
+    let game = take(level, "godot run_speed=130", Some([40.0, 110.0]), "15; 20 right; 40 jump; 20 left");
     log_of(&timeline(level, &game), exactly)
 }
 

@@ -145,7 +145,7 @@ fn a_trace_plays_like_a_run_and_gives_the_timeline_back() {
     )
     .unwrap();
     let trace = GameTrace::parse(&String::from_utf8(log).unwrap(), Path::new("log")).unwrap();
-    session.must(Command::ShowTrace(Arc::new(trace), Default::default()));
+    session.must(set("gravity", 900.0)).must(Command::ShowTrace(Arc::new(trace), Default::default()));
     assert_eq!((session.timeline().last(), session.first_difference(), session.cursor()), (60, Some(21), 21));
 
     session.must(Command::Play(Direction::Forwards)).ticks(2.0, 60.0, Keys::LEFT);

@@ -130,6 +130,8 @@ fn a_trace_is_followed_as_it_grows_and_its_settings_are_found() {
     let (first, rest) = log.split_at(log.len() / 8);
     let mut file = std::fs::File::create(&path).unwrap();
     file.write_all(first).unwrap();
+    let changes = crate::testing::overrides("gravity=900");
+    window.0.state_mut().apply(crate::session::Command::SetSeveral { changes, drag: None });
     open_trace(&mut window, &path);
     let frames = |app: &crate::ui::app::App| {
         app.document.as_ref().unwrap().session.game_trace().map_or(0, |report| report.frames())
