@@ -20,6 +20,8 @@ use crate::source::LoggedFrame;
 use crate::source::Source;
 use crate::task::Progress;
 
+/// Only the beginning of a long log is fitted.
+pub(crate) const MOST_FRAMES_FITTED: usize = 2400;
 /// Errors are summed for this long past the first difference, which tells a near miss from a wide one.
 const FRAMES_PAST_A_DIFFERENCE: usize = 30;
 const WORST_ERROR_PX: f32 = 16.0;
@@ -71,7 +73,7 @@ pub(super) struct Following {
 impl<'a> HeldLog<'a> {
     /// The part of it that is fitted.
     pub(super) fn beginning(self) -> Self {
-        Self { most_frames: super::MOST_FRAMES_FITTED.min(self.trace.sure_rows()), ..self }
+        Self { most_frames: MOST_FRAMES_FITTED.min(self.trace.sure_rows()), ..self }
     }
 
     pub(super) fn meets_slopes(self, overrides: &Overrides) -> bool {

@@ -15,9 +15,9 @@ mod tests;
 
 use std::sync::Arc;
 
+pub(super) use matching::MOST_FRAMES_FITTED;
 pub(crate) use read::GameTrace;
 pub(crate) use recognise::Fit;
-pub(super) use recognise::MOST_FRAMES as MOST_FRAMES_FITTED;
 pub(crate) use samples::TraceOptions;
 
 use self::matching::HeldLog;

@@ -33,7 +33,7 @@ use crate::engine;
 use crate::engine::{Cache, Plan};
 use crate::map::{Citation, Layer, Marking};
 use crate::physics::settings::{Overrides, Setting};
-use crate::physics::{Body, Kinds, Obstacle, Settings, Source, Terrain};
+use crate::physics::{Body, Kinds, Obstacle, PieceSource, Settings, Terrain};
 
 /// A jump may leave the top of a room by this much and come back.
 const ROOM_HEADROOM_CELLS: f32 = 16.0;
@@ -194,8 +194,8 @@ impl Level {
     pub(crate) fn is_unread(&self, obstacle: &Obstacle) -> bool {
         let rulings = &self.rulings[obstacle.layer];
         let ruling = match obstacle.source(&self.terrain) {
-            Source::Object(at) => rulings.objects.get(at),
-            Source::Cell(cell) => self.file.map.layers[obstacle.layer]
+            PieceSource::Object(at) => rulings.objects.get(at),
+            PieceSource::Cell(cell) => self.file.map.layers[obstacle.layer]
                 .tiles()
                 .and_then(|tiles| rulings.tiles.get(&tiles.get(cell))),
         };
@@ -235,9 +235,11 @@ impl Level {
 }
 
 /// ``layer `main`, cell (3, 4)`` or ``layer `things`, object 7 `crate` ``.
-pub(crate) fn place_of(layer: &Layer, source: Source) -> String {
+pub(crate) fn place_of(layer: &Layer, source: PieceSource) -> String {
     match source {
-        Source::Cell(cell) => format!("layer {}, cell ({}, {})", quoted(&layer.name), cell.x, cell.y),
-        Source::Object(index) => format!("layer {}, {}", quoted(&layer.name), layer.objects()[index].label()),
+        PieceSource::Cell(cell) => format!("layer {}, cell ({}, {})", quoted(&layer.name), cell.x, cell.y),
+        PieceSource::Object(index) => {
+            format!("layer {}, {}", quoted(&layer.name), layer.objects()[index].label())
+        }
     }
 }

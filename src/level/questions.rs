@@ -6,7 +6,7 @@ use super::rules::{ActiveRule, Doubt, Origin, Role, Rulebook, Ruling, Subject, m
 use super::{MapFile, place_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::map::{Layer, Map, Marking, PackedTile};
-use crate::physics::{Kinds, Source};
+use crate::physics::{Kinds, PieceSource};
 
 /// Each kind of tile and each object on a layer, with its ruling and, for a tile, how it is packed.
 fn subjects<'a>(
@@ -90,9 +90,9 @@ pub(super) fn unused_collision(file: &MapFile, rulings: &[Rulings], rules: &[Act
         let first_cell =
             layer.tiles().and_then(|grid| grid.filled().find(|(_, found)| Some(*found) == *packed));
         let (source, at, count) = match first_cell {
-            Some((cell, _)) => (Source::Cell(cell), layer.cell_center(cell), matched(cells, 0)),
+            Some((cell, _)) => (PieceSource::Cell(cell), layer.cell_center(cell), matched(cells, 0)),
             None => (
-                Source::Object(*index),
+                PieceSource::Object(*index),
                 layer.objects()[*index].position + layer.offset,
                 matched(0, unused.len()),
             ),

@@ -11,12 +11,12 @@ use crate::engine::{PlannedBody, Remark};
 use crate::geom::{Aabb, Grid};
 use crate::map::{Layer, Marking};
 use crate::physics::settings::Setting;
-use crate::physics::{Kind, Kinds, Pair, Settings, Source, TileForm};
+use crate::physics::{Kind, Kinds, Pair, PieceSource, Settings, TileForm};
 
 /// One colliding cell or shape, before any merging or splitting.
 pub(crate) struct ColliderEntry {
     pub layer: usize,
-    pub source: Source,
+    pub source: PieceSource,
     pub kinds: Kinds,
     pub bounds: Aabb,
     pub shape: &'static str,
@@ -74,7 +74,7 @@ impl Level {
         let entries = self.terrain.layers.iter().enumerate().flat_map(|(layer, contents)| {
             let cells = contents.cells.filled().map(move |(cell, kinds)| ColliderEntry {
                 layer,
-                source: Source::Cell(cell),
+                source: PieceSource::Cell(cell),
                 kinds,
                 bounds: contents.cell_bounds(cell),
                 shape: "cell",
@@ -126,8 +126,8 @@ impl Level {
         for Remark { layer, piece, diagnostic: remark } in remarks {
             let piece = &self.terrain.layers[layer].pieces()[piece];
             let slot = match piece.source {
-                Source::Cell(_) => *told.entry((layer, remark.message.clone())).or_insert(located.len()),
-                Source::Object(_) => located.len(),
+                PieceSource::Cell(_) => *told.entry((layer, remark.message.clone())).or_insert(located.len()),
+                PieceSource::Object(_) => located.len(),
             };
             match located.get_mut(slot) {
                 Some((_, others)) => *others += 1,
@@ -172,7 +172,7 @@ impl Level {
         let layer = &self.file.map.layers[body.layer];
         body.object.map_or_else(
             || format!("the cells of layer {}", quoted(&layer.name)),
-            |index| place_of(layer, Source::Object(index)),
+            |index| place_of(layer, PieceSource::Object(index)),
         )
     }
 

@@ -7,7 +7,7 @@ use super::place_of;
 use super::rules::{ActiveRule, Role, Ruling, Subject};
 use crate::geom::{Aabb, CellRect, Shape};
 use crate::map::Map;
-use crate::physics::{Kind, Kinds, Source, Surroundings};
+use crate::physics::{Kind, Kinds, PieceSource, Surroundings};
 
 /// Free ground is looked for within this many cells of the level's left end.
 const SEARCH_CELLS: IVec2 = IVec2::new(192, 192);
@@ -36,11 +36,11 @@ impl Spawn {
                 .objects
                 .iter()
                 .enumerate()
-                .filter_map(move |(at, ruling)| Some((rank(ruling)?, Source::Object(at))));
+                .filter_map(move |(at, ruling)| Some((rank(ruling)?, PieceSource::Object(at))));
             let cells = rulings.tiles.iter().filter_map(move |(packed, ruling)| {
                 Some((
                     rank(ruling)?,
-                    Source::Cell(layer.tiles()?.filled().find(|(_, found)| found == packed)?.0),
+                    PieceSource::Cell(layer.tiles()?.filled().find(|(_, found)| found == packed)?.0),
                 ))
             });
             objects.chain(cells).map(move |(rank, source)| (rank, index, source))
@@ -49,8 +49,8 @@ impl Spawn {
         let layer = &map.layers[index];
         let place = Some(place_of(layer, source));
         let at = match source {
-            Source::Object(at) => at,
-            Source::Cell(cell) => {
+            PieceSource::Object(at) => at,
+            PieceSource::Cell(cell) => {
                 let feet = layer.cell_bounds(cell).bottom_center();
                 return Some(Self { place, ..Self::at_feet(feet) });
             }

@@ -11,7 +11,7 @@ use crate::finding::Finding;
 use crate::geom::Aabb;
 use crate::level::place_of;
 use crate::map::{Content, Layer, Map, Object, PackedTile, TileRef};
-use crate::physics::{Kind, Source};
+use crate::physics::{Kind, PieceSource};
 
 /// A tile layer that fills this share of the map is a backdrop, and shows no wall.
 const BACKDROP_SHARE: f32 = 0.9;
@@ -118,11 +118,11 @@ pub(super) fn invisible_walls(survey: &LintInput<'_>) -> Vec<Finding> {
     let mut count = 0;
     // A game draws the objects that it has a name for.
     let is_named = |wall: &Wall| match wall.source {
-        Source::Object(index) => {
+        PieceSource::Object(index) => {
             let object = &map.layers[wall.layer].objects()[index];
             !object.name.is_empty() || !object.class.is_empty()
         }
-        Source::Cell(_) => false,
+        PieceSource::Cell(_) => false,
     };
     let mut unseen = Vec::new();
     for wall in survey.walls() {
@@ -190,7 +190,7 @@ pub(super) fn oversized_art(survey: &LintInput<'_>) -> Vec<Finding> {
                 let (cell, _) = layer.tiles()?.filled().find(|(_, found)| found == packed)?;
                 Some((
                     tile,
-                    Source::Cell(cell),
+                    PieceSource::Cell(cell),
                     glam::Affine2::from_translation(layer.cell_origin(cell))
                         * map.cell_from_tile(layer, tile),
                 ))
@@ -201,7 +201,7 @@ pub(super) fn oversized_art(survey: &LintInput<'_>) -> Vec<Finding> {
                 let tile = object
                     .tile()
                     .filter(|_| verdict.kinds.has(Kind::Solid) && object.rotation % 90.0 == 0.0)?;
-                Some((tile, Source::Object(at), map.world_from_tile_object(layer, object, tile)))
+                Some((tile, PieceSource::Object(at), map.world_from_tile_object(layer, object, tile)))
             },
         );
         let mut inks = FxHashMap::default();
@@ -216,7 +216,7 @@ pub(super) fn oversized_art(survey: &LintInput<'_>) -> Vec<Finding> {
                 let layer = &level.terrain.layers[solid.layer];
                 let site = solid.site;
                 let owner = match site {
-                    crate::physics::Site::Cell(cell) => Source::Cell(cell),
+                    crate::physics::Site::Cell(cell) => PieceSource::Cell(cell),
                     crate::physics::Site::Piece(piece) => layer.pieces()[piece].source,
                 };
                 solids.extend(((solid.layer, owner) == (index, source)).then_some(solid.bounds));

@@ -11,7 +11,7 @@ use crate::finding::Finding;
 use crate::level::place_of;
 use crate::level::rules::{IdRanges, Origin, Role, Rule};
 use crate::map::{Layer, PackedTile, TileArt, TileRef};
-use crate::physics::{Kind, Kinds, Source};
+use crate::physics::{Kind, Kinds, PieceSource};
 
 const SHORT_HOLE: i32 = 3;
 /// How far along a run the floor is looked for. The cells nearer to it speak for the rest.
@@ -97,8 +97,8 @@ pub(super) fn unmarked_tiles(survey: &LintInput<'_>) -> Vec<Finding> {
                 quoted(&tileset),
                 and_more(count)
             );
-            let diagnostic =
-                Diagnostic::new(Code::UnmarkedTile, message).in_place(place_of(layer, Source::Cell(cell)));
+            let diagnostic = Diagnostic::new(Code::UnmarkedTile, message)
+                .in_place(place_of(layer, PieceSource::Cell(cell)));
             let rule = Rule {
                 kind,
                 layer: Some(layer.name.clone()),

@@ -7,7 +7,7 @@ use super::{LintInput, tally};
 use crate::diagnostic::{Code, Diagnostic, short};
 use crate::finding::Finding;
 use crate::geom::Aabb;
-use crate::physics::{Kinds, Source};
+use crate::physics::{Kinds, PieceSource};
 use crate::physics::{LevelState, Surroundings};
 
 /// A gap under this share of the body does not look like a way through.
@@ -52,7 +52,7 @@ pub(super) fn narrow_gaps(survey: &LintInput<'_>) -> Vec<Finding> {
     // Between whole cells, nothing is narrower than a cell.
     let may_pinch = |wall: &Wall, axis: usize| {
         let cell_size = survey.level.terrain.layers[wall.layer].cell_size;
-        matches!(wall.source, Source::Object(_))
+        matches!(wall.source, PieceSource::Object(_))
             || cell_size[axis] < size[axis]
             || wall.bounds.size() != cell_size
     };

@@ -13,7 +13,7 @@ use crate::level::rules::marks::{flag_properties, is_marking_word};
 use crate::level::rules::names::plain;
 use crate::map::PropertyValue;
 use crate::map::{PackedTile, Properties};
-use crate::physics::Source;
+use crate::physics::PieceSource;
 
 const OTHER_PROPERTIES: [&str; 6] = ["slope", "friction", "restitution", "density", "sensor", "bodytype"];
 const CLASSES: [&str; 7] = ["solid", "ladder", "hazard", "platform", "oneway", "collision", "player"];
@@ -181,7 +181,7 @@ fn located(survey: &LintInput<'_>, place: Place) -> (String, Option<Vec2>) {
         Place::Object { layer, index } => {
             let layer = &map.layers[layer];
             (
-                place_of(layer, Source::Object(index)),
+                place_of(layer, PieceSource::Object(index)),
                 Some(map.object_outline(layer, &layer.objects()[index]).bounds().center()),
             )
         }

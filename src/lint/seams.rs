@@ -7,13 +7,13 @@ use super::{LintInput, tally};
 use crate::diagnostic::{Code, Diagnostic, Severity, short};
 use crate::finding::Finding;
 use crate::geom::{Aabb, Shape};
-use crate::physics::{Kind, Source};
+use crate::physics::{Kind, PieceSource};
 
 /// At 16 px tiles. Anything larger was meant.
 const WIDEST_MISS_PX: f32 = 2.0;
 
 pub(super) fn lips_and_cracks(survey: &LintInput<'_>) -> Vec<Finding> {
-    let objects = survey.walls().filter(|wall| matches!(wall.source, Source::Object(_)));
+    let objects = survey.walls().filter(|wall| matches!(wall.source, PieceSource::Object(_)));
     let seams = objects.flat_map(|wall| [-1.0, 1.0].map(|side| seam_beside(survey, &wall, side))).flatten();
     let reach = 2.0 * widest_miss(survey);
     let is_the_same =

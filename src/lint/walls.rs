@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2};
 use super::LintInput;
 use crate::geom::Aabb;
 use crate::level::place_of;
-use crate::physics::{Kind, Kinds, Source};
+use crate::physics::{Kind, Kinds, PieceSource};
 
 /// How far outside a face to look for what is next to it.
 pub(super) const NEXT_TO_PX: f32 = 0.02;
@@ -13,7 +13,7 @@ pub(super) const NEXT_TO_PX: f32 = 0.02;
 #[derive(Clone, Copy)]
 pub(super) struct Wall {
     pub layer: usize,
-    pub source: Source,
+    pub source: PieceSource,
     pub bounds: Aabb,
 }
 
@@ -30,7 +30,7 @@ impl LintInput<'_> {
             });
             let cells = cells.map(move |(cell, _)| Wall {
                 layer: index,
-                source: Source::Cell(cell),
+                source: PieceSource::Cell(cell),
                 bounds: layer.cell_bounds(cell),
             });
             let pieces = layer.pieces().iter().filter(|piece| {

@@ -24,7 +24,7 @@ pub(crate) struct Piece {
     /// The side from which a one-way piece blocks.
     pub side: Side,
     pub material: Material,
-    pub source: Source,
+    pub source: PieceSource,
     pub mechanism: Option<Arc<Mechanism>>,
 }
 
@@ -48,7 +48,7 @@ pub(crate) enum TileForm {
 
 /// Where on its layer a piece came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Source {
+pub(crate) enum PieceSource {
     Cell(IVec2),
     /// An index into the layer's objects.
     Object(usize),
@@ -109,7 +109,7 @@ impl Piece {
         mut kinds: Kinds,
         side: Option<Side>,
         material: Material,
-        source: Source,
+        source: PieceSource,
     ) -> Self {
         let is_shallow =
             || shape.edges().iter().all(|(a, b)| (b.y - a.y).abs() <= (b.x - a.x).abs() * STEEPEST_GROUND);
@@ -139,7 +139,7 @@ impl Piece {
         }
     }
 
-    pub(crate) fn ramp(ramp: Ramp, kinds: Kinds, material: Material, source: Source) -> Self {
+    pub(crate) fn ramp(ramp: Ramp, kinds: Kinds, material: Material, source: PieceSource) -> Self {
         Self {
             shape: ramp.shape(),
             stretches: None,

@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2};
 
 use super::Presence;
 use super::{
-    Body, CollisionLayer, Kind, Kinds, LevelState, Mechanism, Piece, PieceId, Ramp, Settings, Source,
+    Body, CollisionLayer, Kind, Kinds, LevelState, Mechanism, Piece, PieceId, PieceSource, Ramp, Settings,
     Support, Terrain, TileForm,
 };
 use crate::diagnostic::{quoted, short_pair};
@@ -90,9 +90,9 @@ impl Obstacle {
         }
     }
 
-    pub(crate) fn source(&self, terrain: &Terrain) -> Source {
+    pub(crate) fn source(&self, terrain: &Terrain) -> PieceSource {
         match self.site {
-            Site::Cell(cell) => Source::Cell(cell),
+            Site::Cell(cell) => PieceSource::Cell(cell),
             Site::Piece(index) => terrain.layers[self.layer].pieces()[index].source,
         }
     }
@@ -110,7 +110,7 @@ impl Obstacle {
         let place = match self.site {
             Site::Cell(at) => cell(at),
             Site::Piece(index) => match &layer.pieces()[index] {
-                Piece { source: Source::Cell(at), .. } => cell(*at),
+                Piece { source: PieceSource::Cell(at), .. } => cell(*at),
                 piece => format!("the {} at {}", piece.shape.noun(), short_pair(self.bounds.min)),
             },
         };

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::bundle::BUNDLE_EXTENSION;
 use super::entries::unknown_codes;
-use super::outcome::{Outcome, Undone};
+use super::outcome::{CheckOutcome, Undone};
 use super::problems::problems_of;
 use super::targets::{ANOTHER_ROUTE, check_routes, stray_targets, with_route};
 use super::{Catalogue, Opened, Options, Project, open, open_level};
@@ -82,7 +82,7 @@ pub(crate) fn check(
         progress.advance(few.len())?;
         let outcomes: Vec<_> =
             few.par_iter().map(|item| check_one(item, options, search, &progress.of_a_part())).collect();
-        for (item, Outcome { findings, undone, silenced }) in few.iter().zip(outcomes) {
+        for (item, CheckOutcome { findings, undone, silenced }) in few.iter().zip(outcomes) {
             let name = item.address.with_its_level(item.address.file.to_string_lossy().into_owned());
             report.checked.push(CheckedFile { name, findings: folded(findings.clone()) });
             report.findings.extend(findings);
@@ -140,7 +140,7 @@ fn gather(path: &Path, options: &Options, remarks: &mut Vec<Finding>) -> Result<
     Ok(found)
 }
 
-fn check_one(item: &CheckItem, options: &Options, search: ReachOptions, progress: &Progress) -> Outcome {
+fn check_one(item: &CheckItem, options: &Options, search: ReachOptions, progress: &Progress) -> CheckOutcome {
     let path = &item.address.file;
     let is_a_level = (item.scope.is_some() && options.recorded_map.is_none()) || item.address.name.is_some();
     let opened = if is_a_level { open_level(&item.address, options) } else { open(path, options) };
@@ -148,9 +148,9 @@ fn check_one(item: &CheckItem, options: &Options, search: ReachOptions, progress
         Ok(mut opened) => {
             let checked = match &opened.recording {
                 Some(recording) if recording.played_in_game.is_some() => {
-                    check_in_the_game(&mut opened, options, progress).map(Outcome::from)
+                    check_in_the_game(&mut opened, options, progress).map(CheckOutcome::from)
                 }
-                Some(_) => check_recording(&opened, search, progress).map(Outcome::from),
+                Some(_) => check_recording(&opened, search, progress).map(CheckOutcome::from),
                 None => check_map(&mut opened, item.scope.unwrap_or(Scope::Level), options, search, progress),
             };
             let mut outcome = checked.unwrap_or_else(|error| vec![error.into()].into());
@@ -225,12 +225,12 @@ fn check_map(
     options: &Options,
     search: ReachOptions,
     progress: &Progress,
-) -> Result<Outcome> {
+) -> Result<CheckOutcome> {
     if let Some(note) = opened.level.file.diagnostics.iter().find(|note| note.kind == Code::NotALevel) {
         return Ok(vec![note.clone().into()].into());
     }
     let mut outcome =
-        Outcome::from(problems_of(opened, scope, &Artwork::decode(&opened.level.file.map), progress)?);
+        CheckOutcome::from(problems_of(opened, scope, &Artwork::decode(&opened.level.file.map), progress)?);
     // The lints stand though the game will not start, or the search fails.
     if let Err(error) = check_routes(opened, scope, options.game.as_ref(), search, progress, &mut outcome) {
         outcome.findings.push(error.into());

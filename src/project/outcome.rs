@@ -4,13 +4,13 @@ use crate::diagnostic::counted;
 use crate::finding::Finding;
 
 #[derive(Default)]
-pub(super) struct Outcome {
+pub(super) struct CheckOutcome {
     pub findings: Vec<Finding>,
     pub undone: Vec<Undone>,
     pub silenced: usize,
 }
 
-impl From<Vec<Finding>> for Outcome {
+impl From<Vec<Finding>> for CheckOutcome {
     fn from(findings: Vec<Finding>) -> Self {
         Self { findings, ..Self::default() }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::entries::is_about;
-use super::outcome::{Outcome, Undone};
+use super::outcome::{CheckOutcome, Undone};
 use super::{Catalogue, Config, GameRequest, Opened, Options, RequiredTarget};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted};
 use crate::files;
@@ -49,7 +49,7 @@ pub(super) fn check_routes(
     game: Option<&GameRequest>,
     search: ReachOptions,
     progress: &Progress,
-    outcome: &mut Outcome,
+    outcome: &mut CheckOutcome,
 ) -> Result<()> {
     // A room is searched as a part of its world.
     let mut exits = if scope == Scope::Room { Vec::new() } else { Goal::exits(&opened.level) };

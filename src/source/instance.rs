@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::origin::Origin;
+use super::origin::FrameOrigin;
 use super::{GoingBack, Source, model};
 use crate::diagnostic::Result;
 use crate::engine::{Cache, ComingRun, Props, SharedStepper};
@@ -13,7 +13,7 @@ use crate::physics::{Body, Input, Keys, LevelState, World};
 
 pub(crate) struct Instance {
     pub world: World,
-    origin: Arc<dyn Origin>,
+    origin: Arc<dyn FrameOrigin>,
     cache: Arc<Cache>,
     props: Props,
     /// Started when first needed, and again whenever it no longer fits the world.
@@ -29,7 +29,7 @@ struct Running {
 
 impl Running {
     #[cold]
-    fn start(origin: &dyn Origin, world: &World, cache: &Cache, props: Props) -> Result<Self> {
+    fn start(origin: &dyn FrameOrigin, world: &World, cache: &Cache, props: Props) -> Result<Self> {
         let solver = world.settings.solver;
         let stepper = origin.start(world, cache, props)?;
         Ok(Self { stepper, solver, frames: 0 })

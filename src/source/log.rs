@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::origin::{Abilities, GoingBack, Origin, Takes};
+use super::origin::{Abilities, FrameOrigin, GoingBack, Takes};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::{Cache, Engine, Props, SharedStepper, Stepper};
 use crate::frame::{IntentGuesser, Passage, SeenBody};
@@ -44,7 +44,7 @@ pub(crate) struct KnownStep {
     pub level_after: LevelState,
 }
 
-impl Origin for Log {
+impl FrameOrigin for Log {
     fn abilities(&self) -> Abilities {
         Abilities {
             going_back: GoingBack::Quickly,

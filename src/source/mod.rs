@@ -16,7 +16,7 @@ pub(crate) use log::{KnownStep, Log, LoggedFrame};
 pub(crate) use origin::{Abilities, GoingBack, Takes};
 
 use self::game::LinkedGame;
-use self::origin::Origin;
+use self::origin::FrameOrigin;
 use crate::diagnostic::{Basis, Diagnostic, Result};
 use crate::engine::{Engine, Plan, SearchCosts};
 use crate::level::Level;
@@ -27,7 +27,7 @@ use crate::physics::{Body, LevelState, Settings, Surroundings, World};
 #[derive(Clone)]
 pub(crate) struct Source {
     pub level: Arc<Level>,
-    origin: Arc<dyn Origin>,
+    origin: Arc<dyn FrameOrigin>,
 }
 
 impl PartialEq for Source {

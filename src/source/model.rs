@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::origin::{Abilities, GoingBack, Origin, Takes};
+use super::origin::{Abilities, FrameOrigin, GoingBack, Takes};
 use crate::diagnostic::Result;
 use crate::engine::{self, Cache, Engine, Props, SharedStepper};
 use crate::physics::{Settings, World};
@@ -10,12 +10,12 @@ use crate::physics::{Settings, World};
 struct BuiltInEngines;
 
 /// There is only one, so that two models of one level are equal.
-pub(super) fn origin() -> Arc<dyn Origin> {
-    static ORIGIN: LazyLock<Arc<dyn Origin>> = LazyLock::new(|| Arc::new(BuiltInEngines));
+pub(super) fn origin() -> Arc<dyn FrameOrigin> {
+    static ORIGIN: LazyLock<Arc<dyn FrameOrigin>> = LazyLock::new(|| Arc::new(BuiltInEngines));
     ORIGIN.clone()
 }
 
-impl Origin for BuiltInEngines {
+impl FrameOrigin for BuiltInEngines {
     fn abilities(&self) -> Abilities {
         Abilities {
             going_back: GoingBack::Quickly,

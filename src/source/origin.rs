@@ -11,7 +11,7 @@ use crate::physics::settings::Overrides;
 use crate::physics::{ContactModel, Settings, World};
 
 /// [`Source`](super::Source) has what each of these means.
-pub(super) trait Origin: Send + Sync {
+pub(super) trait FrameOrigin: Send + Sync {
     fn abilities(&self) -> Abilities;
 
     fn engine(&self, settings: &Settings) -> Option<&'static dyn Engine>;
@@ -29,7 +29,7 @@ pub(super) trait Origin: Send + Sync {
     }
 
     /// `None` if no run leaves anything behind.
-    fn afresh(&self) -> Option<Arc<dyn Origin>> {
+    fn afresh(&self) -> Option<Arc<dyn FrameOrigin>> {
         None
     }
 

@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::engine::Fixture;
 use crate::engine::scale::Scale;
 use crate::geom::{Aabb, CellRect, Shape, polygon};
-use crate::physics::{CollisionLayer, Kind, Kinds, Piece, Side, Source, Surroundings};
+use crate::physics::{CollisionLayer, Kind, Kinds, Piece, PieceSource, Side, Surroundings};
 
 /// Edges that should meet can differ in their last bits. Rounding to this many steps a pixel closes the crack.
 const STEPS_PER_PIXEL: f64 = 256.0;
@@ -22,7 +22,7 @@ pub(super) fn joins_outline(piece: &Piece, layer: &CollisionLayer) -> bool {
         _ => false,
     };
     is_plain
-        && matches!(piece.source, Source::Cell(_))
+        && matches!(piece.source, PieceSource::Cell(_))
         && piece.kinds.meets(Kinds::WALLS)
         && !piece.kinds.meets(Kinds::CHANGING)
         && piece.material == layer.material
@@ -104,7 +104,7 @@ pub(super) fn cell_fixtures(
 }
 
 fn check_scale(layer: &CollisionLayer, scale: Scale) -> Result<()> {
-    let mut tile_shapes = layer.pieces().iter().filter(|piece| matches!(piece.source, Source::Cell(_)));
+    let mut tile_shapes = layer.pieces().iter().filter(|piece| matches!(piece.source, PieceSource::Cell(_)));
     let Some(extent) = layer
         .extent_of(Kinds::ANY)
         .filter(|_| layer.has_cells_of(Kinds::ANY) || tile_shapes.next().is_some())

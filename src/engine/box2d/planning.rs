@@ -11,7 +11,7 @@ use crate::engine::scale::Scale;
 use crate::engine::{Fixture, Plan, PlannedBody};
 use crate::geom::Shape;
 use crate::physics::{
-    CollisionLayer, Kind, Kinds, LevelState, Piece, Settings, Side, Source, Surroundings, Terrain,
+    CollisionLayer, Kind, Kinds, LevelState, Piece, PieceSource, Settings, Side, Surroundings, Terrain,
 };
 
 /// Box2D takes about a kilobyte for each.
@@ -68,7 +68,7 @@ impl Plan {
         for (at, piece) in layer.pieces().iter().enumerate().filter(|(_, piece)| !is_merged(piece)) {
             let mechanism = piece.mechanism.clone().filter(|_| piece.kinds.meets(Kinds::CHANGING));
             let body = match piece.source {
-                Source::Cell(_) => match &mechanism {
+                PieceSource::Cell(_) => match &mechanism {
                     None => cells,
                     Some(shared) => *bodies_of_tiles.entry(shared.id).or_insert_with(|| {
                         self.bodies.push(PlannedBody {
@@ -82,7 +82,7 @@ impl Plan {
                         self.bodies.len() - 1
                     }),
                 },
-                Source::Object(object) => {
+                PieceSource::Object(object) => {
                     if self.bodies.last().is_none_or(|body| body.object != Some(object)) {
                         let is_dynamic = piece.material.dynamic
                             && mechanism.is_none()

@@ -11,7 +11,7 @@ use super::convex::Convex;
 use crate::diagnostic::Result;
 use crate::engine::cache::Cache;
 use crate::geom::{Aabb, CellRect, Shape, polygon};
-use crate::physics::{CollisionLayer, Kind, Kinds, LevelState, Piece, Side, Source, Surroundings};
+use crate::physics::{CollisionLayer, Kind, Kinds, LevelState, Piece, PieceSource, Side, Surroundings};
 
 /// Godot's `physics_quadrant_size`.
 const CHUNK_CELLS: i32 = 16;
@@ -62,7 +62,7 @@ impl PieceStore {
             let chunk_of = |cell: IVec2| PieceSource::Chunk(cell.div_euclid(IVec2::splat(CHUNK_CELLS)));
             layer.cells.for_each_filled_in(layer.cells_touching(area), |cell, _| add(chunk_of(cell)));
             around.pieces_near(layer, area, Kinds::BLOCKERS, |at, piece| match piece.source {
-                Source::Cell(cell) if is_joined(piece) => add(chunk_of(cell)),
+                PieceSource::Cell(cell) if is_joined(piece) => add(chunk_of(cell)),
                 _ => add(PieceSource::Object(at)),
             });
         }
@@ -160,7 +160,7 @@ fn solid_outlines(layer: &CollisionLayer, cells: CellRect) -> Vec<Vec<Vec2>> {
         whole.map(|(cell, _)| layer.cell_bounds(cell).corners().into()).collect();
     let reach = cells.in_pixels(layer.offset, layer.cell_size);
     layer.drawn_pieces_near(&reach.grown(reach.size().max_element()), Kinds::WALLS, |_, piece| {
-        if is_joined(piece) && matches!(piece.source, Source::Cell(cell) if cells.contains(cell)) {
+        if is_joined(piece) && matches!(piece.source, PieceSource::Cell(cell) if cells.contains(cell)) {
             let mut outline = piece.shape.outline();
             if polygon::signed_area(&outline) < 0.0 {
                 outline.reverse();

@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2, Vec2};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::geom::{Aabb, Shape};
 use crate::physics::carry::as_typed;
-use crate::physics::{Body, Kind, Kinds, Obstacle, Piece, Site, Source, Surroundings, TileForm};
+use crate::physics::{Body, Kind, Kinds, Obstacle, Piece, PieceSource, Site, Surroundings, TileForm};
 
 #[derive(Clone, Copy)]
 pub(in crate::engine) struct Block {
@@ -43,7 +43,7 @@ pub(in crate::engine) fn find_blocks(
         let cell = match obstacle.site {
             Site::Cell(cell) => Some(cell),
             Site::Piece(index) => match layer.pieces()[index].source {
-                Source::Cell(cell) if layer.cell_bounds(cell) == obstacle.bounds => Some(cell),
+                PieceSource::Cell(cell) if layer.cell_bounds(cell) == obstacle.bounds => Some(cell),
                 _ => None,
             },
         };

@@ -1,7 +1,7 @@
 //! What the tile solver makes of shapes that are not cells, upright rectangles or ramps.
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::physics::{Kinds, Piece, Source, Terrain, TileForm};
+use crate::physics::{Kinds, Piece, PieceSource, Terrain, TileForm};
 
 /// Whether the ground is mostly beyond the tile solver. A level whose ground is objects was made for a physics
 /// engine, so there less is enough: leaving such a shape out would open a hole.
@@ -13,7 +13,8 @@ pub(super) fn is_mostly_beyond_it(terrain: &Terrain) -> bool {
     for layer in &terrain.layers {
         for piece in layer.pieces().iter().filter(|piece| piece.kinds.meets(Kinds::GROUND)) {
             let length = (piece.shape.bounds().size() / layer.cell_size).max_element().max(1.0);
-            *if matches!(piece.source, Source::Cell(_)) { &mut of_tiles } else { &mut of_objects } += length;
+            *if matches!(piece.source, PieceSource::Cell(_)) { &mut of_tiles } else { &mut of_objects } +=
+                length;
             if piece.material.dynamic || matches!(piece.tile_form, TileForm::Ignored | TileForm::WholeCell(_))
             {
                 beyond += length;

@@ -41,7 +41,7 @@ pub(super) fn for_each_line(text: &str, visit: impl FnMut(Line<'_>) -> Result<()
         if has_position(json_keys(line)) {
             return json_lines(rest, number, visit);
         }
-        match Table::beginning_at(rest, number) {
+        match LogTable::beginning_at(rest, number) {
             // A print may happen to read like a header, so one with a row under it is preferred.
             Some(table) if table.has_a_row() => return table.for_each_line(visit),
             Some(table) => bare_table = bare_table.or(Some(table)),
@@ -98,14 +98,14 @@ fn csv_rows(text: &str, first_line: usize, separator: u8) -> impl Iterator<Item 
     })
 }
 
-struct Table<'a> {
+struct LogTable<'a> {
     /// From the header on.
     text: &'a str,
     separator: u8,
     header: CsvRow<'a>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> LogTable<'a> {
     /// Only so many lines under a header are looked at to see whether it is one.
     const LINES_TO_A_ROW: usize = 20;
 

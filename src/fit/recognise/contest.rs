@@ -14,7 +14,7 @@ const MOST_LEADERS: usize = 3;
 
 /// Who takes part in a round.
 #[derive(Clone, Copy, PartialEq)]
-enum Field {
+enum Entrants {
     /// The running engine, from the settings as they were given.
     AsGiven,
     /// The engine of whole pixels. A log of whole numbers is probably exact, and then it pins the numbers far better
@@ -25,20 +25,20 @@ enum Field {
 }
 
 struct Round {
-    field: Field,
+    entrants: Entrants,
     effort: Effort,
     /// Whether the log is picked up after a difference, which is slower and less sure.
     picks_up: bool,
 }
 
 const ROUNDS: [Round; 7] = [
-    Round { field: Field::AsGiven, effort: Effort::FewChanges, picks_up: false },
-    Round { field: Field::WholePixels, effort: Effort::Choices, picks_up: false },
-    Round { field: Field::WholePixels, effort: Effort::Utmost, picks_up: false },
-    Round { field: Field::WholePixels, effort: Effort::Choices, picks_up: true },
-    Round { field: Field::All, effort: Effort::Choices, picks_up: false },
-    Round { field: Field::Leaders, effort: Effort::LongShots, picks_up: false },
-    Round { field: Field::Leaders, effort: Effort::Choices, picks_up: true },
+    Round { entrants: Entrants::AsGiven, effort: Effort::FewChanges, picks_up: false },
+    Round { entrants: Entrants::WholePixels, effort: Effort::Choices, picks_up: false },
+    Round { entrants: Entrants::WholePixels, effort: Effort::Utmost, picks_up: false },
+    Round { entrants: Entrants::WholePixels, effort: Effort::Choices, picks_up: true },
+    Round { entrants: Entrants::All, effort: Effort::Choices, picks_up: false },
+    Round { entrants: Entrants::Leaders, effort: Effort::LongShots, picks_up: false },
+    Round { entrants: Entrants::Leaders, effort: Effort::Choices, picks_up: true },
 ];
 
 /// An engine to start from.
@@ -157,13 +157,13 @@ impl<'a> Contest<'a> {
     /// The winner or else the closest, and the scorer that it was found by. `engines` keep what they gain.
     pub(super) fn run(&self, engines: &mut [Contender]) -> Result<(Scorer<'a>, Contender)> {
         for round in &ROUNDS {
-            let scorer = if round.field == Field::WholePixels { self.exact } else { self.scorer };
+            let scorer = if round.entrants == Entrants::WholePixels { self.exact } else { self.scorer };
             let scorer = Scorer { picks_up: round.picks_up, ..scorer };
-            let mut newcomers = self.newcomers(round.field, &scorer, engines)?;
-            let entrants = match round.field {
-                Field::AsGiven | Field::WholePixels => newcomers.iter_mut().collect(),
-                Field::All => leaders(&scorer, engines, usize::MAX)?,
-                Field::Leaders => leaders(&scorer, engines, MOST_LEADERS)?,
+            let mut newcomers = self.newcomers(round.entrants, &scorer, engines)?;
+            let entrants = match round.entrants {
+                Entrants::AsGiven | Entrants::WholePixels => newcomers.iter_mut().collect(),
+                Entrants::All => leaders(&scorer, engines, usize::MAX)?,
+                Entrants::Leaders => leaders(&scorer, engines, MOST_LEADERS)?,
             };
             if let Some(winner) = self.play(round, &scorer, entrants)? {
                 return Ok((scorer, winner));
@@ -184,7 +184,7 @@ impl<'a> Contest<'a> {
         let mut winner = None;
         for entrant in entrants {
             entrant.guess = climb(scorer, self.evidence, entrant.guess.clone(), round.effort)?;
-            if self.has_won(round.field, scorer, &entrant.guess) {
+            if self.has_won(round.entrants, scorer, &entrant.guess) {
                 // One that follows only by its allowance leaves room for another that follows exactly.
                 let is_clear = !uses_up_the_allowance(scorer, &entrant.guess);
                 winner = Some(entrant);
@@ -194,32 +194,37 @@ impl<'a> Contest<'a> {
             }
         }
         let Some(winner) = winner else { return Ok(None) };
-        if matches!(round.field, Field::All | Field::Leaders) {
+        if matches!(round.entrants, Entrants::All | Entrants::Leaders) {
             winner.guess = climb(scorer, self.evidence, winner.guess.clone(), Effort::LongShots)?;
         }
         Ok(Some(winner.clone()))
     }
 
-    fn has_won(&self, field: Field, scorer: &Scorer<'_>, guess: &Guess) -> bool {
-        match field {
-            Field::AsGiven => {
+    fn has_won(&self, entrants: Entrants, scorer: &Scorer<'_>, guess: &Guess) -> bool {
+        match entrants {
+            Entrants::AsGiven => {
                 let is_unchanged = guess.overrides == *self.given && is_recognised(scorer, guess);
                 // Within a whole pixel, other switches may follow a log by luck.
                 let is_no_luck = guess.error_px == 0.0 || scorer.log.trace.position_step < 1.0;
                 scorer.is_whole(guess) && (is_unchanged || is_no_luck)
             }
-            Field::WholePixels => is_recognised(scorer, guess),
-            Field::All | Field::Leaders => scorer.is_whole(guess),
+            Entrants::WholePixels => is_recognised(scorer, guess),
+            Entrants::All | Entrants::Leaders => scorer.is_whole(guess),
         }
     }
 
     /// Those that begin afresh in a round.
-    fn newcomers(&self, field: Field, scorer: &Scorer<'_>, engines: &[Contender]) -> Result<Vec<Contender>> {
+    fn newcomers(
+        &self,
+        entrants: Entrants,
+        scorer: &Scorer<'_>,
+        engines: &[Contender],
+    ) -> Result<Vec<Contender>> {
         let has_whole_pixels =
             |engine: &&Contender| engine::of(engine.guess.settings.solver).profile().has_whole_pixels;
-        let (plain, starts) = match (field, engines.iter().rfind(has_whole_pixels)) {
-            (Field::AsGiven, _) => (self.timed, vec![self.given.clone()]),
-            (Field::WholePixels, Some(engine)) if scorer.log.trace.position_step == 1.0 => {
+        let (plain, starts) = match (entrants, engines.iter().rfind(has_whole_pixels)) {
+            (Entrants::AsGiven, _) => (self.timed, vec![self.given.clone()]),
+            (Entrants::WholePixels, Some(engine)) if scorer.log.trace.position_step == 1.0 => {
                 let first_guess = self.evidence.first_guess(&scorer.log.level.settings_with(&engine.plain));
                 let measured = with(&engine.plain, &first_guess);
                 // Each changes the path from the first landing on, so a climb would not get past it to see the gain.

@@ -20,8 +20,6 @@ use crate::engine;
 use crate::physics::settings::{Overrides, Preset, SETTINGS, Setting};
 use crate::physics::{Anchor, Settings};
 
-/// Only the beginning of a long log is fitted.
-pub(crate) const MOST_FRAMES: usize = 2400;
 /// These are given in every fit, changed or not.
 const ALWAYS_GIVEN: [&str; 6] = ["gravity", "run_speed", "jump_speed", "body_width", "body_height", "rate"];
 

@@ -15,7 +15,7 @@ use super::{MapFile, place_of};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, quoted};
 use crate::geom::{Aabb, Grid, Shape};
 use crate::map::{Layer, Map, PackedTile};
-use crate::physics::{CollisionLayer, Kinds, Material, Piece, Source};
+use crate::physics::{CollisionLayer, Kinds, Material, Piece, PieceSource};
 
 /// Shapes other than whole cells, in one level.
 const MOST_PIECES: usize = 2_000_000;
@@ -172,7 +172,7 @@ impl Built {
             let place = Placement {
                 from_tile: map.cell_from_tile(layer, tile),
                 outline: Shape::Rect(cell),
-                source: Source::Cell(IVec2::ZERO),
+                source: PieceSource::Cell(IVec2::ZERO),
             };
             let (ruling, pieces) =
                 classify(maker, &Subject::tile(map, Some(layer), tile), Bearer::Tile(packed), &place);
@@ -208,14 +208,17 @@ impl Built {
             let message = format!("{} ({})", fault.message, counted(count, "cell"));
             let center = layer.cell_origin(first) + cell.center();
             self.diagnostics.push(
-                Diagnostic { message, ..fault }.in_place(place_of(layer, Source::Cell(first))).at(center),
+                Diagnostic { message, ..fault }
+                    .in_place(place_of(layer, PieceSource::Cell(first)))
+                    .at(center),
             );
         }
 
         let mut pieces = Vec::new();
         for (at, packed) in grid.filled().take_while(|_| !shaped.is_empty()) {
             let made = shaped.get(&packed).into_iter().flatten();
-            pieces.extend(made.map(|piece| pieces::moved(piece, layer.cell_origin(at), Source::Cell(at))));
+            pieces
+                .extend(made.map(|piece| pieces::moved(piece, layer.cell_origin(at), PieceSource::Cell(at))));
         }
         Ok((if whole.is_empty() { Grid::default() } else { kinds_by_tile(grid, &whole) }, pieces))
     }
@@ -232,7 +235,7 @@ impl Built {
             let place = Placement {
                 from_tile: map.world_from_shapes(layer, object),
                 outline: map.object_outline(layer, object),
-                source: Source::Object(index),
+                source: PieceSource::Object(index),
             };
             let (ruling, pieces) =
                 classify(maker, &Subject::object(map, layer, object), Bearer::Object(index), &place);

@@ -9,7 +9,7 @@ use crate::level::mechanisms::Mechanisms;
 use crate::level::ramp::as_ramp;
 use crate::level::rules::marks::ignores_shapes;
 use crate::level::rules::{ActiveRule, Category, Rule, Ruling, Subject, ruling_on};
-use crate::physics::{Kind, Kinds, Material, Piece, Side, Source, TileForm};
+use crate::physics::{Kind, Kinds, Material, Piece, PieceSource, Side, TileForm};
 
 /// Where a subject is.
 pub(super) struct Placement {
@@ -17,7 +17,7 @@ pub(super) struct Placement {
     pub from_tile: Affine2,
     /// What it covers when it has no collision shapes: its cell, its picture, or the object's own shape.
     pub outline: Shape,
-    pub source: Source,
+    pub source: PieceSource,
 }
 
 pub(super) struct Maker<'a> {
@@ -122,7 +122,7 @@ impl Maker<'_> {
         let heights = heights.filter(|heights| *heights != [0.0; 2])?;
         let (from_unit, flips) = match (place.source, subject.tile) {
             // A tile object's placement already holds its flips and its rotation.
-            (Source::Object(_), Some(_)) => {
+            (PieceSource::Object(_), Some(_)) => {
                 (place.from_tile * Affine2::from_scale(tile_size?), Default::default())
             }
             (_, tile) => {
@@ -181,7 +181,7 @@ fn floor_of_no_height(subject: &Subject<'_>, outline: &Shape) -> Option<Shape> {
 /// Finds a form that the tile solver can take for one of a cell's shapes: a ramp, or failing that the whole
 /// cell, where the tile collides for some reason other than its shapes.
 fn with_tile_form(mut piece: Piece, place: &Placement, collides_anyway: bool) -> Piece {
-    let (Source::Cell(_), Some(cell), true) =
+    let (PieceSource::Cell(_), Some(cell), true) =
         (place.source, place.outline.as_rect(), piece.is_ignored_by_tiles())
     else {
         return piece;
@@ -198,6 +198,6 @@ fn with_tile_form(mut piece: Piece, place: &Placement, collides_anyway: bool) ->
 }
 
 /// A copy of a piece that was made at the origin, for a cell elsewhere.
-pub(super) fn moved(piece: &Piece, by: Vec2, source: Source) -> Piece {
+pub(super) fn moved(piece: &Piece, by: Vec2, source: PieceSource) -> Piece {
     Piece { source, mechanism: piece.mechanism.clone(), ..piece.translated(by) }
 }

@@ -19,7 +19,7 @@ pub(crate) use launch::Launch;
 pub(crate) use pool::Game;
 
 use self::stepper::GameStepper;
-use super::origin::{Abilities, GoingBack, Origin, Takes};
+use super::origin::{Abilities, FrameOrigin, GoingBack, Takes};
 use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::engine::{Cache, Engine, Props, SearchCosts, SharedStepper};
 use crate::level::Level;
@@ -68,7 +68,7 @@ impl LinkedGame {
     }
 }
 
-impl Origin for LinkedGame {
+impl FrameOrigin for LinkedGame {
     fn abilities(&self) -> Abilities {
         let greeting = &self.game.greeting;
         Abilities {
@@ -99,7 +99,7 @@ impl Origin for LinkedGame {
         clauses
     }
 
-    fn afresh(&self) -> Option<Arc<dyn Origin>> {
+    fn afresh(&self) -> Option<Arc<dyn FrameOrigin>> {
         Some(Arc::new(Self { game: Arc::new(self.game.afresh()), ..self.clone() }))
     }
 

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use crate::diagnostic::{counted, short, short_pair};
 use crate::engine::FixtureShape;
-use crate::physics::Source;
+use crate::physics::PieceSource;
 use crate::ui::map::{placed, property_list};
 use crate::ui::pass::Pass;
 use crate::ui::theme;
@@ -99,7 +99,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
             }
         });
         facts(ui, rows);
-        if let Some(Source::Object(object)) = source {
+        if let Some(PieceSource::Object(object)) = source {
             property_list(ui, &layer.objects()[object].properties);
         }
         for remark in plan
