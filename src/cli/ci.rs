@@ -1,24 +1,36 @@
 //! A check's findings, as CI services read them.
 
+use std::path::{Path, PathBuf};
+
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use crate::diagnostic::{Severity, escaped};
+use crate::files;
 use crate::finding::Finding;
 use crate::project::{CheckedFile, Report};
 
 pub(super) fn github_annotations(findings: &[Finding]) -> String {
-    findings.iter().map(annotation).collect()
+    // GitHub finds a file by its path from the checkout, whichever folder the step runs in.
+    let checkout = PathBuf::from(std::env::var_os("GITHUB_WORKSPACE").unwrap_or_default());
+    findings.iter().map(|finding| annotation(finding, &Path::new(".").join(&checkout))).collect()
 }
 
-fn annotation(finding: &Finding) -> String {
+fn path_from(checkout: &Path, file: &Path) -> String {
+    // The working folder is known by its real path, and the checkout may be named through a link.
+    let real_checkout = checkout.canonicalize().unwrap_or_default();
+    let is_by_the_real_path =
+        real_checkout.is_absolute() && files::absolute(file).starts_with(&real_checkout);
+    files::relative_to(file, if is_by_the_real_path { &real_checkout } else { checkout })
+}
+
+fn annotation(finding: &Finding, checkout: &Path) -> String {
     let as_message = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let as_property = |text: &str| as_message(text).replace(':', "%3A").replace(',', "%2C");
     let diagnostic = &finding.diagnostic;
     let mut properties = Vec::new();
     if let Some(file) = &diagnostic.file {
-        // GitHub finds a file by its path from the checkout.
-        properties.push(format!("file={}", as_property(&crate::files::relative_to(file, ".".as_ref()))));
+        properties.push(format!("file={}", as_property(&path_from(checkout, file))));
     }
     let after_the_word = diagnostic.place.as_deref().and_then(|place| place.strip_prefix("line "));
     let line =

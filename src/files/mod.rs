@@ -6,6 +6,7 @@ mod memo;
 mod paths;
 mod text;
 pub(crate) mod versioned;
+mod walk;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -13,13 +14,12 @@ use std::io;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
-
 pub(crate) use memo::{RememberingDisk, remembered};
 pub(crate) use paths::{
     Found, absolute, collapse, find, folder_of, has_extension, natural_order, relative_to,
 };
 pub(crate) use text::decode_text;
+pub(crate) use walk::Walk;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 
@@ -36,7 +36,7 @@ pub(crate) trait Files {
     /// The names in a folder, sorted; none if it cannot be listed.
     fn list(&self, folder: &Path) -> Vec<String>;
 
-    /// Every file in a folder and below it, sorted. Hidden ones, and links to folders, are left out.
+    /// Every file in a folder and below it, sorted. Links are followed, and hidden files are left out.
     fn files_below(&self, folder: &Path) -> Vec<PathBuf>;
 
     /// The folder that holds `file`, then each folder above it.
@@ -116,15 +116,7 @@ impl Files for Disk {
     }
 
     fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
-        let is_hidden =
-            |entry: &DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
-        let is_unnamed = folder.as_os_str().is_empty();
-        let entries = WalkDir::new(if is_unnamed { Path::new(".") } else { folder })
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(|entry| !is_hidden(entry));
-        let paths = entries.flatten().map(DirEntry::into_path).filter(|path| !path.is_dir());
-        paths.map(|path| if is_unnamed { collapse(&path) } else { path }).collect()
+        Walk::of(folder).files
     }
 
     fn folders_above(&self, file: &Path) -> Vec<PathBuf> {

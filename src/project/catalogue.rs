@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, counted};
-use crate::files::{self, Files, RememberingDisk};
+use crate::files::{self, RememberingDisk, Walk};
 use crate::import::{self, LevelAddress, ListedLevel, Scope};
 use crate::level::Demo;
 
@@ -27,7 +27,14 @@ impl Catalogue {
         if let Some(demo) = Demo::at(source)? {
             return Ok(Self { source: source.to_owned(), levels: demo.levels()?, remarks: Vec::new() });
         }
-        Ok(Self { source: source.to_owned(), levels: import::levels_in(disk, source)?, remarks: Vec::new() })
+        let mut catalogue =
+            Self { source: source.to_owned(), levels: import::levels_in(disk, source)?, remarks: Vec::new() };
+        if import::is_an_index(source) {
+            // Its levels were found by a search of its folder.
+            catalogue.remarks = Walk::of(source.parent().unwrap_or(Path::new(""))).faults;
+            keep_each_once(&mut catalogue.levels);
+        }
+        Ok(catalogue)
     }
 
     /// Of the file, or of the editor's project that it is in. `None` where there is only the one level.
@@ -60,7 +67,7 @@ impl Catalogue {
     }
 
     fn of_a_folder(disk: &RememberingDisk, folder: &Path) -> Self {
-        let mut paths = disk.files_below(folder);
+        let Walk { files: mut paths, faults: mut remarks } = Walk::of(folder);
         paths.sort_by(|a, b| files::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
         let list = |path: &PathBuf| {
             let is_wanted = import::holds_levels(disk, path)
@@ -79,13 +86,12 @@ impl Catalogue {
             }
         }
         // A world lists maps that are files of the folder too.
-        let key = |level: &ListedLevel| (files::absolute(&level.address.file), level.address.name.clone());
-        let rooms: BTreeSet<_> = levels.iter().filter(|level| level.scope == Scope::Room).map(key).collect();
-        let mut seen = BTreeSet::new();
-        levels.retain(|level| seen.insert(key(level)));
+        let rooms: BTreeSet<_> =
+            levels.iter().filter(|level| level.scope == Scope::Room).map(identity).collect();
+        keep_each_once(&mut levels);
         for level in &mut levels {
             level.name = level.address.with_its_level(files::relative_to(&level.address.file, folder));
-            if rooms.contains(&key(level)) {
+            if rooms.contains(&identity(level)) {
                 level.scope = Scope::Room;
             }
         }
@@ -95,6 +101,24 @@ impl Catalogue {
                 .with_severity(Severity::Note)
                 .with_consequence(&format!("{} passed over", counted(too_old.len(), "such scene")))
         });
-        Self { source: folder.to_owned(), levels, remarks: remark.into_iter().collect() }
+        // A level that cannot be read says so itself, when it is opened.
+        remarks.retain(|fault| levels.iter().all(|level| fault.file.as_ref() != Some(&level.address.file)));
+        remarks.extend(remark);
+        Self { source: folder.to_owned(), levels, remarks }
     }
+}
+
+/// The same for a level by any link.
+fn identity(level: &ListedLevel) -> (PathBuf, Option<String>) {
+    let file = &level.address.file;
+    (file.canonicalize().unwrap_or_else(|_| files::absolute(file)), level.address.name.clone())
+}
+
+/// A level is kept under its own name rather than a link's, since its paths are written from where it is.
+fn keep_each_once(levels: &mut Vec<ListedLevel>) {
+    let is_a_link = |level: &ListedLevel| level.address.file.is_symlink();
+    let named: BTreeSet<_> = levels.iter().filter(|level| !is_a_link(level)).map(identity).collect();
+    levels.retain(|level| !is_a_link(level) || !named.contains(&identity(level)));
+    let mut seen = BTreeSet::new();
+    levels.retain(|level| seen.insert(identity(level)));
 }

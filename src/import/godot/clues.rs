@@ -1,4 +1,4 @@
-//! What shows that a body is the player.
+//! What shows that a body is the player, and that a node is where it starts.
 
 use super::facts::squashed;
 use super::loader::Loader;
@@ -42,4 +42,30 @@ fn evidence(loader: &mut Loader<'_>, tree: &Tree, body: usize) -> u32 {
         (1, parent.is_some_and(|parent| names_the_player(&parent.name) && !parent.is_a_free_body())),
     ];
     clues.iter().filter(|(_, holds)| *holds).map(|(weight, _)| weight).sum()
+}
+
+pub(super) fn spawn_marker(tree: &Tree) -> Option<usize> {
+    const NAMES: [&str; 9] = [
+        "spawnpoint",
+        "spawn",
+        "startposition",
+        "startpos",
+        "startpoint",
+        "spawnposition",
+        "levelstart",
+        "startmarker",
+        "start",
+    ];
+    let rank = |node: &SceneNode| {
+        let name = squashed(&node.name).replace("marker", "");
+        let is_the_players = names_the_player(&name)
+            && (name == "player" || ["spawn", "start", "pos"].iter().any(|word| name.contains(word)));
+        let may_mark = node.type_name.ends_with("2D") && !node.type_name.starts_with("Audio");
+        if is_the_players { Some(0) } else { NAMES.iter().position(|known| *known == name).map(|at| at + 1) }
+            .filter(|_| may_mark)
+    };
+    (1..tree.nodes.len())
+        .filter_map(|node| Some((rank(&tree.nodes[node])?, node)))
+        .min()
+        .map(|(_, node)| node)
 }

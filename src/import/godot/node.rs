@@ -18,6 +18,8 @@ pub(super) struct SceneNode {
     /// Where it is put besides its own position, as a scene tile is.
     pub placement: Vec2,
     pub depth: usize,
+    /// It is an instance of a scene that could not be read.
+    pub is_lost: bool,
 }
 
 impl SceneNode {

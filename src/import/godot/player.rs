@@ -1,13 +1,11 @@
 //! Which node is the player, in the level or else in the project.
 
-use super::clues::{likeliest, names_the_player};
 use std::path::{Path, PathBuf};
 
 use glam::Vec2;
 
-use super::facts::squashed;
+use super::clues::{likeliest, names_the_player, spawn_marker};
 use super::loader::Loader;
-use super::node::SceneNode;
 use super::poses::poses_of;
 use super::project::{self, Contents};
 use super::survey::is_a_level;
@@ -44,32 +42,6 @@ pub(super) fn find_or_add(loader: &mut Loader<'_>, tree: &mut Tree) -> Result<Op
             if in_the_root.is_finite() { in_the_root - own_position } else { Vec2::ZERO };
     }
     Ok(likeliest(loader, tree, added).map(|(node, _)| PlayerNode { node, is_placed: marker.is_some() }))
-}
-
-fn spawn_marker(tree: &Tree) -> Option<usize> {
-    const NAMES: [&str; 9] = [
-        "spawnpoint",
-        "spawn",
-        "startposition",
-        "startpos",
-        "startpoint",
-        "spawnposition",
-        "levelstart",
-        "startmarker",
-        "start",
-    ];
-    let rank = |node: &SceneNode| {
-        let name = squashed(&node.name).replace("marker", "");
-        let is_the_players = names_the_player(&name)
-            && (name == "player" || ["spawn", "start", "pos"].iter().any(|word| name.contains(word)));
-        let may_mark = node.type_name.ends_with("2D") && !node.type_name.starts_with("Audio");
-        if is_the_players { Some(0) } else { NAMES.iter().position(|known| *known == name).map(|at| at + 1) }
-            .filter(|_| may_mark)
-    };
-    (1..tree.nodes.len())
-        .filter_map(|node| Some((rank(&tree.nodes[node])?, node)))
-        .min()
-        .map(|(_, node)| node)
 }
 
 struct PlayerScene(Option<PathBuf>);

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use super::cells::layers_of;
-use super::clues::likeliest;
+use super::clues::{likeliest, spawn_marker};
+use super::facts::squashed;
 use super::loader::Loader;
 use super::node::SceneNode;
+use super::poses::is_a_control;
 use super::project::{self, Contents, ProjectSettings, UidIndex};
 use super::tree::{ROOT, Tree};
 use crate::diagnostic::Result;
@@ -48,7 +50,7 @@ pub(super) fn list(files: &dyn Files, path: &Path) -> Result<Vec<ListedLevel>> {
 fn holds_a_level(files: &dyn Files, path: &Path) -> Result<bool> {
     let mut loader = Loader::new(files, path)?;
     let tree = Tree::of(&mut loader)?;
-    Ok(is_a_level(&mut loader, &tree))
+    Ok(is_a_level(&mut loader, &tree) || has_lost_its_ground(&mut loader, &tree))
 }
 
 pub(super) fn is_a_level(loader: &mut Loader<'_>, tree: &Tree) -> bool {
@@ -72,10 +74,49 @@ pub(super) fn is_a_level(loader: &mut Loader<'_>, tree: &Tree) -> bool {
         Some(_) => cells + shapes > 0,
         None => {
             !tree.nodes[ROOT].can_collide()
-                && !super::poses::is_a_control(&tree.nodes[ROOT])
+                && !is_a_control(&tree.nodes[ROOT])
                 && (cells >= FEWEST_CELLS || shapes >= FEWEST_BODIES)
         }
     }
+}
+
+/// Whether a scene with too little ground shows other signs of being a level. It is then listed, so that it fails a check.
+fn has_lost_its_ground(loader: &mut Loader<'_>, tree: &Tree) -> bool {
+    let root = &tree.nodes[ROOT];
+    let player = likeliest(loader, tree, ROOT).map(|(node, _)| node);
+    let is_flat = !tree.nodes.iter().any(|node| node.type_name.ends_with("3D"));
+    if player == Some(ROOT)
+        || root.can_collide()
+        || is_a_control(root)
+        || root.type_name == "CanvasLayer"
+        || !is_flat
+    {
+        return false;
+    }
+    // What could not be read may have been anything, the ground included.
+    let is_of_the_player = |node: usize| tree.lineage(node).any(|above| Some(above) == player);
+    let is_lost = |node: usize| tree.nodes[node].is_lost && !is_of_the_player(node);
+    if (0..tree.nodes.len()).any(is_lost) {
+        return true;
+    }
+    let layers = tree.nodes.iter().filter(|node| node.has_tiles()).flat_map(layers_of).flatten();
+    let cells: usize = layers.map(|layer| layer.cells.len()).sum();
+    let is_named_as_one = is_named_as_a_level(loader);
+    match player {
+        Some(_) => cells > 0 || is_named_as_one,
+        None => cells >= FEWEST_CELLS && (is_named_as_one || spawn_marker(tree).is_some()),
+    }
+}
+
+/// As `level_2.tscn` and `levels/cave.tscn` are. A `base_level.tscn` is only what those inherit from.
+fn is_named_as_a_level(loader: &Loader<'_>) -> bool {
+    let path = files::absolute(&loader.scene.path).with_extension("");
+    let mut names = path.iter().rev().map(|part| squashed(&part.to_string_lossy()));
+    let own = names.next().unwrap_or_default();
+    let folder = names.next().unwrap_or_default();
+    let is_a_template = own.contains("base") || own.contains("template");
+    let is_numbered = path.to_string_lossy().ends_with(|c: char| c.is_ascii_digit());
+    !is_a_template && (folder == "levels" || (own == "level" && is_numbered))
 }
 
 /// At most: those of layers whose `TileSet` has any physics.

@@ -181,7 +181,7 @@ impl Tree {
             let stored = StoredValue { file: scene, key: "instance", value, line: section.line };
             let expanded =
                 self.scene_named_by(loader, stored).and_then(|inner| self.expand(loader, &inner, node));
-            loader.tolerate(expanded, "what it holds is left out")?;
+            self.nodes[node].is_lost |= loader.tolerate(expanded, "what it holds is left out")?.is_none();
         }
         let node = &mut self.nodes[node];
         if let Some(type_name) = section.text("type") {
