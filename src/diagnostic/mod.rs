@@ -108,14 +108,12 @@ impl Diagnostic {
 
     /// A JSON syntax error, with its line as the place.
     pub(crate) fn from_json(code: Code, error: &serde_json::Error) -> Self {
-        let text = error.to_string();
-        let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
         let message = match error.classify() {
-            serde_json::error::Category::Eof => format!("the file ends too early ({cause})"),
-            serde_json::error::Category::Syntax => format!("not valid JSON: {cause}"),
-            _ => cause.to_owned(),
+            serde_json::error::Category::Eof => format!("the file ends too early ({error})"),
+            serde_json::error::Category::Syntax => format!("not valid JSON: {error}"),
+            _ => error.to_string(),
         };
-        Self::new(code, message).in_place(format!("line {}, column {}", error.line(), error.column()))
+        Self::new(code, message).in_place(format!("line {}", error.line()))
     }
 }
 

@@ -1,9 +1,8 @@
-//! Our own JSON files: a version is checked first, and a misspelt key is named with the nearest valid one.
+//! Our own JSON files: the version is checked first, since a newer file may have keys that are unknown here.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::json;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 pub(crate) struct Format {
@@ -15,7 +14,8 @@ pub(crate) struct Format {
 
 impl Format {
     pub(crate) fn parse<T: DeserializeOwned>(&self, text: &str) -> Result<T> {
-        let outline: serde_json::Value = json::parse(text, self.code, self.code)?;
+        let described = |error| Diagnostic::from_json(self.code, &error);
+        let outline: serde_json::Value = serde_json::from_str(text).map_err(described)?;
         if !outline.is_object() {
             return Err(Diagnostic::new(self.code, format!("this is not a tileprobe {}", self.noun)));
         }
@@ -26,7 +26,7 @@ impl Format {
             );
             return Err(Diagnostic::new(Code::NewerVersion, message).in_place("version"));
         }
-        json::parse(text, self.code, self.code)
+        serde_json::from_str(text).map_err(described)
     }
 }
 

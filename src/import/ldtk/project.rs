@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::schema::{Definitions, LevelData, ProjectFile, WorldData, WorldLayout};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, quoted};
-use crate::files::{Files, has_extension, json, remembered};
+use crate::files::{Files, has_extension, remembered};
 use crate::import::{LevelAddress, ListedLevel, Scope};
 
 pub(super) struct LdtkProject {
@@ -30,7 +30,9 @@ pub(super) struct ChosenLevels<'a> {
 }
 
 pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
-    json::parse(text, Code::BadSyntax, Code::BadField)
+    serde_json::from_str(text).map_err(|error| {
+        Diagnostic::from_json(if error.is_data() { Code::BadField } else { Code::BadSyntax }, &error)
+    })
 }
 
 pub(super) fn checksum_of(value: &impl Serialize) -> u32 {

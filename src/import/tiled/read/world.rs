@@ -133,16 +133,8 @@ fn read_maps(files: &dyn Files, path: &Path, root: &Field<'_>) -> Result<Vec<Pla
 
 fn matches_of(files: &dyn Files, path: &Path, pattern: &Field<'_>) -> Result<Vec<PlacedMap>> {
     let written = pattern.get("regexp");
-    let source = written.text()?;
-    let expression = regex::Regex::new(&source).map_err(|error| {
-        // The matcher's own error draws the pattern over several lines.
-        let cause = match regex_syntax::parse(&source) {
-            Err(regex_syntax::Error::Parse(fault)) => fault.kind().to_string(),
-            Err(regex_syntax::Error::Translate(fault)) => fault.kind().to_string(),
-            _ => error.to_string(),
-        };
-        written.finding(Code::BadField, format!("this pattern cannot be used: {cause}"))
-    })?;
+    let expression = regex::Regex::new(&written.text()?)
+        .map_err(|error| written.finding(Code::BadField, format!("this pattern cannot be used: {error}")))?;
     if expression.captures_len() != 3 {
         return Err(written.finding(Code::BadField, "a pattern needs exactly two captures, for x and y"));
     }

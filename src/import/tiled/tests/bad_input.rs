@@ -29,7 +29,7 @@ fn a_fault_names_the_file_the_place_and_the_cause() {
         ),
         (
             "{\n\"type\": \"map\",\n\"width\": ".into(),
-            "a: line 3, column 9: the file ends too early (EOF while parsing a value)",
+            "a: line 3: the file ends too early (EOF while parsing a value at line 3 column 9)",
         ),
         ("<map>\n<layer>".into(), "a: line 2: the file ends too early: <layer> is never closed"),
         (
