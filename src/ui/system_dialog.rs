@@ -2,16 +2,13 @@
 
 use std::path::PathBuf;
 use std::pin::Pin;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Context, Id, Modal};
 use rfd::{AsyncFileDialog, FileHandle};
 
 use super::dialogs::{Answer, Purpose};
 use crate::task::Job;
-
-/// With no desktop portal the dialog returns at once, which nobody could do by pressing Cancel.
-const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
 pub(super) struct SystemDialog {
     pub purpose: Purpose,
@@ -36,13 +33,13 @@ impl SystemDialog {
         if self.job.is_some() {
             return;
         }
-        let opened = Instant::now();
         let choice = self.ask(AsyncFileDialog::new().set_parent(window));
         let context = context.clone();
         self.job = Some(Job::spawn(move |_| {
             let answer = match pollster::block_on(choice) {
                 Some(file) => SystemAnswer::Given(Answer::Path(file.path().to_owned())),
-                None if opened.elapsed() < QUICKEST_CANCEL => SystemAnswer::TypeInstead,
+                #[cfg(target_os = "linux")]
+                None if !desktop_has_a_dialog() => SystemAnswer::TypeInstead,
                 None => SystemAnswer::Given(Answer::Cancelled),
             };
             context.request_repaint_after_secs(0.05);
@@ -87,4 +84,18 @@ impl SystemDialog {
             _ => SystemAnswer::Given(Answer::None),
         }
     }
+}
+
+/// `rfd` asks the desktop portal and then `zenity`, and where there is neither it answers as if the user had cancelled.
+#[cfg(target_os = "linux")]
+fn desktop_has_a_dialog() -> bool {
+    let ask_the_portal = async {
+        let bus = zbus::Connection::session().await?;
+        let name = "org.freedesktop.portal.Desktop";
+        let chooser = "org.freedesktop.portal.FileChooser";
+        let portal = zbus::Proxy::new(&bus, name, "/org/freedesktop/portal/desktop", chooser).await?;
+        portal.get_property::<u32>("version").await
+    };
+    pollster::block_on(ask_the_portal).is_ok()
+        || std::process::Command::new("zenity").arg("--version").output().is_ok()
 }

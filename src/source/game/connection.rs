@@ -13,8 +13,8 @@ use crate::process::{Family, GRACE, locked};
 use crate::task::Progress;
 
 const REPLY_MARK: &str = "tileprobe ";
-const LINES_SHOWN: usize = 12;
-const LINES_KEPT: usize = 200;
+/// Enough for a stack trace and the cause above it.
+const LINES_SHOWN: usize = 40;
 const LONGEST_LINE_SHOWN: usize = 200;
 /// A longer line comes in pieces, and so is no reply.
 const LONGEST_LINE_BYTES: u64 = 1 << 20;
@@ -22,6 +22,7 @@ const LONGEST_LINE_BYTES: u64 = 1 << 20;
 const MOST_CHATTER_MB: usize = 32;
 const MOST_REPLIES_HELD: usize = 256;
 const PIPE_BYTES: usize = 1 << 16;
+const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
 pub(super) struct Connection {
     label: String,
@@ -76,7 +77,7 @@ impl Connection {
 
     /// The JSON of the next reply. `request` is what it answers, as a phrase.
     pub(super) fn receive(&self, request: &str, patience: Duration) -> Result<String> {
-        match self.heard.recv_timeout(patience) {
+        match self.next_heard(patience) {
             Ok(Heard::Reply(json)) => Ok(json),
             Ok(Heard::Flood) => {
                 let deed = format!("printed over {MOST_CHATTER_MB} MB without answering {request}");
@@ -98,6 +99,20 @@ impl Connection {
         }
     }
 
+    /// A helper may hold the output open after the game has failed, so the game's status is looked at meanwhile.
+    fn next_heard(&self, patience: Duration) -> Result<Heard, RecvTimeoutError> {
+        let began = Instant::now();
+        loop {
+            let heard = self.heard.recv_timeout(BETWEEN_LOOKS.min(patience));
+            let is_silent = matches!(heard, Err(RecvTimeoutError::Timeout));
+            // A launcher that ends well has left the game to go on.
+            let has_failed = || self.family.status_by(began).is_some_and(|status| !status.success());
+            if !is_silent || began.elapsed() >= patience || has_failed() {
+                return heard;
+            }
+        }
+    }
+
     /// Ends the process, and tells what it did with its last lines.
     pub(super) fn failure(&self, code: Code, deed: &str) -> Diagnostic {
         self.family.kill();
@@ -108,7 +123,7 @@ impl Connection {
             std::thread::sleep(Duration::from_millis(1));
         }
         let lines: String =
-            locked(&self.chatter).worth_showing().iter().map(|line| format!("\n  | {line}")).collect();
+            locked(&self.chatter).last_lines.iter().map(|line| format!("\n  | {line}")).collect();
         let heading = if lines.is_empty() { "It printed nothing." } else { "Its last lines:" };
         Diagnostic::new(code, format!("the game {} {deed}. {heading}{lines}", quoted(&self.label)))
     }
@@ -166,31 +181,13 @@ impl Listener {
 }
 
 impl Chatter {
-    /// The last lines. A long stack trace pushes its cause out of those, so that comes first.
-    fn worth_showing(&mut self) -> Vec<&str> {
-        let lines = &*self.last_lines.make_contiguous();
-        let first_shown = lines.len().saturating_sub(LINES_SHOWN);
-        let names_a_fault = |line: &String| {
-            let small = line.to_lowercase();
-            !line.starts_with(char::is_whitespace)
-                && ["error", "exception", "panic"].iter().any(|word| small.contains(word))
-        };
-        let mut shown = Vec::new();
-        if let Some(cause) = lines.iter().rposition(names_a_fault).filter(|cause| *cause < first_shown) {
-            shown.extend(lines[cause..first_shown].iter().take(2).map(String::as_str));
-            shown.push("…");
-        }
-        shown.extend(lines[first_shown..].iter().map(String::as_str));
-        shown
-    }
-
     /// Returns whether it has become a flood.
     fn add(&mut self, line: &str) -> bool {
         let shown: String = line.trim_end().chars().take(LONGEST_LINE_SHOWN).collect();
         if !shown.is_empty() {
             self.last_lines.push_back(escaped(&shown, &['\t']));
         }
-        if self.last_lines.len() > LINES_KEPT {
+        if self.last_lines.len() > LINES_SHOWN {
             self.last_lines.pop_front();
         }
         self.bytes_since_a_reply += line.len();
@@ -204,7 +201,7 @@ pub(crate) fn run_to_its_end(launch: &Launch, work: &str, progress: &Progress) -
     let deadline = Instant::now() + launch.patience;
     while Instant::now() < deadline {
         progress.advance(0)?;
-        match connection.family.status_by(Instant::now() + Duration::from_millis(50)) {
+        match connection.family.status_by(Instant::now() + BETWEEN_LOOKS) {
             Some(status) if status.success() => return Ok(()),
             Some(status) => {
                 return Err(connection.failure(Code::GameCrashed, &format!("ended ({status}) while {work}")));
