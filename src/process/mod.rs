@@ -1,27 +1,51 @@
 //! The processes and folders that a game needs, none of which may outlive the program.
 
-use std::path::{Path, PathBuf};
-use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+pub(crate) mod interrupt;
+mod keeper;
+mod strays;
+
+use std::io;
+use std::path::Path;
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
+pub(crate) use keeper::served_as_a_keeper;
+use keeper::{OWN_ID, mark_of};
+
 /// A game whose input has ended gets this long to end by itself.
 pub(crate) const GRACE: Duration = Duration::from_millis(300);
 
-static BELONGINGS: Mutex<Belongings> =
-    Mutex::new(Belongings { families: Vec::new(), folders: Vec::new(), is_closed: false });
+static REGISTER: Mutex<Register> =
+    Mutex::new(Register { families: Vec::new(), keeper: None, is_closed: false });
 
-struct Belongings {
+struct Register {
     families: Vec<Weak<Family>>,
-    folders: Vec<PathBuf>,
+    /// `None` until there is something to tidy up.
+    keeper: Option<Child>,
     /// The program is ending, and another thread must not start a process meanwhile.
     is_closed: bool,
 }
 
+/// Held while a process or a folder is made, so that none is made that would not be tidied up.
+fn open_register() -> io::Result<MutexGuard<'static, Register>> {
+    let mut register = locked(&REGISTER);
+    if register.is_closed {
+        return Err(io::ErrorKind::Interrupted.into());
+    }
+    if register.keeper.is_none() {
+        register.keeper = keeper::start()?;
+    }
+    Ok(register)
+}
+
 /// A process and all that it starts, such as the game under a shell.
-pub(crate) struct Family(Mutex<Box<dyn ChildWrapper>>);
+pub(crate) struct Family {
+    first: Mutex<Box<dyn ChildWrapper>>,
+    mark: String,
+}
 
 pub(crate) struct Pipes {
     pub input: ChildStdin,
@@ -34,37 +58,37 @@ pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Family {
-    pub(crate) fn start(mut command: Command) -> std::io::Result<(Arc<Self>, Pipes)> {
+    pub(crate) fn start(mut command: Command) -> io::Result<(Arc<Self>, Pipes)> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mark = format!("{}{:016x}", mark_of(&OWN_ID), fastrand::u64(..));
+        command.env(strays::MARK_VARIABLE, &mark);
         let mut wrapped = CommandWrap::from(command);
         #[cfg(unix)]
         wrapped.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)]
         {
-            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-            wrapped.wrap(process_wrap::std::CreationFlags(CREATE_NO_WINDOW));
+            wrapped.wrap(process_wrap::std::CreationFlags(keeper::CREATE_NO_WINDOW));
+            // The system then ends the job when our handle closes, even if we are killed.
+            wrapped.wrap(process_wrap::std::KillOnDrop);
             wrapped.wrap(process_wrap::std::JobObject);
         }
 
-        let mut belongings = locked(&BELONGINGS);
-        if belongings.is_closed {
-            return Err(std::io::ErrorKind::Interrupted.into());
-        }
+        let mut register = open_register()?;
         let mut child = wrapped.spawn()?;
         let pipes = (child.stdin().take(), child.stdout().take(), child.stderr().take());
-        let family = Arc::new(Self(Mutex::new(child)));
-        belongings.families.retain(|family| family.strong_count() > 0);
-        belongings.families.push(Arc::downgrade(&family));
+        let family = Arc::new(Self { first: Mutex::new(child), mark });
+        register.families.retain(|family| family.strong_count() > 0);
+        register.families.push(Arc::downgrade(&family));
         match pipes {
             (Some(input), Some(output), Some(errors)) => Ok((family, Pipes { input, output, errors })),
-            _ => Err(std::io::ErrorKind::BrokenPipe.into()),
+            _ => Err(io::ErrorKind::BrokenPipe.into()),
         }
     }
 
     /// How its first process ended, if it does so by then.
     pub(crate) fn status_by(&self, deadline: Instant) -> Option<ExitStatus> {
         loop {
-            let status = locked(&self.0).try_wait().ok().flatten();
+            let status = locked(&self.first).try_wait().ok().flatten();
             if status.is_some() || Instant::now() >= deadline {
                 return status;
             }
@@ -73,8 +97,10 @@ impl Family {
     }
 
     pub(crate) fn kill(&self) {
+        // First, while those that have dropped the mark can still be found by their parents.
+        strays::kill_marked(&self.mark);
         // This fails only for a family that has gone already.
-        let _ = locked(&self.0).kill();
+        let _ = locked(&self.first).kill();
     }
 }
 
@@ -88,10 +114,9 @@ impl Drop for Family {
 pub(crate) struct PrivateFolder(tempfile::TempDir);
 
 impl PrivateFolder {
-    pub(crate) fn new() -> std::io::Result<Self> {
-        let folder = tempfile::Builder::new().prefix("tileprobe-").tempdir()?;
-        locked(&BELONGINGS).folders.push(folder.path().to_owned());
-        Ok(Self(folder))
+    pub(crate) fn new() -> io::Result<Self> {
+        let _register = open_register()?;
+        tempfile::Builder::new().prefix(&mark_of(&OWN_ID)).tempdir().map(Self)
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -99,24 +124,17 @@ impl PrivateFolder {
     }
 }
 
-impl Drop for PrivateFolder {
-    fn drop(&mut self) {
-        let _ = std::fs::remove_dir_all(self.path());
-        locked(&BELONGINGS).folders.retain(|folder| folder != self.path());
-    }
-}
-
 /// For the end of the program, when other threads may still hold games that will never be dropped.
 pub(crate) fn leave_nothing_behind() {
-    let mut belongings = locked(&BELONGINGS);
-    belongings.is_closed = true;
+    let mut register = locked(&REGISTER);
+    register.is_closed = true;
     let deadline = Instant::now() + GRACE;
-    for family in belongings.families.iter().filter_map(Weak::upgrade) {
+    for family in register.families.iter().filter_map(Weak::upgrade) {
         family.status_by(deadline);
         family.kill();
     }
-    for folder in &belongings.folders {
-        // Nothing more can be done about a folder that will not go.
-        let _ = std::fs::remove_dir_all(folder);
+    if let Some(mut keeper) = register.keeper.take() {
+        // Waiting closes its input, which sets it to work. Nothing more can be done if that fails.
+        let _ = keeper.wait();
     }
 }

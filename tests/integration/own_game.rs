@@ -329,4 +329,43 @@ mod under_a_shell {
             assert!((0..200).any(|_| !is_running(&pid_file)), "{rest}");
         }
     }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_detached_process_and_a_private_copy_go_even_if_we_are_killed() {
+        use std::os::unix::fs::PermissionsExt;
+
+        for last_line in ["exit 1", "kill -KILL $PPID; sleep 600"] {
+            let folder = tempfile::tempdir().expect("there is a temporary folder");
+            let [godot, pid_file, temporary] = ["godot", "pid", "tmp"].map(|name| folder.path().join(name));
+            let script = format!(
+                "#!/bin/sh\nsetsid -f sh -c 'echo $$ > {0}; exec sleep 600'\n\
+                 until [ -s {0} ]; do sleep 0.01; done\nls {1} > {1}.seen\n{last_line}\n",
+                text(&pid_file),
+                text(&temporary),
+            );
+            std::fs::write(&godot, script).expect("it is written");
+            std::fs::set_permissions(&godot, PermissionsExt::from_mode(0o755)).expect("it may be run");
+            std::fs::create_dir(&temporary).expect("it is made");
+            Command::new(env!("CARGO_BIN_EXE_tileprobe"))
+                .args(["run", "assets/demo/ridge/levels/summit.tscn", "--godot", text(&godot)])
+                .env("TMPDIR", &temporary)
+                .output()
+                .expect("the program runs");
+
+            let seen = std::fs::read_to_string(temporary.with_extension("seen")).expect("the script ran");
+            assert!(seen.starts_with("tileprobe-"), "there was a copy");
+            let is_tidy = |_| {
+                std::thread::sleep(std::time::Duration::from_millis(20));
+                !is_running(&pid_file) && temporary.read_dir().is_ok_and(|entries| entries.count() == 0)
+            };
+            assert!((0..1000).any(is_tidy), "{last_line}");
+        }
+    }
+
+    #[test]
+    fn a_game_that_has_failed_is_not_waited_for_though_its_helper_holds_the_output() {
+        let run = tileprobe(&["run", LEVEL, "--game", "sleep 600 & exit 3", "--game-timeout", "600"]);
+        assert!(run.err.contains("ended (exit status: 3)"), "{}", run.err);
+    }
 }
