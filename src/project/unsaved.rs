@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,8 +10,9 @@ use super::settings_file::Project;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files;
 use crate::files::{Disk, Files};
-use crate::level::Level;
-use crate::sim::{Recording, Script, Take};
+use crate::sim::{Recording, Take};
+use crate::source::Source;
+use crate::task::Job;
 
 /// Older ones go, unless they hold edits to a settings file.
 const MOST_PLAIN_RUNS: usize = 8;
@@ -31,26 +31,29 @@ pub(crate) struct UnsavedWork {
     pub(super) follows_project: bool,
 }
 
+/// Unsaved work before it is put into words, which takes longer.
+#[derive(Clone, PartialEq)]
+pub(crate) struct WorkInHand {
+    pub source: Source,
+    pub take: Take,
+    pub note: String,
+    pub project: Project,
+    pub follows_project: bool,
+}
+
 impl UnsavedWork {
-    pub(crate) fn new(
-        level: &Arc<Level>,
-        take: &Take,
-        note: &str,
-        project: &Project,
-        follows_project: bool,
-    ) -> Result<Self> {
-        // The edits must be kept even where an engine refuses the run.
-        let unplayed = || Take { script: Script::default(), ..take.clone() };
-        let mut recording =
-            Recording::new(level, take, None).or_else(|_| Recording::new(level, &unplayed(), None))?;
-        note.clone_into(&mut recording.note);
-        Ok(Self {
-            map: level.file.full_path(),
-            frames: recording.take()?.script.frames(),
+    /// Restoring starts no game, so the run is kept for our own engines.
+    pub(crate) fn of(work: WorkInHand) -> Self {
+        let WorkInHand { source, take, note, project, follows_project } = work;
+        let mut recording = Recording::unplayed(&source.level, &take);
+        recording.note = note;
+        Self {
+            map: source.level.file.full_path(),
+            frames: take.script.frames(),
             recording: recording.to_text(),
-            project: Some(project.clone().with_full_path()),
+            project: Some(project.with_full_path()),
             follows_project,
-        })
+        }
     }
 
     pub(crate) fn has_edits(&self) -> bool {
@@ -73,11 +76,14 @@ pub(crate) struct Shelf {
     /// Without one, work is kept only for as long as the program runs.
     folder: Option<PathBuf>,
     kept: BTreeMap<WorkId, UnsavedWork>,
+    /// What was last backed up.
+    backed_up: Option<(WorkId, WorkInHand)>,
+    writing: Option<Job<()>>,
 }
 
 impl Shelf {
     pub(crate) fn new(folder: Option<PathBuf>) -> Self {
-        let mut shelf = Self { folder, kept: BTreeMap::new() };
+        let mut shelf = Self { folder, kept: BTreeMap::new(), backed_up: None, writing: None };
         shelf.look_again();
         shelf
     }
@@ -102,8 +108,31 @@ impl Shelf {
         self.kept.get(id)
     }
 
+    /// Writes open work on another thread, if it has changed. Call it once [`Self::backup_outcome`] has come.
+    pub(crate) fn back_up(&mut self, id: &WorkId, work: WorkInHand) {
+        let Some(path) = self.folder.as_ref().map(|folder| folder.join(&id.0)) else { return };
+        if self.backed_up.as_ref().is_none_or(|(last_id, last)| last_id != id || *last != work) {
+            self.backed_up = Some((id.clone(), work.clone()));
+            self.writing = Some(Job::spawn(move |_| write(&path, &UnsavedWork::of(work))));
+        }
+    }
+
+    /// `None` while a backup is still being written. A fault is given once.
+    pub(crate) fn backup_outcome(&mut self, patience: Duration) -> Option<Result<()>> {
+        let outcome = self.writing.as_ref().map_or(Some(Ok(())), |job| job.wait(patience))?;
+        self.writing = None;
+        Some(outcome)
+    }
+
+    /// A backup that came late would undo what is done to its file next.
+    fn end_the_backup(&mut self) {
+        self.backup_outcome(Duration::MAX);
+        self.backed_up = None;
+    }
+
     /// If it cannot be written, it is still kept for as long as the program runs.
     pub(crate) fn put(&mut self, id: &WorkId, work: UnsavedWork) -> Result<()> {
+        self.end_the_backup();
         let written = self.folder.as_ref().map_or(Ok(()), |folder| write(&folder.join(&id.0), &work));
         let is_twin =
             |(other, old): &(&WorkId, &UnsavedWork)| *other != id && **old == work && written.is_ok();
@@ -119,6 +148,7 @@ impl Shelf {
     }
 
     pub(crate) fn remove(&mut self, id: &WorkId) {
+        self.end_the_backup();
         self.kept.remove(id);
         if let Some(folder) = &self.folder {
             // A file that stays is only offered once more.

@@ -82,7 +82,7 @@ struct TimedEvent {
     event: Event,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Expected {
     frames: usize,
@@ -161,6 +161,11 @@ impl Recording {
     /// Plays the take under our own engines to learn its result. Paths are written relative to `folder`, or in full without one.
     pub(crate) fn new(level: &Arc<Level>, take: &Take, folder: Option<&Path>) -> Result<Self> {
         Ok(Self::expecting(Expected::of(&Source::model(level), take)?, level, take, folder))
+    }
+
+    /// With full paths and no result, for a run that is to be restored and not verified.
+    pub(crate) fn unplayed(level: &Arc<Level>, take: &Take) -> Self {
+        Self::expecting(Expected::default(), level, take, None)
     }
 
     /// `run` is as much of the take as the user's game has played.

@@ -70,6 +70,10 @@ pub(crate) fn open_window(file: Option<PathBuf>, options: Options) -> Result<()>
             let mut app = app::App::new(&context.egui_ctx, context.storage, shelf, file, options);
             app.patience = PATIENCE;
             app.gamepad = Some(gamepad::Gamepad::listen(&context.egui_ctx));
+            let window = context.egui_ctx.clone();
+            crate::process::interrupt::close_by(move || {
+                window.send_viewport_cmd_to(egui::ViewportId::ROOT, egui::ViewportCommand::Close)
+            });
             Ok(Box::new(app))
         }),
     );

@@ -66,6 +66,8 @@ pub(super) struct App {
     map_area: egui::Rect,
     shows_keys: bool,
     title: String,
+    /// By the window's clock.
+    last_backup_s: f64,
 }
 
 impl App {
@@ -101,6 +103,7 @@ impl App {
             map_area: egui::Rect::ZERO,
             shows_keys: false,
             title: String::new(),
+            last_backup_s: 0.0,
         };
         app.shelve_work_of_the_first_release();
         app.open(context, file.unwrap_or_else(|| FIRST_DEMO.into()), options);
@@ -294,7 +297,7 @@ impl App {
                     if let Some(document) = &mut self.document {
                         document.session.note = dialog.note;
                     }
-                    self.ask_for_path(Purpose::SaveBundle, false);
+                    self.ask_for_path(Purpose::SaveBundle(dialog.included), false);
                 }
                 Decision::Cancel => {}
                 Decision::NotYet => self.note_dialog = Some(dialog),
@@ -366,6 +369,7 @@ impl App {
             self.apply(Command::EndEdit);
         }
         self.update_title(&context);
+        self.back_up_open_work(&context);
         if has_requests
             || self.capture.is_some()
             || self.document.as_ref().is_some_and(|document| document.session.playback.is_playing())
@@ -391,12 +395,10 @@ impl eframe::App for App {
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
-        self.shelve_open_work();
         self.preferences.store(storage);
     }
 
-    /// Storing a run means replaying it, which a long one would make felt.
-    fn auto_save_interval(&self) -> Duration {
-        Duration::from_secs(300)
+    fn on_exit(&mut self) {
+        self.shelve_open_work();
     }
 }

@@ -82,7 +82,9 @@ impl App {
         let known = self.levels.as_ref().map(|list| (list.catalogue().clone(), list.rows.options.clone()));
         self.start_loading(name, Cause::Open(path.clone()), game, move |progress| {
             let (opened, neighbours) = open_with_neighbours(&path, options, known, progress)?;
-            prepared(opened, neighbours, progress)
+            progress.begin("Replaying", None);
+            let finding = opened.verify()?;
+            prepared(opened, neighbours, finding, progress)
         });
         context.request_repaint();
     }
@@ -91,7 +93,7 @@ impl App {
         self.follower = None;
         self.start_loading(level.name, Cause::Visit(visit), self.running_game(), move |progress| {
             progress.begin("Reading the map", None);
-            prepared(project::open_level(&level.address, &options)?, Neighbours::Known, progress)
+            prepared(project::open_level(&level.address, &options)?, Neighbours::Known, None, progress)
         });
     }
 
@@ -129,7 +131,8 @@ impl App {
 
     pub(super) fn restore(&mut self, id: WorkId) {
         let Some(work) = self.shelf.get(&id).cloned() else { return };
-        let load = move |progress: &Progress| prepared(Opened::restored(&work)?, Neighbours::Known, progress);
+        let load =
+            move |progress: &Progress| prepared(Opened::restored(&work)?, Neighbours::Known, None, progress);
         self.start_loading("unsaved work".to_owned(), Cause::Restore(id), None, load);
     }
 
@@ -274,9 +277,7 @@ impl App {
             self.arrive(*visit);
         }
         self.watch(context, &file);
-        if !matches!(cause, Cause::Restore(_)) {
-            self.show_finding(finding);
-        }
+        self.show_finding(finding);
     }
 
     fn show_finding(&mut self, finding: Option<(Diagnostic, Option<usize>)>) {
@@ -317,19 +318,17 @@ impl App {
     }
 }
 
-fn prepared(opened: Opened, neighbours: Neighbours, progress: &Progress) -> Result<Loaded> {
+fn prepared(
+    opened: Opened,
+    neighbours: Neighbours,
+    finding: Option<(Diagnostic, Option<usize>)>,
+    progress: &Progress,
+) -> Result<Loaded> {
     progress.begin("Decoding images", None);
     let artwork = Artwork::decode(&opened.level.file.map);
     progress.begin("Replaying", Some(opened.take.script.frames()));
     let (run, outcome) = opened.play(progress);
     // Built here, so that the window does not stall on its first step.
     let _ = opened.level.plan(run.surroundings(0).settings);
-    Ok(Loaded::Opened(Box::new(Prepared {
-        finding: opened.verify()?,
-        opened,
-        neighbours,
-        artwork,
-        run,
-        outcome,
-    })))
+    Ok(Loaded::Opened(Box::new(Prepared { opened, neighbours, artwork, run, outcome, finding })))
 }

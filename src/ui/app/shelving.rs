@@ -1,5 +1,9 @@
 //! Keeping the open level's unsaved work, and offering it again.
 
+use std::time::Duration;
+
+use egui::Context;
+
 use super::App;
 use crate::diagnostic::{Severity, counted};
 use crate::project::WorkId;
@@ -7,7 +11,30 @@ use crate::session::Session;
 use crate::ui::document::Document;
 use crate::ui::notices::Topic;
 
+/// A crash loses no more than this.
+const BETWEEN_BACKUPS_S: f64 = 1.0;
+
 impl App {
+    /// Call it at the end of each pass. What a pass has changed is backed up even if no other follows by itself.
+    pub(super) fn back_up_open_work(&mut self, context: &Context) {
+        let Some(document) = &self.document else { return };
+        let now_s = context.input(|input| input.time);
+        let wait_s = self.last_backup_s + BETWEEN_BACKUPS_S - now_s;
+        if wait_s > 0.0 {
+            return context.request_repaint_after_secs(wait_s as f32);
+        }
+        match self.shelf.backup_outcome(Duration::ZERO) {
+            None => return context.request_repaint_after_secs(0.05),
+            Some(Err(error)) => self.notices.report(Topic::Save, &error),
+            Some(Ok(())) => {}
+        }
+        self.last_backup_s = now_s;
+        match document.session.work_in_hand() {
+            Some(work) => self.shelf.back_up(&document.work_id, work),
+            None => self.shelf.remove(&document.work_id),
+        }
+    }
+
     /// Returns whether the shelf now holds all of it.
     pub(super) fn shelve_open_work(&mut self) -> bool {
         let Some(document) = &self.document else { return true };

@@ -204,23 +204,37 @@ fn unsaved_work_is_kept_for_the_next_start() {
     let (folder, map) = project();
     let shelf = || Shelf::new(Some(folder.path().join("shelf")));
     let mut window = Window::with_storage(&map, None, shelf());
-    let mut storage = Storage::default();
-    window.0.state_mut().save(&mut storage);
-    assert!(
-        !Window::with_storage(&map, Some(&storage), shelf()).shows("Unsaved work"),
-        "looking is not work"
-    );
+    window.0.state_mut().on_exit();
+    assert!(!Window::with_storage(&map, None, shelf()).shows("Unsaved work"), "looking is not work");
 
-    window
-        .type_into(Role::SpinButton, "Gravity", "500")
-        .step_holding(Key::Space, 9)
-        .0
-        .state_mut()
-        .save(&mut storage);
-    let mut next = Window::with_storage(&map, Some(&storage), shelf());
+    window.type_into(Role::SpinButton, "Gravity", "500").step_holding(Key::Space, 9).0.state_mut().on_exit();
+    let mut next = Window::with_storage(&map, None, shelf());
     next.click("Restore").wait_for("the work", |app| app.loading.is_none());
     assert_eq!((next.player(), next.session().now().world.settings.gravity), (window.player(), 500.0));
     assert!(next.session().project().has_unsaved_edits());
+}
+
+#[test]
+fn work_that_is_a_second_old_outlives_a_crash_and_is_not_offered_once_it_is_saved() {
+    let (folder, map) = project();
+    let shelf = || Shelf::new(Some(folder.path().join("shelf")));
+    let a_second_passes = |window: &mut Window| {
+        window.0.input_mut().time = Some(window.0.ctx.input(|input| input.time) + 1.0);
+        window.0.step();
+        window.0.state_mut().shelf.backup_outcome(std::time::Duration::MAX).unwrap().unwrap();
+    };
+    let mut window = Window::with_storage(&map, None, shelf());
+    a_second_passes(window.type_into(Role::SpinButton, "Gravity", "500").step_holding(Key::Space, 9));
+    assert_eq!(
+        shelf().iter().map(|(_, work)| work).collect::<Vec<_>>(),
+        [&window.session().unsaved_work().unwrap()]
+    );
+
+    let session = &mut window.0.state_mut().document.as_mut().unwrap().session;
+    session.save_project(&folder.path().join("tileprobe.json"), &[]).unwrap();
+    session.save_recording(&folder.path().join("run.tileprobe")).unwrap();
+    a_second_passes(&mut window);
+    assert_eq!(shelf().iter().count(), 0);
 }
 
 #[test]
