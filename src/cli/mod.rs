@@ -13,7 +13,6 @@ mod output;
 mod reach;
 mod run;
 
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -25,7 +24,7 @@ use self::output::{print, report};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 use crate::map::Artwork;
 use crate::physics::Settings;
-use crate::process::leave_nothing_behind;
+use crate::process::{interrupt, leave_nothing_behind, served_as_a_keeper};
 use crate::project::{Constants, Language, Opened, Options};
 use crate::scene::RenderOptions;
 use crate::sim::Moment;
@@ -44,9 +43,6 @@ impl Status {
     }
 }
 
-/// What a shell reports for a program that an interrupt has ended.
-const INTERRUPTED: i32 = 130;
-
 /// Ends every game as the program ends, even by a panic.
 struct Tidiness;
 
@@ -58,6 +54,9 @@ impl Drop for Tidiness {
 
 /// Runs the command on this process's command line. With no command, it is `open_window` that is run.
 pub(crate) fn run(open_window: impl FnOnce(Option<PathBuf>, Options) -> Result<()>) -> ExitCode {
+    if served_as_a_keeper() {
+        return ExitCode::SUCCESS;
+    }
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         // The complaint repeats the arguments, which may hold escape codes.
@@ -67,11 +66,7 @@ pub(crate) fn run(open_window: impl FnOnce(Option<PathBuf>, Options) -> Result<(
         }
         Err(help) => help.exit(),
     };
-    // Without this, an interrupt would end the program and leave a game running.
-    let _ = ctrlc::set_handler(|| {
-        leave_nothing_behind();
-        std::process::exit(INTERRUPTED);
-    });
+    interrupt::handle(leave_nothing_behind);
     let _tidiness = Tidiness;
     let outcome = match arguments.command {
         Some(command) => carry_out(command),
@@ -80,6 +75,9 @@ pub(crate) fn run(open_window: impl FnOnce(Option<PathBuf>, Options) -> Result<(
             open_window(arguments.file, Options { trace, ..options }).map(|()| Status::Success)
         }),
     };
+    if interrupt::has_come() {
+        return ExitCode::from(interrupt::STATUS);
+    }
     let status = outcome.unwrap_or_else(|error| {
         report([&error]);
         Status::CouldNotRun
@@ -162,12 +160,11 @@ fn render(arguments: &RenderArguments) -> Result<()> {
         has_collision_overlay: arguments.overlay == Some(FaintOverlay::Collision),
         has_background: arguments.background,
     };
-    let mut png = Cursor::new(Vec::new());
-    let encoded = scene::render(level, &artwork, &options)?.write_to(&mut png, image::ImageFormat::Png);
-    encoded.map_err(|error| {
-        Diagnostic::new(Code::UnwritableFile, error.to_string()).in_file(&arguments.output)
-    })?;
-    opened.outputs().write(&arguments.output, png.get_ref())
+    let picture = scene::render(level, &artwork, &options)?;
+    let png = project::marked_png(picture.dimensions().into(), png::ColorType::Rgba, &picture).map_err(
+        |error| Diagnostic::new(Code::UnwritableFile, error.to_string()).in_file(&arguments.output),
+    )?;
+    opened.outputs().write(&arguments.output, &png)
 }
 
 fn export(map: &Path, output: Option<&Path>, options: &MapOptions) -> Result<()> {

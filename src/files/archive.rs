@@ -24,6 +24,11 @@ pub(crate) fn is_at(path: &Path) -> bool {
     was_read && head == SIGNATURE
 }
 
+pub(crate) fn holds(bytes: &[u8], name: &str) -> bool {
+    bytes.starts_with(&SIGNATURE)
+        && ZipArchive::new(Cursor::new(bytes)).is_ok_and(|archive| archive.index_for_name(name).is_some())
+}
+
 /// The same entries give the same bytes.
 pub(crate) fn pack(entries: &Entries) -> Result<Vec<u8>> {
     let total: usize = entries.values().map(Vec::len).sum();

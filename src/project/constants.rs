@@ -1,7 +1,9 @@
 //! The settings as constants to paste into a game.
 
 use std::fmt::Write;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::json;
 
 use crate::engine;
@@ -9,6 +11,8 @@ use crate::engine::why_unused;
 use crate::files::versioned;
 use crate::physics::settings::{Domain, GravityActs, Preset, SETTINGS, Setting, Unit, Value};
 use crate::physics::{Choice, Settings};
+
+const HEADING: &str = "Tuned with tileprobe on";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Language {
@@ -140,7 +144,7 @@ impl Constants<'_> {
             _ => "Each frame adds gravity to the velocity first, and then moves by the velocity.",
         };
         let mut text = format!(
-            "{comment} Tuned with tileprobe on \"{}\", at {} frames a second.\n\
+            "{comment} {HEADING} \"{}\", at {} frames a second.\n\
              {comment} {axes}\n\
              {comment} {order}\n\n{opening}",
             inert(self.map_name),
@@ -189,6 +193,22 @@ impl Constants<'_> {
             other => (other, unit),
         }
     }
+}
+
+/// Whether we wrote this text. A script that the constants were pasted into has code of its own.
+pub(super) fn are_only_constants(text: &str) -> bool {
+    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r#"^(((pub|public|export) )?const(expr)? [^=]+|\w+ )= [\w".+-]+[;,]?( (//|#|--) .*)?$"#;
+        Regex::new(pattern).expect("a test uses it")
+    });
+    Language::ALL.iter().any(|language| {
+        let Layout { comment, opening, closing, .. } = language.layout();
+        let is_ours = |line: &str| {
+            let is_of_the_layout = opening.lines().chain(closing.lines()).any(|own| own == line);
+            line.is_empty() || line.starts_with(comment) || is_of_the_layout || DECLARATION.is_match(line)
+        };
+        text.starts_with(&format!("{comment} {HEADING}")) && text.lines().map(str::trim).all(is_ours)
+    })
 }
 
 /// The name and the value that the running engine has for it.

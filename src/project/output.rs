@@ -1,11 +1,13 @@
-//! Writing what a command makes, but never over what it was made from.
+//! Writing what a command makes, but never over what it was made from, or over a file of another kind.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Project;
 use super::config::FILE_NAME;
 use super::game_runs::{recording_of, recording_of_a_run};
+use super::output_kind::OutputKind;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::{Disk, Files};
 use crate::level::MapFile;
@@ -37,6 +39,11 @@ impl Outputs {
 
     /// For failing before long work, and not after it.
     pub(crate) fn check(&self, path: &Path) -> Result<()> {
+        self.replaced_at(path).map(drop)
+    }
+
+    /// The earlier output that is there, if any.
+    fn replaced_at(&self, path: &Path) -> Result<Option<OutputKind>> {
         self.check_is_no_level_file(path)?;
         let input = self.inputs.iter().find(|(input, _)| is_same_file(input, path));
         if let Some((_, what)) = input {
@@ -46,7 +53,14 @@ impl Outputs {
         if names.iter().filter_map(|path| path.file_name()).any(|name| name.eq_ignore_ascii_case(FILE_NAME)) {
             return Err(refusal(path, "that name is kept for the settings file"));
         }
-        Ok(())
+        // An empty file, such as `mktemp` makes, has nothing to lose.
+        if !path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0) {
+            return Ok(None);
+        }
+        match OutputKind::of(&Disk.read_bytes(path)?) {
+            None => Err(refusal(path, "this file is not one that tileprobe made, so it is not replaced")),
+            earlier => Ok(earlier),
+        }
     }
 
     pub(crate) fn check_is_no_level_file(&self, path: &Path) -> Result<()> {
@@ -66,8 +80,13 @@ impl Outputs {
     }
 
     pub(crate) fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        self.check(path)?;
-        files::write_atomically(path, bytes)
+        match self.replaced_at(path)? {
+            Some(earlier) if Some(earlier) != OutputKind::of(bytes) => {
+                let cause = format!("this is {}, and is replaced only by another", earlier.noun());
+                Err(refusal(path, &cause))
+            }
+            _ => files::write_atomically(path, bytes),
+        }
     }
 
     pub(crate) fn write_recording(
@@ -77,20 +96,13 @@ impl Outputs {
         take: &Take,
         note: &str,
     ) -> Result<()> {
-        self.check_is_fit_for_a_recording(path)?;
+        Recording::refuse_if_newer(&Disk, path)?;
         self.write(path, recording_text(source, take, note, &files::folder_of(path))?.as_bytes())
     }
 
     pub(crate) fn write_run(&self, path: &Path, run: &Run, note: &str) -> Result<()> {
-        self.check_is_fit_for_a_recording(path)?;
+        Recording::refuse_if_newer(&Disk, path)?;
         self.write(path, with_note(recording_of_a_run(run, Some(&files::folder_of(path)))?, note).as_bytes())
-    }
-
-    fn check_is_fit_for_a_recording(&self, path: &Path) -> Result<()> {
-        if files::archive::is_at(path) {
-            return Err(refusal(path, "this is a bundle, which holds more than a recording"));
-        }
-        Recording::refuse_if_newer(&Disk, path)
     }
 
     /// Adds recordings to a folder, as `MAP-NUMBER-LABEL`, each given as its label, take and note. They are numbered
@@ -105,31 +117,47 @@ impl Outputs {
             Diagnostic::new(Code::UnwritableFile, format!("cannot make the folder: {error}")).in_file(folder)
         })?;
         let stem = self.map.path().file_stem().unwrap_or_default().to_string_lossy();
+        let mut saved = SavedRecordings::default();
+        for (label, take, note) in runs {
+            let text = recording_text(source, take, note, folder)?;
+            // Another hunt may be saving here too, and may take a name first.
+            loop {
+                saved.look_again(folder, &stem);
+                if saved.texts.contains(&text) {
+                    break;
+                }
+                saved.last_number += 1;
+                let name = format!("{stem}-{:03}-{label}.{EXTENSION}", saved.last_number);
+                if files::write_if_new(&folder.join(name), text.as_bytes())? {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The numbered recordings of one map in a folder.
+#[derive(Default)]
+struct SavedRecordings {
+    names: BTreeSet<String>,
+    texts: BTreeSet<String>,
+    last_number: u64,
+}
+
+impl SavedRecordings {
+    fn look_again(&mut self, folder: &Path, stem: &str) {
         let prefix = format!("{}-", stem.to_lowercase());
-        let mut last_number = 0_u64;
-        let mut known = Vec::new();
-        for name in Disk.list(folder) {
+        for name in Disk.list(folder).into_iter().filter(|name| self.names.insert(name.clone())) {
             let number = name
                 .to_lowercase()
                 .strip_prefix(&prefix)
                 .and_then(|rest| rest.split('-').next()?.parse::<u32>().ok());
             if let Some(number) = number {
-                last_number = last_number.max(number.into());
-                known.extend(Disk.read_text(&folder.join(name), &mut Vec::new()));
+                self.last_number = self.last_number.max(number.into());
+                self.texts.extend(Disk.read_text(&folder.join(name), &mut Vec::new()));
             }
         }
-
-        for (label, take, note) in runs {
-            let text = recording_text(source, take, note, folder)?;
-            if !known.contains(&text) {
-                last_number += 1;
-                self.write(
-                    &folder.join(format!("{stem}-{last_number:03}-{label}.{EXTENSION}")),
-                    text.as_bytes(),
-                )?;
-            }
-        }
-        Ok(())
     }
 }
 

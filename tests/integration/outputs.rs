@@ -90,3 +90,60 @@ fn escape_codes_in_a_name_never_reach_the_terminal() {
         assert!(!printed.contains(['\u{1b}', '\u{9b}']) && printed.contains("2J.tmx"), "{printed:?}");
     }
 }
+
+#[test]
+fn an_output_replaces_only_an_earlier_one_of_its_kind() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("enemy.gd");
+    let write = |command: &str| {
+        let words: Vec<&str> = command.split(' ').chain([text(&path)]).collect();
+        tileprobe(&words)
+    };
+    let commands = [
+        "settings demo:corner --format gdscript -o",
+        "export demo:corner -o",
+        "render demo:corner -o",
+        "run demo:corner --save",
+        "bundle assets/gallery/corner.tileprobe -o",
+    ];
+    let mut contents = Vec::new();
+    for command in commands {
+        std::fs::write(&path, "").unwrap();
+        write(command).succeeded();
+        write(command).succeeded();
+        contents.push(std::fs::read(&path).unwrap());
+    }
+    contents.push([&contents[0][..], b"func _ready():\n\tpass\n"].concat());
+    contents.push(b"extends Node\n".to_vec());
+    contents.push(br#"{"name": "tileprobe-recording"}"#.to_vec());
+    contents.push(std::fs::read("tests/games/block.png").unwrap());
+    for (own, command) in commands.iter().enumerate() {
+        for (_, content) in contents.iter().enumerate().filter(|(index, _)| *index != own) {
+            std::fs::write(&path, content).unwrap();
+            let outcome = write(command);
+            assert!(outcome.status == 2 && outcome.err.contains("choose another name"), "{command}");
+            assert!(std::fs::read(&path).unwrap() == *content, "{command}");
+        }
+    }
+}
+
+#[test]
+fn constants_in_any_language_can_be_written_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("movement");
+    for preset in ["godot", "phaser"] {
+        for format in ["json", "rust", "cpp", "csharp", "gdscript", "lua", "javascript", "python", "unity"] {
+            tileprobe(&[
+                "settings",
+                "demo:corner",
+                "--preset",
+                preset,
+                "--format",
+                format,
+                "-o",
+                text(&path),
+            ])
+            .succeeded();
+        }
+    }
+}

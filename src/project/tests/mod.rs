@@ -1,5 +1,6 @@
 mod checking;
 mod config;
 mod merging;
+mod outputs;
 
 mod bundles;

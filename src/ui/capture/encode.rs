@@ -1,10 +1,9 @@
 //! Pictures of the window as PNG and GIF files.
 
-use std::io::Cursor;
-
 use egui::{Color32, ColorImage};
 
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::project::{PICTURE_MARK, marked_png};
 
 /// From 1 to 30. It is how many pixels the choice of a palette skips.
 const PALETTE_SPEED: i32 = 10;
@@ -13,14 +12,9 @@ const PAUSE_AT_THE_END: u16 = 80;
 
 pub(super) fn png(pictures: &mut dyn Iterator<Item = ColorImage>) -> Result<Vec<u8>> {
     let picture = pictures.next().ok_or_else(|| failure("there is no picture"))?;
-    let pixel = |x: u32, y: u32| {
-        let color = picture[(x as usize, y as usize)];
-        image::Rgb([color.r(), color.g(), color.b()])
-    };
-    let mut bytes = Cursor::new(Vec::new());
-    let image = image::RgbImage::from_fn(picture.width() as u32, picture.height() as u32, pixel);
-    image.write_to(&mut bytes, image::ImageFormat::Png).map_err(failure)?;
-    Ok(bytes.into_inner())
+    let pixels: Vec<u8> =
+        picture.pixels().iter().flat_map(|color| [color.r(), color.g(), color.b()]).collect();
+    marked_png(picture.resolution().map(|side| side as u32), png::ColorType::Rgb, &pixels).map_err(failure)
 }
 
 /// `delays` are hundredths of a second, one for each picture.
@@ -31,6 +25,9 @@ pub(super) fn gif(pictures: &mut dyn Iterator<Item = ColorImage>, delays: &[u16]
     let height = u16::try_from(size[1]).map_err(failure)?;
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[]).map_err(failure)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failure)?;
+    encoder
+        .write_raw_extension(gif::Extension::Comment.into(), &[PICTURE_MARK.as_bytes()])
+        .map_err(failure)?;
 
     let mut last: Option<ColorImage> = None;
     for (index, (picture, delay)) in pictures.zip(delays).enumerate() {
