@@ -284,6 +284,9 @@ pub(super) struct BundleArguments {
     /// The frame to open at [default: the first glitch]
     #[arg(long, value_name = "N")]
     pub frame: Option<usize>,
+    /// Also send this file that is held back, or all such in this folder; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub include: Vec<PathBuf>,
     #[command(flatten)]
     pub options: MapOptions,
 }

@@ -1,13 +1,14 @@
 //! `bundle`.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::args::BundleArguments;
 use super::output::{report, summarize};
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
-use crate::project;
-use crate::project::PackedBundle;
+use crate::project::{BundleContents, PackedBundle};
 use crate::sim::Recording;
+use crate::{files, project};
 
 pub(super) fn bundle(arguments: &BundleArguments) -> Result<()> {
     let opened = project::open(&arguments.recording, &arguments.options.resolve()?)?;
@@ -31,13 +32,43 @@ pub(super) fn bundle(arguments: &BundleArguments) -> Result<()> {
 
     let note = arguments.note.as_ref().unwrap_or(&recording.note);
     // No game is started for this, so what one played is packed as it is.
-    let renewed = match recording.played_in_game {
+    let mut renewed = match recording.played_in_game {
         Some(_) => recording.clone(),
         None => Recording::new(&opened.level, &opened.take, None)?,
     };
-    let packed = PackedBundle::new(&opened.level, renewed, note, arguments.frame.or(opened.opening_frame))?;
+    renewed.note.clone_from(note);
+    let contents = BundleContents::of(&opened.level.file)?;
+    let included = asked_for(&contents, &arguments.include)?;
+    list_what_is_held_back(&contents, &included);
+    let frame = arguments.frame.or(opened.opening_frame);
+    let packed = PackedBundle::new(&opened.level, renewed, frame, &contents, &included)?;
     outputs.write(&arguments.output, &packed.bytes)?;
     let names: String = packed.names.iter().map(|name| format!("\n  {name}")).collect();
     summarize(&format!("Packed the recording and {}.{names}", counted(packed.names.len(), "file")));
     Ok(())
+}
+
+fn asked_for(contents: &BundleContents, paths: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
+    let mut included = BTreeSet::new();
+    for path in paths {
+        let full = files::absolute(path);
+        let meant: Vec<&PathBuf> = contents.held_back.keys().filter(|file| file.starts_with(&full)).collect();
+        if meant.is_empty() {
+            let message =
+                "--include takes a file that is held back, and this is none; without it they are listed";
+            return Err(Diagnostic::new(Code::BadOption, message).in_file(path));
+        }
+        included.extend(meant.into_iter().cloned());
+    }
+    Ok(included)
+}
+
+fn list_what_is_held_back(contents: &BundleContents, included: &BTreeSet<PathBuf>) {
+    let held_back = contents.held_back.iter().filter(|(path, _)| !included.contains(*path));
+    let lines: String = held_back
+        .map(|(path, why)| format!("\n  {} ({})", files::relative_to(path, Path::new(".")), why.reason()))
+        .collect();
+    if !lines.is_empty() {
+        summarize(&format!("Held back, unless you give --include PATH:{lines}"));
+    }
 }

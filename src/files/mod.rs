@@ -1,7 +1,6 @@
 //! Reading and writing files. Reads go through [`Files`], so demos and tests load from memory.
 
 pub(crate) mod archive;
-pub(crate) mod json;
 mod memo;
 mod paths;
 mod text;
@@ -28,6 +27,9 @@ pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
 
 const HEAD_BYTES: usize = 1024;
 
+/// What was worked out from scripts, by the node and the question.
+pub(crate) type ScriptFacts = BTreeMap<String, serde_json::Value>;
+
 pub(crate) trait Files {
     fn read(&self, path: &Path) -> io::Result<Cow<'static, [u8]>>;
 
@@ -43,6 +45,11 @@ pub(crate) trait Files {
     fn folders_above(&self, file: &Path) -> Vec<PathBuf>;
 
     fn memory(&self) -> Option<&RememberingDisk> {
+        None
+    }
+
+    /// Where there are these, they stand in for every script.
+    fn script_facts(&self) -> Option<&ScriptFacts> {
         None
     }
 
@@ -125,37 +132,51 @@ impl Files for Disk {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Memory(BTreeMap<PathBuf, Cow<'static, [u8]>>);
+pub(crate) struct Memory {
+    files: BTreeMap<PathBuf, Cow<'static, [u8]>>,
+    pub script_facts: Option<ScriptFacts>,
+}
 
 impl Memory {
     pub(crate) fn with(mut self, path: impl Into<PathBuf>, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
-        self.0.insert(path.into(), bytes.into());
+        self.files.insert(path.into(), bytes.into());
         self
+    }
+
+    fn at_or_below(&self, path: &Path) -> impl Iterator<Item = &PathBuf> {
+        let from_there = self.files.range(path.to_owned()..).map(|(file, _)| file);
+        from_there.take_while(move |file| file.starts_with(path))
     }
 }
 
 impl Files for Memory {
     fn read(&self, path: &Path) -> io::Result<Cow<'static, [u8]>> {
-        self.0.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+        self.files.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 
     fn exists(&self, path: &Path) -> bool {
-        self.0.keys().any(|file| file.starts_with(path))
+        self.at_or_below(path).next().is_some()
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
-        let inside = self.0.keys().filter_map(|file| file.strip_prefix(folder).ok()?.iter().next()?.to_str());
+        let inside = self
+            .at_or_below(folder)
+            .filter_map(|file| file.strip_prefix(folder).ok()?.iter().next()?.to_str());
         let mut names: Vec<String> = inside.map(str::to_owned).collect();
         names.dedup();
         names
     }
 
     fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
-        self.0.keys().filter(|file| file.starts_with(folder)).cloned().collect()
+        self.at_or_below(folder).cloned().collect()
     }
 
     fn folders_above(&self, file: &Path) -> Vec<PathBuf> {
         file.ancestors().skip(1).map(Path::to_owned).collect()
+    }
+
+    fn script_facts(&self) -> Option<&ScriptFacts> {
+        self.script_facts.as_ref()
     }
 }
 
@@ -174,23 +195,39 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
             }
             _ => {}
         }
-        let folder = target.parent().unwrap_or(Path::new("."));
-        // A plain `create_new` gives the usual permissions, where a temporary file is private.
-        let mut draft = tempfile::Builder::new()
-            .prefix(".tileprobe-")
-            .make_in(folder, |path| std::fs::File::create_new(path))?;
-        draft.write_all(bytes)?;
+        let draft = draft_beside(&target, bytes)?;
         if let Some(metadata) = existing {
             draft.as_file().set_permissions(metadata.permissions())?;
         }
-        draft.as_file().sync_all()?;
         draft.persist(&target).map(drop).map_err(|error| error.error)
     };
-    write().map_err(|error| {
-        let cause = match error.kind() {
-            io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
-            _ => error.to_string(),
-        };
-        Diagnostic::new(Code::UnwritableFile, format!("cannot write the file: {cause}")).in_file(path)
-    })
+    write().map_err(|error| unwritable(path, &error))
+}
+
+/// Makes the file in one step, unless that name is taken. Returns whether it did.
+pub(crate) fn write_if_new(path: &Path, bytes: &[u8]) -> Result<bool> {
+    let write = || draft_beside(path, bytes)?.persist_noclobber(path).map_err(|error| error.error);
+    match write() {
+        Ok(_) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        Err(error) => Err(unwritable(path, &error)),
+    }
+}
+
+fn draft_beside(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+    // A plain `create_new` gives the usual permissions, where a temporary file is private.
+    let mut draft = tempfile::Builder::new()
+        .prefix(".tileprobe-")
+        .make_in(folder_of(path), |path| std::fs::File::create_new(path))?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    Ok(draft)
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    let cause = match error.kind() {
+        io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
+        _ => error.to_string(),
+    };
+    Diagnostic::new(Code::UnwritableFile, format!("cannot write the file: {cause}")).in_file(path)
 }

@@ -1,10 +1,10 @@
 //! What a source of levels must say about itself, and what it is asked for.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::files::{Files, has_extension};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::files::{Files, ScriptFacts, has_extension};
 use crate::map::Map;
 
 /// A level is a file, and a name within it.
@@ -65,6 +65,48 @@ pub(crate) struct Imported {
     pub fingerprint: u32,
 }
 
+/// As much of a level's files as its reading used.
+#[derive(Default)]
+pub(crate) struct Extract {
+    /// The top of the editor's project, if the level is in one.
+    pub project_folder: Option<PathBuf>,
+    /// The editor's own files, some of them cut down.
+    pub texts: BTreeMap<PathBuf, Vec<u8>>,
+    pub pictures: BTreeMap<PathBuf, Vec<u8>>,
+    /// Files that were read and hold source code, none of which is in `texts`.
+    pub source_code: BTreeSet<PathBuf>,
+    /// Scripts that the level names. They must seem to be there, and may be empty.
+    pub named_scripts: BTreeSet<PathBuf>,
+    pub script_facts: ScriptFacts,
+    /// That of the whole files.
+    pub fingerprint: u32,
+}
+
+impl Extract {
+    /// A map can name any file on the disk, so one that failed to be read is taken only if `is_its_own` says so.
+    pub(super) fn of(
+        files: &dyn Files,
+        imported: &Imported,
+        is_its_own: impl Fn(&Path) -> bool,
+    ) -> Result<Self> {
+        let mut extract = Self { fingerprint: imported.fingerprint, ..Self::default() };
+        let mut others: BTreeSet<&PathBuf> = imported.sources.iter().collect();
+        for image in &imported.map.images {
+            let Some(path) = &image.path else { continue };
+            others.remove(path);
+            extract.pictures.extend(image.file.as_ref().map(|(_, bytes)| (path.clone(), bytes.to_vec())));
+        }
+        let faults = imported.diagnostics.iter().filter(|fault| fault.kind == Code::BrokenFile);
+        let broken: BTreeSet<&PathBuf> = faults.filter_map(|fault| fault.file.as_ref()).collect();
+        for path in others {
+            if files.exists(path) && (!broken.contains(path) || is_its_own(path)) {
+                extract.texts.insert(path.clone(), files.read_bytes(path)?.into_owned());
+            }
+        }
+        Ok(extract)
+    }
+}
+
 pub(crate) struct Importer {
     pub editor: &'static str,
 
@@ -73,8 +115,6 @@ pub(crate) struct Importer {
     pub other_extensions: &'static [&'static str],
     /// Those of files that only list levels, and so open at the first.
     pub index_extensions: &'static [&'static str],
-    /// Those of text that a level is read with, though the editor does not own it.
-    pub text_extensions: &'static [&'static str],
     /// Other programs use these too, so the two functions below must look inside.
     pub shared_extensions: &'static [&'static str],
     /// It must say yes to a level that is cut short, so that a check reports it.
@@ -88,6 +128,8 @@ pub(crate) struct Importer {
     pub is_passed_over: fn(&dyn Files, &Path, &Path) -> bool,
     /// Only a fault in the level's own file is an error. One in a file that it refers to is a warning.
     pub load: fn(&dyn Files, &LevelAddress) -> Result<Imported>,
+    /// Reads the level again, to learn what of its files a bundle needs.
+    pub extract: fn(&dyn Files, &LevelAddress) -> Result<Extract>,
 }
 
 impl Importer {

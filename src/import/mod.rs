@@ -15,7 +15,7 @@ mod value_count;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use importer::{Imported, Importer, LevelAddress, ListedLevel, Scope};
+pub(crate) use importer::{Extract, Imported, Importer, LevelAddress, ListedLevel, Scope};
 
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};
 use crate::files::{Files, has_extension, remembered};
@@ -83,12 +83,6 @@ pub(crate) fn named<'a>(levels: &'a [ListedLevel], name: &str) -> Result<&'a Lis
             Err(format!("{} could be {} or {}", quoted(name), quoted(&first.name), quoted(&second.name)))
         }
     }
-}
-
-/// Whether a level that is read with this file may be sent away with it.
-pub(crate) fn is_of_a_level(files: &dyn Files, path: &Path) -> bool {
-    owner_of(files, path).is_some()
-        || IMPORTERS.iter().any(|importer| has_extension(path, importer.text_extensions))
 }
 
 /// The file that lists the levels of the editor's project that this file is in.

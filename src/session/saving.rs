@@ -1,6 +1,7 @@
 //! A session and its files: the settings file, recordings, exports and unsaved work.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Session;
@@ -12,7 +13,8 @@ use crate::physics::settings::Overrides;
 use crate::physics::{Body, Keys};
 use crate::project::recording_of_a_run;
 use crate::project::{
-    Config, Conflict, Constants, Language, Outputs, OutsideChange, PackedBundle, Saving, UnsavedWork, Version,
+    BundleContents, Config, Conflict, Constants, Language, Outputs, OutsideChange, PackedBundle, Saving,
+    UnsavedWork, Version, WorkInHand,
 };
 use crate::sim::Run;
 use crate::source::GoingBack;
@@ -23,14 +25,24 @@ impl Session {
         self.origin.recorded_settings.as_ref().unwrap_or(&self.project.saved().settings)
     }
 
-    /// Looking at a level is no work, and neither is opening it with options.
     pub(crate) fn unsaved_work(&self) -> Option<UnsavedWork> {
+        self.work_in_hand().map(UnsavedWork::of)
+    }
+
+    /// Looking at a level is no work, and neither is opening it with options.
+    pub(crate) fn work_in_hand(&self) -> Option<WorkInHand> {
         if !self.has_edited() && !self.origin.has_unsaved_run {
             return None;
         }
         let Scenario { source, take, .. } = self.frames.scenario();
-        // Restoring starts no game, so the run is kept under our own engines.
-        UnsavedWork::new(&source.level, &take, &self.note, &self.project, self.origin.follows_project()).ok()
+        let follows_project = self.origin.follows_project();
+        Some(WorkInHand {
+            source,
+            take,
+            note: self.note.clone(),
+            project: self.project.clone(),
+            follows_project,
+        })
     }
 
     /// Edits that came only from the command line are not the user's work.
@@ -111,12 +123,14 @@ impl Session {
     }
 
     /// It opens at the cursor.
-    pub(crate) fn save_bundle(&mut self, path: &Path) -> Result<()> {
+    pub(crate) fn save_bundle(&mut self, path: &Path, included: &BTreeSet<PathBuf>) -> Result<()> {
         self.catch_up()?;
-        let recording = recording_of_a_run(self.own_run()?, None)?;
         self.outputs().check(path)?;
-        self.outputs()
-            .write(path, &PackedBundle::new(self.level(), recording, &self.note, Some(self.cursor()))?.bytes)
+        let mut recording = recording_of_a_run(self.own_run()?, None)?;
+        recording.note.clone_from(&self.note);
+        let contents = BundleContents::of(&self.level().file)?;
+        let packed = PackedBundle::new(self.level(), recording, Some(self.cursor()), &contents, included)?;
+        self.outputs().write(path, &packed.bytes)
     }
 
     pub(crate) fn export_frames(&mut self, path: &Path) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Asking for a path.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use egui::{Context, Id, Modal, TextEdit};
@@ -19,7 +20,8 @@ pub(super) enum Purpose {
     SaveRecording,
     /// The map of the recording at this path.
     LocateMap(PathBuf),
-    SaveBundle,
+    /// With these of the files that are held back.
+    SaveBundle(BTreeSet<PathBuf>),
     SavePicture,
     SaveAnimation,
     ExportFrames,
@@ -37,7 +39,7 @@ impl Purpose {
             Self::SaveSettings => "Save settings and rules",
             Self::SaveRecording => "Save recording",
             Self::LocateMap(_) => "Open the map of this recording",
-            Self::SaveBundle => "Save the bundle",
+            Self::SaveBundle(_) => "Save the bundle",
             Self::SavePicture => "Save the view as a PNG",
             Self::SaveAnimation => "Save a GIF",
             Self::ExportFrames => "Export frames as CSV",
@@ -65,7 +67,7 @@ impl Purpose {
             Self::OpenTrace => ("Logs", TRACE_EXTENSIONS.to_vec()),
             Self::SaveSettings | Self::ExportBodies => ("JSON", vec!["json"]),
             Self::SaveRecording => ("Recording", vec![EXTENSION]),
-            Self::SaveBundle => ("Bundle", vec![BUNDLE_EXTENSION]),
+            Self::SaveBundle(_) => ("Bundle", vec![BUNDLE_EXTENSION]),
             Self::SavePicture => ("PNG picture", vec!["png"]),
             Self::SaveAnimation => ("GIF animation", vec!["gif"]),
             Self::ExportFrames => ("CSV table", vec!["csv"]),
@@ -92,7 +94,7 @@ impl Purpose {
             Self::ExportConstants(language) => map.with_file_name(language.file_name()),
             Self::SaveSettings => map.with_file_name(FILE_NAME),
             Self::LocateMap(recording) => crate::files::folder_of(recording),
-            Self::SaveBundle => map.with_extension(BUNDLE_EXTENSION),
+            Self::SaveBundle(_) => map.with_extension(BUNDLE_EXTENSION),
             Self::SavePicture => map.with_extension("view.png"),
             Self::SaveAnimation => map.with_extension("run.gif"),
             Self::SaveRecording => map.with_extension(EXTENSION),

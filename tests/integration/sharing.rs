@@ -37,6 +37,32 @@ fn a_version_1_bundle_opens_whole() {
 }
 
 #[test]
+fn a_stored_bundle_of_each_version_has_what_its_scripts_gave() {
+    let [old, new] = ["bundle-v1-scripts", "bundle-v2"]
+        .map(|name| tileprobe(&["run", &format!("tests/data/{name}.tileprobe-bundle")]).succeeded());
+    assert!(!old.err.contains("changed") && !new.err.contains("changed"), "{}{}", old.err, new.err);
+    assert!(old.column::<f32>("vx").contains(&111.0));
+    assert_eq!(old.out, new.out);
+}
+
+#[test]
+fn source_code_is_listed_and_is_packed_only_when_it_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let [recording, bundle] = ["run", "bundle"].map(|name| folder.path().join(name));
+    tileprobe(&["run", "assets/demo/ridge/levels/summit.tscn", "--save", text(&recording)]).succeeded();
+    let pack =
+        |more: &[&str]| tileprobe(&[&["bundle", text(&recording), "-o", text(&bundle)], more].concat());
+
+    let plain = pack(&[]).succeeded().err;
+    let (held_back, packed) = plain.split_once("Packed").unwrap();
+    let script = held_back.lines().find_map(|line| line.trim().strip_suffix(" (source code)")).unwrap();
+    assert!(script.ends_with(".gd") && !packed.contains(".gd"), "{plain}");
+    let asked = pack(&["--include", script]).succeeded().err;
+    assert!(asked.split_once("Packed").unwrap().1.contains(".gd"), "{asked}");
+    assert_eq!(pack(&["--include", "Cargo.toml"]).status, 2);
+}
+
+#[test]
 fn a_recording_that_was_moved_is_given_its_map() {
     let folder = tempfile::tempdir().unwrap();
     let moved = folder.path().join("corner.tileprobe");

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::followers::PathFollower;
 use super::keyframes::Keyframes;
@@ -125,28 +126,44 @@ fn clip_of(name: String, animation: &GodotRecord, tree: &Tree, root: usize) -> R
     Ok(clip)
 }
 
+/// What the node above an `AnimationPlayer` says of how a clip is played.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct PlayCues {
+    assigned_scale: Option<f32>,
+    /// A stored variable, where the script that would give it its meaning is missing.
+    scale_by_its_name: Option<f32>,
+    plays_when_ready: bool,
+}
+
+impl PlayCues {
+    fn of(loader: &mut Loader<'_>, owner: &GodotRecord, clip: &Clip) -> Self {
+        loader.script_fact(owner, &format!("playing {}", clip.name), |loader| {
+            let numbers = ScriptNumbers::of_node(loader, owner);
+            let assigned = numbers.lines().find_map(|line| line.split_once(".speed_scale = "));
+            let named = numbers.named(&["speed_scale", "speed"]).map(|speed| speed.value);
+            Self {
+                assigned_scale: assigned.and_then(|(_, value)| numbers.value_of(value, 0.0)),
+                scale_by_its_name: named.filter(|speed| *speed < 10.0 && numbers.scripts.is_empty()),
+                plays_when_ready: numbers.does_when_ready(&format!("play(\"{}\"", clip.name)),
+            }
+        })
+    }
+}
+
 /// `None` if something that happens in the game starts it.
 fn playing_of(loader: &mut Loader<'_>, tree: &Tree, player: usize, clip: &Clip) -> Result<Option<Playing>> {
     let record = &tree.nodes[player].record;
     let own_scale = record.number("speed_scale", 1.0)?;
     let owner = tree.nodes[player].parent.map(|parent| &tree.nodes[parent].record);
-    let numbers = owner.map(|owner| ScriptNumbers::of_node(loader, owner)).unwrap_or_default();
-    let assigned = numbers
-        .lines()
-        .find_map(|line| line.split_once(".speed_scale = "))
-        .and_then(|(_, value)| numbers.value_of(value, 0.0));
-    let speed_scale = assigned.unwrap_or(own_scale);
-    if record.text("autoplay") == Some(&clip.name)
-        || numbers.does_when_ready(&format!("play(\"{}\"", clip.name))
-    {
+    let cues = owner.map(|owner| PlayCues::of(loader, owner, clip)).unwrap_or_default();
+    let speed_scale = cues.assigned_scale.unwrap_or(own_scale);
+    if record.text("autoplay") == Some(&clip.name) || cues.plays_when_ready {
         return Ok(Some(Playing { speed_scale, assumed: None }));
     }
     if clip.loop_mode == 0 || record.text("autoplay").is_some() {
         return Ok(None);
     }
-    let by_its_name =
-        numbers.named(&["speed_scale", "speed"]).map(|speed| speed.value).filter(|speed| *speed < 10.0);
-    let speed_scale = assigned.or(by_its_name.filter(|_| numbers.scripts.is_empty())).unwrap_or(own_scale);
+    let speed_scale = cues.assigned_scale.or(cues.scale_by_its_name).unwrap_or(own_scale);
     let speed = if speed_scale == own_scale {
         String::new()
     } else {

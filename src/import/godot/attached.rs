@@ -3,15 +3,48 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
 use super::loader::Loader;
 use super::project::ClassIndex;
 use super::record::GodotRecord;
 use super::script::SourceCode;
-use crate::files::has_extension;
+use crate::files::{self, has_extension};
 
 const MOST_BASES: usize = 8;
 
 impl Loader<'_> {
+    /// Whatever is learnt from a script is asked through this, so that a bundle can hold the answer and not the script.
+    pub(super) fn script_fact<T: Default + PartialEq + Serialize + DeserializeOwned>(
+        &mut self,
+        record: &GodotRecord,
+        question: &str,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        if self.given_facts.is_none() && self.noted_facts.is_none() {
+            return read(self);
+        }
+        let (file, section) = record.identity().unwrap_or_default();
+        let key = format!("{}, section {section}: {question}", self.name_of(&file));
+        let answer = match self.given_facts {
+            Some(given) => given.get(&key).and_then(|answer| T::deserialize(answer).ok()).unwrap_or_default(),
+            None => read(self),
+        };
+        if let Some(noted) = &mut self.noted_facts
+            && answer != T::default()
+        {
+            noted.insert(key, json!(answer));
+        }
+        answer
+    }
+
+    /// From the top of the project.
+    pub(super) fn name_of(&self, file: &Path) -> String {
+        files::relative_to(file, &self.root.join("."))
+    }
+
     /// The name of its script's file, even if that is missing.
     pub(super) fn script_name(&mut self, record: &GodotRecord) -> Option<String> {
         let target = self.target(record.get("script")?).ok()??;

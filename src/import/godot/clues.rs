@@ -31,8 +31,10 @@ fn is_named_as_the_player(node: &SceneNode) -> bool {
 fn evidence(loader: &mut Loader<'_>, tree: &Tree, body: usize) -> u32 {
     let node = &tree.nodes[body];
     let parent = node.parent.map(|parent| &tree.nodes[parent]);
-    let reads_the_keys = loader.script_of(&node.record).is_some_and(|script| {
-        script.has("Input.") && (script.has("move_and_slide") || script.has("MoveAndSlide"))
+    let reads_the_keys = loader.script_fact(&node.record, "reads the keys", |loader| {
+        loader.script_of(&node.record).is_some_and(|script| {
+            script.has("Input.") && (script.has("move_and_slide") || script.has("MoveAndSlide"))
+        })
     });
     let clues = [
         (8, is_named_as_the_player(node)),

@@ -23,9 +23,10 @@ pub(super) fn properties_of(
     if conveyed.x != 0.0 {
         properties.insert("conveyor".to_owned(), number(conveyed.x));
     }
-    let numbers = ScriptNumbers::of_node(loader, record);
-    let launch_speed =
-        numbers.lines().find_map(|line| numbers.value_of(line.split_once(".velocity.y = ")?.1, 0.0));
+    let launch_speed = loader.script_fact(record, "launch speed", |loader| {
+        let numbers = ScriptNumbers::of_node(loader, record);
+        numbers.lines().find_map(|line| numbers.value_of(line.split_once(".velocity.y = ")?.1, 0.0))
+    });
     if let Some(speed) = launch_speed {
         properties.insert("launch_speed".to_owned(), number(speed));
     }

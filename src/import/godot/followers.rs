@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{Affine2, Vec2};
 use regex::Regex;
+use serde::{Deserialize, Serialize};
 
 use super::curve::Curve;
 use super::loader::Loader;
@@ -16,6 +17,14 @@ use crate::map::Travel;
 
 static ADVANCE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\bprogress(?<ratio>_ratio)?\s*\+=\s*(?<step>.+)").expect("a test uses it"));
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct PathAdvance {
+    /// `None` unless it is made of plain numbers.
+    per_tick: Option<f32>,
+    /// Otherwise it is in pixels.
+    is_a_ratio: bool,
+}
 
 pub(super) struct PathFollower {
     pub curve: Curve,
@@ -63,14 +72,17 @@ impl PathFollower {
         node: usize,
         rate_hz: f32,
     ) -> Option<Travel> {
-        let (numbers, line) = tree.lineage(node).take(2).find_map(|owner| {
-            let numbers = ScriptNumbers::of_node(loader, &tree.nodes[owner].record);
-            let line = numbers.lines().find(|line| ADVANCE.is_match(line))?.to_owned();
-            Some((numbers, line))
+        let advance = tree.lineage(node).take(2).find_map(|owner| {
+            let record = &tree.nodes[owner].record;
+            loader.script_fact(record, "advance along a path", |loader| {
+                let numbers = ScriptNumbers::of_node(loader, record);
+                let parts = numbers.lines().find_map(|line| ADVANCE.captures(line))?;
+                let per_tick = numbers.value_of(&parts["step"], 1.0 / rate_hz);
+                Some(PathAdvance { per_tick, is_a_ratio: parts.name("ratio").is_some() })
+            })
         })?;
-        let parts = ADVANCE.captures(&line)?;
-        let unit_px = if parts.name("ratio").is_some() { self.curve.length() } else { 1.0 };
-        let speed_px_s = numbers.value_of(&parts["step"], 1.0 / rate_hz).map(|step| step * rate_hz * unit_px);
+        let unit_px = if advance.is_a_ratio { self.curve.length() } else { 1.0 };
+        let speed_px_s = advance.per_tick.map(|step| step * rate_hz * unit_px);
         let Some(course) =
             speed_px_s.filter(|speed| *speed > 0.0).and_then(|speed| self.at_speed(speed, tree, node))
         else {

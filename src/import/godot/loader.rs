@@ -11,7 +11,7 @@ use super::record::{GodotRecord, StoredValue};
 use super::script::SourceCode;
 use super::text::{TextFile, as_id, binary_file};
 use crate::diagnostic::{Code, Diagnostic, Result, quoted};
-use crate::files::{self, Files, Found, has_extension};
+use crate::files::{self, Files, Found, ScriptFacts, has_extension};
 use crate::import::intake::{Intake, add_to_checksum};
 
 pub(super) struct Loader<'a> {
@@ -23,7 +23,11 @@ pub(super) struct Loader<'a> {
     pub settings: Arc<Result<ProjectSettings>>,
     pub scene: Arc<TextFile>,
     pub scripts: BTreeMap<PathBuf, Option<Arc<SourceCode>>>,
-    texts: BTreeMap<PathBuf, Result<Arc<TextFile>>>,
+    /// Set where no script is to be read, as in a bundle.
+    pub given_facts: Option<&'a ScriptFacts>,
+    /// Set while a bundle is being made.
+    pub noted_facts: Option<ScriptFacts>,
+    pub texts: BTreeMap<PathBuf, Result<Arc<TextFile>>>,
     targets: BTreeMap<(PathBuf, usize), Target>,
 }
 
@@ -76,6 +80,8 @@ impl<'a> Loader<'a> {
             texts: BTreeMap::from([(files::collapse(path), Ok(scene.clone()))]),
             scene,
             scripts: BTreeMap::new(),
+            given_facts: files.script_facts(),
+            noted_facts: None,
             targets: BTreeMap::new(),
         })
     }

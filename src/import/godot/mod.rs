@@ -9,6 +9,7 @@ mod cells;
 mod clues;
 mod curve;
 mod devices;
+mod extract;
 mod facts;
 mod followers;
 mod keyframes;
@@ -38,9 +39,9 @@ use glam::Vec2;
 use self::assembly::Assembly;
 use self::loader::Loader;
 use self::tree::Tree;
-use super::{Imported, Importer, LevelAddress};
+use super::{Extract, Imported, Importer, LevelAddress};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::files::{Files, has_extension};
+use crate::files::{Files, ScriptFacts, has_extension};
 use crate::map::{Color, Map};
 
 /// What Godot clears the window to.
@@ -51,7 +52,6 @@ pub(super) static IMPORTER: Importer = Importer {
     level_extensions: &["tscn", "scn"],
     other_extensions: &["tres", "res", "import", "uid"],
     index_extensions: &["godot"],
-    text_extensions: &["gd", "cs"],
     shared_extensions: &[],
     looks_like_a_level: |_, _| false,
     looks_like_its_own: |_, _| false,
@@ -62,16 +62,36 @@ pub(super) static IMPORTER: Importer = Importer {
         has_extension(path, &["godot", "scn"]) || project::is_set_aside(files, folder, path)
     },
     load,
+    extract,
 };
 
 fn load(files: &dyn Files, address: &LevelAddress) -> Result<Imported> {
     let mut loader = Loader::new(files, &address.file)?;
-    let map = read_scene(&mut loader).map_err(|error| error.in_file(&address.file))?;
+    let map = read_level(&mut loader)?;
+    Ok(loader.intake.finish(map))
+}
+
+/// One reading notes what the scripts say. A second goes by those notes, and so uses only the files that a bundle needs.
+fn extract(files: &dyn Files, address: &LevelAddress) -> Result<Extract> {
+    let mut whole = Loader::new(files, &address.file)?;
+    whole.noted_facts = Some(ScriptFacts::new());
+    read_level(&mut whole)?;
+    let script_facts = whole.noted_facts.take().unwrap_or_default();
+
+    let mut without_scripts = Loader::new(files, &address.file)?;
+    without_scripts.given_facts = Some(&script_facts);
+    read_level(&mut without_scripts)?;
+    let extract = extract::used_by(&without_scripts, &whole)?;
+    Ok(Extract { script_facts, fingerprint: whole.intake.checksum.sum(), ..extract })
+}
+
+fn read_level(loader: &mut Loader<'_>) -> Result<Map> {
+    let map = read_scene(loader).map_err(|error| error.in_file(&loader.scene.path))?;
     // A script can change without changing a run, so only what was read from it counts.
     for setting in &map.stated_settings {
         loader.intake.checksum.update(format!("{}={}", setting.key, setting.value).as_bytes());
     }
-    Ok(loader.intake.finish(map))
+    Ok(map)
 }
 
 fn read_scene(loader: &mut Loader<'_>) -> Result<Map> {

@@ -1,8 +1,12 @@
 //! The settings that a player's numbers give, going by what they are called and how they are used.
 
+use serde::{Deserialize, Serialize};
+
 use super::facts::squashed;
+use super::loader::Loader;
 use super::numbers::{NamedNumber, ScriptNumbers};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::files;
 use crate::map::{Citation, StatedSetting};
 
 /// In each list, the first name that the player has is taken.
@@ -96,10 +100,97 @@ const FURTHER_MOVES: [(&[&str], &str, &str); 3] = [
     (&["walljump"], "a wall jump", "wall_jump_speed"),
 ];
 
-pub(super) struct Movement<'a> {
+/// Each setting that a script may give.
+const KEYS: [&str; 15] = [
+    "gravity",
+    "fall_gravity",
+    "jump_speed",
+    "run_speed",
+    "ground_acceleration",
+    "ground_braking",
+    "air_acceleration",
+    "air_braking",
+    "dash_speed",
+    "dash_time",
+    "jump_cut",
+    "max_fall_speed",
+    "coyote_time",
+    "jump_buffer",
+    "air_jumps",
+];
+
+/// All that is learnt from the player's scripts.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct ScriptedMovement {
+    pub has_a_script: bool,
+    settings: Vec<ScriptedSetting>,
+    unread_moves: Vec<UnreadMove>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct ScriptedSetting {
+    key: String,
+    value: String,
+    /// From the top of the project.
+    file: String,
+    line: Option<usize>,
+    name: String,
+}
+
+/// A move that the code names and no setting was found for.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct UnreadMove {
+    key: String,
+    file: String,
+    line: usize,
+}
+
+impl ScriptedMovement {
+    pub(super) fn read(loader: &Loader<'_>, numbers: &ScriptNumbers, gravity: f32, rate_hz: f32) -> Self {
+        let stated = Movement::read(numbers, gravity, rate_hz).stated;
+        let unread =
+            FURTHER_MOVES.iter().filter(|(.., key)| stated.iter().all(|setting| setting.key != *key));
+        let unread_moves = unread.filter_map(|(words, _, key)| {
+            let is_named_in = |line: &str| words.iter().any(|word| squashed(line).contains(word));
+            numbers.scripts.iter().find_map(|script| {
+                let (line, _) = script.lines().find(|(_, line)| is_named_in(line))?;
+                Some(UnreadMove { key: (*key).to_owned(), file: loader.name_of(&script.path), line })
+            })
+        });
+        let unread_moves = unread_moves.collect();
+        let settings = stated.into_iter().map(|StatedSetting { key, value, citation }| {
+            let Citation { file, line, name } = citation;
+            ScriptedSetting { key: key.to_owned(), value, file: loader.name_of(&file), line, name }
+        });
+        Self { has_a_script: !numbers.scripts.is_empty(), settings: settings.collect(), unread_moves }
+    }
+
+    /// The loader gets a note for each move that was not read.
+    pub(super) fn into_settings(self, loader: &mut Loader<'_>) -> Vec<StatedSetting> {
+        let path_of = |name: &str| files::collapse(&loader.root.join(name));
+        for UnreadMove { key, file, line } in self.unread_moves {
+            let Some((_, description, _)) = FURTHER_MOVES.iter().find(|(.., own)| *own == key) else {
+                continue;
+            };
+            let message = format!(
+                "the player seems to have {description}, which only its code describes; until `{key}` is set, reach goes without it"
+            );
+            let note = Diagnostic::new(Code::UnreadMovement, message).in_file(&path_of(&file));
+            loader.intake.warn(note.in_place(format!("line {line}")));
+        }
+        let settings =
+            self.settings.into_iter().filter_map(|ScriptedSetting { key, value, file, line, name }| {
+                let key = KEYS.into_iter().find(|known| *known == key)?;
+                Some(stated(key, value, Citation { file: path_of(&file), line, name }))
+            });
+        settings.collect()
+    }
+}
+
+struct Movement<'a> {
     numbers: &'a ScriptNumbers,
     rate_hz: f32,
-    pub stated: Vec<StatedSetting>,
+    stated: Vec<StatedSetting>,
 }
 
 pub(super) fn stated(key: &'static str, value: impl ToString, citation: Citation) -> StatedSetting {
@@ -107,7 +198,7 @@ pub(super) fn stated(key: &'static str, value: impl ToString, citation: Citation
 }
 
 impl<'a> Movement<'a> {
-    pub(super) fn read(numbers: &'a ScriptNumbers, project_gravity: f32, rate_hz: f32) -> Self {
+    fn read(numbers: &'a ScriptNumbers, project_gravity: f32, rate_hz: f32) -> Self {
         let mut movement = Self { numbers, rate_hz, stated: Vec::new() };
         let gravity = movement.read_gravity(project_gravity);
         movement.read_jump(gravity);
@@ -129,19 +220,8 @@ impl<'a> Movement<'a> {
         movement
     }
 
-    /// A note for each move that the code names and no setting was found for.
-    pub(super) fn unread_moves(&self) -> impl Iterator<Item = Diagnostic> {
-        let unread =
-            FURTHER_MOVES.iter().filter(|(.., key)| self.stated.iter().all(|setting| setting.key != *key));
-        unread.filter_map(|(words, description, key)| {
-            let is_named_in = |line: &str| words.iter().any(|word| squashed(line).contains(word));
-            let (script, line) = self.numbers.scripts.iter().find_map(|script| Some((script, script.lines().find(|(_, line)| is_named_in(line))?.0)))?;
-            let message = format!("the player seems to have {description}, which only its code describes; until `{key}` is set, reach goes without it");
-            Some(Diagnostic::new(Code::UnreadMovement, message).in_file(&script.path).in_place(format!("line {line}")))
-        })
-    }
-
     fn state(&mut self, key: &'static str, number: Option<NamedNumber>) {
+        debug_assert!(KEYS.contains(&key));
         self.stated.extend(number.map(|number| stated(key, number.value, number.citation)));
     }
 

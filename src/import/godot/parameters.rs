@@ -1,7 +1,7 @@
 //! The settings that the project and its player give.
 
 use super::loader::Loader;
-use super::movement::{Movement, stated};
+use super::movement::{ScriptedMovement, stated};
 use super::node::SceneNode;
 use super::numbers::ScriptNumbers;
 use super::shapes::{BodyPart, Outline};
@@ -36,25 +36,26 @@ pub(super) fn read(
     settings.extend(body_of(loader, node, parts));
     let of_the_floor = floor_parameters(node);
     settings.extend(loader.tolerate(of_the_floor, "the defaults are used")?.unwrap_or_default());
-    let numbers = ScriptNumbers::of_player(loader, tree, player, gravity);
-    let movement = Movement::read(&numbers, gravity, rate_hz);
-    for note in movement.unread_moves() {
-        loader.intake.warn(note);
-    }
+    let movement = loader.script_fact(&node.record, "movement", |loader| {
+        let numbers = ScriptNumbers::of_player(loader, tree, player, gravity);
+        ScriptedMovement::read(loader, &numbers, gravity, rate_hz)
+    });
+    let has_a_script = movement.has_a_script;
+    let scripted = movement.into_settings(loader);
     let unread: Vec<&str> = ["run_speed", "jump_speed"]
         .into_iter()
-        .filter(|key| movement.stated.iter().all(|setting| setting.key != *key))
+        .filter(|key| scripted.iter().all(|setting| setting.key != *key))
         .collect();
     if !unread.is_empty() {
-        let cause = if numbers.scripts.is_empty() {
-            "the player's script is missing"
-        } else {
+        let cause = if has_a_script {
             "no plain number in the player's script has a telling name"
+        } else {
+            "the player's script is missing"
         };
         let message = format!("{cause}, so a default stands in for {}", unread.join(" and "));
         loader.intake.warn(node.record.finding(Code::UnreadMovement, message));
     }
-    settings.extend(movement.stated);
+    settings.extend(scripted);
     Ok(settings)
 }
 

@@ -1,8 +1,9 @@
 //! `project.godot`, and the folder that `res://` stands for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::text::made_by_godot_3;
 use crate::diagnostic::{Code, Diagnostic, Result, quoted};
@@ -13,8 +14,16 @@ pub(super) const FILE_NAME: &str = "project.godot";
 
 pub(super) struct ProjectSettings {
     pub path: PathBuf,
-    /// By section and key, as `physics/2d/default_gravity`. Each is its first line of text, and that line's number.
-    values: BTreeMap<String, (String, usize)>,
+    /// By section and key, as `physics/2d/default_gravity`.
+    values: BTreeMap<String, ProjectValue>,
+}
+
+struct ProjectValue {
+    /// Its first line only.
+    text: String,
+    line: usize,
+    line_of_its_section: usize,
+    was_read: AtomicBool,
 }
 
 impl ProjectSettings {
@@ -27,18 +36,19 @@ impl ProjectSettings {
     fn parse(text: &str, path: &Path) -> Result<Self> {
         let mut values = BTreeMap::new();
         let mut section = String::new();
+        let mut line_of_its_section = 0;
         for (number, line) in (1..).zip(text.lines().map(str::trim)) {
             if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
                 section = format!("{name}/");
+                line_of_its_section = number;
             } else if let Some((key, value)) = line.split_once('=').filter(|_| !line.starts_with(';')) {
                 let value = value.trim();
                 let value = value
                     .strip_prefix('"')
                     .map_or(value.split(';').next(), |quoted| quoted.split('"').next());
-                values.insert(
-                    format!("{section}{}", key.trim()),
-                    (value.unwrap_or_default().trim().to_owned(), number),
-                );
+                let text = value.unwrap_or_default().trim().to_owned();
+                let value = ProjectValue { text, line: number, line_of_its_section, was_read: false.into() };
+                values.insert(format!("{section}{}", key.trim()), value);
             }
         }
         let settings = Self { path: path.to_owned(), values };
@@ -48,12 +58,25 @@ impl ProjectSettings {
         Ok(settings)
     }
 
+    fn value(&self, key: &str) -> Option<&ProjectValue> {
+        self.values.get(key).inspect(|value| value.was_read.store(true, Ordering::Relaxed))
+    }
+
+    /// The file's text with every other line left blank, so that a citation still holds.
+    pub(super) fn what_was_read_of(&self, text: &str) -> String {
+        let read = self.values.values().filter(|value| value.was_read.load(Ordering::Relaxed));
+        let kept: BTreeSet<usize> = read.flat_map(|value| [value.line_of_its_section, value.line]).collect();
+        let lines =
+            (1..).zip(text.lines()).map(|(number, line)| if kept.contains(&number) { line } else { "" });
+        lines.collect::<Vec<_>>().join("\n").trim_end().to_owned() + "\n"
+    }
+
     pub(super) fn text(&self, key: &str) -> Option<&str> {
-        self.values.get(key).map(|(text, _)| text.as_str())
+        self.value(key).map(|value| value.text.as_str())
     }
 
     pub(super) fn number(&self, key: &str, default: f32) -> Result<f32> {
-        let Some((text, line)) = self.values.get(key) else { return Ok(default) };
+        let Some(ProjectValue { text, line, .. }) = self.value(key) else { return Ok(default) };
         text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| {
             let message = format!("{} should be a number, not {}", quoted(key), quoted(text));
             Diagnostic::new(Code::BadField, message).in_file(&self.path).in_place(format!("line {line}"))
@@ -62,7 +85,7 @@ impl ProjectSettings {
 
     pub(super) fn citation(&self, key: &str) -> Citation {
         let name = key.rsplit('/').next().unwrap_or(key).to_owned();
-        Citation { file: self.path.clone(), line: self.values.get(key).map(|(_, line)| *line), name }
+        Citation { file: self.path.clone(), line: self.value(key).map(|value| value.line), name }
     }
 
     /// Of those physics layers that have one. The first is left out, since it is where everything starts.

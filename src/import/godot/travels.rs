@@ -79,7 +79,9 @@ fn moved_by_its_script(loader: &mut Loader<'_>, tree: &Tree, node: usize) -> Opt
     let script = loader
         .script_name(&own.record)
         .filter(|_| holds_a_body && node != ROOT && own.type_name != "RigidBody2D")?;
-    let moves = ScriptNumbers::of_node(loader, &own.record).lines().any(|line| MOVES_ITSELF.is_match(line));
+    let moves = loader.script_fact(&own.record, "moves itself", |loader| {
+        ScriptNumbers::of_node(loader, &own.record).lines().any(|line| MOVES_ITSELF.is_match(line))
+    });
     moves.then(|| Travel::Unread(format!("the script {} moves it, and no script is run", quoted(&script))))
 }
 

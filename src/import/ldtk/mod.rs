@@ -17,7 +17,7 @@ use self::layers::Builder;
 use self::project::{LdtkProject, parse};
 use self::schema::LevelData;
 use super::intake::Intake;
-use super::{Imported, Importer, LevelAddress, overlaps};
+use super::{Extract, Imported, Importer, LevelAddress, overlaps};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted};
 use crate::files::{self, Files};
 use crate::map::Room;
@@ -27,7 +27,6 @@ pub(super) static IMPORTER: Importer = Importer {
     level_extensions: &["ldtk"],
     other_extensions: &["ldtkl"],
     index_extensions: &[],
-    text_extensions: &[],
     shared_extensions: &["json"],
     looks_like_a_level: looks_like_a_project,
     looks_like_its_own: looks_like_a_project,
@@ -38,6 +37,7 @@ pub(super) static IMPORTER: Importer = Importer {
         path.strip_prefix(folder).is_ok_and(|below| below.iter().any(|part| part == "backups"))
     },
     load,
+    extract: |files, address| Extract::of(files, &load(files, address)?, |_| false),
 };
 
 /// LDtk can save a project as `.json`.

@@ -9,9 +9,9 @@ mod tests;
 use std::path::Path;
 
 use self::read::world;
-use super::importer::{Imported, Importer, LevelAddress, ListedLevel};
+use super::importer::{Extract, Imported, Importer, LevelAddress, ListedLevel};
 use crate::diagnostic::Result;
-use crate::files::{Files, has_extension};
+use crate::files::{self, Files, has_extension};
 
 pub(super) static IMPORTER: Importer = Importer {
     editor: "Tiled",
@@ -19,7 +19,6 @@ pub(super) static IMPORTER: Importer = Importer {
     level_extensions: &["tmx", "tmj"],
     other_extensions: &["tsx", "tsj", "tx", "tj", "world", "tiled-project"],
     index_extensions: &[],
-    text_extensions: &[],
     shared_extensions: &[world::EXTENSION, "json", "xml", "lua", "js"],
     looks_like_a_level: read::looks_like_a_map,
     looks_like_its_own: read::is_tiled_file,
@@ -27,6 +26,7 @@ pub(super) static IMPORTER: Importer = Importer {
     project_file: |_, _| None,
     is_passed_over: |_, _, _| false,
     load: load_level,
+    extract,
 };
 
 fn load_level(files: &dyn Files, address: &LevelAddress) -> Result<Imported> {
@@ -34,6 +34,21 @@ fn load_level(files: &dyn Files, address: &LevelAddress) -> Result<Imported> {
         return world::load(files, address);
     }
     read::load(files, &address.file, address.editor_project.as_deref())
+}
+
+fn extract(files: &dyn Files, address: &LevelAddress) -> Result<Extract> {
+    let mut extract =
+        Extract::of(files, &load_level(files, address)?, |path| read::is_tiled_file(files, path))?;
+    for (path, bytes) in &mut extract.texts {
+        if has_extension(path, &["tiled-project"]) || address.editor_project.as_ref() == Some(path) {
+            *bytes = read::only_the_types(bytes);
+            let folder = files::folder_of(path);
+            if files::absolute(&address.file).starts_with(&folder) {
+                extract.project_folder = Some(folder);
+            }
+        }
+    }
+    Ok(extract)
 }
 
 fn list(files: &dyn Files, path: &Path) -> Result<Vec<ListedLevel>> {

@@ -10,6 +10,7 @@ use crate::ui::actions::Action;
 use crate::ui::checks::CheckTab;
 use crate::ui::dialogs::Purpose;
 use crate::ui::note_dialog::NoteDialog;
+use crate::ui::notices::Topic;
 use crate::ui::view::RightTab;
 
 impl App {
@@ -63,9 +64,10 @@ impl App {
             Action::SaveRecording => self.ask_for_path(Purpose::SaveRecording, false),
             Action::SaveBundle => {
                 self.apply(Command::Pause);
-                let session = self.document.as_ref().map(|document| &document.session);
-                self.note_dialog =
-                    session.map(|session| NoteDialog { note: session.note.clone(), frame: session.cursor() });
+                match self.document.as_ref().map(|document| NoteDialog::new(&document.session)).transpose() {
+                    Ok(dialog) => self.note_dialog = dialog,
+                    Err(error) => self.notices.report(Topic::Save, &error),
+                }
             }
             Action::SavePicture | Action::SaveAnimation => {
                 self.apply(Command::Pause);

@@ -120,7 +120,7 @@ impl App {
                     Err(error) => Err(error),
                 }
             }
-            (Purpose::SaveBundle, Some(session)) => session.save_bundle(&path),
+            (Purpose::SaveBundle(included), Some(session)) => session.save_bundle(&path, &included),
             (Purpose::SaveSettings, _) => return self.save_project(context, path, Vec::new()),
             (Purpose::SaveRecording, Some(session)) => session.save_recording(&path),
             (Purpose::ExportFrames, Some(session)) => session.export_frames(&path),

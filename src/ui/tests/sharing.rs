@@ -5,6 +5,8 @@ use image::AnimationDecoder;
 
 use super::Window;
 use super::files::project;
+use crate::diagnostic::Code;
+use crate::files::archive;
 use crate::session::Command;
 
 impl Window {
@@ -73,6 +75,23 @@ fn a_bundle_opens_elsewhere_at_the_same_frame_with_its_note() {
 }
 
 #[test]
+fn a_script_goes_into_a_bundle_only_if_it_is_ticked() {
+    let folder = tempfile::tempdir().unwrap();
+    let bundle = folder.path().join("bug.tileprobe-bundle");
+    let mut window = Window::on("assets/demo/ridge/levels/summit.tscn");
+    for is_ticked in [false, true] {
+        window.0.key_press_modifiers(Modifiers::COMMAND, Key::B);
+        window.settle();
+        if is_ticked {
+            window.click_containing("player.gd (source code)");
+        }
+        window.click("Save the bundle…").type_into(Role::TextInput, "Path", &bundle.display().to_string());
+        let entries = archive::unpack(&std::fs::read(&bundle).unwrap(), Code::BadBundle).unwrap();
+        assert_eq!(entries.keys().any(|name| name.ends_with("player.gd")), is_ticked);
+    }
+}
+
+#[test]
 fn a_gif_has_the_measured_range_in_real_time_and_the_cursor_goes_back() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("range.gif");
@@ -80,6 +99,7 @@ fn a_gif_has_the_measured_range_in_real_time_and_the_cursor_goes_back() {
     window.0.state_mut().apply(Command::Seek(70));
     window.0.state_mut().view.time.measured = Some((10, 22));
     window.save_as(Modifiers::SHIFT, Key::F12, &path).run_capture();
+    assert_eq!(window.session().outputs().check(&path), Ok(()), "it is known as our own");
 
     let file = std::io::BufReader::new(std::fs::File::open(path).unwrap());
     let pictures = image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();

@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use flate2::Crc;
 use glam::IVec2;
 
+pub(super) use self::project::only_the_types;
 use super::raw;
 use super::raw::{Field, Node, RawFile};
 use crate::diagnostic::{Code, Diagnostic, Result, quoted};

@@ -137,14 +137,14 @@ impl Reader<'_> {
         if written.is_empty() {
             return Ok(None);
         }
+        if self.open_templates.len() >= limits::TEMPLATE_DEPTH {
+            let message = format!("templates are nested more than {} deep", limits::TEMPLATE_DEPTH);
+            return Err(source.finding(Code::OverLimit, message));
+        }
         let found = self.find(source)?;
         if self.open_templates.contains(&found.path) {
             return Err(source
                 .finding(Code::TemplateCycle, format!("the template {} names itself", quoted(&written))));
-        }
-        if self.open_templates.len() >= limits::TEMPLATE_DEPTH {
-            let message = format!("templates are nested more than {} deep", limits::TEMPLATE_DEPTH);
-            return Err(source.finding(Code::OverLimit, message));
         }
         if !self.templates.contains_key(&found.path) {
             self.open_templates.push(found.path.clone());

@@ -7,7 +7,7 @@ use super::custom_types::{ClassType, CustomTypes, EnumType};
 use super::properties::{own_properties, read_properties};
 use super::{FileKind, Reader, parse_file};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::files::{Files, remembered};
+use crate::files::{Files, decode_text, remembered, versioned};
 use crate::import::tiled::raw::Field;
 
 const WITHOUT_IT: &str = "its class defaults are not applied";
@@ -76,6 +76,14 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
+
+/// A project without what is never read, such as its commands and its folders.
+pub(in crate::import::tiled) fn only_the_types(project: &[u8]) -> Vec<u8> {
+    let text = decode_text(project, encoding_rs::UTF_8).0;
+    let mut keys: serde_json::Map<_, _> = serde_json::from_str(&text).unwrap_or_default();
+    keys.retain(|key, _| key == "objectTypesFile" || key == "propertyTypes");
+    versioned::to_text(&keys).into_bytes()
 }
 
 fn read_class(class: &Field<'_>) -> Result<ClassType> {
