@@ -32,6 +32,7 @@ fn main() -> Outcome {
         ("pen", searches::pen),
         ("lifts", lifts::reach),
         ("check", projects::check),
+        ("coins", projects::coins),
         ("fit", |_| fit()),
         ("games", games::overhead),
         ("models", games::models),

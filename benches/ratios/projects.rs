@@ -1,12 +1,12 @@
-//! Checking a project of 1,000 levels against one of 100, from each editor.
+//! Ten times the levels in a project, and ten times the things in a level.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use tileprobe::workloads;
+use tileprobe::{Level, workloads};
 
-use super::{Outcome, race, report};
+use super::{Outcome, kept, race, report};
 
 /// It fills a copy of the demos' folder with this many levels, and gives the folder to check.
 type Maker = fn(&Path, usize) -> Outcome<PathBuf>;
@@ -24,6 +24,30 @@ pub(super) fn check(folder: &Path) -> Outcome {
         let times = race(3, [&mut || checked(&large, 1000), &mut || checked(&small, 100)])?;
         report(&format!("check a {editor} project: 1,000 levels / 100"), times);
     }
+    Ok(())
+}
+
+/// Each has a name of its own, and so a rule of its own.
+pub(super) fn coins(folder: &Path) -> Outcome {
+    let project = copy_of_the_demos(&folder.join("coins"))?.join("ridge");
+    fs::copy(project.join("gem.tscn"), project.join("thing.tscn"))?;
+    let write = |count: usize| -> Outcome<PathBuf> {
+        let mut scene = "[gd_scene format=3]\n\
+            [ext_resource type=\"PackedScene\" path=\"res://thing.tscn\" id=\"coin\"]\n\
+            [node name=\"Level\" type=\"Node2D\"]\n"
+            .to_owned();
+        for number in 0..count {
+            scene += &format!("[node name=\"Coin{number}\" parent=\".\" instance=ExtResource(\"coin\")]\n");
+            scene += &format!("position = Vector2({}, {})\n", number % 500 * 32, number / 500 * 32);
+        }
+        let path = project.join(format!("coins-{count}.tscn"));
+        fs::write(&path, scene)?;
+        Ok(path)
+    };
+    let large = write(10_000)?;
+    let small = write(1000)?;
+    let times = race(5, [&mut || kept(Level::open(&large)), &mut || kept(Level::open(&small))])?;
+    report("open a Godot scene: 10,000 instanced coins / 1,000", times);
     Ok(())
 }
 

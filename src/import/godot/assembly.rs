@@ -1,6 +1,7 @@
 //! A scene's nodes, gathered into the layers of a map in the order that Godot draws them.
 
 use glam::{Affine2, IVec2, Vec2};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::atlases::Atlases;
@@ -49,6 +50,7 @@ pub(super) struct Assembly<'a> {
     drawn: Vec<DrawnNode>,
     /// For each node, the object that its picture belongs to.
     owners: Vec<Option<usize>>,
+    parents_of_bodies: BTreeSet<usize>,
     white: Option<TileArt>,
     points_read: usize,
 }
@@ -76,6 +78,12 @@ impl<'a> Assembly<'a> {
             tiles,
             drawn: Vec::new(),
             owners: vec![None; tree.nodes.len()],
+            parents_of_bodies: tree
+                .nodes
+                .iter()
+                .filter(|node| node.is_a_body())
+                .filter_map(|node| node.parent)
+                .collect(),
             white: None,
             points_read: 0,
         };
@@ -204,11 +212,8 @@ impl<'a> Assembly<'a> {
         {
             owner.pictures.push(picture);
         } else {
-            let moves_with_a_body = node.parent.is_some_and(|parent| {
-                self.tree.nodes[parent].children.iter().any(|child| self.tree.nodes[*child].is_a_body())
-            });
-            let travel =
-                node.parent.and_then(|parent| self.travels[parent].clone()).filter(|_| moves_with_a_body);
+            let parent_of_a_body = node.parent.filter(|parent| self.parents_of_bodies.contains(parent));
+            let travel = parent_of_a_body.and_then(|parent| self.travels[parent].clone());
             let draft = DraftObject {
                 pictures: vec![picture],
                 travel,

@@ -10,7 +10,7 @@ use glam::{IVec2, Vec2};
 use self::pieces::{Maker, Placement};
 use super::mechanisms::{Bearer, Mechanisms};
 use super::rules::names::{mentions, same};
-use super::rules::{ActiveRule, CRATE_WORDS, Category, Rulebook, Ruling, Subject, ruling_on};
+use super::rules::{ActiveRule, CRATE_WORDS, Category, RuleIndex, Rulebook, Ruling, Subject, ruling_on};
 use super::{MapFile, place_of};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, quoted};
 use crate::geom::{Aabb, Grid, Shape};
@@ -38,11 +38,13 @@ pub(super) struct Built {
 /// Also counts, on each rule, what it matched.
 pub(super) fn build(file: &MapFile, rulebook: &Rulebook, rules: &mut [ActiveRule]) -> Result<Built> {
     let mut built = Built::default();
+    let index = RuleIndex::of(rules);
     let mut mechanisms = Mechanisms::read(file, rules)?;
     for (layer, census) in file.map.layers.iter().zip(&file.censuses) {
         let layer_material = built.layer_material(layer, rulebook);
         let mut maker = Maker {
             rules,
+            index: &index,
             mechanisms: &mut mechanisms,
             layer: built.layers.len(),
             layer_material,
@@ -108,7 +110,7 @@ fn classify(
     owner: Bearer,
     place: &Placement,
 ) -> (Ruling, Vec<Piece>) {
-    let mut ruling = ruling_on(maker.rules, subject, false);
+    let mut ruling = ruling_on(maker.rules, maker.index.candidates(subject), subject, false);
     maker.mechanisms.amend(maker.layer, owner, &mut ruling, maker.rules, &mut maker.faults);
     let mut pieces = if ruling.is_a_path { Vec::new() } else { maker.pieces(subject, &mut ruling, place) };
     ruling.kinds = pieces.iter().fold(Kinds::NONE, |kinds, piece| kinds.union(piece.kinds));

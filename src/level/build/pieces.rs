@@ -8,7 +8,7 @@ use crate::geom::{Shape, polygon};
 use crate::level::mechanisms::Mechanisms;
 use crate::level::ramp::as_ramp;
 use crate::level::rules::marks::ignores_shapes;
-use crate::level::rules::{ActiveRule, Category, Rule, Ruling, Subject, ruling_on};
+use crate::level::rules::{ActiveRule, Category, Rule, RuleIndex, Ruling, Subject, ruling_on};
 use crate::physics::{Kind, Kinds, Material, Piece, Side, Source, TileForm};
 
 /// Where a subject is.
@@ -22,6 +22,7 @@ pub(super) struct Placement {
 
 pub(super) struct Maker<'a> {
     pub rules: &'a [ActiveRule],
+    pub index: &'a RuleIndex,
     pub mechanisms: &'a mut Mechanisms,
     pub layer: usize,
     pub layer_material: Material,
@@ -61,7 +62,8 @@ impl Maker<'_> {
         let mut pieces = Vec::new();
         let shapes = if rule.is_some_and(ignores_shapes) { &[] } else { subject.shapes() };
         for drawn in shapes {
-            let own = ruling_on(self.rules, &subject.shape(drawn), true);
+            let part = subject.shape(drawn);
+            let own = ruling_on(self.rules, self.index.candidates(&part), &part, true);
             let is_marked = own.kinds.meets(Kinds::COLLIDERS) && !own.kinds.has(Kind::Slope);
             let kinds = if is_marked { own.kinds } else { kinds };
             let shape = drawn.shape().transformed(&place.from_tile);

@@ -29,18 +29,22 @@ impl<'a> Directory<'a> {
     }
 
     /// Those in this room come first. Each map of a world counts ids for itself, so only a name reaches another.
-    pub(super) fn find(&self, reference: &Reference, room: Option<usize>) -> Vec<ObjectPlace> {
+    pub(super) fn find(
+        &self,
+        reference: &Reference,
+        room: Option<usize>,
+    ) -> impl Iterator<Item = ObjectPlace> {
         let key = match reference {
-            Reference::Id(id) => id.to_string(),
-            Reference::Name(name) => plain(name),
-            Reference::Point(_) | Reference::Points(_) => return Vec::new(),
+            Reference::Id(id) => Some(id.to_string()),
+            Reference::Name(name) => Some(plain(name)),
+            Reference::Point(_) | Reference::Points(_) => None,
         };
-        let entries = self.entries.get_or_init(|| entries_of(&self.file.map));
-        let all = entries.get(&key).into_iter().flatten().copied();
-        let (mut found, elsewhere): (Vec<_>, Vec<_>) =
-            all.partition(|place| self.object(*place).0.room == room);
-        found.extend(elsewhere.into_iter().filter(|place| plain(&self.object(*place).1.name) == key));
-        found
+        let listed =
+            key.as_ref().and_then(|key| self.entries.get_or_init(|| entries_of(&self.file.map)).get(key));
+        let all = listed.into_iter().flatten().copied();
+        let is_here = move |place: &ObjectPlace| self.object(*place).0.room == room;
+        let is_named = move |place: &ObjectPlace| key == Some(plain(&self.object(*place).1.name));
+        all.clone().filter(is_here).chain(all.filter(move |place| !is_here(place) && is_named(place)))
     }
 
     /// The room that a game calls by this name: `Some(None)` for a map that is alone, and `None` if it is not open.

@@ -85,7 +85,7 @@ fn feet_at(
     }
     let is_another =
         |place: &_| givens.subject.object.is_none_or(|own| !std::ptr::eq(own, directory.object(*place).1));
-    let place = directory.find(reference, room).into_iter().find(is_another)?;
+    let place = directory.find(reference, room).find(is_another)?;
     let (layer, object) = directory.object(place);
     sketch.destination_object = Some(place);
     Some(givens.subject.map.object_outline(layer, object).bounds().bottom_center())

@@ -40,10 +40,12 @@ pub(super) fn pair(mut sketches: Vec<&mut Sketch>) -> Result<()> {
     let gates: BTreeSet<String> =
         sketches.iter().filter_map(|sketch| sketch.gate.as_deref()).map(plain).collect();
     let claims: Vec<KeyClaim> = sketches.iter().filter_map(|sketch| sketch.key.clone()).collect();
-    let has_an_object_of_its_own =
-        |name: &str| claims.iter().any(|claim| matches!(claim, KeyClaim::Named(own) if same(own, name)));
+    let named_objects: BTreeSet<String> = claims
+        .iter()
+        .filter_map(|claim| if let KeyClaim::Named(name) = claim { Some(plain(name)) } else { None })
+        .collect();
     let upheld = |claim: &KeyClaim| match claim {
-        KeyClaim::Property(name) if has_an_object_of_its_own(name) => None,
+        KeyClaim::Property(name) if named_objects.contains(&plain(name)) => None,
         KeyClaim::Property(name) | KeyClaim::Named(name) => {
             gates.contains(&plain(name)).then(|| name.clone())
         }

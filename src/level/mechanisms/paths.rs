@@ -165,7 +165,7 @@ fn customary_way(
     in_a_property.or_else(|| {
         let namesake = Reference::Name(own_name.filter(|_| !is_drawn_as_a_line)?.to_owned());
         let is_a_line = |place| !directory.object(place).1.shape().is_filled();
-        directory.find(&namesake, givens.layer.room).into_iter().any(is_a_line).then_some(())?;
+        directory.find(&namesake, givens.layer.room).any(is_a_line).then_some(())?;
         Some((String::new(), along(&namesake, givens, directory, sketch)?))
     })
 }
@@ -208,8 +208,7 @@ fn along(
         let is_a_path = matches!(object.geometry, Geometry::Polyline(_) | Geometry::Polygon(_)) && !is_itself;
         is_a_path.then(|| (place, givens.subject.map.object_outline(layer, object)))
     };
-    let (place, shape): (_, Shape) =
-        directory.find(reference, givens.layer.room).into_iter().find_map(drawn_path)?;
+    let (place, shape): (_, Shape) = directory.find(reference, givens.layer.room).find_map(drawn_path)?;
     let points = shape.outline();
     let first = *points.first()?;
     let bounds = givens.bounds().map(|bounds| bounds.grown(1.0));

@@ -20,6 +20,6 @@ pub(crate) use ids::IdRanges;
 pub(super) use propose::{Proposal, propose};
 pub(crate) use reference::Reference;
 pub(crate) use rule::{AppliesTo, Role, Rule};
-pub(crate) use ruling::{Ruling, ruling_on};
+pub(crate) use ruling::{RuleIndex, Ruling, ruling_on};
 pub(crate) use subject::Subject;
 pub(super) use vocabulary::CRATE_WORDS;

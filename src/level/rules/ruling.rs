@@ -1,5 +1,8 @@
 //! What the rules, taken in order, make of one subject.
 
+use rustc_hash::FxHashMap;
+
+use super::names::plain;
 use super::{ActiveRule, Role, Subject};
 use crate::physics::Mechanism;
 use crate::physics::{Kind, Kinds};
@@ -19,13 +22,48 @@ pub(crate) struct Ruling {
     pub is_unread: bool,
 }
 
+/// Ten thousand coins may each have a name, and so a rule, of their own. None is tried on the others.
+pub(crate) struct RuleIndex {
+    /// Those that ask for no name and no class.
+    general: Vec<usize>,
+    by_plain_word: FxHashMap<String, Vec<usize>>,
+}
+
+impl RuleIndex {
+    pub(crate) fn of(rules: &[ActiveRule]) -> Self {
+        let mut index = Self { general: Vec::new(), by_plain_word: FxHashMap::default() };
+        for (at, active) in rules.iter().enumerate() {
+            match active.rule.name.as_ref().or(active.rule.class.as_ref()) {
+                Some(word) => index.by_plain_word.entry(plain(word)).or_default().push(at),
+                None => index.general.push(at),
+            }
+        }
+        index
+    }
+
+    /// The rules that may match, in their order.
+    pub(crate) fn candidates(&self, subject: &Subject<'_>) -> Vec<usize> {
+        let words = subject.classes().chain([subject.name]);
+        let by_word = words.filter_map(|word| self.by_plain_word.get(&plain(word))).flatten();
+        let mut candidates: Vec<usize> = self.general.iter().chain(by_word).copied().collect();
+        candidates.sort();
+        candidates.dedup();
+        candidates
+    }
+}
+
 /// The first match decides, with two exceptions that let the search go on: `hazard` adds to whatever else a
 /// thing is, and `not_solid` only bars later rules from making it solid. With `specific_only`, layer-wide rules are passed over.
-pub(crate) fn ruling_on(rules: &[ActiveRule], subject: &Subject<'_>, specific_only: bool) -> Ruling {
+pub(crate) fn ruling_on(
+    rules: &[ActiveRule],
+    candidates: impl IntoIterator<Item = usize>,
+    subject: &Subject<'_>,
+    specific_only: bool,
+) -> Ruling {
     let mut ruling = Ruling::default();
     let mut may_be_solid = true;
-    for (index, active) in rules.iter().enumerate().filter(|(_, active)| active.reaches(subject)) {
-        let rule = &active.rule;
+    for index in candidates.into_iter().filter(|index| rules[*index].reaches(subject)) {
+        let rule = &rules[index].rule;
         let is_hazard = ruling.kinds.has(Kind::Hazard);
         let is_open = match (rule.kind, ruling.deciding) {
             (Role::Hazard, _) => {

@@ -112,7 +112,7 @@ fn tile(ui: &mut Ui, pass: &mut Pass<'_>, tile: TileRef, usage: Option<Usage>) {
     let tileset = &map.tilesets[tile.tileset];
     let id = tile.id;
     let kinds = usage.map_or_else(
-        || ruling_on(&level.rules, &Subject::tile(map, None, tile), false).kinds,
+        || ruling_on(&level.rules, 0..level.rules.len(), &Subject::tile(map, None, tile), false).kinds,
         |usage| usage.kinds,
     );
     let kind_words = if kinds == Kinds::NONE { "no kind".to_owned() } else { kinds.words() };

@@ -86,10 +86,8 @@ fn add_marks(subject: &Subject<'_>, ranked: &mut Ranked) {
     for mut rule in marks.into_iter().filter(|rule| rule.name.is_none() || !by_class.contains(&rule.kind)) {
         rule.on = Some(if subject.object.is_some() { AppliesTo::Objects } else { AppliesTo::Tiles });
         rule.has_shapes = subject.object.is_some();
-        if ranked.iter().all(|(_, known, _)| *known != rule) {
-            let why = reason_for_a_mark(&rule);
-            ranked.push((rank_of(rule.kind), rule, why));
-        }
+        let why = reason_for_a_mark(&rule);
+        ranked.push((rank_of(rule.kind), rule, why));
     }
 }
 

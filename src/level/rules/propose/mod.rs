@@ -63,10 +63,11 @@ impl Proposal {
         let Some(recorded) = recorded.filter(|recorded| *recorded != self.bare_rules()) else {
             return self.clone();
         };
+        let reasons: BTreeMap<String, &str> =
+            self.rules.iter().map(|(rule, why)| (ranked::identity_of(rule), why.as_str())).collect();
         let with_reason = |rule: &Rule| {
-            let current = self.rules.iter().find(|(current, _)| current == rule).cloned();
-            current
-                .unwrap_or_else(|| (rule.clone(), "It was proposed when this run was recorded.".to_owned()))
+            let why = reasons.get(&ranked::identity_of(rule)).copied();
+            (rule.clone(), why.unwrap_or("It was proposed when this run was recorded.").to_owned())
         };
         Self { rules: recorded.iter().map(with_reason).collect(), doubts: Vec::new() }
     }

@@ -1,5 +1,7 @@
 //! Rules that have yet to be put in order.
 
+use std::collections::BTreeSet;
+
 use super::draft::predicate;
 use crate::level::rules::marks::Rank;
 use crate::level::rules::{Reading, Role, Rule};
@@ -9,13 +11,14 @@ pub(super) type Ranked = Vec<(Rank, Rule, String)>;
 
 pub(super) fn in_order(mut ranked: Ranked) -> Vec<(Rule, String)> {
     ranked.sort_by_key(|(rank, ..)| *rank);
-    let mut rules: Vec<(Rule, String)> = Vec::new();
-    for (_, rule, why) in ranked {
-        if rules.iter().all(|(earlier, _)| *earlier != rule) {
-            rules.push((rule, why));
-        }
-    }
-    rules
+    let mut seen = BTreeSet::new();
+    ranked.retain(|(_, rule, _)| seen.insert(identity_of(rule)));
+    ranked.into_iter().map(|(_, rule, why)| (rule, why)).collect()
+}
+
+/// The same for equal rules. A rule holds floats, and so cannot be a key itself.
+pub(super) fn identity_of(rule: &Rule) -> String {
+    serde_json::to_string(rule).unwrap_or_default()
 }
 
 pub(super) fn reason_for_a_mark(rule: &Rule) -> String {
