@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::facts::squashed;
 use super::loader::Loader;
 use super::numbers::{NamedNumber, ScriptNumbers};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, UnreadMove};
 use crate::files;
 use crate::map::{Citation, StatedSetting};
 
@@ -94,10 +94,10 @@ const ALL_JUMPS: &[&str] = &["max_jumps", "max_jump_count", "jump_max"];
 const AIR_JUMPS: &[&str] = &["max_air_jumps", "air_jumps", "extra_jumps", "double_jump_count"];
 
 /// A move that code may have, and the setting that would say so.
-const FURTHER_MOVES: [(&[&str], &str, &str); 3] = [
-    (&["dash"], "a dash", "dash_speed"),
-    (&["doublejump", "airjump"], "a jump in mid-air", "air_jumps"),
-    (&["walljump"], "a wall jump", "wall_jump_speed"),
+static FURTHER_MOVES: [(&[&str], UnreadMove); 3] = [
+    (&["dash"], UnreadMove { name: "a dash", setting: "dash_speed" }),
+    (&["doublejump", "airjump"], UnreadMove { name: "a jump in mid-air", setting: "air_jumps" }),
+    (&["walljump"], UnreadMove { name: "a wall jump", setting: "wall_jump_speed" }),
 ];
 
 /// Each setting that a script may give.
@@ -124,7 +124,7 @@ const KEYS: [&str; 15] = [
 pub(super) struct ScriptedMovement {
     pub has_a_script: bool,
     settings: Vec<ScriptedSetting>,
-    unread_moves: Vec<UnreadMove>,
+    unread_moves: Vec<NamedMove>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -139,7 +139,7 @@ struct ScriptedSetting {
 
 /// A move that the code names and no setting was found for.
 #[derive(PartialEq, Serialize, Deserialize)]
-struct UnreadMove {
+struct NamedMove {
     key: String,
     file: String,
     line: usize,
@@ -148,13 +148,13 @@ struct UnreadMove {
 impl ScriptedMovement {
     pub(super) fn read(loader: &Loader<'_>, numbers: &ScriptNumbers, gravity: f32, rate_hz: f32) -> Self {
         let stated = Movement::read(numbers, gravity, rate_hz).stated;
-        let unread =
-            FURTHER_MOVES.iter().filter(|(.., key)| stated.iter().all(|setting| setting.key != *key));
-        let unread_moves = unread.filter_map(|(words, _, key)| {
+        let is_unread = |further: &UnreadMove| stated.iter().all(|stated| stated.key != further.setting);
+        let unread = FURTHER_MOVES.iter().filter(|(_, further)| is_unread(further));
+        let unread_moves = unread.filter_map(|(words, further)| {
             let is_named_in = |line: &str| words.iter().any(|word| squashed(line).contains(word));
             numbers.scripts.iter().find_map(|script| {
                 let (line, _) = script.lines().find(|(_, line)| is_named_in(line))?;
-                Some(UnreadMove { key: (*key).to_owned(), file: loader.name_of(&script.path), line })
+                Some(NamedMove { key: further.setting.to_owned(), file: loader.name_of(&script.path), line })
             })
         });
         let unread_moves = unread_moves.collect();
@@ -168,15 +168,18 @@ impl ScriptedMovement {
     /// The loader gets a note for each move that was not read.
     pub(super) fn into_settings(self, loader: &mut Loader<'_>) -> Vec<StatedSetting> {
         let path_of = |name: &str| files::collapse(&loader.root.join(name));
-        for UnreadMove { key, file, line } in self.unread_moves {
-            let Some((_, description, _)) = FURTHER_MOVES.iter().find(|(.., own)| *own == key) else {
+        for NamedMove { key, file, line } in self.unread_moves {
+            let Some((_, further)) = FURTHER_MOVES.iter().find(|(_, further)| further.setting == key) else {
                 continue;
             };
+            let name = further.name;
             let message = format!(
-                "the player seems to have {description}, which only its code describes; until `{key}` is set, reach goes without it"
+                "the player seems to have {name}, which only its code describes; until `{key}` is set, reach goes without it"
             );
             let note = Diagnostic::new(Code::UnreadMovement, message).in_file(&path_of(&file));
-            loader.intake.warn(note.in_place(format!("line {line}")));
+            loader
+                .intake
+                .warn(Diagnostic { unread_move: Some(further), ..note.in_place(format!("line {line}")) });
         }
         let settings =
             self.settings.into_iter().filter_map(|ScriptedSetting { key, value, file, line, name }| {

@@ -9,6 +9,7 @@ use crate::level::rules::RuleEdit;
 use crate::project::{Edit, Silence};
 use crate::ui::pass::Pass;
 use crate::ui::theme;
+use crate::ui::widgets::basis_line;
 use crate::ui::widgets::{capitalized, clickable_card, hint, prose};
 
 const MOST_SHOWN: usize = 200;
@@ -71,6 +72,9 @@ fn problem_card(ui: &mut Ui, pass: &mut Pass<'_>, problem: &Finding, is_silenced
             let place = file.into_iter().chain(diagnostic.place.clone()).collect::<Vec<_>>().join(": ");
             for line in [capitalized(&place)].iter().chain(&problem.remedy).filter(|line| !line.is_empty()) {
                 hint(ui, prose(line));
+            }
+            if let Some(basis) = problem.basis.as_ref().filter(|basis| basis.is_a_guess()) {
+                basis_line(ui, basis);
             }
             repeats(ui, pass, problem);
             ui.add_space(1.0);
