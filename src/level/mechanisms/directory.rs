@@ -1,7 +1,7 @@
 //! Finding the object that another names.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use crate::level::MapFile;
@@ -16,11 +16,12 @@ pub(super) struct Directory<'a> {
     file: &'a MapFile,
     /// By plain name, and by id as text. Most maps link nothing, and never need it.
     entries: OnceCell<BTreeMap<String, Vec<ObjectPlace>>>,
+    names_of_lines: OnceCell<BTreeSet<String>>,
 }
 
 impl<'a> Directory<'a> {
     pub(super) fn new(file: &'a MapFile) -> Self {
-        Self { file, entries: OnceCell::new() }
+        Self { file, entries: OnceCell::new(), names_of_lines: OnceCell::new() }
     }
 
     pub(super) fn object(&self, (layer, index): ObjectPlace) -> (&'a Layer, &'a Object) {
@@ -45,6 +46,14 @@ impl<'a> Directory<'a> {
         let is_here = move |place: &ObjectPlace| self.object(*place).0.room == room;
         let is_named = move |place: &ObjectPlace| key == Some(plain(&self.object(*place).1.name));
         all.clone().filter(is_here).chain(all.filter(move |place| !is_here(place) && is_named(place)))
+    }
+
+    pub(super) fn has_a_line_named(&self, name: &str) -> bool {
+        let names = self.names_of_lines.get_or_init(|| {
+            let objects = self.file.map.layers.iter().flat_map(Layer::objects);
+            objects.filter(|object| !object.shape().is_filled()).map(|line| plain(&line.name)).collect()
+        });
+        names.contains(&plain(name))
     }
 
     /// The room that a game calls by this name: `Some(None)` for a map that is alone, and `None` if it is not open.

@@ -163,9 +163,8 @@ fn customary_way(
     let own_name = Some(givens.subject.name).filter(|name| is_a_platform && !name.is_empty());
     let is_drawn_as_a_line = givens.subject.object.is_some_and(|object| !object.shape().is_filled());
     in_a_property.or_else(|| {
-        let namesake = Reference::Name(own_name.filter(|_| !is_drawn_as_a_line)?.to_owned());
-        let is_a_line = |place| !directory.object(place).1.shape().is_filled();
-        directory.find(&namesake, givens.layer.room).any(is_a_line).then_some(())?;
+        let name = own_name.filter(|name| !is_drawn_as_a_line && directory.has_a_line_named(name))?;
+        let namesake = Reference::Name(name.to_owned());
         Some((String::new(), along(&namesake, givens, directory, sketch)?))
     })
 }
