@@ -62,6 +62,29 @@ fn source_code_is_listed_and_is_packed_only_when_it_is_named() {
     assert_eq!(pack(&["--include", "Cargo.toml"]).status, 2);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_map_in_the_home_folder_does_not_make_all_of_that_its_project() {
+    let home = tempfile::tempdir().unwrap();
+    let [map, recording] = ["level.tmj", "run"].map(|name| home.path().join(name));
+    let level = std::fs::read_to_string("tests/games/level.tmj").unwrap();
+    std::fs::write(&map, level.replace("block.png", "Pictures/block.png")).unwrap();
+    std::fs::create_dir(home.path().join("Pictures")).unwrap();
+    std::fs::copy("tests/games/block.png", home.path().join("Pictures/block.png")).unwrap();
+    tileprobe(&["run", text(&map), "--save", text(&recording)]).succeeded();
+    let output = std::process::Command::new(env!("CARGO_BIN_EXE_tileprobe"))
+        .args(["bundle", "run", "-o", "bundle"])
+        .current_dir(home.path())
+        .env("HOME", home.path().canonicalize().unwrap())
+        .output()
+        .unwrap();
+    let printed = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        printed.contains("block.png (a picture from outside") && printed.contains("and 1 file."),
+        "{printed}"
+    );
+}
+
 #[test]
 fn a_recording_that_was_moved_is_given_its_map() {
     let folder = tempfile::tempdir().unwrap();

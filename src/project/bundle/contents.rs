@@ -13,6 +13,8 @@ use crate::level::MapFile;
 /// A folder with such a name holds only the levels of a game, whose art is beside it.
 const LEVEL_FOLDER_NAMES: [&str; 8] =
     ["levels", "level", "maps", "map", "rooms", "stages", "tilemaps", "tiled"];
+/// All that is below a folder with such a name is of one game.
+const ASSET_FOLDER_NAMES: [&str; 3] = ["assets", "content", "resources"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum HeldBack {
@@ -78,7 +80,7 @@ impl BundleContents {
         };
         let real_folders = [real(&project_folder), real(&files::folder_of(&map))];
         let is_outside = |path: &&PathBuf| {
-            **path != map && !real_folders.iter().any(|folder| real(path).starts_with(folder))
+            **path != map && !real_folders.iter().any(|folder| is_within(folder, &real(path)))
         };
         let mut held_back = BTreeMap::new();
         let mut code = BTreeMap::new();
@@ -138,9 +140,24 @@ impl BundleContents {
 /// What counts as the project of a map whose editor has none.
 fn folder_around(map: &Path) -> PathBuf {
     let own = files::folder_of(map);
-    let above = files::folder_of(&own);
-    let name = own.file_name().unwrap_or_default();
-    let holds_only_levels = LEVEL_FOLDER_NAMES.iter().any(|known| name.eq_ignore_ascii_case(known));
-    let is_too_wide = std::env::home_dir().is_some_and(|home| home.starts_with(&above));
-    if holds_only_levels && !is_too_wide { above } else { own }
+    let is_named = |folder: &Path, names: &[&str]| {
+        names.iter().any(|known| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case(known)))
+    };
+    let of_assets = own.ancestors().find(|folder| is_named(folder, &ASSET_FOLDER_NAMES));
+    let above_the_levels = if is_named(&own, &LEVEL_FOLDER_NAMES) { own.parent() } else { None };
+    of_assets
+        .into_iter()
+        .chain(above_the_levels)
+        .find(|folder| !is_too_wide(folder))
+        .unwrap_or(&own)
+        .to_owned()
+}
+
+/// Whether it is the user's home, a folder above that, or a whole disk.
+fn is_too_wide(folder: &Path) -> bool {
+    folder.parent().is_none() || std::env::home_dir().is_some_and(|home| home.starts_with(folder))
+}
+
+fn is_within(folder: &Path, file: &Path) -> bool {
+    if is_too_wide(folder) { file.parent() == Some(folder) } else { file.starts_with(folder) }
 }

@@ -93,9 +93,10 @@ fn a_rule_that_nearly_names_a_layer_is_a_warning() {
 fn a_newer_or_unreadable_file_is_never_overwritten() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("tileprobe.json");
-    for (text, cause) in
-        [(r#"{"version": 2, "future": 1}"#, "from a newer tileprobe"), (r#"{"rulez": []}"#, "unknown key")]
-    {
+    for (text, cause) in [
+        (r#"{"version": 2, "future": 1}"#, "from a newer tileprobe"),
+        (r#"{"rulez": []}"#, "unknown field `rulez`"),
+    ] {
         std::fs::write(&path, text).unwrap();
         assert!(Project::new(Location::Nowhere).save(&path, &[]).unwrap_err().message.contains(cause));
         assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
