@@ -1,11 +1,11 @@
 //! Reading and writing files. Reads go through [`Files`], so demos and tests load from memory.
 
 pub(crate) mod archive;
-pub(crate) mod json;
 mod memo;
 mod paths;
 mod text;
 pub(crate) mod versioned;
+mod walk;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -13,13 +13,12 @@ use std::io;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
-
 pub(crate) use memo::{RememberingDisk, remembered};
 pub(crate) use paths::{
     Found, absolute, collapse, find, folder_of, has_extension, natural_order, relative_to,
 };
 pub(crate) use text::decode_text;
+pub(crate) use walk::Walk;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 
@@ -27,6 +26,9 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
 
 const HEAD_BYTES: usize = 1024;
+
+/// What was worked out from scripts, by the node and the question.
+pub(crate) type ScriptFacts = BTreeMap<String, serde_json::Value>;
 
 pub(crate) trait Files {
     fn read(&self, path: &Path) -> io::Result<Cow<'static, [u8]>>;
@@ -36,13 +38,18 @@ pub(crate) trait Files {
     /// The names in a folder, sorted; none if it cannot be listed.
     fn list(&self, folder: &Path) -> Vec<String>;
 
-    /// Every file in a folder and below it, sorted. Hidden ones, and links to folders, are left out.
+    /// Every file in a folder and below it, sorted. Links are followed, and hidden files are left out.
     fn files_below(&self, folder: &Path) -> Vec<PathBuf>;
 
     /// The folder that holds `file`, then each folder above it.
     fn folders_above(&self, file: &Path) -> Vec<PathBuf>;
 
     fn memory(&self) -> Option<&RememberingDisk> {
+        None
+    }
+
+    /// Where there are these, they stand in for every script.
+    fn script_facts(&self) -> Option<&ScriptFacts> {
         None
     }
 
@@ -116,15 +123,7 @@ impl Files for Disk {
     }
 
     fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
-        let is_hidden =
-            |entry: &DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
-        let is_unnamed = folder.as_os_str().is_empty();
-        let entries = WalkDir::new(if is_unnamed { Path::new(".") } else { folder })
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(|entry| !is_hidden(entry));
-        let paths = entries.flatten().map(DirEntry::into_path).filter(|path| !path.is_dir());
-        paths.map(|path| if is_unnamed { collapse(&path) } else { path }).collect()
+        Walk::of(folder).files
     }
 
     fn folders_above(&self, file: &Path) -> Vec<PathBuf> {
@@ -133,37 +132,51 @@ impl Files for Disk {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Memory(BTreeMap<PathBuf, Cow<'static, [u8]>>);
+pub(crate) struct Memory {
+    files: BTreeMap<PathBuf, Cow<'static, [u8]>>,
+    pub script_facts: Option<ScriptFacts>,
+}
 
 impl Memory {
     pub(crate) fn with(mut self, path: impl Into<PathBuf>, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
-        self.0.insert(path.into(), bytes.into());
+        self.files.insert(path.into(), bytes.into());
         self
+    }
+
+    fn at_or_below(&self, path: &Path) -> impl Iterator<Item = &PathBuf> {
+        let from_there = self.files.range(path.to_owned()..).map(|(file, _)| file);
+        from_there.take_while(move |file| file.starts_with(path))
     }
 }
 
 impl Files for Memory {
     fn read(&self, path: &Path) -> io::Result<Cow<'static, [u8]>> {
-        self.0.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+        self.files.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 
     fn exists(&self, path: &Path) -> bool {
-        self.0.keys().any(|file| file.starts_with(path))
+        self.at_or_below(path).next().is_some()
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
-        let inside = self.0.keys().filter_map(|file| file.strip_prefix(folder).ok()?.iter().next()?.to_str());
+        let inside = self
+            .at_or_below(folder)
+            .filter_map(|file| file.strip_prefix(folder).ok()?.iter().next()?.to_str());
         let mut names: Vec<String> = inside.map(str::to_owned).collect();
         names.dedup();
         names
     }
 
     fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
-        self.0.keys().filter(|file| file.starts_with(folder)).cloned().collect()
+        self.at_or_below(folder).cloned().collect()
     }
 
     fn folders_above(&self, file: &Path) -> Vec<PathBuf> {
         file.ancestors().skip(1).map(Path::to_owned).collect()
+    }
+
+    fn script_facts(&self) -> Option<&ScriptFacts> {
+        self.script_facts.as_ref()
     }
 }
 
@@ -182,23 +195,39 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
             }
             _ => {}
         }
-        let folder = target.parent().unwrap_or(Path::new("."));
-        // A plain `create_new` gives the usual permissions, where a temporary file is private.
-        let mut draft = tempfile::Builder::new()
-            .prefix(".tileprobe-")
-            .make_in(folder, |path| std::fs::File::create_new(path))?;
-        draft.write_all(bytes)?;
+        let draft = draft_beside(&target, bytes)?;
         if let Some(metadata) = existing {
             draft.as_file().set_permissions(metadata.permissions())?;
         }
-        draft.as_file().sync_all()?;
         draft.persist(&target).map(drop).map_err(|error| error.error)
     };
-    write().map_err(|error| {
-        let cause = match error.kind() {
-            io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
-            _ => error.to_string(),
-        };
-        Diagnostic::new(Code::UnwritableFile, format!("cannot write the file: {cause}")).in_file(path)
-    })
+    write().map_err(|error| unwritable(path, &error))
+}
+
+/// Makes the file in one step, unless that name is taken. Returns whether it did.
+pub(crate) fn write_if_new(path: &Path, bytes: &[u8]) -> Result<bool> {
+    let write = || draft_beside(path, bytes)?.persist_noclobber(path).map_err(|error| error.error);
+    match write() {
+        Ok(_) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        Err(error) => Err(unwritable(path, &error)),
+    }
+}
+
+fn draft_beside(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+    // A plain `create_new` gives the usual permissions, where a temporary file is private.
+    let mut draft = tempfile::Builder::new()
+        .prefix(".tileprobe-")
+        .make_in(folder_of(path), |path| std::fs::File::create_new(path))?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    Ok(draft)
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    let cause = match error.kind() {
+        io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
+        _ => error.to_string(),
+    };
+    Diagnostic::new(Code::UnwritableFile, format!("cannot write the file: {cause}")).in_file(path)
 }

@@ -37,6 +37,55 @@ fn a_version_1_bundle_opens_whole() {
 }
 
 #[test]
+fn a_stored_bundle_of_each_version_has_what_its_scripts_gave() {
+    let [old, new] = ["bundle-v1-scripts", "bundle-v2"]
+        .map(|name| tileprobe(&["run", &format!("tests/data/{name}.tileprobe-bundle")]).succeeded());
+    assert!(!old.err.contains("changed") && !new.err.contains("changed"), "{}{}", old.err, new.err);
+    assert!(old.column::<f32>("vx").contains(&111.0));
+    assert_eq!(old.out, new.out);
+}
+
+#[test]
+fn source_code_is_listed_and_is_packed_only_when_it_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let [recording, bundle] = ["run", "bundle"].map(|name| folder.path().join(name));
+    tileprobe(&["run", "assets/demo/ridge/levels/summit.tscn", "--save", text(&recording)]).succeeded();
+    let pack =
+        |more: &[&str]| tileprobe(&[&["bundle", text(&recording), "-o", text(&bundle)], more].concat());
+
+    let plain = pack(&[]).succeeded().err;
+    let (held_back, packed) = plain.split_once("Packed").unwrap();
+    let script = held_back.lines().find_map(|line| line.trim().strip_suffix(" (source code)")).unwrap();
+    assert!(script.ends_with(".gd") && !packed.contains(".gd"), "{plain}");
+    let asked = pack(&["--include", script]).succeeded().err;
+    assert!(asked.split_once("Packed").unwrap().1.contains(".gd"), "{asked}");
+    assert_eq!(pack(&["--include", "Cargo.toml"]).status, 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_map_in_the_home_folder_does_not_make_all_of_that_its_project() {
+    let home = tempfile::tempdir().unwrap();
+    let [map, recording] = ["level.tmj", "run"].map(|name| home.path().join(name));
+    let level = std::fs::read_to_string("tests/games/level.tmj").unwrap();
+    std::fs::write(&map, level.replace("block.png", "Pictures/block.png")).unwrap();
+    std::fs::create_dir(home.path().join("Pictures")).unwrap();
+    std::fs::copy("tests/games/block.png", home.path().join("Pictures/block.png")).unwrap();
+    tileprobe(&["run", text(&map), "--save", text(&recording)]).succeeded();
+    let output = std::process::Command::new(env!("CARGO_BIN_EXE_tileprobe"))
+        .args(["bundle", "run", "-o", "bundle"])
+        .current_dir(home.path())
+        .env("HOME", home.path().canonicalize().unwrap())
+        .output()
+        .unwrap();
+    let printed = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        printed.contains("block.png (a picture from outside") && printed.contains("and 1 file."),
+        "{printed}"
+    );
+}
+
+#[test]
 fn a_recording_that_was_moved_is_given_its_map() {
     let folder = tempfile::tempdir().unwrap();
     let moved = folder.path().join("corner.tileprobe");
