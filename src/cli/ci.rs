@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
+use crate::diagnostic::PlaceKind;
 use crate::diagnostic::{Severity, escaped};
 use crate::files;
 use crate::finding::Finding;
@@ -32,10 +33,9 @@ fn annotation(finding: &Finding, checkout: &Path) -> String {
     if let Some(file) = &diagnostic.file {
         properties.push(format!("file={}", as_property(&path_from(checkout, file))));
     }
-    let after_the_word = diagnostic.place.as_deref().and_then(|place| place.strip_prefix("line "));
-    let line =
-        after_the_word.and_then(|rest| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok());
-    properties.extend(line.map(|line| format!("line={line}")));
+    if let PlaceKind::Line(line) = diagnostic.place_kind {
+        properties.push(format!("line={line}"));
+    }
     properties.push(format!("title={}", diagnostic.code));
     let mut message =
         diagnostic.place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default() + &diagnostic.message;

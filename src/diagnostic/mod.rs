@@ -53,9 +53,19 @@ pub struct Diagnostic {
     pub message: String,
     /// What `code` is the name of.
     pub(crate) kind: Code,
-    /// The cause alone, where the message goes on to say what was done about it.
-    pub(crate) bare_cause: Option<Box<str>>,
+    /// What `place` begins by naming.
+    pub(crate) place_kind: PlaceKind,
+    /// How much of the message is the cause, where it goes on to say what was done about it.
+    pub(crate) cause_bytes: Option<u32>,
     pub(crate) unread_move: Option<&'static UnreadMove>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum PlaceKind {
+    Line(u32),
+    Tileset,
+    Level,
+    Other,
 }
 
 /// A move that a game's code has. What is said of it holds until its setting is set.
@@ -79,7 +89,8 @@ impl Diagnostic {
             at: None,
             message: message.into(),
             kind,
-            bare_cause: None,
+            place_kind: PlaceKind::Other,
+            cause_bytes: None,
             unread_move: None,
         }
     }
@@ -96,12 +107,12 @@ impl Diagnostic {
     /// Adds what was done about it, such as "a placeholder is drawn".
     pub(crate) fn with_consequence(self, consequence: &str) -> Self {
         let message = format!("{}; {consequence}", self.message);
-        Self { message, bare_cause: Some(self.message.into()), ..self }
+        Self { message, cause_bytes: self.message.len().try_into().ok(), ..self }
     }
 
     pub(crate) fn without_consequence(self) -> Self {
-        let message = self.bare_cause.map_or(self.message, String::from);
-        Self { message, bare_cause: None, ..self }
+        let cause = self.cause_bytes.and_then(|bytes| self.message.get(..bytes as usize));
+        Self { message: cause.unwrap_or(&self.message).to_owned(), cause_bytes: None, ..self }
     }
 
     /// Names the file, unless a more exact one is named already.
@@ -111,7 +122,27 @@ impl Diagnostic {
     }
 
     pub(crate) fn in_place(self, place: impl Into<String>) -> Self {
-        Self { place: Some(place.into()).filter(|place| !place.is_empty()), ..self }
+        let place = Some(place.into()).filter(|place| !place.is_empty());
+        Self { place, place_kind: PlaceKind::Other, ..self }
+    }
+
+    pub(crate) fn on_line(self, line: usize) -> Self {
+        let place_kind = line.try_into().map_or(PlaceKind::Other, PlaceKind::Line);
+        Self { place_kind, ..self.in_place(format!("line {line}")) }
+    }
+
+    pub(crate) fn in_tileset(self, name: &str) -> Self {
+        Self { place_kind: PlaceKind::Tileset, ..self.in_place(format!("tileset {}", quoted(name))) }
+    }
+
+    pub(crate) fn in_level(self, name: &str) -> Self {
+        Self { place_kind: PlaceKind::Level, ..self.in_place(format!("level {}", quoted(name))) }
+    }
+
+    /// Makes the place more exact, as with a column.
+    pub(crate) fn narrowed_to(self, part: impl fmt::Display) -> Self {
+        let place = self.place.map_or_else(|| part.to_string(), |place| format!("{place}, {part}"));
+        Self { place: Some(place), ..self }
     }
 
     pub(crate) fn at(self, at: Vec2) -> Self {
@@ -125,7 +156,7 @@ impl Diagnostic {
             serde_json::error::Category::Syntax => format!("not valid JSON: {error}"),
             _ => error.to_string(),
         };
-        Self::new(code, message).in_place(format!("line {}", error.line()))
+        Self::new(code, message).on_line(error.line())
     }
 }
 

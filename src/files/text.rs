@@ -16,7 +16,7 @@ pub(crate) fn decode_text<'a>(
         let line = 1 + text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count();
         let message =
             format!("some bytes are not {}, and were read as `\u{fffd}`; save it as UTF-8", encoding.name());
-        Diagnostic::new(Code::BadEncoding, message).in_place(format!("line {line}"))
+        Diagnostic::new(Code::BadEncoding, message).on_line(line)
     });
     (text, warning)
 }

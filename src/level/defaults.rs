@@ -49,11 +49,11 @@ fn parsed(settings: &[StatedSetting], faults: &mut Vec<Diagnostic>) -> Overrides
                 Code::BadValue,
                 format!("{} is not used: {}", quoted(&citation.name), fault.message),
             );
-            faults.push(
-                fault
-                    .in_file(&citation.file)
-                    .in_place(citation.line.map(|line| format!("line {line}")).unwrap_or_default()),
-            );
+            let fault = fault.in_file(&citation.file);
+            faults.push(match citation.line {
+                Some(line) => fault.on_line(line),
+                None => fault,
+            });
         }
     }
     overrides

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec2;
-
 use super::{LintInput, and_more, tally};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::finding::Finding;
@@ -100,8 +98,7 @@ pub(super) fn misspelt_and_mistyped(survey: &LintInput<'_>) -> Vec<Finding> {
         }
     }
     let finding = |((code, message, place), count): ((_, String, Place), usize)| {
-        let (place, at) = located(survey, place);
-        Diagnostic { at, ..Diagnostic::new(code, message + &and_more(count)).in_place(place) }.into()
+        located(Diagnostic::new(code, message + &and_more(count)), survey, place).into()
     };
     let is_a_habit = |((code, ..), count): &((Code, String, Place), usize)| {
         *code == Code::MistypedProperty && *count > MOST_SLIPS
@@ -127,8 +124,7 @@ pub(super) fn misplaced_flags(survey: &LintInput<'_>) -> Vec<Finding> {
                     "{} is set on the tileset itself and not on a tile, so it marks nothing",
                     quoted(name)
                 );
-                let place = format!("tileset {}", quoted(&tileset.name));
-                found.push(Diagnostic::new(Code::MisplacedFlag, message).in_place(place).into());
+                found.push(Diagnostic::new(Code::MisplacedFlag, message).in_tileset(&tileset.name).into());
             }
         }
     }
@@ -173,17 +169,15 @@ fn wrong_type(name: &str, value: &PropertyValue, as_bools: &BTreeSet<String>) ->
 }
 
 /// A tile's place on the map is its first use.
-fn located(survey: &LintInput<'_>, place: Place) -> (String, Option<Vec2>) {
+fn located(slip: Diagnostic, survey: &LintInput<'_>, place: Place) -> Diagnostic {
     let file = &survey.level.file;
     let map = &survey.level.file.map;
     match place {
-        Place::Layer(layer) => (format!("layer {}", quoted(&map.layers[layer].name)), None),
+        Place::Layer(layer) => slip.in_place(format!("layer {}", quoted(&map.layers[layer].name))),
         Place::Object { layer, index } => {
             let layer = &map.layers[layer];
-            (
-                place_of(layer, PieceSource::Object(index)),
-                Some(map.object_outline(layer, &layer.objects()[index]).bounds().center()),
-            )
+            let middle = map.object_outline(layer, &layer.objects()[index]).bounds().center();
+            slip.in_place(place_of(layer, PieceSource::Object(index))).at(middle)
         }
         Place::Tile { tileset, id } => {
             let is_it = |packed: &&PackedTile| {
@@ -194,7 +188,8 @@ fn located(survey: &LintInput<'_>, place: Place) -> (String, Option<Vec2>) {
                 let (cell, _) = layer.tiles()?.filled().find(|(_, found)| found == packed)?;
                 Some(layer.cell_center(cell))
             });
-            (format!("tileset {}, tile {id}", quoted(&map.tilesets[tileset].name)), first_use)
+            let slip = slip.in_tileset(&map.tilesets[tileset].name).narrowed_to(format!("tile {id}"));
+            Diagnostic { at: first_use, ..slip }
         }
     }
 }

@@ -24,7 +24,7 @@ pub struct CollisionLayer {
     occupancy: Occupancy,
     /// What occurs at all, so that most look-ups end at once.
     cell_kinds: Kinds,
-    piece_kinds: Kinds,
+    pub(super) piece_kinds: Kinds,
 }
 
 impl CollisionLayer {

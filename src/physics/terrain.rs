@@ -73,7 +73,7 @@ impl Terrain {
     }
 
     pub(crate) fn piece(&self, id: PieceId) -> &Piece {
-        &self.layers[id.layer as usize].pieces[id.index as usize]
+        &self.layers[id.layer as usize].pieces()[id.index as usize]
     }
 
     pub(crate) fn has_mechanisms(&self) -> bool {
@@ -85,7 +85,7 @@ impl Terrain {
         let layers =
             (0..).zip(&self.layers).filter(|(_, contents)| contents.has_pieces_of(Kinds::MECHANISMS));
         layers.flat_map(|(layer, contents)| {
-            let pieces = (0..).zip(&contents.pieces);
+            let pieces = (0..).zip(contents.pieces());
             pieces.filter_map(move |(index, piece)| {
                 Some((PieceId { layer, index }, piece, piece.mechanism.as_deref()?))
             })

@@ -11,7 +11,8 @@ use super::outcome::{CheckOutcome, Undone};
 use super::problems::problems_of;
 use super::targets::{ANOTHER_ROUTE, check_routes, stray_targets, with_route};
 use super::{Catalogue, Opened, Options, Project, open, open_level};
-use crate::diagnostic::{Basis, Code, Diagnostic, Result, Severity, quoted};
+use crate::diagnostic::PlaceKind;
+use crate::diagnostic::{Basis, Code, Diagnostic, Result, Severity};
 use crate::files::{Disk, Files, has_extension};
 use crate::finding::Finding;
 use crate::finding::folded;
@@ -200,10 +201,7 @@ fn drop_the_silenced(findings: &mut Vec<Finding>, project: &Project, addresses: 
 /// What is wrong with a file's tilesets is the same for all its levels, and is told once.
 fn name_the_level(finding: &mut Finding, address: &LevelAddress) {
     let diagnostic = &mut finding.diagnostic;
-    let is_of_the_whole_file = diagnostic
-        .place
-        .as_ref()
-        .is_some_and(|place| place.starts_with("tileset ") || place.starts_with("line "));
+    let is_of_the_whole_file = matches!(diagnostic.place_kind, PlaceKind::Tileset | PlaceKind::Line(_));
     let Some(name) = address
         .name
         .as_ref()
@@ -212,11 +210,10 @@ fn name_the_level(finding: &mut Finding, address: &LevelAddress) {
         return;
     };
     finding.level = Some(name.clone());
-    diagnostic.place = Some(match diagnostic.place.take() {
-        Some(place) if place.starts_with("level ") => place,
-        Some(place) => format!("level {}, {place}", quoted(name)),
-        None => format!("level {}", quoted(name)),
-    });
+    if diagnostic.place_kind != PlaceKind::Level {
+        let in_the_level = diagnostic.clone().in_level(name);
+        *diagnostic = diagnostic.place.iter().fold(in_the_level, Diagnostic::narrowed_to);
+    }
 }
 
 fn check_map(

@@ -25,13 +25,13 @@ pub(super) struct StaticPiece {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum PieceSource {
+enum PieceOrigin {
     Chunk(IVec2),
     Object(usize),
 }
 
 /// It is only looked up, never iterated.
-type Cut = FxHashMap<(usize, PieceSource), Arc<[StaticPiece]>>;
+type Cut = FxHashMap<(usize, PieceOrigin), Arc<[StaticPiece]>>;
 
 /// Pieces are cut when a body first comes near, and shared by every thread.
 pub(super) struct PieceStore {
@@ -59,11 +59,11 @@ impl PieceStore {
                     origins.push((index, origin));
                 }
             };
-            let chunk_of = |cell: IVec2| PieceSource::Chunk(cell.div_euclid(IVec2::splat(CHUNK_CELLS)));
+            let chunk_of = |cell: IVec2| PieceOrigin::Chunk(cell.div_euclid(IVec2::splat(CHUNK_CELLS)));
             layer.cells.for_each_filled_in(layer.cells_touching(area), |cell, _| add(chunk_of(cell)));
             around.pieces_near(layer, area, Kinds::BLOCKERS, |at, piece| match piece.source {
                 PieceSource::Cell(cell) if is_joined(piece) => add(chunk_of(cell)),
-                _ => add(PieceSource::Object(at)),
+                _ => add(PieceOrigin::Object(at)),
             });
         }
         for key in &origins {
@@ -84,7 +84,7 @@ impl PieceStore {
         }
         self.moved.clear();
         origins.retain(|key| {
-            let (layer, PieceSource::Object(at)) = *key else { return true };
+            let (layer, PieceOrigin::Object(at)) = *key else { return true };
             let drawn = &around.terrain.layers[layer].pieces()[at];
             let Some(mechanism) = drawn.mechanism.as_deref().filter(|mechanism| mechanism.course.is_some())
             else {
@@ -107,11 +107,11 @@ fn is_joined(piece: &Piece) -> bool {
         && matches!(piece.shape, Shape::Rect(_) | Shape::Polygon(_))
 }
 
-fn cut(around: Surroundings<'_>, index: usize, origin: PieceSource) -> Vec<StaticPiece> {
+fn cut(around: Surroundings<'_>, index: usize, origin: PieceOrigin) -> Vec<StaticPiece> {
     let layer = &around.terrain.layers[index];
     let piece = |convex, one_way| StaticPiece { convex, one_way, layer: index };
     match origin {
-        PieceSource::Chunk(chunk) => {
+        PieceOrigin::Chunk(chunk) => {
             let cells = CellRect { min: chunk * CHUNK_CELLS, max: (chunk + 1) * CHUNK_CELLS };
             let solids = joined(&solid_outlines(layer, cells)).into_iter().map(|convex| piece(convex, None));
             solids
@@ -122,7 +122,7 @@ fn cut(around: Surroundings<'_>, index: usize, origin: PieceSource) -> Vec<Stati
                 )
                 .collect()
         }
-        PieceSource::Object(at) => {
+        PieceOrigin::Object(at) => {
             let object = &layer.pieces()[at];
             let bounds = object.shape.bounds();
             if !object.kinds.meets(Kinds::GROUND) && !around.is_ladder_top(&bounds) {

@@ -122,7 +122,7 @@ impl GameTrace {
                 "the log skips {}, first here; they are filled in, and not judged",
                 counted(missing as usize, "frame")
             );
-            Diagnostic::new(Code::TraceGap, message).in_place(format!("line {}", after.line))
+            Diagnostic::new(Code::TraceGap, message).on_line(after.line)
         });
         let seconds = |(a, b): (&Row, &Row)| {
             b.dt_s.or_else(|| Some((b.time_s? - a.time_s?) / (b.frame - a.frame) as f64))
@@ -130,14 +130,14 @@ impl GameTrace {
         let is_in_ms = pairs().filter_map(seconds).filter(|dt| *dt >= 2.0).count() * 2 > self.rows.len();
         let unit = is_in_ms.then(|| {
             let message = "most frames last over 2 s; if the log is in milliseconds, name the column `dt_ms` or `time_ms`";
-            Diagnostic::new(Code::TraceUnits, message).in_place(format!("line {}", self.rows[1].line))
+            Diagnostic::new(Code::TraceUnits, message).on_line(self.rows[1].line)
         });
         gap.into_iter().chain(unit)
     }
 }
 
 fn fault(line: usize, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(Code::BadTrace, message).in_place(format!("line {line}"))
+    Diagnostic::new(Code::BadTrace, message).on_line(line)
 }
 
 struct TraceReader {
@@ -169,7 +169,7 @@ impl TraceReader {
     }
 
     fn remark(&mut self, code: Code, line: usize, message: impl Into<String>) {
-        self.trace.warnings.push(Diagnostic::new(code, message).in_place(format!("line {line}")));
+        self.trace.warnings.push(Diagnostic::new(code, message).on_line(line));
     }
 
     fn leave_out(&mut self, line: usize) {

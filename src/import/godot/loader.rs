@@ -42,7 +42,7 @@ pub(super) struct Target {
 
 impl Target {
     pub(super) fn locate(&self, finding: Diagnostic) -> Diagnostic {
-        finding.in_file(&self.named_in.path).in_place(format!("line {}", self.line))
+        finding.in_file(&self.named_in.path).on_line(self.line)
     }
 }
 

@@ -177,9 +177,7 @@ impl ScriptedMovement {
                 "the player seems to have {name}, which only its code describes; until `{key}` is set, reach goes without it"
             );
             let note = Diagnostic::new(Code::UnreadMovement, message).in_file(&path_of(&file));
-            loader
-                .intake
-                .warn(Diagnostic { unread_move: Some(further), ..note.in_place(format!("line {line}")) });
+            loader.intake.warn(Diagnostic { unread_move: Some(further), ..note.on_line(line) });
         }
         let settings =
             self.settings.into_iter().filter_map(|ScriptedSetting { key, value, file, line, name }| {

@@ -79,7 +79,7 @@ impl ProjectSettings {
         let Some(ProjectValue { text, line, .. }) = self.value(key) else { return Ok(default) };
         text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| {
             let message = format!("{} should be a number, not {}", quoted(key), quoted(text));
-            Diagnostic::new(Code::BadField, message).in_file(&self.path).in_place(format!("line {line}"))
+            Diagnostic::new(Code::BadField, message).in_file(&self.path).on_line(*line)
         })
     }
 

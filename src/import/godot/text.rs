@@ -101,7 +101,7 @@ impl TextFile {
     }
 
     pub(super) fn finding(&self, code: Code, line: usize, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(code, message).in_file(&self.path).in_place(format!("line {line}"))
+        Diagnostic::new(code, message).in_file(&self.path).on_line(line)
     }
 }
 
@@ -129,6 +129,7 @@ fn parse_document(text: &str) -> Result<Document> {
     Document::parse(text).map_err(|error| {
         let message = format!("not a Godot scene or resource: {}", error.kind);
         Diagnostic::new(Code::BadSyntax, message)
-            .in_place(format!("line {}, column {}", error.line, error.column))
+            .on_line(error.line as usize)
+            .narrowed_to(format!("column {}", error.column))
     })
 }

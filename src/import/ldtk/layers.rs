@@ -92,13 +92,11 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn add(&mut self, level: &LevelData, origin: IVec2, is_in_a_world: bool) -> Result<()> {
-        let place = format!("level {}", quoted(&level.identifier));
-        let layers = level
-            .layer_instances
-            .as_ref()
-            .ok_or_else(|| Diagnostic::new(Code::BadField, "it has no `layerInstances`").in_place(&place))?;
+        let layers = level.layer_instances.as_ref().ok_or_else(|| {
+            Diagnostic::new(Code::BadField, "it has no `layerInstances`").in_level(&level.identifier)
+        })?;
         let in_layer = |error: Diagnostic, data: &LayerData| {
-            error.in_place(format!("{place}, layer {}", quoted(&data.identifier)))
+            error.in_level(&level.identifier).narrowed_to(format!("layer {}", quoted(&data.identifier)))
         };
         for data in layers {
             check_extent(data).map_err(|error| in_layer(error, data))?;
@@ -296,9 +294,7 @@ impl<'a> Builder<'a> {
         };
         let [x, y, width, height] =
             position.crop_rect.map(|number| number.clamp(0.0, limits::IMAGE_SIDE as f32));
-        let locate = |finding: Diagnostic| {
-            finding.in_file(self.path).in_place(format!("level {}", quoted(&level.identifier)))
-        };
+        let locate = |finding: Diagnostic| finding.in_file(self.path).in_level(&level.identifier);
         let found = files::find(self.intake.files, self.path, written);
         let image = self.intake.image(&found, written, UVec2::ZERO, locate);
         let art =

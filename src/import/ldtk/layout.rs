@@ -44,8 +44,7 @@ pub(super) fn arrange(
     for (level, origin) in levels.iter().zip(&origins) {
         if origin.abs().max((*origin + size_of(level)).abs()).max_element() as f64 > limits::COORDINATE {
             let message = format!("it reaches more than {} px from the origin", limits::COORDINATE);
-            return Err(Diagnostic::new(Code::OverLimit, message)
-                .in_place(format!("level {}", quoted(&level.identifier))));
+            return Err(Diagnostic::new(Code::OverLimit, message).in_level(&level.identifier));
         }
     }
     Ok((origins.into_iter().map(I64Vec2::as_ivec2).collect(), notes))

@@ -98,9 +98,7 @@ fn load(files: &dyn Files, address: &LevelAddress) -> Result<Imported> {
 
 fn add_level(builder: &mut Builder<'_>, level: &LevelData, origin: IVec2, is_in_a_world: bool) -> Result<()> {
     let project_path = builder.path;
-    let in_the_project = |finding: Diagnostic| {
-        finding.in_file(project_path).in_place(format!("level {}", quoted(&level.identifier)))
-    };
+    let in_the_project = |finding: Diagnostic| finding.in_file(project_path).in_level(&level.identifier);
     if level.layer_instances.is_some() {
         return builder.add(level, origin, is_in_a_world).map_err(|error| error.in_file(project_path));
     }

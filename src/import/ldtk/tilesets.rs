@@ -50,9 +50,8 @@ impl<'a> LdtkTilesets<'a> {
     pub(super) fn image(&mut self, intake: &mut Intake<'_>, uid: i64) -> Option<ImageId> {
         let definition = self.tileset(Some(uid))?;
         let size = UVec2::new(definition.px_wid.into(), definition.px_hei.into());
-        let locate = |finding: Diagnostic| {
-            finding.in_file(self.project_path).in_place(format!("tileset {}", quoted(&definition.identifier)))
-        };
+        let locate =
+            |finding: Diagnostic| finding.in_file(self.project_path).in_tileset(&definition.identifier);
         Some(*self.images.entry(uid).or_insert_with(|| match &definition.rel_path {
             Some(written) => {
                 intake.image(&files::find(intake.files, self.project_path, written), written, size, locate)

@@ -9,7 +9,7 @@ use crate::geom::{Aabb, Shape};
 use crate::level::rules::names::same;
 use crate::level::{Level, place_of};
 use crate::map::Object;
-use crate::physics::{Kind, Kinds, Source};
+use crate::physics::{Kind, Kinds, PieceSource};
 use crate::sim::Start;
 
 /// At 16 px tiles, a body this near a solid touches it. Box2D rests a body a little way off.
@@ -89,7 +89,7 @@ impl Goal {
     }
 
     pub(crate) fn pickups_and_exits(level: &Level) -> Vec<Self> {
-        let mut goals: Vec<(usize, Source, Self)> = Vec::new();
+        let mut goals: Vec<(usize, PieceSource, Self)> = Vec::new();
         for (index, layer) in level.terrain.layers.iter().enumerate() {
             for piece in layer.pieces().iter().filter(|piece| piece.kinds.meets(Kinds::TRIGGERS)) {
                 let Some(kind) = [Kind::Exit, Kind::Pickup].into_iter().find(|kind| piece.kinds.has(*kind))

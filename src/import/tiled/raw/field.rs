@@ -213,23 +213,28 @@ impl<'a> Field<'a> {
     }
 
     pub(in crate::import::tiled) fn finding(&self, code: Code, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(code, message).in_place(self.place())
+        let finding = Diagnostic::new(code, message);
+        match self.line_and_path() {
+            (None, path) => finding.in_place(path),
+            (Some(line), path) if path.is_empty() => finding.on_line(line),
+            (Some(line), path) => finding.on_line(line).narrowed_to(path),
+        }
     }
 
-    /// `layers[2].width` in JSON, `line 14, width` in XML.
-    fn place(&self) -> String {
+    /// JSON has only a path, such as `layers[2].width`. XML has an element's line, and the path from there.
+    fn line_and_path(&self) -> (Option<usize>, String) {
         if let Node::Table(table) = self.node
             && table.line > 0
         {
-            return format!("line {}", table.line);
+            return (Some(table.line as usize), String::new());
         }
-        let before = self.parent.map(Field::place).unwrap_or_default();
-        match self.step {
+        let (line, before) = self.parent.map(Field::line_and_path).unwrap_or_default();
+        let path = match self.step {
             PathPart::Root => before,
             PathPart::Index(index) => format!("{before}[{index}]"),
             PathPart::Key(key) if before.is_empty() => key.to_owned(),
-            PathPart::Key(key) if before.starts_with("line ") => format!("{before}, {key}"),
             PathPart::Key(key) => format!("{before}.{key}"),
-        }
+        };
+        (line, path)
     }
 }

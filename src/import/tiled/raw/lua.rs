@@ -19,7 +19,7 @@ pub(in crate::import::tiled) fn is_lua(text: &str) -> bool {
 
 pub(super) fn parse(text: &str, values: &ValueCount) -> Result<Node> {
     let mut parser = LuaParser { rest: text, line: 1, values };
-    parser.file().map_err(|error| error.in_place(format!("line {}", parser.line)))
+    parser.file().map_err(|error| error.on_line(parser.line as usize))
 }
 
 fn over_limit(message: String) -> Diagnostic {

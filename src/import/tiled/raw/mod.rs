@@ -103,7 +103,7 @@ fn parse_tree(text: &str) -> Result<Node> {
         Some(_) if let Some(json) = exports::json_in_javascript(text) => parse_tree(&json),
         Some(_) => {
             let message = "this is not JSON, XML, or a Lua or JavaScript export, so it is not a Tiled file";
-            Err(Diagnostic::new(Code::BadSyntax, message).in_place("line 1"))
+            Err(Diagnostic::new(Code::BadSyntax, message).on_line(1))
         }
     }
 }

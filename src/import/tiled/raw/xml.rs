@@ -60,10 +60,9 @@ pub(super) fn parse(text: &str, values: &ValueCount) -> Result<Node> {
             Ok(event) => parser.take(event),
             Err(error) => Err(not_xml(error)),
         };
-        outcome.map_err(|error| error.in_place(format!("line {}", parser.line)))?;
+        outcome.map_err(|error| error.on_line(parser.line as usize))?;
     }
-    let ends_early =
-        |cause: String| Diagnostic::new(Code::BadSyntax, cause).in_place(format!("line {}", parser.line));
+    let ends_early = |cause: String| Diagnostic::new(Code::BadSyntax, cause).on_line(parser.line as usize);
     if let Some(element) = parser.open.last() {
         return Err(ends_early(format!("the file ends too early: <{}> is never closed", element.tag)));
     }
