@@ -68,6 +68,8 @@ pub(super) struct App {
     title: String,
     /// By the window's clock.
     last_backup_s: f64,
+    /// The work may have changed since then, so the window must wake for the next.
+    is_backup_owed: bool,
 }
 
 impl App {
@@ -104,6 +106,7 @@ impl App {
             shows_keys: false,
             title: String::new(),
             last_backup_s: 0.0,
+            is_backup_owed: false,
         };
         app.shelve_work_of_the_first_release();
         app.open(context, file.unwrap_or_else(|| FIRST_DEMO.into()), options);
@@ -115,6 +118,9 @@ impl App {
         if !matches!(command, Command::Tick { .. } | Command::EndEdit | Command::Pause) {
             self.notices.dismiss(Topic::Run);
         }
+        let is_routine = matches!(command, Command::Tick { .. } | Command::EndEdit);
+        self.is_backup_owed |=
+            !is_routine || document.session.playback.is_playing() || document.session.is_busy();
         if matches!(command, Command::Play(_) | Command::Restart { .. }) {
             self.view.phase = None;
         }

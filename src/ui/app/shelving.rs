@@ -21,7 +21,10 @@ impl App {
         let now_s = context.input(|input| input.time);
         let wait_s = self.last_backup_s + BETWEEN_BACKUPS_S - now_s;
         if wait_s > 0.0 {
-            return context.request_repaint_after_secs(wait_s as f32);
+            if self.is_backup_owed {
+                context.request_repaint_after_secs(wait_s as f32);
+            }
+            return;
         }
         match self.shelf.backup_outcome(Duration::ZERO) {
             None => return context.request_repaint_after_secs(0.05),
@@ -29,6 +32,7 @@ impl App {
             Some(Ok(())) => {}
         }
         self.last_backup_s = now_s;
+        self.is_backup_owed = false;
         match document.session.work_in_hand() {
             Some(work) => self.shelf.back_up(&document.work_id, work),
             None => self.shelf.remove(&document.work_id),

@@ -224,7 +224,10 @@ fn work_that_is_a_second_old_outlives_a_crash_and_is_not_offered_once_it_is_save
         window.0.state_mut().shelf.backup_outcome(std::time::Duration::MAX).unwrap().unwrap();
     };
     let mut window = Window::with_storage(&map, None, shelf());
-    a_second_passes(window.type_into(Role::SpinButton, "Gravity", "500").step_holding(Key::Space, 9));
+    window.type_into(Role::SpinButton, "Gravity", "500").step_holding(Key::Space, 9);
+    let wakes_after = window.0.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay;
+    assert!(wakes_after.as_secs_f32() <= 1.0);
+    a_second_passes(&mut window);
     assert_eq!(
         shelf().iter().map(|(_, work)| work).collect::<Vec<_>>(),
         [&window.session().unsaved_work().unwrap()]
