@@ -201,12 +201,12 @@ impl Timetable {
         if body.is_grounded() {
             let ridden = ground_under(body, around)
                 .and_then(|ground| self.by_id.get(&around.mechanism_of(&ground)?.id));
-            // Some engines still call a body grounded on the frame that it leaves a lift's end.
-            let has_just_left_one =
-                || around.first_overlap(&body.bounds().grown(1.0), Kinds::BLOCKERS).is_none();
             return match ridden {
                 Some(lift) => self.lifts[usize::from(*lift)].riding(*lift, time_s),
-                None => LiftPosition { is_riding: has_just_left_one(), ..LiftPosition::default() },
+                // Some engines still call a body grounded as it leaves a lift's end, or when it has sunk into one.
+                None => {
+                    LiftPosition { is_riding: !has_fixed_ground(body, around), ..LiftPosition::default() }
+                }
             };
         }
         earlier
@@ -259,6 +259,16 @@ impl Lift {
         };
         Some(LiftPosition { lift: Some(lift), is_riding: false, stage: stage as u16, offset: Vec2::ZERO })
     }
+}
+
+fn has_fixed_ground(body: &Body, around: Surroundings<'_>) -> bool {
+    let near = body.bounds().grown(1.0);
+    let mut has_some = false;
+    around.for_each_near(&near, Kinds::BLOCKERS, |obstacle, shape| {
+        let is_a_wall = shape.as_rect().is_some_and(|rect| rect.min.y < near.center().y);
+        has_some |= !obstacle.kinds.meets(Kinds::MOVING) && !is_a_wall && shape.overlaps(&near);
+    });
+    has_some
 }
 
 /// They are uneven, so that no shorter period meets them all at one phase.

@@ -138,6 +138,14 @@ fn a_lift_that_is_never_met_adds_next_to_no_states() {
 }
 
 #[test]
+fn a_body_that_sinks_into_a_lift_does_not_stand_in_mid_air() {
+    let lift = thing([60.0, -40.0, 48.0, 8.0], json!({ "move_y": -140, "speed": 43, "solid": true }));
+    let reach = explored(arena(&yard(&[lift]), "ride_up=false", START));
+    let stands = reach.ground.stands();
+    assert!(!stands.is_empty() && stands.iter().all(|stand| stand.y.abs() < 1.0), "{stands:?}");
+}
+
+#[test]
 fn reach_says_what_it_could_not_read() {
     let reach = explored(arena(
         &yard(&[thing([0.0, -300.0, 40.0, 8.0], json!({ "name": "elevator" }))]),
