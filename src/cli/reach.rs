@@ -177,7 +177,8 @@ fn route(
     // No change to the body leads to a place that is not in the level.
     let wants_advice = !arguments.no_advice && opened.level.file.map.bounds().touches(&goal.bounds());
     let (reach, jumps, advice) = with_progress(move |progress| {
-        let reach = Reach::towards(goal, search.arena(&opened.source(), opened.take)?, search, progress)?;
+        let reach =
+            Reach::towards(vec![goal], search.arena(&opened.source(), opened.take)?, search, progress)?;
         let (goal, verdict) = &reach.goals[0];
         let jumps = verdict.route().map(|route| reach.slack_of(route, goal, progress)).transpose()?.flatten();
         let advice = advice_on(&reach, wants_advice, progress)?;
@@ -213,7 +214,7 @@ fn route(
             let _ = writeln!(text, "  {line}");
         }
     }
-    for sentence in caveats(&reach) {
+    for sentence in reach.blind_spots() {
         let _ = writeln!(text, "{sentence}");
     }
     if arguments.json { print_advised(&answer, advice.as_ref(), &reach) } else { print(&text) }?;
@@ -299,7 +300,7 @@ fn survey_text(reach: &Reach, changes: Option<&[Difference; 2]>, advice: Option<
         ));
         lines.extend(inputs_into(softlock, reach).map(|inputs| format!("  replay: --inputs '{inputs}'")));
     }
-    lines.extend(caveats(reach));
+    lines.extend(reach.blind_spots());
     for (title, change) in
         ["Became unreachable", "Became reachable"].into_iter().zip(changes.into_iter().flatten())
     {
@@ -313,11 +314,4 @@ fn survey_text(reach: &Reach, changes: Option<&[Difference; 2]>, advice: Option<
         lines.extend(things.iter().map(|thing| format!("  {thing}")));
     }
     lines.join("\n") + "\n"
-}
-
-fn caveats(reach: &Reach) -> Vec<String> {
-    let coarseness = "Not every flight was tried closely, so a frame-perfect jump may be missed; --exhaustive tries them all.";
-    let mut sentences = reach.blind_spots();
-    sentences.extend(reach.may_have_missed_a_jump().then(|| coarseness.to_owned()));
-    sentences
 }

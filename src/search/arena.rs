@@ -17,6 +17,7 @@ use crate::source::{Instance, Source};
 /// Crates that were placed in mid-air get this long to come to rest.
 const SETTLING_S: f32 = 2.0;
 
+#[derive(Clone)]
 pub(crate) struct Arena {
     pub source: Source,
     /// A take with no frames.

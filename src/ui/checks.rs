@@ -1,6 +1,6 @@
 //! Lints, reach and the glitch hunt, each worked out in the background from what the view asks for.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use glam::Vec2;
@@ -13,7 +13,8 @@ use crate::physics::settings::Overrides;
 use crate::search::Arena;
 use crate::search::hunt::{Hunt, HuntOptions, hunt};
 use crate::search::reach::{
-    Advice, Difference, Goal, JumpSlack, Reach, ReachOptions, Stand, Verdict, sketch,
+    Advice, Difference, Exploration, Extent, Goal, JumpSlack, Reach, ReachOptions, SoFar, Stand, Verdict,
+    sketch,
 };
 use crate::session::{Command, Scenario, Session};
 use crate::sim::{Event, Start, Take};
@@ -62,6 +63,8 @@ pub(super) struct Routed {
 pub(super) struct Checks {
     lints: Derived<Scenario, Vec<Finding>>,
     explored: Derived<(Scenario, Overrides, ReachOptions), (Explored, Arc<Reach>)>,
+    /// Set by the search that is running, once it has something to show.
+    so_far: Arc<OnceLock<SoFar>>,
     /// The ground under settings that the search on show has yet to catch up with.
     sketched: Derived<(Scenario, ReachOptions), Vec<Stand>>,
     /// The search under the saved settings, which outlives many changes to the present ones.
@@ -91,6 +94,10 @@ impl Checks {
     pub(super) fn explored(&self) -> WorkStatus<'_, Explored> {
         let WorkStatus { value, progress, error } = status_of(&self.explored);
         WorkStatus { value: value.map(|(explored, _)| explored), progress, error }
+    }
+
+    pub(super) fn so_far(&self) -> Option<&SoFar> {
+        self.explored.progress().and(self.so_far.get())
     }
 
     pub(super) fn sketched(&self) -> Option<&[Stand]> {
@@ -239,12 +246,29 @@ impl Checks {
                 .map(|(_, reach)| reach.clone());
             self.advised = Derived::default();
             self.routed = Derived::default();
+            self.so_far = Arc::default();
+            let so_far = self.so_far.clone();
             move |progress: &Progress| {
-                let explore = |Scenario { source, take, .. }: &Scenario| {
-                    Reach::everywhere(options.arena(source, take.clone())?, options, progress).map(Arc::new)
+                let begin = |Scenario { source, take, .. }: &Scenario| {
+                    let goals = Goal::pickups_and_exits(&source.level);
+                    let arena = options.arena(source, take.clone())?;
+                    Exploration::begin(goals, arena, options, Extent::Everywhere, progress)
                 };
-                let baseline = known.map_or_else(|| explore(&before), Ok)?;
-                let reach = if now == before { baseline.clone() } else { explore(&now)? };
+                let reach = match &known {
+                    Some(baseline) if now == before => baseline.clone(),
+                    _ => {
+                        let exploration = begin(&now)?;
+                        if let Some(found) = exploration.so_far() {
+                            so_far.get_or_init(|| found);
+                        }
+                        Arc::new(exploration.finish(progress)?)
+                    }
+                };
+                let baseline = match known {
+                    Some(baseline) => baseline,
+                    None if now == before => reach.clone(),
+                    None => Arc::new(begin(&before)?.finish(progress)?),
+                };
                 let changes = (now != before).then(|| [baseline.beyond(&reach), reach.beyond(&baseline)]);
                 Ok((
                     Explored { stands: reach.ground.stands(), traps: reach.traps(), changes, reach },

@@ -13,12 +13,6 @@ pub(super) struct Cell {
     pub launch: u32,
 }
 
-impl Cell {
-    pub(super) fn moved_by(self, by: [i32; 2]) -> Self {
-        Self { position: [0, 1].map(|axis| self.position[axis].saturating_add(by[axis])), ..self }
-    }
-}
-
 /// How finely the states of a flight are told apart. On the ground they always are finely.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Grain {

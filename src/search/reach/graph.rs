@@ -17,6 +17,7 @@ pub(super) struct SearchNode {
     pub position: Vec2,
     /// On ground that stays where it is.
     pub is_standing: bool,
+    pub has_landed: bool,
     pub keys: KeyRing,
 }
 
@@ -25,6 +26,13 @@ pub(super) struct SearchNode {
 pub(super) struct Hit {
     pub from: u32,
     pub made: Move,
+}
+
+impl Hit {
+    /// With no move beyond the node.
+    pub(super) fn at(node: usize) -> Self {
+        Self { from: node as u32, made: Move::default() }
+    }
 }
 
 /// The best that has been explored from a cell.
@@ -49,21 +57,29 @@ pub(super) struct Graph {
     /// Nodes from this one on were got to through a glitch. `None` until every other has been explored.
     pub first_glitch_node: Option<usize>,
     pub is_exhausted: bool,
-    /// Some flights were flown only coarsely.
-    pub has_coarse_flights: bool,
 }
 
 impl Graph {
-    pub(super) fn goals_hit(&self) -> usize {
-        self.hits.iter().flatten().count()
+    /// Those that take no glitch to get to.
+    pub(super) fn clean_nodes(&self) -> &[SearchNode] {
+        &self.nodes[..self.first_glitch_node.unwrap_or(self.nodes.len())]
     }
 
-    /// The moves from the start to this hit, waits included, each with the corner that it ends at but for the last.
-    pub(super) fn moves_to(&self, hit: Hit) -> Vec<(Move, Option<Vec2>)> {
+    pub(super) fn took_a_glitch(&self, node: u32) -> bool {
+        node as usize >= self.clean_nodes().len()
+    }
+
+    /// Routes need no more, and the rest is most of its memory.
+    pub(super) fn keep_only_the_nodes(&mut self) {
+        self.cells = FxHashMap::default();
+        self.edges = Vec::new();
+    }
+
+    /// The moves from the start to this hit, waits included, each with the node that it ends at but for the last.
+    pub(super) fn moves_to(&self, hit: Hit) -> Vec<(Move, Option<&SearchNode>)> {
         let chain = std::iter::successors(Some(hit.from), |node| Some(self.nodes[*node as usize].parent))
             .take_while(|node| *node > 0);
-        let earlier =
-            chain.map(|node| &self.nodes[node as usize]).map(|node| (node.made, Some(node.position)));
+        let earlier = chain.map(|node| &self.nodes[node as usize]).map(|node| (node.made, Some(node)));
         let mut moves = Vec::new();
         // A wait is settled some moves after the rest at which it is made.
         let mut wait_frames = 0;

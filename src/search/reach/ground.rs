@@ -28,6 +28,7 @@ pub(crate) struct Stand {
     pub footing: Footing,
 }
 
+#[derive(Clone)]
 pub(crate) struct Ground {
     cell_px: f32,
     /// The feet in each cell, by row and then column.
@@ -44,11 +45,20 @@ pub(super) fn ways_out(graph: &Graph, clean: usize, cell_px: f32) -> Option<Vec<
     Some(graph.moves_left(at_home.map(|(_, node)| node.cell).chain(graph.exit_cells.iter().copied())))
 }
 
+/// A trap is known to be one only when every way has been tried.
+pub(super) fn ways_out_of_a_whole(graph: &Graph, cell_px: f32) -> Option<Vec<u32>> {
+    ways_out(graph, graph.first_glitch_node?, cell_px)
+}
+
 pub(super) fn feet_of(corner: Vec2, size: Vec2) -> Vec2 {
     corner + size * Vec2::new(0.5, 1.0)
 }
 
 impl Ground {
+    pub(super) fn empty(cell_px: f32) -> Self {
+        Self { cell_px, spots: BTreeMap::new() }
+    }
+
     /// Of the nodes that `is_counted` accepts. `ways_out` is from [`ways_out`].
     pub(super) fn of_nodes(
         graph: &Graph,
@@ -59,7 +69,7 @@ impl Ground {
     ) -> Self {
         let standing =
             graph.nodes.iter().enumerate().filter(|(_, node)| node.is_standing && is_counted(node));
-        let mut ground = Self { cell_px, spots: BTreeMap::new() };
+        let mut ground = Self::empty(cell_px);
         for (at, node) in standing {
             let footing = match ways_out {
                 _ if graph.first_glitch_node.is_some_and(|first| at >= first) => Footing::NeedsGlitch,
@@ -80,6 +90,17 @@ impl Ground {
             spot.1 = footing;
         }
         ground
+    }
+
+    /// `other` is from another search of the same level.
+    pub(super) fn add_what_it_lacks_of(&mut self, other: &Self) {
+        let is_lacking = |feet: Vec2, footing: Footing| match self.best_near(feet) {
+            Some(known) => known == Footing::NeedsGlitch && footing < known,
+            None => true,
+        };
+        let lacking: Vec<_> =
+            other.spots.iter().filter(|(_, (feet, footing))| is_lacking(*feet, *footing)).collect();
+        self.spots.extend(lacking);
     }
 
     fn key(&self, feet: Vec2) -> [i32; 2] {

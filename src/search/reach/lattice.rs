@@ -3,7 +3,6 @@
 use glam::Vec2;
 
 use super::cell::{Cell, Grain, Packer};
-use super::repair::Leg;
 use super::timetable::Timetable;
 use super::timing::{LiftPosition, Timing};
 use crate::diagnostic::Result;
@@ -288,15 +287,6 @@ impl Lattice {
             if self.settings.has_variable_jump() { made.keys } else { made.keys.set(Keys::JUMP, false) };
         let later = later.set(Keys::DASH, false);
         (0..made.frames).map(move |frame| Input { dt, keys: if frame == 0 { made.keys } else { later } })
-    }
-
-    /// Takes each move with the corner that it ends at.
-    pub(super) fn legs_of(&self, moves: &[(Move, Option<Vec2>)]) -> Vec<Leg> {
-        let leg = |&(made, end): &(Move, Option<Vec2>)| {
-            let mut inputs = self.inputs(Move { frames: 2, ..made });
-            Some(Leg { first: inputs.next()?, later: inputs.next()?, frames: made.frames.into(), end })
-        };
-        moves.iter().filter_map(leg).collect()
     }
 
     /// Holds `keys` for a stride, or until the body lands, tops out or comes to an edge. `path` gets its box after each frame.

@@ -2,37 +2,39 @@
 
 mod advice;
 mod cell;
-mod confirm;
 mod expansion;
+mod exploration;
 mod goal;
 mod graph;
 mod ground;
 mod lattice;
 mod meetings;
+mod mender;
 mod refinement;
-mod repair;
 mod route;
 mod search;
 mod slack;
 mod softlock;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod timetable;
 mod timing;
 
-use rayon::prelude::*;
-
 pub(crate) use advice::{Advice, Approach, FinishingJump, Miss, ProvedEasing};
+#[cfg(feature = "gui")]
+pub(crate) use exploration::SoFar;
+pub(crate) use exploration::{Exploration, Extent};
 pub(crate) use goal::{Destination, Goal};
 pub(crate) use ground::{Footing, Ground, Stand};
 pub(crate) use route::{Proof, Route};
 pub(crate) use slack::JumpSlack;
 pub(crate) use softlock::Softlock;
 
-use self::confirm::Confirmer;
-use self::graph::{Graph, Hit};
-use self::lattice::{Lattice, Move};
-use self::search::Bounds;
+use self::graph::Graph;
+use self::lattice::Lattice;
+use self::search::{Bounds, Flights};
+use self::targets::Targets;
 use super::arena::Arena;
 use crate::diagnostic::Code;
 use crate::diagnostic::Result;
@@ -41,26 +43,24 @@ use crate::sim::Take;
 use crate::source::Source;
 use crate::task::Progress;
 
+const ROUGH_DETAIL: f32 = 0.5;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ReachOptions {
     /// At 2, cells are half as wide and the keys change twice as often.
     pub detail: f32,
-    /// The most states to explore. `None` for the engine's default.
+    /// The most states for each search, of which a verdict takes one or two. `None` for the engine's default.
     pub budget: Option<usize>,
     pub ignores_hazards: bool,
     pub thoroughness: Thoroughness,
 }
 
-/// Which flights are told apart at the full resolution.
+/// When every flight is tried at the full resolution. Both reach the same targets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Thoroughness {
-    /// None, so it may miss ground, and it knows no traps.
-    Sketch,
-    /// Those that might get to something that coarse flights did not, or all of them where that is quick.
+    /// Before a target is called missed, and where it is quick.
     Usual,
-    /// Only the first of those, so that a small level can test them.
-    #[cfg(test)]
-    Focused,
+    /// Always, for the sake of ground that holds no target.
     Exhaustive,
 }
 
@@ -81,6 +81,11 @@ impl ReachOptions {
 
     fn most_states(&self, arena: &Arena) -> usize {
         self.budget.unwrap_or(arena.costs.most_states)
+    }
+
+    fn first_flights(&self, lattice: &Lattice) -> Flights {
+        let is_refined = self.thoroughness == Thoroughness::Usual && lattice.gains_by_a_coarse_pass();
+        if is_refined { Flights::Refined } else { Flights::Fine }
     }
 }
 
@@ -134,7 +139,11 @@ pub(crate) struct Reach {
     pub softlocks: Vec<Softlock>,
     options: ReachOptions,
     lattice: Lattice,
+    /// That of the search whose traps these are.
     graph: Graph,
+    /// Of all its searches.
+    states: usize,
+    is_exhausted: bool,
 }
 
 impl Reach {
@@ -149,71 +158,25 @@ impl Reach {
         options: ReachOptions,
         progress: &Progress,
     ) -> Result<Self> {
-        Self::explore(arena, goals, options, false, progress)
+        Exploration::begin(goals, arena, options, Extent::Everywhere, progress)?.finish(progress)
     }
 
-    /// Explores only until the goal is touched.
+    /// Explores only until every goal is touched.
     pub(crate) fn towards(
-        goal: Goal,
-        arena: Arena,
-        options: ReachOptions,
-        progress: &Progress,
-    ) -> Result<Self> {
-        Self::explore(arena, vec![goal], options, true, progress)
-    }
-
-    fn explore(
-        arena: Arena,
         goals: Vec<Goal>,
+        arena: Arena,
         options: ReachOptions,
-        ends_at_the_goals: bool,
         progress: &Progress,
     ) -> Result<Self> {
-        let (arena, game) = match arena.stand_in()? {
-            Some(model) => (model, Some(arena)),
-            None => (arena, None),
-        };
-        let (lattice, graph, mut verdicts) =
-            search_for(&arena, &goals, options, ends_at_the_goals, progress)?;
-        if let Some(game) = &game {
-            progress.begin("Confirming routes in your game", Some(goals.len()));
-            let confirmer = Confirmer { game, model: &arena, options, progress };
-            let confirm =
-                |(goal, verdict)| progress.advance(1).and_then(|()| confirmed(verdict, goal, &confirmer));
-            verdicts = goals.par_iter().zip(verdicts).with_max_len(1).map(confirm).collect::<Result<_>>()?;
-        }
-        // A trap is known to be one only when every way has been tried.
-        let ways_out =
-            graph.first_glitch_node.and_then(|clean| ground::ways_out(&graph, clean, lattice.cell_px));
-        let ground = Ground::of_nodes(
-            &graph,
-            ways_out.as_deref(),
-            arena.settings().body_size(),
-            lattice.cell_px,
-            |_| true,
-        );
-        let softlocks = match &ways_out {
-            Some(ways_out) => softlock::softlocks(&arena, &lattice, &graph, ways_out, progress)?,
-            None => Vec::new(),
-        };
-        Ok(Self {
-            ground,
-            softlocks,
-            goals: goals.into_iter().zip(verdicts).collect(),
-            arena,
-            game,
-            options,
-            lattice,
-            graph,
-        })
+        Exploration::begin(goals, arena, options, Extent::UpToTheGoals, progress)?.finish(progress)
     }
 
     pub(crate) fn states(&self) -> usize {
-        self.graph.nodes.len()
+        self.states
     }
 
     pub(crate) fn is_exhausted(&self) -> bool {
-        self.graph.is_exhausted
+        self.is_exhausted
     }
 
     /// The width of a cell in pixels, and the frames between changes of key.
@@ -235,7 +198,10 @@ impl Reach {
 
     /// What a route of this search was proved in.
     pub(crate) fn source_of(&self, route: &Route) -> &Source {
-        &self.game.as_ref().filter(|_| route.proof != Proof::ModelAlone).unwrap_or(&self.arena).source
+        match &self.game {
+            Some(game) if route.proof != Proof::ModelAlone => &game.source,
+            _ => &self.arena.source,
+        }
     }
 
     /// How much earlier or later each jump could be pressed. It is not tried in the user's game.
@@ -261,11 +227,6 @@ impl Reach {
             }
             all => format!("{} of {all} pickups and exits can be reached.", all - self.missed().count()),
         }
-    }
-
-    /// Whether a target was missed that an exhaustive search might get to, by a frame-perfect jump.
-    pub(crate) fn may_have_missed_a_jump(&self) -> bool {
-        self.graph.has_coarse_flights && self.is_exhausted() && self.missed().next().is_some()
     }
 
     /// What the search could not take into account, as sentences.
@@ -296,33 +257,6 @@ impl Reach {
         ground::places(stands, 16.0 * self.lattice.cell_px)
     }
 
-    /// Uses what was explored where that will do, and otherwise searches again, looking at every frame.
-    pub(crate) fn route_to(&self, goal: &Goal, progress: &Progress) -> Result<Verdict> {
-        let verdict = self.route_in_what_was_searched(goal, progress)?;
-        match &self.game {
-            Some(game) => confirmed(
-                verdict,
-                goal,
-                &Confirmer { game, model: &self.arena, options: self.options, progress },
-            ),
-            None => Ok(verdict),
-        }
-    }
-
-    fn route_in_what_was_searched(&self, goal: &Goal, progress: &Progress) -> Result<Verdict> {
-        let size = self.arena.settings().body_size();
-        let clean = &self.graph.nodes[..self.graph.first_glitch_node.unwrap_or(self.states())];
-        if let Some(node) =
-            clean.iter().position(|node| goal.is_met_by(&Aabb::from_min_size(node.position, size)))
-        {
-            let hit = Hit { from: node as u32, made: Move::default() };
-            if let Some(route) = Route::to(hit, goal, &self.arena, &self.lattice, &self.graph, progress)? {
-                return Ok(Verdict::Found(route));
-            }
-        }
-        Ok(routes_to(&self.arena, std::slice::from_ref(goal), self.options, progress)?.remove(0))
-    }
-
     /// What this search reaches with no glitch that `other`, of the same level, does not.
     pub(crate) fn beyond(&self, other: &Self) -> Difference {
         let goals = self
@@ -334,13 +268,6 @@ impl Reach {
             stands: self.ground.not_in(&other.ground),
             goals: goals.map(|((goal, _), _)| goal.clone()).collect(),
         }
-    }
-}
-
-fn confirmed(verdict: Verdict, goal: &Goal, confirmer: &Confirmer<'_>) -> Result<Verdict> {
-    match verdict.route() {
-        Some(route) => confirmer.confirm(route, goal).map(Verdict::Found),
-        None => Ok(verdict),
     }
 }
 
@@ -357,64 +284,35 @@ pub(crate) fn routes_to(
     options: ReachOptions,
     progress: &Progress,
 ) -> Result<Vec<Verdict>> {
-    Ok(search_for(arena, goals, options, true, progress)?.2)
+    let reach = Reach::towards(goals.to_vec(), arena.clone(), options, progress)?;
+    Ok(reach.goals.into_iter().map(|(_, verdict)| verdict).collect())
 }
 
 /// Where the body can stand, from a quick and coarse search. It goes past hazards, since in many games the player does.
 pub(super) fn rough_ground(arena: &Arena, progress: &Progress) -> Result<Ground> {
-    let options = ReachOptions { detail: 0.5, ignores_hazards: true, ..ReachOptions::default() };
-    ground_alone(&options.arena(&arena.source, arena.setup.clone())?, options, progress)
+    let options = ReachOptions { detail: ROUGH_DETAIL, ignores_hazards: true, ..ReachOptions::default() };
+    let arena = options.arena(&arena.source, arena.setup.clone())?;
+    let lattice = Lattice::new(&arena, options.detail);
+    ground_alone(&arena, &lattice, options.first_flights(&lattice), options, progress)
 }
 
 /// Where the body can stand, quickly enough to follow a slider.
 #[cfg(any(feature = "gui", feature = "peers", test))]
 pub(crate) fn sketch(arena: &Arena, options: ReachOptions, progress: &Progress) -> Result<Vec<Stand>> {
-    let options = ReachOptions { detail: 0.5, thoroughness: Thoroughness::Sketch, ..options };
-    Ok(ground_alone(arena, options, progress)?.stands())
+    Ok(ground_alone(arena, &Lattice::new(arena, ROUGH_DETAIL), Flights::Coarse, options, progress)?.stands())
 }
 
-fn ground_alone(arena: &Arena, options: ReachOptions, progress: &Progress) -> Result<Ground> {
-    let bounds = Bounds {
-        most_states: options.most_states(arena) / 4,
-        ends_at_the_goals: false,
-        follows_glitches: false,
-        finds_traps: false,
-        thoroughness: options.thoroughness,
-        puts_off_hazards: false,
-    };
-    let lattice = Lattice::new(arena, options.detail);
-    let graph = search::explore(arena, &lattice, &[], bounds, progress)?;
-    Ok(Ground::of_nodes(&graph, None, arena.settings().body_size(), lattice.cell_px, |_| true))
-}
-
-fn search_for(
+fn ground_alone(
     arena: &Arena,
-    goals: &[Goal],
+    lattice: &Lattice,
+    flights: Flights,
     options: ReachOptions,
-    ends_at_the_goals: bool,
     progress: &Progress,
-) -> Result<(Lattice, Graph, Vec<Verdict>)> {
-    let lattice = Lattice::new(arena, options.detail);
-    progress.begin("Exploring states", None);
+) -> Result<Ground> {
     let bounds = Bounds {
-        most_states: options.most_states(arena),
-        ends_at_the_goals,
-        follows_glitches: true,
-        finds_traps: !ends_at_the_goals,
-        thoroughness: options.thoroughness,
-        puts_off_hazards: false,
+        ends_at_the_targets: false,
+        ..Bounds::up_to_the_targets(flights, options.most_states(arena) / 4)
     };
-    let graph = search::explore(arena, &lattice, goals, bounds, progress)?;
-    progress.begin("Replaying routes", Some(goals.len()));
-    let verdict = |(goal, hit): (&Goal, &Option<Hit>)| {
-        progress.advance(1)?;
-        Ok(match hit {
-            Some(hit) => Route::to(*hit, goal, arena, &lattice, &graph, progress)?
-                .map_or(Verdict::OutOfBudget, Verdict::Found),
-            None if graph.is_exhausted => Verdict::Exhausted,
-            None => Verdict::OutOfBudget,
-        })
-    };
-    let verdicts = goals.par_iter().zip(&graph.hits).map(verdict).collect::<Result<_>>()?;
-    Ok((lattice, graph, verdicts))
+    let graph = search::explore(arena, lattice, &Targets::only(Vec::new()), bounds, progress)?;
+    Ok(Ground::of_nodes(&graph, None, arena.settings().body_size(), lattice.cell_px, |_| true))
 }

@@ -7,24 +7,35 @@ use std::collections::VecDeque;
 
 use rayon::prelude::*;
 
+use super::Goal;
 use super::cell::Grain;
 use super::expansion::{COSTS, Candidate, FREEDOMS, Findings, SearchContext};
 use super::graph::{CellRecord, Graph, Hit, SearchNode};
-use super::ground::{Footing, Ground};
 use super::lattice::{Lattice, Move, State};
 use super::refinement::Refinement;
+use super::targets::Targets;
 use super::timing::Timing;
-use super::{Goal, Thoroughness};
 use crate::diagnostic::Result;
+use crate::physics::Happening;
 use crate::search::arena::Arena;
 use crate::task::Progress;
 
-/// When to stop.
+/// How closely flights are told apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Flights {
+    Coarse,
+    /// Coarsely, and then finely where they might get to something new. The lattice must gain by a coarse pass.
+    Refined,
+    Fine,
+}
+
+/// What to try, and when to stop.
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
     pub most_states: usize,
-    pub thoroughness: Thoroughness,
-    pub ends_at_the_goals: bool,
+    pub flights: Flights,
+    /// Those that were asked for.
+    pub ends_at_the_targets: bool,
     pub follows_glitches: bool,
     pub finds_traps: bool,
     /// All that takes fewer hazards is explored first, so that a route passes through as few as it can.
@@ -36,92 +47,61 @@ type Wave = Vec<Vec<Candidate>>;
 
 struct Search<'a> {
     context: SearchContext<'a>,
+    targets: &'a Targets,
     bounds: Bounds,
     graph: Graph,
     /// By freedom, and then by cost. The freest go first, since they may leave the others nothing to do.
     waves: [VecDeque<Wave>; FREEDOMS],
     glitched: Wave,
     glitched_count: usize,
-    /// How many goals were hit before any glitch was followed.
-    clean_hits: usize,
     hurt: Wave,
     /// While flights are coarse, and are to be checked.
     refinement: Option<Refinement<'a>>,
 }
 
-/// A focused search of fewer states than this is made again exhaustively, within the second number.
-const SMALL_SEARCH_STATES: usize = 20_000;
-const MOST_STATES_OF_A_SECOND_LOOK: usize = 200_000;
+impl Bounds {
+    /// For fair routes, and nothing else.
+    pub(super) fn up_to_the_targets(flights: Flights, most_states: usize) -> Self {
+        Self {
+            most_states,
+            flights,
+            ends_at_the_targets: true,
+            follows_glitches: false,
+            finds_traps: false,
+            puts_off_hazards: false,
+        }
+    }
+}
 
 pub(super) fn explore(
     arena: &Arena,
     lattice: &Lattice,
-    goals: &[Goal],
+    targets: &Targets,
     bounds: Bounds,
     progress: &Progress,
 ) -> Result<Graph> {
-    let search = Search::finished(arena, lattice, goals, bounds, progress)?;
-    let exhaustively = |most_states: usize| {
-        let bounds = Bounds { thoroughness: Thoroughness::Exhaustive, most_states, ..bounds };
-        Search::finished(arena, lattice, goals, bounds, progress).map(|search| search.graph)
+    let at_the_start = |goal: &Goal| goal.is_met_by(&arena.player().bounds()).then_some(Hit::at(0));
+    let first_grain = if bounds.flights == Flights::Fine { Grain::Fine } else { Grain::Coarse };
+    let mut search = Search {
+        context: SearchContext::new(arena, lattice, &targets.all, bounds.puts_off_hazards, first_grain),
+        targets,
+        bounds,
+        graph: Graph { hits: targets.all.iter().map(at_the_start).collect(), ..Graph::default() },
+        waves: Default::default(),
+        glitched: Vec::new(),
+        glitched_count: 0,
+        hurt: Vec::new(),
+        refinement: (bounds.flights == Flights::Refined).then(|| Refinement::new(arena, lattice)),
     };
-    if !bounds.is_refined(lattice) {
-        return Ok(search.graph);
-    }
-    // Nothing bounds where a glitch may lead, so where glitches matter, every flight is tried.
-    if search.context.first_grain == Grain::Coarse && search.has_gained_by_a_glitch() {
-        drop(search);
-        return exhaustively(bounds.most_states);
-    }
-    let first = search.graph;
-    // Time multiplies an exhaustive search of lifts.
-    let is_small =
-        first.is_exhausted && first.nodes.len() < SMALL_SEARCH_STATES && lattice.timetable.is_empty();
-    if bounds.thoroughness != Thoroughness::Usual || !is_small {
-        return Ok(first);
-    }
-    let second = exhaustively(bounds.most_states.min(MOST_STATES_OF_A_SECOND_LOOK))?;
-    let is_complete = second.is_exhausted || (bounds.ends_at_the_goals && second.goals_hit() == goals.len());
-    Ok(if is_complete && second.goals_hit() >= first.goals_hit() { second } else { first })
+    // From inside the pool, a wave is handed to the other threads with no wake-up of this one.
+    rayon::scope(|_| search.run(progress))?;
+    Ok(search.graph)
 }
 
-impl Bounds {
-    /// Whether flights begin coarsely, and are then flown again where they are in doubt.
-    fn is_refined(self, lattice: &Lattice) -> bool {
-        !matches!(self.thoroughness, Thoroughness::Sketch | Thoroughness::Exhaustive)
-            && lattice.gains_by_a_coarse_pass()
-    }
-}
-
-impl<'a> Search<'a> {
-    fn finished(
-        arena: &'a Arena,
-        lattice: &'a Lattice,
-        goals: &'a [Goal],
-        bounds: Bounds,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let at_the_start = |goal: &Goal| {
-            goal.is_met_by(&arena.player().bounds()).then_some(Hit { from: 0, made: Move::default() })
-        };
-        let is_refined = bounds.is_refined(lattice);
-        let begins_coarsely = is_refined || bounds.thoroughness == Thoroughness::Sketch;
-        let first_grain = if begins_coarsely { Grain::Coarse } else { Grain::Fine };
-        let mut search = Self {
-            context: SearchContext::new(arena, lattice, goals, bounds.puts_off_hazards, first_grain),
-            bounds,
-            graph: Graph { hits: goals.iter().map(at_the_start).collect(), ..Graph::default() },
-            waves: Default::default(),
-            glitched: Vec::new(),
-            glitched_count: 0,
-            clean_hits: 0,
-            hurt: Vec::new(),
-            refinement: is_refined.then(|| Refinement::new(arena, lattice)),
-        };
-        // From inside the pool, a wave is handed to the other threads with no wake-up of this one.
-        rayon::scope(|_| search.run(progress))?;
-        search.graph.has_coarse_flights = is_refined;
-        Ok(search)
+impl Search<'_> {
+    fn is_done(&self) -> bool {
+        self.bounds.ends_at_the_targets
+            && self.targets.asked_among(&self.graph.hits).iter().all(Option::is_some)
     }
 
     fn run(&mut self, progress: &Progress) -> Result<()> {
@@ -145,12 +125,14 @@ impl<'a> Search<'a> {
                 .filter_map(|candidate| Some((self.admit(candidate)?, &candidate.state)))
                 .collect();
             progress.advance(admitted.len())?;
-            let is_done = self.bounds.ends_at_the_goals && self.graph.hits.iter().all(Option::is_some);
-            if is_done || self.graph.nodes.len() > self.bounds.most_states {
+            if self.is_done() || self.graph.nodes.len() > self.bounds.most_states {
                 return Ok(());
             }
             self.expand(&admitted)?;
             self.refine(progress)?;
+            if self.is_done() {
+                return Ok(());
+            }
             next = self.next_wave();
         }
         self.graph.is_exhausted = self.glitched_count <= self.bounds.most_states / 8;
@@ -168,13 +150,12 @@ impl<'a> Search<'a> {
 
     /// Once the waves have run out, flies again what is in doubt, until that gives a new wave or nothing is.
     fn refine(&mut self, progress: &Progress) -> Result<()> {
-        while self.waves.iter().flatten().all(Vec::is_empty) {
+        while self.waves.iter().flatten().all(Vec::is_empty) && !self.is_done() {
             progress.advance(0)?;
-            let is_done = self.bounds.ends_at_the_goals && self.graph.hits.iter().all(Option::is_some);
-            let Some(refinement) = self.refinement.as_mut().filter(|_| !is_done) else { break };
+            let Some(refinement) = &mut self.refinement else { break };
             let retry = refinement.next(
                 &self.graph,
-                self.context.goals,
+                self.targets.steering(),
                 self.context.doubts.as_ref(),
                 self.bounds.finds_traps,
             );
@@ -191,20 +172,6 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn has_gained_by_a_glitch(&self) -> bool {
-        let Self { graph, context, .. } = self;
-        let Some(clean) = graph.first_glitch_node.filter(|_| self.glitched_count > 0) else { return false };
-        let ground = Ground::of_nodes(
-            graph,
-            None,
-            context.arena.settings().body_size(),
-            context.lattice.cell_px,
-            |_| true,
-        );
-        let has_late_hit = graph.goals_hit() > self.clean_hits;
-        has_late_hit || (clean < graph.nodes.len() && ground.has(Footing::NeedsGlitch))
-    }
-
     fn next_wave(&mut self) -> Option<Wave> {
         if let Some(waves) = self.waves.iter_mut().rfind(|waves| waves.iter().any(|wave| !wave.is_empty())) {
             return waves.pop_front();
@@ -216,7 +183,6 @@ impl<'a> Search<'a> {
         let is_first_pass = self.graph.first_glitch_node.is_none();
         if is_first_pass {
             self.graph.first_glitch_node = Some(self.graph.nodes.len());
-            self.clean_hits = self.graph.goals_hit();
         }
         (is_first_pass && self.bounds.follows_glitches).then(|| std::mem::take(&mut self.glitched))
     }
@@ -272,6 +238,7 @@ impl<'a> Search<'a> {
             cell: record.number,
             position: state.body.position,
             is_standing,
+            has_landed: state.body.happened(Happening::Landed),
             keys: state.keys,
         });
         if let Some(refinement) = &mut self.refinement {

@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 
 use super::graph::{Graph, Hit};
 use super::ground::{self, Footing, Ground};
-use super::lattice::{Lattice, Move};
+use super::lattice::Lattice;
+use super::mender::{Mender, legs_to};
 use super::{Goal, Route};
 use crate::diagnostic::{Result, quoted};
 use crate::geom::Aabb;
 use crate::physics::KeyRing;
-use crate::search::arena::Arena;
-use crate::task::Progress;
 
 const MOST_RINGS: usize = 40;
 
@@ -33,12 +32,12 @@ impl Softlock {
 }
 
 pub(super) fn softlocks(
-    arena: &Arena,
     lattice: &Lattice,
     graph: &Graph,
     ways_out: &[u32],
-    progress: &Progress,
+    mender: Mender<'_>,
 ) -> Result<Vec<Softlock>> {
+    let arena = mender.model;
     let keys = arena.level().terrain.keys();
     if keys.is_empty() {
         return Ok(Vec::new());
@@ -74,14 +73,7 @@ pub(super) fn softlocks(
             };
             let Some(node) = (0..graph.nodes.len()).find(is_stuck_there) else { continue };
             let goal = Goal::point(graph.nodes[node].position + size / 2.0);
-            let route = Route::to(
-                Hit { from: node as u32, made: Move::default() },
-                &goal,
-                arena,
-                lattice,
-                graph,
-                progress,
-            )?;
+            let route = mender.route_along(legs_to(Hit::at(node), lattice, graph), &goal)?;
             found.push(Softlock { area, missing_keys: missing_keys.clone(), route });
         }
     }

@@ -4,7 +4,7 @@ use egui::{Color32, Rect, vec2};
 use glam::Vec2;
 
 use super::Canvas;
-use crate::search::reach::{Footing, Miss, Stand, Verdict};
+use crate::search::reach::{Footing, Goal, Miss, SoFar, Stand, Verdict};
 use crate::ui::checks::CheckTab;
 use crate::ui::pass::Pass;
 use crate::ui::theme;
@@ -21,27 +21,17 @@ pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
 }
 
 fn paint_reach(canvas: &Canvas, pass: &Pass<'_>) {
+    if let Some(so_far) = pass.document.checks.so_far() {
+        return paint_so_far(canvas, so_far);
+    }
     let status = pass.document.checks.explored();
     let Some(explored) = status.value else { return };
     let sketch = pass.document.checks.sketched();
     // While a new search runs, the old one is shown faded.
     let strength = if status.progress.is_some() && sketch.is_none() { 0.4 } else { 1.0 };
     let size = explored.reach.arena.settings().body_size();
-    let shade = |stand: &Stand, color: Color32| {
-        let room = stand.bounds().grown(explored.reach.resolution().0);
-        if canvas.sees(&room.grown(size.y)) {
-            let rect = canvas.lens.screen_rect(room);
-            let floor = canvas.lens.screen(stand.bounds().min).y;
-            let height = (size.y * canvas.lens.zoom / 3.0).clamp(4.0, 10.0);
-            let band = Rect::from_x_y_ranges(rect.x_range(), floor - height..=floor);
-            canvas.painter.hline(
-                band.x_range(),
-                band.min.y - 0.5,
-                (1.0, theme::SHADOW.gamma_multiply(strength)),
-            );
-            canvas.painter.rect_filled(band, 0.0, color.gamma_multiply(0.85 * strength));
-        }
-    };
+    let shading = Shading { cell_px: explored.reach.resolution().0, body_height: size.y, strength };
+    let shade = |stand: &Stand, color: Color32| shading.paint(canvas, stand, color);
     if let Some(sketch) = sketch {
         for stand in sketch {
             shade(stand, theme::STANDING);
@@ -87,22 +77,14 @@ fn paint_reach(canvas: &Canvas, pass: &Pass<'_>) {
     if let Some(advice) = pass.document.checks.advised().value {
         paint_misses(canvas, &advice.misses);
     }
-    for (goal, verdict) in explored.reach.goals.iter().filter(|(goal, _)| canvas.sees(&goal.bounds())) {
+    for (goal, verdict) in &explored.reach.goals {
         let (glyph, color) = match verdict {
             Verdict::Found(_) if verdict.is_fair() => ("✔", theme::STANDING),
             Verdict::Found(_) => ("!", theme::BY_GLITCH),
             Verdict::Exhausted => ("✖", theme::GLITCH),
             Verdict::OutOfBudget => ("?", theme::TRAPPED),
         };
-        let center = canvas.lens.screen(goal.bounds().center());
-        canvas.painter.circle(center, 7.0, color.gamma_multiply(strength), (1.0, theme::SHADOW));
-        canvas.painter.text(
-            center,
-            egui::Align2::CENTER_CENTER,
-            glyph,
-            egui::FontId::proportional(11.0),
-            Color32::BLACK,
-        );
+        mark(canvas, goal, glyph, color.gamma_multiply(strength));
     }
     // A route's slack is true only while that route is the run on show.
     let routed = pass.document.checks.routed().value.filter(|routed| {
@@ -120,6 +102,50 @@ fn paint_reach(canvas: &Canvas, pass: &Pass<'_>) {
             &text,
             if jump.earlier + jump.later < 3 { theme::TRAPPED } else { theme::BODY },
         );
+    }
+}
+
+fn paint_so_far(canvas: &Canvas, so_far: &SoFar) {
+    let shading = Shading { cell_px: so_far.cell_px, body_height: so_far.body_size.y, strength: 1.0 };
+    for stand in so_far.stands.iter().filter(|stand| stand.footing != Footing::NeedsGlitch) {
+        shading.paint(canvas, stand, theme::STANDING);
+    }
+    for goal in &so_far.found {
+        mark(canvas, goal, "✔", theme::STANDING);
+    }
+    for goal in &so_far.open {
+        mark(canvas, goal, "?", theme::TRAPPED);
+    }
+}
+
+struct Shading {
+    cell_px: f32,
+    body_height: f32,
+    strength: f32,
+}
+
+impl Shading {
+    fn paint(&self, canvas: &Canvas, stand: &Stand, color: Color32) {
+        let room = stand.bounds().grown(self.cell_px);
+        if !canvas.sees(&room.grown(self.body_height)) {
+            return;
+        }
+        let rect = canvas.lens.screen_rect(room);
+        let floor = canvas.lens.screen(stand.bounds().min).y;
+        let height = (self.body_height * canvas.lens.zoom / 3.0).clamp(4.0, 10.0);
+        let band = Rect::from_x_y_ranges(rect.x_range(), floor - height..=floor);
+        let shadow = theme::SHADOW.gamma_multiply(self.strength);
+        canvas.painter.hline(band.x_range(), band.min.y - 0.5, (1.0, shadow));
+        canvas.painter.rect_filled(band, 0.0, color.gamma_multiply(0.85 * self.strength));
+    }
+}
+
+fn mark(canvas: &Canvas, goal: &Goal, glyph: &str, color: Color32) {
+    if canvas.sees(&goal.bounds()) {
+        let center = canvas.lens.screen(goal.bounds().center());
+        canvas.painter.circle(center, 7.0, color, (1.0, theme::SHADOW));
+        let font = egui::FontId::proportional(11.0);
+        canvas.painter.text(center, egui::Align2::CENTER_CENTER, glyph, font, Color32::BLACK);
     }
 }
 

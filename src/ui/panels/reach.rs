@@ -6,8 +6,7 @@ use super::{misses, show_status};
 use crate::diagnostic::{counted, short, short_pair};
 use crate::geom::Aabb;
 use crate::project::{Edit, RequiredTarget};
-use crate::search::reach::Proof;
-use crate::search::reach::{Destination, Difference, Footing, Thoroughness, Verdict};
+use crate::search::reach::{Destination, Difference, Footing, Goal, Proof, SoFar, Thoroughness, Verdict};
 use crate::session::Command;
 use crate::ui::actions::Action;
 use crate::ui::checks::{Explored, Routed};
@@ -32,13 +31,26 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     if status.progress.is_some() && ui.button("Cancel").clicked() {
         pass.view.wishes.wants_reach = false;
     }
-    let is_sketched = pass.document.checks.sketched().is_some();
-    if is_sketched {
+    if let Some(so_far) = pass.document.checks.so_far() {
+        meanwhile(ui, pass, so_far);
+    } else if pass.document.checks.sketched().is_some() {
         hint(ui, "The shading is a sketch. The targets follow once the slider rests.");
     } else if let Some(explored) = status.value {
         ui.add_enabled_ui(status.progress.is_none(), |ui| results(ui, pass, explored));
     }
     egui::CollapsingHeader::new("Search options").show_unindented(ui, |ui| options(ui, pass));
+}
+
+fn meanwhile(ui: &mut Ui, pass: &mut Pass<'_>, so_far: &SoFar) {
+    hint(ui, "The map shows what has been reached so far.");
+    if !so_far.open.is_empty() {
+        section(ui, "Still searching for");
+        list(ui, pass, MOST_LISTED, so_far.open.iter().map(goal_row));
+    }
+}
+
+fn goal_row(goal: &Goal) -> (String, Aabb, String) {
+    (prose(&capitalized(&goal.short_label())), goal.bounds(), goal.label())
 }
 
 fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
@@ -53,9 +65,7 @@ fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
         });
     }
     ui.strong(reach.score_in_words());
-    let ending = if reach.may_have_missed_a_jump() {
-        "The search found no more, but may have missed a frame-perfect jump."
-    } else if reach.is_exhausted() {
+    let ending = if reach.is_exhausted() {
         "The search found no more."
     } else {
         "The search ran out of budget, so there may be more."
@@ -175,11 +185,7 @@ fn change(
             ui.strong(title);
         });
         hint(ui, "Against the saved settings.");
-        let goals = change
-            .goals
-            .iter()
-            .map(|goal| (prose(&capitalized(&goal.short_label())), goal.bounds(), goal.label()));
-        list(ui, pass, MOST_LISTED, goals);
+        list(ui, pass, MOST_LISTED, change.goals.iter().map(goal_row));
         let places = explored.reach.places(&change.stands).into_iter();
         list(
             ui,
@@ -249,7 +255,7 @@ fn options(ui: &mut Ui, pass: &mut Pass<'_>) {
         .on_hover_text("Finds tighter routes, and takes about ten times as long.");
     wishes.reach_options.detail = if is_fine { 2.0 } else { 1.0 };
     let mut is_exhaustive = wishes.reach_options.thoroughness == Thoroughness::Exhaustive;
-    ui.checkbox(&mut is_exhaustive, "Try every flight").on_hover_text("Can find a frame-perfect jump that is otherwise missed. With assists or lifts it takes many times as long.");
+    ui.checkbox(&mut is_exhaustive, "Try every flight").on_hover_text("Finds the same targets, and any ground that only a frame-perfect jump gets to. With assists or lifts it takes many times as long.");
     wishes.reach_options.thoroughness =
         if is_exhaustive { Thoroughness::Exhaustive } else { Thoroughness::Usual };
     if ui

@@ -129,6 +129,31 @@ fn one_click_applies_the_change_that_reaches_a_missed_target() {
 }
 
 #[test]
+fn what_has_been_reached_shows_while_the_full_search_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let map = folder.path().join("level.tmx");
+    let objects = r#"<objectgroup><object name="player" x="8" y="64"/><object name="gem" x="20" y="4" width="8" height="8"/><object name="coin" x="20" y="52" width="8" height="8"/></objectgroup>"#;
+    std::fs::write(&map, tmx([2, 5], "", &(csv_layer("collision", "0,0,0,0,0,0,0,0,1,1") + objects)))
+        .unwrap();
+    let mut window = Window::on(&map);
+    let app = window.0.state_mut();
+    app.apply(Command::SetSeveral { changes: overrides("jump_speed=200 jump_cut=0.5"), drag: None });
+    app.view.wishes.wants_reach = true;
+    let document = app.document.as_mut().unwrap();
+    document.checks.update(&document.session, &document.artwork, &mut app.view.wishes, false);
+    // The result is taken up only by the next update.
+    let mut looks = (0..6000).map(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        document.checks.so_far()
+    });
+    let so_far = looks.find_map(|so_far| so_far).unwrap();
+    assert!(!so_far.stands.is_empty());
+    assert_eq!((so_far.found.len(), so_far.open.len()), (1, 1));
+    window.settle();
+    assert!(window.0.state().document.as_ref().unwrap().checks.so_far().is_none());
+}
+
+#[test]
 fn the_shading_follows_a_slider_and_is_refined_when_it_rests() {
     let mut window = Window::on("demo:meadow");
     window.click("Check").click("Reach").click("See what can be reached");

@@ -38,7 +38,7 @@ impl Approach {
 
 /// For each goal, the nearest state that takes no glitch to get to.
 pub(super) fn closest(graph: &Graph, size: Vec2, goals: &[Goal]) -> Vec<Approach> {
-    let clean = &graph.nodes[..graph.first_glitch_node.unwrap_or(graph.nodes.len())];
+    let clean = graph.clean_nodes();
     // Many states share a place, and differ only in speed.
     let mut seen = FxHashSet::default();
     let corners = clean.iter().map(|node| node.position);

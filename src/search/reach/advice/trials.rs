@@ -7,8 +7,10 @@ use crate::jump::jump_height;
 use crate::physics::Kind;
 use crate::search::Arena;
 use crate::search::reach::lattice::Lattice;
+use crate::search::reach::mender::{Mender, legs_to};
 use crate::search::reach::search::{self, Bounds};
-use crate::search::reach::{Goal, ReachOptions, Route};
+use crate::search::reach::targets::Targets;
+use crate::search::reach::{Goal, ReachOptions};
 use crate::task::Progress;
 
 /// At 16 px tiles, in pixels: ten tiles.
@@ -183,23 +185,21 @@ impl<'a> Trials<'a> {
         };
         let arena = options.arena(&self.arena.source, self.arena.setup.clone().with(&settings))?;
         let lattice = Lattice::new(&arena, options.detail);
+        let most_states = options.most_states(&arena) / BUDGET_SHARE_OF_ONE;
         let bounds = Bounds {
-            most_states: options.most_states(&arena) / BUDGET_SHARE_OF_ONE,
-            ends_at_the_goals: true,
-            follows_glitches: false,
-            finds_traps: false,
-            thoroughness: options.thoroughness,
             puts_off_hazards: easing.through_hazards,
+            ..Bounds::up_to_the_targets(options.first_flights(&lattice), most_states)
         };
-        let goals: Vec<Goal> = goals.iter().copied().cloned().collect();
-        let graph = search::explore(&arena, &lattice, &goals, bounds, self.progress)?;
+        let targets = Targets::only(goals.iter().copied().cloned().collect());
+        let graph = search::explore(&arena, &lattice, &targets, bounds, self.progress)?;
         self.states_left = self.states_left.saturating_sub(graph.nodes.len());
         self.ran_out_of_budget |= graph.nodes.len() > bounds.most_states;
 
+        let mender = Mender::within(&arena, options, self.progress);
         let mut proofs = Vec::new();
         for (goal, hit) in goals.iter().zip(&graph.hits) {
             let route = match hit {
-                Some(hit) => Route::to(*hit, goal, &arena, &lattice, &graph, self.progress)?,
+                Some(hit) => mender.route_along(legs_to(*hit, &lattice, &graph), goal)?,
                 None => None,
             };
             let fair = route.filter(|route| route.glitch.is_none());

@@ -1,4 +1,4 @@
-//! A focused search against an exhaustive one.
+//! The usual search against an exhaustive one.
 
 use std::sync::Arc;
 
@@ -7,7 +7,14 @@ use serde_json::{Value, json};
 
 use super::arena;
 use crate::level::Level;
-use crate::search::reach::{Footing, Goal, Reach, ReachOptions, Thoroughness, sketch};
+use crate::search::Arena;
+use crate::search::reach::lattice::Lattice;
+use crate::search::reach::search::{Bounds, Flights, explore};
+use crate::search::reach::targets::Targets;
+use crate::search::reach::{
+    Destination, Footing, Goal, Ground, Reach, ReachOptions, Thoroughness, Verdict, ground_alone, routes_to,
+    sketch,
+};
 use crate::task::Progress;
 use crate::testing::{demo, drawn_at, on_threads, seeded, thing};
 
@@ -73,35 +80,96 @@ proptest! {
     #[test]
     fn it_finds_every_stand_target_and_way_out(seed in 0..1_000_000_u64, feel in prop::sample::select(&FEELS[..])) {
         let (level, goals) = strewn(seed);
-        let focused = searched(&level, &goals, feel, START, Thoroughness::Focused);
+        let usual = searched(&level, &goals, feel, START, Thoroughness::Usual);
         let exhaustive = searched(&level, &goals, feel, START, Thoroughness::Exhaustive);
-        prop_assert!(focused.is_exhausted() && exhaustive.is_exhausted());
-        let lost = exhaustive.beyond(&focused);
+        prop_assert!(usual.is_exhausted() && exhaustive.is_exhausted());
+        let lost = exhaustive.beyond(&usual);
         prop_assert_eq!(lost.stands, []);
         prop_assert_eq!(lost.goals, []);
-        prop_assert_eq!(focused.ground.traps_not_in(&exhaustive.ground), []);
-        prop_assert_eq!(exhaustive.ground.traps_not_in(&focused.ground), []);
+        prop_assert_eq!(usual.ground.traps_not_in(&exhaustive.ground), []);
+        prop_assert_eq!(exhaustive.ground.traps_not_in(&usual.ground), []);
     }
 }
 
 #[test]
-fn a_small_level_is_searched_exhaustively_and_so_keeps_its_frame_perfect_jump() {
-    let (level, goals) = strewn(61_489);
-    let searched = |thoroughness| searched(&level, &goals, FEELS[4], START, thoroughness);
-    let exhaustive = searched(Thoroughness::Exhaustive);
-    assert_eq!(exhaustive.beyond(&searched(Thoroughness::Focused)).stands.len(), 1);
-    assert_eq!(exhaustive.beyond(&searched(Thoroughness::Usual)).stands, []);
+fn a_small_level_keeps_the_ground_that_takes_a_frame_perfect_jump() {
+    let (level, _) = strewn(61_489);
+    let arena = arena(&level, FEELS[4], START);
+    let fine = ground_of(&arena, Flights::Fine);
+    assert_eq!(fine.not_in(&ground_of(&arena, Flights::Refined)).len(), 1);
+    assert_eq!(fine.not_in(&searched(&level, &[], FEELS[4], START, Thoroughness::Usual).ground), []);
+}
+
+fn ground_of(arena: &Arena, flights: Flights) -> Ground {
+    let lattice = Lattice::new(arena, 1.0);
+    ground_alone(arena, &lattice, flights, ReachOptions::default(), &Progress::default()).unwrap()
 }
 
 #[test]
-fn only_a_focused_search_that_misses_a_target_admits_to_a_jump_that_it_may_have_missed() {
-    let (level, _) = strewn(61_489);
-    let admits = |goals: &[Goal], thoroughness| {
-        searched(&level, goals, FEELS[4], START, thoroughness).may_have_missed_a_jump()
-    };
+fn the_first_search_alone_finds_the_ground_of_ordinary_rooms() {
+    for (seed, feel) in (1000..).zip(&FEELS[1..]) {
+        let arena = arena(&strewn(seed).0, feel, START);
+        assert_eq!(
+            ground_of(&arena, Flights::Fine).not_in(&ground_of(&arena, Flights::Refined)),
+            [],
+            "{feel}"
+        );
+    }
+}
+
+/// Too large to have every flight tried for the sake of its ground. Past the pit, only a tight jump gets to the exit.
+fn beyond_a_pit() -> (Arena, Goal) {
+    let mut rows = vec!["......................"; 60];
+    rows[2..6].copy_from_slice(&[
+        "................#.##..",
+        "................####..",
+        "................#.....",
+        "................#.....",
+    ]);
+    rows[8..11].fill("........#.............");
+    rows[12..15].copy_from_slice(&[
+        "...............##.....",
+        "................#.....",
+        "#####....#############",
+    ]);
+    let things = json!([
+        thing([292.0, 189.0, 32.0, 8.0], json!({ "move_y": -60, "speed": 50 })),
+        thing([196.0, 216.0, 8.0, 8.0], json!({ "name": "exit" })),
+    ]);
+    let level = drawn_at(&rows, [16, 16], [0, 0], things);
+    let feel = "godot jump_speed=300 run_speed=130 ground_acceleration=1000 air_acceleration=400";
+    (arena(&level, feel, START), Goal::of(&level, &Destination::Named("exit".into())).unwrap())
+}
+
+#[test]
+fn a_target_that_the_first_search_loses_is_found_however_it_is_asked_for() {
+    let progress = Progress::default();
+    let options = ReachOptions::default();
+    let (arena, exit) = beyond_a_pit();
+    let lattice = Lattice::new(&arena, options.detail);
+    let bounds = Bounds::up_to_the_targets(Flights::Refined, 100_000);
+    let first = explore(&arena, &lattice, &Targets::only(vec![exit.clone()]), bounds, &progress).unwrap();
+    assert!(first.is_exhausted && first.hits[0].is_none(), "the first search no longer loses it");
+
+    let towards = routes_to(&arena, &[exit], options, &progress).unwrap();
+    let everywhere = Reach::everywhere(arena, options, &progress).unwrap();
+    assert!(towards[0].is_fair() && everywhere.is_exhausted());
+    assert_eq!(everywhere.goals[0].1, towards[0]);
+}
+
+#[test]
+fn a_budget_that_ends_in_the_full_search_is_not_exhaustion() {
+    let (level, _) = strewn(1002);
     let in_the_sky = [Goal::point(glam::vec2(20.0, -200.0))];
-    assert!(admits(&in_the_sky, Thoroughness::Focused));
-    assert!(!admits(&in_the_sky, Thoroughness::Exhaustive) && !admits(&[], Thoroughness::Focused));
+    let within = |budget| {
+        let options = ReachOptions { budget, ..ReachOptions::default() };
+        let arena = arena(&level, FEELS[2], START);
+        Reach::everywhere_for(in_the_sky.to_vec(), arena, options, &Progress::default()).unwrap()
+    };
+    let [cut_short, whole] = [Some(15_000), None].map(within);
+    assert!(cut_short.graph.is_exhausted, "the first search fits in the budget");
+    assert_eq!((&cut_short.goals[0].1, cut_short.is_exhausted()), (&Verdict::OutOfBudget, false));
+    assert_eq!((&whole.goals[0].1, whole.is_exhausted()), (&Verdict::Exhausted, true));
 }
 
 #[test]
@@ -109,9 +177,9 @@ fn with_assists_it_explores_far_fewer_states_and_the_same_at_any_thread_count() 
     let level = demo("meadow");
     let goals = Goal::pickups_and_exits(&level);
     let states = |thoroughness| searched(&level, &goals, "robust heavy", None, thoroughness).states();
-    let focused = on_threads(1, || states(Thoroughness::Focused));
-    assert_eq!(on_threads(3, || states(Thoroughness::Focused)), focused);
-    assert!(2 * focused < states(Thoroughness::Exhaustive), "{focused}");
+    let usual = on_threads(1, || states(Thoroughness::Usual));
+    assert_eq!(on_threads(3, || states(Thoroughness::Usual)), usual);
+    assert!(2 * usual < states(Thoroughness::Exhaustive), "{usual}");
 }
 
 #[test]

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use glam::vec2;
 use serde_json::json;
 
+use super::mender::Mender;
 use super::slack::slack_of;
-use super::{Destination, Footing, Goal, Reach, ReachOptions, Verdict, routes_to};
+use super::{Destination, Footing, Goal, Proof, Reach, ReachOptions, Route, Verdict, routes_to};
 use crate::jump::measure_jump;
 use crate::level::Level;
 use crate::physics::GlitchKind;
@@ -217,6 +218,22 @@ fn slack_counts_the_frames_that_a_jump_can_be_moved_by() {
         (1..80).filter(|run_up| crosses(*run_up)).collect::<Vec<_>>(),
         (jump.frame - 1 - jump.earlier..jump.frame + jump.later).collect::<Vec<_>>()
     );
+}
+
+#[test]
+fn a_plan_is_mended_for_a_slower_body_and_given_up_for_one_that_cannot_follow() {
+    let level = rects(&[[-100.0, 0.0, 100.0, 32.0], [70.0, 0.0, 100.0, 32.0], [240.0, 0.0, 100.0, 32.0]]);
+    let running_at = |speed: u32| arena(&level, &format!("robust run_speed={speed}"), Some([-90.0, -14.0]));
+    let model = running_at(200);
+    let goal = Goal::point(vec2(320.0, -4.0));
+    let plan = verdict(&model, 320.0, -4.0).route().unwrap().clone();
+    let proofs = [200, 170, 40].map(|speed| {
+        let progress = &Progress::default();
+        let mender =
+            Mender { played: &running_at(speed), model: &model, options: ReachOptions::default(), progress };
+        mender.taken_into_the_game(&plan, &goal).unwrap().proof
+    });
+    assert_eq!(proofs, [Proof::UsersGame, Proof::UsersGameAfterRepair, Proof::ModelAlone]);
 }
 
 #[test]

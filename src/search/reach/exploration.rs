@@ -1,0 +1,271 @@
+//! The one way from goals to verdicts: a first search, and a second for whatever that leaves open.
+//!
+//! Two searches come to a cell from slightly different places, so each can make a frame-perfect jump that the other
+//! does not. A goal is therefore missed only if both miss it. Neither is steered by what was asked for, only ended by
+//! it, so a goal's verdict is the same whichever others are asked about with it.
+
+use rayon::prelude::*;
+
+use super::graph::{Graph, Hit};
+use super::ground::{self, Footing, Ground};
+use super::lattice::Lattice;
+use super::mender::{Mender, legs_to};
+use super::search::{self, Bounds, Flights};
+use super::targets::Targets;
+use super::{Goal, Reach, ReachOptions, Verdict, softlock};
+use crate::diagnostic::Result;
+use crate::geom::Aabb;
+use crate::physics::Kind;
+use crate::search::arena::Arena;
+use crate::task::Progress;
+
+/// Trying every flight is quick after a search of fewer states than this, and in a room of about a screen.
+const SMALL_SEARCH_STATES: usize = 20_000;
+const SMALL_ROOM_TILES: f32 = 1024.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// All the ground, with its traps.
+    Everywhere,
+    UpToTheGoals,
+}
+
+/// A reach that has had its first search.
+pub(crate) struct Exploration {
+    reach: Reach,
+    extent: Extent,
+    /// `None` if there is no call for it.
+    second: Option<Bounds>,
+}
+
+/// What the first search has found, to show while the second runs.
+#[cfg(feature = "gui")]
+pub(crate) struct SoFar {
+    pub stands: Vec<super::Stand>,
+    pub found: Vec<Goal>,
+    pub open: Vec<Goal>,
+    pub body_size: glam::Vec2,
+    pub cell_px: f32,
+}
+
+impl Exploration {
+    pub(crate) fn begin(
+        goals: Vec<Goal>,
+        arena: Arena,
+        options: ReachOptions,
+        extent: Extent,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let (arena, game) = match arena.stand_in()? {
+            Some(model) => (model, Some(arena)),
+            None => (arena, None),
+        };
+        let lattice = Lattice::new(&arena, options.detail);
+        let targets = Targets::beside_those_of(arena.level(), goals.clone());
+        let bounds = Bounds {
+            most_states: options.most_states(&arena),
+            flights: options.first_flights(&lattice),
+            ends_at_the_targets: extent == Extent::UpToTheGoals,
+            follows_glitches: true,
+            finds_traps: true,
+            puts_off_hazards: false,
+        };
+        progress.begin("Exploring states", None);
+        let graph = search::explore(&arena, &lattice, &targets, bounds, progress)?;
+        let verdicts = verdicts(&targets, &lattice, &graph, Mender::within(&arena, options, progress))?;
+        let mut reach = Reach {
+            ground: Ground::empty(lattice.cell_px),
+            softlocks: Vec::new(),
+            goals: goals.into_iter().zip(verdicts).collect(),
+            states: graph.nodes.len(),
+            is_exhausted: graph.is_exhausted,
+            arena,
+            game,
+            options,
+            lattice,
+            graph,
+        };
+        reach.map_the_ground(extent, progress)?;
+        let second = reach.second_search(&targets, bounds);
+        Ok(Self { reach, extent, second })
+    }
+
+    /// `None` if no second search is to come.
+    #[cfg(feature = "gui")]
+    pub(crate) fn so_far(&self) -> Option<SoFar> {
+        self.second?;
+        let reach = &self.reach;
+        let found = reach.goals.iter().filter(|(_, verdict)| verdict.is_fair());
+        Some(SoFar {
+            stands: reach.ground.stands(),
+            found: found.map(|(goal, _)| goal.clone()).collect(),
+            open: reach.missed().map(|(goal, _)| goal.clone()).collect(),
+            body_size: reach.arena.settings().body_size(),
+            cell_px: reach.lattice.cell_px,
+        })
+    }
+
+    pub(crate) fn finish(self, progress: &Progress) -> Result<Reach> {
+        let mut reach = self.reach;
+        if let Some(bounds) = self.second {
+            reach.search_again(bounds, self.extent, progress)?;
+        }
+        if reach.game.is_some() {
+            progress.begin("Confirming routes in your game", Some(reach.goals.len()));
+            let goals = std::mem::take(&mut reach.goals).into_par_iter().with_max_len(1);
+            let in_the_game = goals.map(|(goal, verdict)| {
+                progress.advance(1)?;
+                let verdict = reach.tried_in_the_game(verdict, &goal, progress)?;
+                Ok((goal, verdict))
+            });
+            reach.goals = in_the_game.collect::<Result<_>>()?;
+        }
+        Ok(reach)
+    }
+}
+
+impl Reach {
+    /// What the first search calls for.
+    fn second_search(&self, targets: &Targets, first: Bounds) -> Option<Bounds> {
+        let graph = &self.graph;
+        // Then there is only one way to search, or the first has ended at its goals or used up the budget.
+        let is_cut_short = graph.first_glitch_node.is_none() && graph.nodes.len() > first.most_states;
+        if !self.lattice.gains_by_a_coarse_pass() || is_cut_short {
+            return None;
+        }
+        let flights = if first.flights == Flights::Fine { Flights::Refined } else { Flights::Fine };
+        // Nothing bounds where a glitch may lead.
+        let mut hits = targets.steering_among(&graph.hits).iter().flatten();
+        let has_gained_by_a_glitch =
+            hits.any(|hit| graph.took_a_glitch(hit.from)) || self.ground.has(Footing::NeedsGlitch);
+        let has_a_dead_end = self.ground.has(Footing::Trapped) || !self.softlocks.is_empty();
+        let wants_the_ground = !first.ends_at_the_targets
+            && flights == Flights::Fine
+            && (has_gained_by_a_glitch || has_a_dead_end || self.is_small());
+        let is_called_for = wants_the_ground || self.missed().next().is_some();
+        is_called_for.then_some(Bounds { flights, ends_at_the_targets: !wants_the_ground, ..first })
+    }
+
+    fn is_small(&self) -> bool {
+        let level = self.arena.level();
+        let tiles = (level.file.map.bounds().size() / (16.0 * level.scale)).element_product();
+        // Time multiplies the flights of a level with lifts.
+        let has_few_states =
+            self.graph.nodes.len() < SMALL_SEARCH_STATES && self.lattice.timetable.is_empty();
+        has_few_states || tiles <= SMALL_ROOM_TILES
+    }
+
+    fn search_again(&mut self, bounds: Bounds, extent: Extent, progress: &Progress) -> Result<()> {
+        let open: Vec<Goal> = self.missed().map(|(goal, _)| goal.clone()).collect();
+        let all = self.goals.len();
+        let stage = match open.len() {
+            0 => "Trying every flight".to_owned(),
+            open => format!("{} of {all} found so far. Searching in full", all - open),
+        };
+        progress.begin(stage, None);
+        let targets = Targets::beside_those_of(self.arena.level(), open);
+        let graph = search::explore(&self.arena, &self.lattice, &targets, bounds, progress)?;
+        let mender = Mender::within(&self.arena, self.options, progress);
+        let seconds = verdicts(&targets, &self.lattice, &graph, mender)?;
+        let firsts = self.goals.iter_mut().map(|(_, verdict)| verdict).filter(|verdict| !verdict.is_fair());
+        let has_tried_all_that_is_fair = graph.first_glitch_node.is_some();
+        for (first, second) in firsts.zip(seconds) {
+            let stands = match (&*first, &second) {
+                (_, second) if second.is_fair() => false,
+                (Verdict::Found(_), _) => has_tried_all_that_is_fair,
+                (_, second) => *second == Verdict::Exhausted,
+            };
+            if !stands {
+                *first = second;
+            }
+        }
+        self.states += graph.nodes.len();
+        let has_ended_at_its_goals =
+            bounds.ends_at_the_targets && targets.asked_among(&graph.hits).iter().all(Option::is_some);
+        self.is_exhausted &= graph.is_exhausted || has_ended_at_its_goals;
+
+        // The traps are those of a whole search that knows the most exits, and then of the finer.
+        let merit = |graph: &Graph| {
+            let hit = targets.steering().iter().zip(&graph.hits).filter(|(_, hit)| hit.is_some());
+            let exits = hit.filter(|(goal, _)| goal.kind == Some(Kind::Exit)).count();
+            (graph.first_glitch_node.is_some(), exits)
+        };
+        let is_the_better = match bounds.flights {
+            Flights::Fine => merit(&graph) >= merit(&self.graph),
+            _ => merit(&graph) > merit(&self.graph),
+        };
+        let other_ground = if is_the_better {
+            self.graph = graph;
+            let first_ground = self.ground.clone();
+            self.map_the_ground(extent, progress)?;
+            first_ground
+        } else {
+            self.ground_of(&graph, ground::ways_out_of_a_whole(&graph, self.lattice.cell_px).as_deref())
+        };
+        self.ground.add_what_it_lacks_of(&other_ground);
+        Ok(())
+    }
+
+    fn map_the_ground(&mut self, extent: Extent, progress: &Progress) -> Result<()> {
+        let ways_out = match extent {
+            Extent::Everywhere => ground::ways_out_of_a_whole(&self.graph, self.lattice.cell_px),
+            Extent::UpToTheGoals => None,
+        };
+        self.ground = self.ground_of(&self.graph, ways_out.as_deref());
+        if let Some(ways_out) = ways_out {
+            let mender = Mender::within(&self.arena, self.options, progress);
+            self.softlocks = softlock::softlocks(&self.lattice, &self.graph, &ways_out, mender)?;
+        }
+        self.graph.keep_only_the_nodes();
+        Ok(())
+    }
+
+    fn ground_of(&self, graph: &Graph, ways_out: Option<&[u32]>) -> Ground {
+        Ground::of_nodes(graph, ways_out, self.arena.settings().body_size(), self.lattice.cell_px, |_| true)
+    }
+
+    fn tried_in_the_game(&self, verdict: Verdict, goal: &Goal, progress: &Progress) -> Result<Verdict> {
+        let Some((game, route)) = self.game.as_ref().zip(verdict.route()) else { return Ok(verdict) };
+        let mender = Mender { played: game, model: &self.arena, options: self.options, progress };
+        mender.taken_into_the_game(route, goal).map(Verdict::Found)
+    }
+
+    /// Uses what was explored where that will do, and otherwise searches again.
+    pub(crate) fn route_to(&self, goal: &Goal, progress: &Progress) -> Result<Verdict> {
+        if let Some((_, verdict)) = self.goals.iter().find(|(known, _)| known == goal) {
+            return Ok(verdict.clone());
+        }
+        let size = self.arena.settings().body_size();
+        // A search does not look for goals while the body comes to rest.
+        let passing = self.graph.clean_nodes().iter().position(|node| {
+            !node.made.ends_at_rest && goal.is_met_by(&Aabb::from_min_size(node.position, size))
+        });
+        let mender = Mender::within(&self.arena, self.options, progress);
+        let route = match passing {
+            Some(node) => mender.route_along(legs_to(Hit::at(node), &self.lattice, &self.graph), goal)?,
+            None => None,
+        };
+        let verdict = match route.map(Verdict::Found) {
+            Some(verdict) if verdict.is_fair() => verdict,
+            _ => super::routes_to(&self.arena, std::slice::from_ref(goal), self.options, progress)?.remove(0),
+        };
+        self.tried_in_the_game(verdict, goal, progress)
+    }
+}
+
+/// For each target that was asked for.
+fn verdicts(targets: &Targets, lattice: &Lattice, graph: &Graph, mender: Mender<'_>) -> Result<Vec<Verdict>> {
+    let goals = targets.asked_among(&targets.all);
+    mender.progress.begin("Replaying routes", Some(goals.len()));
+    let verdict = |(goal, hit): (&Goal, &Option<Hit>)| {
+        mender.progress.advance(1)?;
+        Ok(match hit {
+            Some(hit) => mender
+                .route_along(legs_to(*hit, lattice, graph), goal)?
+                .map_or(Verdict::OutOfBudget, Verdict::Found),
+            None if graph.is_exhausted => Verdict::Exhausted,
+            None => Verdict::OutOfBudget,
+        })
+    };
+    goals.par_iter().zip(targets.asked_among(&graph.hits)).map(verdict).collect()
+}

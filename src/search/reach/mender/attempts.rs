@@ -1,0 +1,106 @@
+//! Playing one version of a route after another.
+
+use glam::Vec2;
+
+use super::legs::Leg;
+use crate::diagnostic::{Code, Result};
+use crate::physics::{Input, LevelState};
+use crate::search::arena::Arena;
+use crate::search::reach::Goal;
+use crate::search::reach::route::has_arrived;
+use crate::source::{GoingBack, Instance, Snapshot};
+use crate::task::Progress;
+
+pub(super) struct Attempt {
+    /// After each frame, up to the goal or the body's end.
+    pub corners: Vec<Vec2>,
+    pub reaches_the_goal: bool,
+    pub level_at_the_end: LevelState,
+}
+
+impl Attempt {
+    /// For each leg, how far from its plan it ended. It is infinite if the body did not live so long.
+    pub(super) fn drifts_px(&self, legs: &[Leg]) -> impl Iterator<Item = Option<f32>> {
+        let mut frames = 0;
+        legs.iter().map(move |leg| {
+            frames += leg.frames;
+            let corner = self.corners.get(frames.checked_sub(1)?);
+            leg.end.map(|planned| corner.map_or(f32::INFINITY, |corner| corner.distance(planned)))
+        })
+    }
+}
+
+/// Where some keys have led.
+struct Checkpoint {
+    keys: Vec<(usize, Input)>,
+    corners: Vec<Vec2>,
+    snapshot: Snapshot,
+}
+
+pub(super) struct Attempts<'a> {
+    arena: &'a Arena,
+    goal: &'a Goal,
+    progress: &'a Progress,
+    instance: Instance,
+    /// The start, and then at most one more.
+    checkpoints: Vec<Checkpoint>,
+}
+
+impl<'a> Attempts<'a> {
+    pub(super) fn new(arena: &'a Arena, goal: &'a Goal, progress: &'a Progress) -> Result<Self> {
+        let instance = Instance::new(&arena.source, arena.setup.beginning(&arena.source).world);
+        let start = Checkpoint { keys: Vec::new(), corners: Vec::new(), snapshot: instance.snapshot()? };
+        Ok(Self { arena, goal, progress, instance, checkpoints: vec![start] })
+    }
+
+    /// The first `settled` legs are likely to be the same next time, and are then not played again.
+    pub(super) fn play(&mut self, legs: &[Leg], settled: usize) -> Result<Attempt> {
+        self.progress.advance(0)?;
+        let keys: Vec<(usize, Input)> = legs.iter().map(|leg| (leg.frames, leg.input)).collect();
+        self.checkpoints.retain(|checkpoint| keys.starts_with(&checkpoint.keys));
+        let from = &self.checkpoints[self.checkpoints.len() - 1];
+        let mut corners = from.corners.clone();
+        let first = from.keys.len();
+        self.instance.restore(&from.snapshot)?;
+        let reaches_the_goal = match self.play_on(&keys, first, settled, &mut corners) {
+            // A crash on the way is for a hunt to report.
+            Err(error) if error.kind == Code::GameCrashed => false,
+            outcome => outcome?,
+        };
+        Ok(Attempt { corners, reaches_the_goal, level_at_the_end: self.instance.world.state })
+    }
+
+    fn play_on(
+        &mut self,
+        keys: &[(usize, Input)],
+        first: usize,
+        settled: usize,
+        corners: &mut Vec<Vec2>,
+    ) -> Result<bool> {
+        let goes_back_quickly = self.arena.source.abilities().going_back == GoingBack::Quickly;
+        let coming: Vec<_> = keys[first..].iter().copied().filter(|(frames, _)| *frames > 0).collect();
+        self.instance.foresee(&coming);
+        for (at, &(frames, input)) in keys.iter().enumerate().skip(first) {
+            if goes_back_quickly && at == settled && at > first {
+                let snapshot = self.instance.snapshot()?;
+                self.checkpoints.truncate(1);
+                self.checkpoints.push(Checkpoint {
+                    keys: keys[..at].to_vec(),
+                    corners: corners.clone(),
+                    snapshot,
+                });
+            }
+            for _ in 0..frames {
+                let player = self.instance.step(input)?;
+                if has_arrived(self.arena, self.goal, player) {
+                    return Ok(true);
+                }
+                if self.arena.is_fatal_to(player) {
+                    return Ok(false);
+                }
+                corners.push(player.position);
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,153 @@
+//! Getting a source to follow a planned route. A replay drifts from the plan under an engine with hidden state, after
+//! a wait of whole laps of a lift, and in a game of which the plan had only a model.
+
+mod attempts;
+mod legs;
+mod retiming;
+
+pub(super) use self::legs::legs_to;
+
+use self::attempts::{Attempt, Attempts};
+use self::legs::{Leg, legs_of, script_of};
+use super::lattice::Lattice;
+use super::search::{self, Bounds};
+use super::targets::Targets;
+use super::{Goal, Proof, ReachOptions, Route};
+use crate::diagnostic::{Code, Result};
+use crate::physics::{Input, Keys};
+use crate::search::arena::Arena;
+use crate::sim::{Start, Take};
+use crate::source::GoingBack;
+use crate::task::Progress;
+
+/// A game may need a moment to find its floor, or have an enemy in the way.
+const WAITS_S: [f32; 6] = [0.0, 0.05, 0.4, 0.8, 1.4, 2.2];
+/// The last keys are held this much longer, since a route that drifts may arrive late.
+const SPARE_FRAMES: usize = 12;
+/// For each plan, where an attempt need not begin from the start.
+const MOST_QUICK_ATTEMPTS: usize = 1000;
+const MOST_NEW_PLANS: usize = 4;
+const MOST_RESTS_TRIED: usize = 3;
+const REST_S: f32 = 0.5;
+/// At 16 px tiles, a body that is further than this from its plan has strayed.
+const TOLERANCE_PX: f32 = 3.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Mender<'a> {
+    /// What must follow the route.
+    pub played: &'a Arena,
+    /// What routes are planned in, which is the same unless that is a game.
+    pub model: &'a Arena,
+    pub options: ReachOptions,
+    pub progress: &'a Progress,
+}
+
+impl<'a> Mender<'a> {
+    pub(super) fn within(arena: &'a Arena, options: ReachOptions, progress: &'a Progress) -> Self {
+        Self { played: arena, model: arena, options, progress }
+    }
+
+    /// The plan itself if a replay of it reaches the goal, or else a mended one that does.
+    pub(super) fn route_along(&self, plan: Vec<Leg>, goal: &Goal) -> Result<Option<Route>> {
+        if let Some(route) = self.replayed(&plan, goal)? {
+            return Ok(Some(route));
+        }
+        self.mended(plan, goal)?.map_or(Ok(None), |legs| self.replayed(&legs, goal))
+    }
+
+    /// The model's route as the game follows it, or else as it is, marked as such.
+    pub(super) fn taken_into_the_game(&self, route: &Route, goal: &Goal) -> Result<Route> {
+        let Some(followed) = self.route_along(legs_of(&route.take, &self.model.source)?, goal)? else {
+            return Ok(Route { proof: Proof::ModelAlone, ..route.clone() });
+        };
+        let pairs = followed.take.script.inputs().zip(route.take.script.inputs());
+        let is_as_planned = pairs.into_iter().all(|(played, planned)| played == planned);
+        Ok(Route {
+            proof: if is_as_planned { Proof::UsersGame } else { Proof::UsersGameAfterRepair },
+            ..followed
+        })
+    }
+
+    fn replayed(&self, legs: &[Leg], goal: &Goal) -> Result<Option<Route>> {
+        match Route::confirmed(self.played, script_of(legs), goal) {
+            Err(error) if error.kind == Code::GameCrashed => Ok(None),
+            route => route,
+        }
+    }
+
+    /// Where no small change mends a plan, the rest is planned again from the last place that the body got to.
+    fn mended(&self, mut plan: Vec<Leg>, goal: &Goal) -> Result<Option<Vec<Leg>>> {
+        let abilities = self.played.source.abilities();
+        let most_attempts = match abilities.going_back {
+            GoingBack::Quickly => MOST_QUICK_ATTEMPTS,
+            GoingBack::ByReplay => self.played.costs.most_replays / 2,
+        };
+        let waits_s: &[f32] = if abilities.has_its_own_world { &WAITS_S } else { &[] };
+        let mut attempts = Attempts::new(self.played, goal, self.progress)?;
+        let mut done: Vec<Leg> = Vec::new();
+        for new_plans in 0..=MOST_NEW_PLANS {
+            if let Some(last) = plan.last_mut() {
+                last.frames += SPARE_FRAMES;
+            }
+            let after_waiting = |wait_s: f32| [&done[..], &[self.wait(wait_s)], &plan].concat();
+            for legs in waits_s.iter().copied().map(after_waiting) {
+                if attempts.play(&legs, 0)?.reaches_the_goal {
+                    return Ok(Some(legs));
+                }
+            }
+            let mut legs = after_waiting(waits_s.get(1).copied().unwrap_or(0.0));
+            if retiming::retime(&mut legs, &mut attempts, self.tolerance_px(), most_attempts)? {
+                return Ok(Some(legs));
+            }
+            if new_plans == MOST_NEW_PLANS {
+                break;
+            }
+            let Some((to_a_rest, rest)) = self.last_rest_on(&legs, &mut attempts)? else { break };
+            let Some(onward) = self.plan_from(&rest, goal)? else { break };
+            done = to_a_rest;
+            plan = onward;
+        }
+        Ok(None)
+    }
+
+    /// The legs up to a standstill at the last ground that the body gets to as planned.
+    fn last_rest_on(&self, legs: &[Leg], attempts: &mut Attempts<'_>) -> Result<Option<(Vec<Leg>, Attempt)>> {
+        let drifts_px: Vec<Option<f32>> = attempts.play(legs, 0)?.drifts_px(legs).collect();
+        let is_a_stop = |at: &usize| {
+            let is_as_planned = drifts_px[*at].is_some_and(|px| px <= 4.0 * self.tolerance_px());
+            is_as_planned && legs[*at].end.is_some_and(|corner| self.model.is_fair_start(corner))
+        };
+        for stop in (0..legs.len()).rev().filter(is_a_stop).take(MOST_RESTS_TRIED) {
+            let mut to_a_rest: Vec<Leg> = legs[..=stop].iter().map(|leg| Leg { end: None, ..*leg }).collect();
+            to_a_rest.push(self.wait(REST_S));
+            let attempt = attempts.play(&to_a_rest, 0)?;
+            let has_lived = attempt.corners.len() == to_a_rest.iter().map(|leg| leg.frames).sum::<usize>();
+            if has_lived && matches!(attempt.corners[..], [.., before, last] if before.distance(last) < 0.01)
+            {
+                return Ok(Some((to_a_rest, attempt)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn plan_from(&self, rest: &Attempt, goal: &Goal) -> Result<Option<Vec<Leg>>> {
+        let start = Start { at: rest.corners.last().copied(), ..Start::default() };
+        let mut arena = self.options.arena(&self.model.source, Take { start, ..self.model.setup.clone() })?;
+        arena.world.state = rest.level_at_the_end;
+        let lattice = Lattice::new(&arena, self.options.detail);
+        let bounds =
+            Bounds::up_to_the_targets(self.options.first_flights(&lattice), self.options.most_states(&arena));
+        let targets = Targets::only(vec![goal.clone()]);
+        let graph = search::explore(&arena, &lattice, &targets, bounds, &self.progress.of_a_part())?;
+        Ok(graph.hits[0].map(|hit| legs_to(hit, &lattice, &graph)))
+    }
+
+    fn wait(&self, seconds: f32) -> Leg {
+        let input = Input { dt: self.played.settings().frame_time(), keys: Keys::NONE };
+        Leg { input, frames: (seconds / input.dt).round() as usize, end: None }
+    }
+
+    fn tolerance_px(&self) -> f32 {
+        TOLERANCE_PX * self.played.level().scale
+    }
+}
