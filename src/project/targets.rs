@@ -90,7 +90,7 @@ pub(super) fn check_routes(
         return Ok(());
     }
     let (goals, demands): (Vec<Goal>, Vec<Demand>) = wanted.into_iter().unzip();
-    let reach = Reach::towards_all(goals, arena, ReachOptions { budget, ..search }, progress)?;
+    let reach = Reach::towards(goals, arena, ReachOptions { budget, ..search }, progress)?;
     for ((goal, verdict), demand) in reach.goals.iter().zip(demands) {
         if *verdict == Verdict::OutOfBudget {
             outcome.undone.push(Undone::OutOfBudget);
