@@ -68,7 +68,7 @@ impl<'a> AdviceJson<'a> {
             reached: jump.reached,
         };
         Self {
-            default_movement: reach.defaults_caveat().is_some(),
+            default_movement: reach.has_default_movement(),
             finishing_jump: advice.finishing_jump.as_ref().map(jump),
             complete: !advice.ran_out_of_budget,
             missed: advice.misses.iter().map(miss).collect(),
@@ -81,7 +81,7 @@ pub(super) fn opening_lines(reach: &Reach, advice: Option<&Advice>) -> Vec<Strin
     let jump = advice.and_then(|advice| advice.finishing_jump.as_ref());
     let offer = jump
         .map(|jump| format!("With all else as it is, {}: {}", jump.in_words(), flags(&jump.settings, false)));
-    reach.defaults_caveat().into_iter().chain(offer).collect()
+    [format!("Basis: {}", reach.basis().in_words())].into_iter().chain(offer).collect()
 }
 
 pub(super) fn miss_lines(miss: &Miss, advice: &Advice) -> Vec<String> {

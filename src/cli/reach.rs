@@ -9,11 +9,10 @@ use super::advice::{self, AdviceJson};
 use super::args::ReachArguments;
 use super::output::{print, print_json, with_progress};
 use super::{Status, game, vet};
-use crate::diagnostic::{Code, Diagnostic, Result, counted, short, short_pair};
+use crate::diagnostic::{Basis, Code, Diagnostic, Result, counted, short, short_pair};
 use crate::geom::Aabb;
 use crate::project;
 use crate::project::{Opened, Options};
-use crate::search::Arena;
 use crate::search::reach::Softlock;
 use crate::search::reach::{
     Advice, Destination, Difference, Goal, JumpSlack, Proof, Reach, ReachOptions, Stand, Verdict,
@@ -23,6 +22,8 @@ use crate::task::Progress;
 #[derive(Serialize)]
 struct AnswerJson {
     found: bool,
+    #[serde(flatten)]
+    basis: Basis,
     #[serde(skip_serializing_if = "Option::is_none")]
     exhausted: Option<bool>,
     #[serde(flatten)]
@@ -44,9 +45,9 @@ struct RouteJson {
 }
 
 impl AnswerJson {
-    fn new(verdict: &Verdict, arena: &Arena, jumps: Option<Vec<JumpSlack>>) -> Self {
+    fn new(verdict: &Verdict, reach: &Reach, jumps: Option<Vec<JumpSlack>>) -> Self {
         let route = verdict.route().map(|route| RouteJson {
-            inputs: route.take.script.to_text(arena.settings().frame_time()),
+            inputs: route.take.script.to_text(reach.arena.settings().frame_time()),
             frames: route.take.script.frames(),
             needs_glitch: route.glitch.is_some(),
             jumps,
@@ -55,6 +56,7 @@ impl AnswerJson {
         });
         Self {
             found: route.is_some(),
+            basis: reach.basis_of(verdict),
             exhausted: route.is_none().then_some(*verdict == Verdict::Exhausted),
             route,
         }
@@ -84,6 +86,8 @@ struct DifferenceJson<'a> {
 
 #[derive(Serialize)]
 struct ReachJson<'a> {
+    #[serde(flatten)]
+    basis: Basis,
     exhausted: bool,
     states: usize,
     cell_px: f32,
@@ -184,7 +188,6 @@ fn route(
         let advice = advice_on(&reach, wants_advice, progress)?;
         Ok((reach, jumps, advice))
     })?;
-    let arena = &reach.arena;
     let (_, verdict) = &reach.goals[0];
     if let Some((path, route)) = arguments.save.as_ref().zip(verdict.route()) {
         outputs.write_recording(
@@ -194,8 +197,8 @@ fn route(
             &format!("A route to {destination}."),
         )?;
     }
-    let answer = AnswerJson::new(verdict, arena, jumps);
-    let mut text = format!("{destination}: {}\n", verdict.in_words());
+    let answer = AnswerJson::new(verdict, &reach, jumps);
+    let mut text = format!("{destination}: {}\n", reach.words_for(verdict));
     if let Some(RouteJson { inputs, frames, jumps, .. }) = &answer.route {
         let _ = writeln!(text, "{}: {inputs}", counted(*frames, "frame"));
         for jump in jumps.iter().flatten() {
@@ -209,11 +212,12 @@ fn route(
         }
     }
     if let Some(advice) = &advice {
-        let lines = reach.defaults_caveat().into_iter().chain(advice::miss_lines(&advice.misses[0], advice));
+        let lines = advice::miss_lines(&advice.misses[0], advice).into_iter();
         for line in lines.chain(advice::closing_line(Some(advice))) {
             let _ = writeln!(text, "  {line}");
         }
     }
+    let _ = writeln!(text, "Basis: {}", answer.basis.in_words());
     for sentence in reach.blind_spots() {
         let _ = writeln!(text, "{sentence}");
     }
@@ -231,6 +235,7 @@ fn survey<'a>(reach: &'a Reach, changes: Option<&'a [Difference; 2]>) -> ReachJs
     let edges = |area: &Aabb| [area.min.x, area.min.y, area.max.x, area.max.y];
     let (cell_px, stride_frames) = reach.resolution();
     ReachJson {
+        basis: reach.basis(),
         exhausted: reach.is_exhausted(),
         states: reach.states(),
         cell_px,
@@ -238,7 +243,7 @@ fn survey<'a>(reach: &'a Reach, changes: Option<&'a [Difference; 2]>) -> ReachJs
         targets: reach
             .goals
             .iter()
-            .map(|(goal, verdict)| TargetJson::new(goal, Some(AnswerJson::new(verdict, &reach.arena, None))))
+            .map(|(goal, verdict)| TargetJson::new(goal, Some(AnswerJson::new(verdict, reach, None))))
             .collect(),
         traps: reach
             .traps()
@@ -283,10 +288,10 @@ fn survey_text(reach: &Reach, changes: Option<&[Difference; 2]>, advice: Option<
     lines.extend(
         reach
             .only_in_the_model()
-            .map(|(goal, verdict)| format!("  {}: {}", goal.label(), verdict.in_words())),
+            .map(|(goal, verdict)| format!("  {}: {}", goal.label(), reach.words_for(verdict))),
     );
     for (at, (goal, verdict)) in reach.missed().enumerate() {
-        lines.push(format!("  {}: {}", goal.label(), verdict.in_words()));
+        lines.push(format!("  {}: {}", goal.label(), reach.words_for(verdict)));
         let reasons = advice.iter().flat_map(|advice| advice::miss_lines(&advice.misses[at], advice));
         lines.extend(reasons.map(|reason| format!("    {reason}")));
     }

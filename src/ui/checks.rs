@@ -56,6 +56,8 @@ pub(super) struct Explored {
 pub(super) struct Routed {
     pub goal: Goal,
     pub verdict: Verdict,
+    /// The verdict, as far as its basis lets it be stated.
+    pub words: String,
     pub jumps: Vec<JumpSlack>,
 }
 
@@ -156,9 +158,9 @@ impl Checks {
         self.lints.poll(Duration::ZERO);
         self.hunted.poll(Duration::ZERO);
         self.advised.poll(Duration::ZERO);
-        let Routed { goal, verdict, .. } =
+        let Routed { goal, verdict, words, .. } =
             self.routed.poll(Duration::ZERO).then(|| self.routed.value())??;
-        let note = format!("A route to {}: {}.", goal.name, verdict.in_words());
+        let note = format!("A route to {}: {words}.", goal.name);
         verdict.route().map(|route| Command::Show { take: route.take.clone(), cursor: usize::MAX, note })
     }
 
@@ -222,7 +224,12 @@ impl Checks {
                         .map(|route| reach.slack_of(route, &goal, progress))
                         .transpose()?
                         .flatten();
-                    Ok(Routed { goal, verdict, jumps: jumps.unwrap_or_default() })
+                    Ok(Routed {
+                        goal,
+                        words: reach.words_for(&verdict),
+                        verdict,
+                        jumps: jumps.unwrap_or_default(),
+                    })
                 }
             });
         }

@@ -226,7 +226,10 @@ impl Reach {
                     "Of {all} pickups and exits, {confirmed} confirmed in your game, and {only_in_the_model} only in the model."
                 )
             }
-            all => format!("{} of {all} pickups and exits can be reached.", all - self.missed().count()),
+            all => {
+                let likely = if self.basis().is_a_guess() { "likely " } else { "" };
+                format!("{} of {all} pickups and exits can {likely}be reached.", all - self.missed().count())
+            }
         }
     }
 

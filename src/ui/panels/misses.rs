@@ -6,24 +6,18 @@ use super::show_status;
 use crate::search::reach::{Goal, Miss, ProvedEasing, Reach, Verdict};
 use crate::session::Command;
 use crate::ui::pass::Pass;
-use crate::ui::theme;
 use crate::ui::widgets::{capitalized, card, hint, prose, section};
 
 const MOST_CARDS: usize = 24;
 
-/// It comes before the verdicts, since it may undo them.
-pub(super) fn defaults_card(ui: &mut Ui, pass: &mut Pass<'_>, reach: &Reach) {
-    let Some(caveat) = reach.defaults_caveat() else { return };
-    card(ui, Some(theme::TRAPPED), |ui| {
-        ui.label(caveat);
-        let jump = pass.document.checks.advised().value.and_then(|advice| advice.finishing_jump.as_ref());
-        if let Some(jump) = jump {
-            let button = ui.add(Button::new(capitalized(&jump.in_words())).wrap());
-            if button.on_hover_text(format!("Sets {}.", jump.settings)).clicked() {
-                pass.send(Command::ReplayWith(jump.settings.clone()));
-            }
-        }
-    });
+/// Our own movement may be all that is wrong.
+pub(super) fn finishing_jump(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let advice = pass.document.checks.advised().value;
+    let Some(jump) = advice.and_then(|advice| advice.finishing_jump.as_ref()) else { return };
+    let button = ui.add(Button::new(capitalized(&jump.in_words())).wrap());
+    if button.on_hover_text(format!("Sets {}.", jump.settings)).clicked() {
+        pass.send(Command::ReplayWith(jump.settings.clone()));
+    }
 }
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, reach: &Reach) {
@@ -31,7 +25,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, reach: &Reach) {
     if count == 0 {
         return;
     }
-    section(ui, "Out of reach");
+    section(ui, if reach.basis().is_a_guess() { "Likely out of reach" } else { "Out of reach" });
     let status = pass.document.checks.advised();
     show_status(ui, &status);
     let is_cut_short = status.value.is_some_and(|advice| advice.ran_out_of_budget);

@@ -12,7 +12,7 @@ use crate::ui::actions::Action;
 use crate::ui::checks::{Explored, Routed};
 use crate::ui::pass::Pass;
 use crate::ui::theme;
-use crate::ui::widgets::{capitalized, card, color_sample, hint, prose, section};
+use crate::ui::widgets::{basis_line, capitalized, card, color_sample, hint, prose, section};
 
 const MOST_LISTED: usize = 12;
 /// Few, so that what would help stays in sight below them.
@@ -55,7 +55,6 @@ fn goal_row(goal: &Goal) -> (String, Aabb, String) {
 
 fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
     let reach = &explored.reach;
-    misses::defaults_card(ui, pass, reach);
     if let [first, others @ ..] = &reach.blind_spots()[..] {
         card(ui, Some(theme::TRAPPED), |ui| {
             ui.label(prose(first));
@@ -65,6 +64,8 @@ fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
         });
     }
     ui.strong(reach.score_in_words());
+    basis_line(ui, &reach.basis());
+    misses::finishing_jump(ui, pass);
     let ending = if reach.is_exhausted() {
         "The search found no more."
     } else {
@@ -199,7 +200,7 @@ fn change(
 fn route(ui: &mut Ui, pass: &mut Pass<'_>) {
     let status = pass.document.checks.routed();
     show_status(ui, &status);
-    let Some(Routed { goal, verdict, jumps }) = status.value else { return };
+    let Some(Routed { goal, verdict, words, jumps }) = status.value else { return };
     let edge = match verdict {
         Verdict::Found(route) if route.proof == Proof::ModelAlone => theme::TRAPPED,
         Verdict::Found(_) if verdict.is_fair() => theme::STANDING,
@@ -207,7 +208,7 @@ fn route(ui: &mut Ui, pass: &mut Pass<'_>) {
         _ => theme::GLITCH,
     };
     card(ui, Some(edge), |ui| {
-        ui.label(format!("To {}: {}.", short_pair(goal.bounds().center().round()), verdict.in_words()));
+        ui.label(format!("To {}: {words}.", short_pair(goal.bounds().center().round())));
         let Some(route) = verdict.route() else { return };
         hint(ui, format!("{}, now on the timeline.", counted(route.take.script.frames(), "frame")));
         for jump in jumps {

@@ -60,20 +60,10 @@ impl FinishingJump {
 }
 
 impl Reach {
-    /// Says so if something was missed with movement that is ours and not the game's.
-    pub(crate) fn defaults_caveat(&self) -> Option<String> {
-        let is_set = self.arena.setup.overrides.has_any(&MOVEMENT_KEYS)
-            || self.arena.level().stated.has_any(&["jump_speed"]);
-        if is_set || self.missed().next().is_none() {
-            return None;
-        }
-        let settings = self.arena.settings();
-        Some(format!(
-            "Movement is still at tileprobe's defaults (gravity {}, jump_speed {}, run_speed {}), so this may not hold in your game.",
-            short(settings.gravity),
-            short(settings.jump_speed),
-            short(settings.run_speed),
-        ))
+    /// Whether the movement is ours and not the game's.
+    pub(crate) fn has_default_movement(&self) -> bool {
+        !self.arena.setup.overrides.has_any(&MOVEMENT_KEYS)
+            && !self.arena.level().stated.has_any(&["jump_speed"])
     }
 
     /// A search that was cut short proves nothing out of reach, so no change is tried after one.
@@ -94,7 +84,7 @@ impl Reach {
         let misses: Vec<Miss> = (goals.into_iter().zip(approaches).zip(easings))
             .map(|((goal, closest), easings)| Miss { goal, closest, easings })
             .collect();
-        let finishing_jump = match self.defaults_caveat().and(finishing_easing(&misses)) {
+        let finishing_jump = match finishing_easing(&misses).filter(|_| self.has_default_movement()) {
             Some(easing) => self.with_jump(easing, &mut trials)?,
             None => None,
         };

@@ -50,15 +50,15 @@ fn a_target_overhead_needs_just_the_jump_that_was_missing() {
 }
 
 #[test]
-fn only_movement_that_nobody_set_gets_a_caveat_and_a_finishing_jump() {
+fn only_movement_that_nobody_set_gets_a_finishing_jump() {
     let unset = explored(&HIGH_EXIT, "");
-    assert!(unset.defaults_caveat().is_some());
+    assert!(unset.has_default_movement());
     let jump = advice(&unset).0.finishing_jump.unwrap();
     assert_eq!(jump.in_words(), "a jump of 82 px completes the level");
     assert_eq!(explored(&HIGH_EXIT, &jump.settings.to_string()).missed().count(), 0);
 
     let set = explored(&HIGH_EXIT, "gravity=980");
-    assert_eq!((set.defaults_caveat(), advice(&set).0.finishing_jump), (None, None));
+    assert_eq!((set.has_default_movement(), advice(&set).0.finishing_jump), (false, None));
 }
 
 #[test]
