@@ -30,6 +30,7 @@ fn main() -> Outcome {
         ("search", search),
         ("assists", searches::assists),
         ("pen", searches::pen),
+        ("world", searches::world),
         ("lifts", lifts::reach),
         ("check", projects::check),
         ("fit", |_| fit()),

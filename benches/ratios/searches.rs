@@ -1,4 +1,4 @@
-//! Reach where it is slow: under assists, and under Box2D beside a long line.
+//! Reach where it is slow: under assists, under Box2D beside a long line, and in a long world.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -48,6 +48,40 @@ fn pen_on_a_line_of(points: usize) -> String {
     ]);
     let map = json!({
         "orientation": "orthogonal", "width": points / 2, "height": 16, "tilewidth": 16, "tileheight": 16, "layers": layers,
+    });
+    map.to_string()
+}
+
+pub(super) fn world(folder: &Path) -> Outcome {
+    std::fs::copy("assets/demo/terrain.png", folder.join("terrain.png"))?;
+    let file = |at: usize| format!("room-{at}.tmj");
+    for at in 0..200 {
+        std::fs::write(folder.join(file(at)), flat_room_with(if at == 0 { "player" } else { "coin" }))?;
+    }
+    let open = |rooms: usize| {
+        let place = |at| json!({ "fileName": file(at), "x": 480 * at, "y": 0, "width": 480, "height": 208 });
+        let maps: Vec<_> = (0..rooms).map(place).collect();
+        let path = folder.join(format!("rooms-{rooms}.world"));
+        std::fs::write(&path, json!({ "type": "world", "maps": maps }).to_string())?;
+        Outcome::Ok(Arc::new(Level::open(path)?))
+    };
+    let long = open(200)?;
+    let short = open(20)?;
+    let times = race(3, [&mut || kept(workloads::reach(&long)), &mut || kept(workloads::reach(&short))])?;
+    report("reach in a world: 200 rooms / 20", times);
+    Ok(())
+}
+
+fn flat_room_with(object: &str) -> String {
+    let cells: Vec<u8> = [vec![0; 30 * 12], vec![1; 30]].concat();
+    let layers = json!([
+        { "name": "collision", "width": 30, "height": 13, "data": cells },
+        { "name": "things", "objects": [{ "name": object, "x": 100, "y": 170, "width": 12, "height": 14 }] },
+    ]);
+    let tileset = json!({ "firstgid": 1, "name": "terrain", "image": "terrain.png", "tilewidth": 16, "tileheight": 16 });
+    let map = json!({
+        "orientation": "orthogonal", "width": 30, "height": 13, "tilewidth": 16, "tileheight": 16,
+        "tilesets": [tileset], "layers": layers,
     });
     map.to_string()
 }
