@@ -126,7 +126,7 @@ impl TraceArguments {
 #[derive(Args)]
 #[command(next_help_heading = "Search options")]
 pub(super) struct SearchArguments {
-    /// The most states to explore, at about 130 bytes each [default: 3000000, or 600000 under Box2D]
+    /// The most states in one search, at about 130 bytes each [default: 3000000, or 600000 under Box2D]
     #[arg(long, value_name = "STATES", value_parser = clap::value_parser!(u32).range(1..=200_000_000))]
     budget: Option<u32>,
     /// The resolution: 2 halves the cells and the time between changes of key
@@ -135,7 +135,7 @@ pub(super) struct SearchArguments {
     /// Let routes go through hazards, for a game in which they only cost health
     #[arg(long)]
     ignore_hazards: bool,
-    /// Try every flight at the full resolution, and not only those that might get somewhere new
+    /// Try every flight at the full resolution, even where no target is missed
     #[arg(long)]
     exhaustive: bool,
     #[command(flatten)]
