@@ -173,13 +173,24 @@ fn a_budget_that_ends_in_the_full_search_is_not_exhaustion() {
 }
 
 #[test]
-fn with_assists_it_explores_far_fewer_states_and_the_same_at_any_thread_count() {
+fn with_assists_the_first_search_explores_far_fewer_states_and_the_same_at_any_thread_count() {
     let level = demo("meadow");
     let goals = Goal::pickups_and_exits(&level);
-    let states = |thoroughness| searched(&level, &goals, "robust heavy", None, thoroughness).states();
-    let usual = on_threads(1, || states(Thoroughness::Usual));
-    assert_eq!(on_threads(3, || states(Thoroughness::Usual)), usual);
-    assert!(2 * usual < states(Thoroughness::Exhaustive), "{usual}");
+    let arena = arena(&level, "robust heavy", None);
+    let lattice = Lattice::new(&arena, 1.0);
+    let targets = Targets::only(goals);
+    let states = |flights| {
+        let bounds = Bounds {
+            ends_at_the_targets: false,
+            finds_traps: true,
+            follows_glitches: true,
+            ..Bounds::up_to_the_targets(flights, 1_000_000)
+        };
+        explore(&arena, &lattice, &targets, bounds, &Progress::default()).unwrap().nodes.len()
+    };
+    let refined = on_threads(1, || states(Flights::Refined));
+    assert_eq!(on_threads(3, || states(Flights::Refined)), refined);
+    assert!(2 * refined < states(Flights::Fine), "{refined}");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::{arena, explored, verdict};
 use crate::level::Level;
 use crate::physics::{GlitchKind, Happening};
 use crate::search::hunt::{HuntOptions, hunt};
-use crate::search::reach::Verdict;
+use crate::search::reach::{Reach, ReachOptions, Thoroughness, Verdict};
 use crate::task::Progress;
 use crate::testing::{demo, level, on_threads, path_of, thing, timeline, yard, yard_text};
 
@@ -126,13 +126,12 @@ fn a_drop_past_the_only_key_is_a_softlock() {
 
 #[test]
 fn a_lift_that_is_never_met_adds_next_to_no_states() {
+    let options = ReachOptions { thoroughness: Thoroughness::Exhaustive, ..ReachOptions::default() };
     let states = |speed: f32| {
-        explored(arena(
-            &yard(&[thing([0.0, -300.0, 40.0, 8.0], json!({ "move_x": 90, "speed": speed, "solid": true }))]),
-            "robust",
-            START,
-        ))
-        .states()
+        let lift = thing([0.0, -300.0, 40.0, 8.0], json!({ "move_x": 90, "speed": speed, "solid": true }));
+        Reach::everywhere(arena(&yard(&[lift]), "robust", START), options, &Progress::default())
+            .unwrap()
+            .states()
     };
     assert!(states(37.0) < states(0.0) * 21 / 20, "{} against {}", states(37.0), states(0.0));
 }
