@@ -16,7 +16,7 @@ enum Key {
 /// use tileprobe::Keys;
 /// assert!((Keys::RIGHT | Keys::JUMP).holds(Keys::JUMP));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Keys(EnumSet<Key>);
 
 impl Keys {

@@ -25,7 +25,7 @@ pub(crate) use phases::phases;
 pub(crate) use recording::{EXTENSION, Recording};
 pub(crate) use run::Run;
 pub(crate) use script::Script;
-pub(crate) use simulation::Simulation;
+pub(crate) use simulation::{Checkpoint, Simulation};
 pub(crate) use start::Start;
 pub(crate) use take::Take;
 pub(crate) use timeline::Timeline;

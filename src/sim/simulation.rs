@@ -62,7 +62,7 @@ impl Simulation {
     }
 
     /// Says that this script will be stepped next.
-    pub(super) fn foresee(&mut self, script: &Script) {
+    pub(crate) fn foresee(&mut self, script: &Script) {
         self.instance.foresee(script.stretches());
     }
 

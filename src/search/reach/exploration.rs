@@ -12,7 +12,7 @@ use super::lattice::Lattice;
 use super::mender::{Mender, legs_to};
 use super::search::{self, Bounds, Flights};
 use super::targets::Targets;
-use super::{Goal, Reach, ReachOptions, Verdict, softlock};
+use super::{Goal, Reach, ReachOptions, Route, Verdict, softlock};
 use crate::diagnostic::Result;
 use crate::geom::Aabb;
 use crate::physics::Kind;
@@ -256,16 +256,12 @@ impl Reach {
 /// For each target that was asked for.
 fn verdicts(targets: &Targets, lattice: &Lattice, graph: &Graph, mender: Mender<'_>) -> Result<Vec<Verdict>> {
     let goals = targets.asked_among(&targets.all);
-    mender.progress.begin("Replaying routes", Some(goals.len()));
-    let verdict = |(goal, hit): (&Goal, &Option<Hit>)| {
-        mender.progress.advance(1)?;
-        Ok(match hit {
-            Some(hit) => mender
-                .route_along(legs_to(*hit, lattice, graph), goal)?
-                .map_or(Verdict::OutOfBudget, Verdict::Found),
-            None if graph.is_exhausted => Verdict::Exhausted,
-            None => Verdict::OutOfBudget,
-        })
+    let hits = targets.asked_among(&graph.hits);
+    mender.progress.begin("Replaying routes", Some(hits.iter().flatten().count()));
+    let verdict = |(route, hit): (Option<Route>, &Option<Hit>)| match route {
+        Some(route) => Verdict::Found(route),
+        None if hit.is_none() && graph.is_exhausted => Verdict::Exhausted,
+        None => Verdict::OutOfBudget,
     };
-    goals.par_iter().zip(targets.asked_among(&graph.hits)).map(verdict).collect()
+    Ok(mender.routes_to(goals, hits, lattice, graph)?.into_iter().zip(hits).map(verdict).collect())
 }

@@ -7,7 +7,7 @@ use crate::jump::jump_height;
 use crate::physics::Kind;
 use crate::search::Arena;
 use crate::search::reach::lattice::Lattice;
-use crate::search::reach::mender::{Mender, legs_to};
+use crate::search::reach::mender::Mender;
 use crate::search::reach::search::{self, Bounds};
 use crate::search::reach::targets::Targets;
 use crate::search::reach::{Goal, ReachOptions};
@@ -197,11 +197,7 @@ impl<'a> Trials<'a> {
 
         let mender = Mender::within(&arena, options, self.progress);
         let mut proofs = Vec::new();
-        for (goal, hit) in goals.iter().zip(&graph.hits) {
-            let route = match hit {
-                Some(hit) => mender.route_along(legs_to(*hit, &lattice, &graph), goal)?,
-                None => None,
-            };
+        for route in mender.routes_to(&targets.all, &graph.hits, &lattice, &graph)? {
             let fair = route.filter(|route| route.glitch.is_none());
             let proof =
                 fair.map(|route| ProvedEasing::new(easing, settings.clone(), route, &arena)).transpose()?;

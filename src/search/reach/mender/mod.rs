@@ -5,11 +5,15 @@ mod attempts;
 mod legs;
 mod retiming;
 
+use rayon::prelude::*;
+
 pub(super) use self::legs::legs_to;
 
 use self::attempts::{Attempt, Attempts};
 use self::legs::{Leg, legs_of, script_of};
+use super::graph::{Graph, Hit};
 use super::lattice::Lattice;
+use super::route::Replayer;
 use super::search::{self, Bounds};
 use super::targets::Targets;
 use super::{Goal, Proof, ReachOptions, Route};
@@ -45,6 +49,36 @@ pub(super) struct Mender<'a> {
 impl<'a> Mender<'a> {
     pub(super) fn within(arena: &'a Arena, options: ReachOptions, progress: &'a Progress) -> Self {
         Self { played: arena, model: arena, options, progress }
+    }
+
+    /// For each goal that the search hit, unless no replay gets there.
+    pub(super) fn routes_to(
+        &self,
+        goals: &[Goal],
+        hits: &[Option<Hit>],
+        lattice: &Lattice,
+        graph: &Graph,
+    ) -> Result<Vec<Option<Route>>> {
+        let plan_for = |at: usize| Some((at, legs_to(hits[at]?, lattice, graph)));
+        let mut plans: Vec<(usize, Vec<Leg>)> =
+            (0..goals.len()).into_par_iter().filter_map(plan_for).collect();
+        // Those that begin alike then follow one another.
+        let order = |leg: &Leg| (leg.input.keys, leg.frames);
+        plans.sort_by(|(_, a), (_, b)| a.iter().map(order).cmp(b.iter().map(order)));
+        let follow = |replayer: &mut Replayer<'_>, (at, plan): (usize, Vec<Leg>)| {
+            self.progress.advance(1)?;
+            let route = match replayer.confirm(script_of(&plan), &goals[at])? {
+                None => self.route_along(plan, &goals[at])?,
+                route => route,
+            };
+            Ok((at, route))
+        };
+        let followed = plans.into_par_iter().map_init(|| Replayer::new(self.played), follow);
+        let mut routes = vec![None; goals.len()];
+        for (at, route) in followed.collect::<Result<Vec<_>>>()? {
+            routes[at] = route;
+        }
+        Ok(routes)
     }
 
     /// The plan itself if a replay of it reaches the goal, or else a mended one that does.

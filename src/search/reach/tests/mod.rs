@@ -7,6 +7,7 @@ use glam::vec2;
 use serde_json::json;
 
 use super::mender::Mender;
+use super::route::Replayer;
 use super::slack::slack_of;
 use super::{Destination, Footing, Goal, Proof, Reach, ReachOptions, Route, Verdict, routes_to};
 use crate::jump::measure_jump;
@@ -267,6 +268,30 @@ fn every_route_replays_under_either_solver_and_at_any_thread_count() {
             one.route_to(&Goal::point(vec2(120.0, 40.0)), &Progress::default()).unwrap().is_fair(),
             "{solver}"
         );
+    }
+}
+
+#[test]
+fn routes_that_share_their_beginning_are_as_if_each_were_replayed_alone() {
+    let level = rects(&[[0.0, 0.0, 9000.0, 32.0]]);
+    let runs = [
+        ("1500 right", 3000.0),
+        ("1500 right", 500.0),
+        ("1100 right; 1 jump; 900 right", 4500.0),
+        ("600 right", 8000.0),
+        ("1100 right; 900 left", 2000.0),
+    ];
+    for solver in ["robust", "solver=box2d"] {
+        let arena = arena(&level, &format!("{solver} run_speed=180"), Some([8.0, -14.0]));
+        let mut replayer = Replayer::new(&arena);
+        let reached = runs.map(|(inputs, x)| {
+            let script = take(&level, solver, None, inputs).script;
+            let goal = Goal::point(vec2(x, -4.0));
+            let alone = Route::confirmed(&arena, script.clone(), &goal).unwrap();
+            assert_eq!(replayer.confirm(script, &goal).unwrap(), alone, "{solver}: {inputs}");
+            alone.is_some()
+        });
+        assert_eq!(reached, [true, true, true, false, true], "{solver}");
     }
 }
 
