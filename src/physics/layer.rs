@@ -172,6 +172,12 @@ impl CollisionLayer {
         grid.into_iter().chain(shapes).reduce(|a, b| a.union(&b))
     }
 
+    /// Rounding can put a point that is just outside a grid into its first or last cell.
+    fn padded_bounds(&self) -> Aabb {
+        let bounds = self.bounds().unwrap_or_default();
+        bounds.grown(1.0 + 1e-5 * (bounds.magnitude() + self.offset.abs().max_element()))
+    }
+
     /// The box around everything of these kinds.
     pub(crate) fn extent_of(&self, kinds: Kinds) -> Option<Aabb> {
         let rows = self.cells.runs_in(self.cells.bounds()).filter(|_| self.has_cells_of(kinds)).filter_map(
@@ -229,7 +235,8 @@ impl Terrain {
         let cell_px = |at: &usize| layers[*at].cell_size.max_element();
         let mut by_cell_size: Vec<usize> = (0..layers.len()).collect();
         by_cell_size.sort_by(|a, b| cell_px(b).total_cmp(&cell_px(a)));
-        let index = LayerIndex::new(&layers);
+        let outlines: Vec<_> = layers.iter().map(|layer| (layer.kinds(), layer.padded_bounds())).collect();
+        let index = LayerIndex::new(&outlines);
         Self { layers, bottom, rooms: None, index, grids, by_cell_size, kinds, piece_kinds }
     }
 

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::{CollisionLayer, Kinds};
+use super::Kinds;
 use crate::geom::Aabb;
 
 /// Up to this many, asking each layer is as quick as looking them up.
@@ -27,13 +27,14 @@ pub(super) struct LayerIndex {
 }
 
 impl LayerIndex {
-    pub(super) fn new(layers: &[CollisionLayer]) -> Self {
-        let kinds = layers.iter().map(CollisionLayer::kinds).enumerate();
+    /// Takes what each layer holds, and a box around it.
+    pub(super) fn new(layers: &[(Kinds, Aabb)]) -> Self {
+        let kinds = layers.iter().map(|(kinds, _)| *kinds).enumerate();
         let filled: Vec<Entry> = kinds.filter(|(_, kinds)| *kinds != Kinds::NONE).collect();
         if filled.len() <= MOST_LAYERS_UNINDEXED {
             return Self { filled, ..Self::default() };
         }
-        let extents: Vec<Aabb> = filled.iter().map(|(at, _)| padded_bounds(&layers[*at])).collect();
+        let extents: Vec<Aabb> = filled.iter().map(|(at, _)| layers[*at].1).collect();
         let total_px: f32 = extents.iter().map(|extent| extent.size().max_element()).sum();
         let square_px = (total_px / extents.len() as f32).max(LEAST_SQUARE_PX);
         let mut index = Self { square_px, ..Self::default() };
@@ -86,12 +87,6 @@ impl LayerIndex {
     }
 }
 
-/// Rounding can put a point that is just outside a grid into its first or last cell.
-fn padded_bounds(layer: &CollisionLayer) -> Aabb {
-    let bounds = layer.bounds().unwrap_or_default();
-    bounds.grown(1.0 + 1e-5 * (bounds.magnitude() + layer.offset.abs().max_element()))
-}
-
 #[cfg(test)]
 mod tests {
     use glam::vec2;
@@ -99,10 +94,10 @@ mod tests {
     use super::*;
     use crate::physics::Kind;
 
-    fn rooms(count: usize) -> Vec<CollisionLayer> {
+    fn rooms(count: usize) -> Vec<(Kinds, Aabb)> {
         let room =
             |at: usize| Aabb::from_min_size(vec2(480.0 * at as f32 - 5000.0, -100.0), vec2(480.0, 208.0));
-        (0..count).map(|at| CollisionLayer::from_rects("room", [(room(at), Kind::Solid)])).collect()
+        (0..count).map(|at| (Kind::Solid.into(), room(at))).collect()
     }
 
     #[test]
@@ -116,14 +111,14 @@ mod tests {
     fn every_layer_that_touches_an_area_is_listed_and_in_order() {
         let mut layers = rooms(300);
         let backdrop = Aabb::new(Vec2::splat(-1e5), Vec2::splat(1e5));
-        layers.insert(150, CollisionLayer::from_rects("backdrop", [(backdrop, Kind::Hazard)]));
+        layers.insert(150, (Kind::Hazard.into(), backdrop));
         let index = LayerIndex::new(&layers);
         assert_eq!(index.everywhere.len(), 1);
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {
             let corner = vec2(random.i32(-8000..150_000) as f32, random.i32(-1500..500) as f32);
             let area = Aabb::from_min_size(corner, vec2(random.f32(), random.f32()) * 900.0);
-            let touches = |at: &usize| layers[*at].bounds().unwrap().touches(&area);
+            let touches = |at: &usize| layers[*at].1.touches(&area);
             let listed: Vec<usize> = index.near(&area).iter().map(|(at, _)| *at).filter(touches).collect();
             assert_eq!(listed, (0..layers.len()).filter(touches).collect::<Vec<_>>());
         }

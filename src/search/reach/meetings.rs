@@ -37,7 +37,7 @@ pub(super) struct Boarding {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Contact {
+enum Meeting {
     None,
     InTheWay,
     /// The body lands on it, or it acts on the body.
@@ -121,9 +121,9 @@ impl<'a> Meetings<'a> {
             for (frame, body) in (1..).zip(path) {
                 let seen = body.translated(-offset_after(frame));
                 let contact = self.contact(part, seen_before, seen);
-                if contact != Contact::None {
+                if contact != Meeting::None {
                     self.clear_waits &= !(1 << wait);
-                    if contact == Contact::OfUse {
+                    if contact == Meeting::OfUse {
                         self.offer(Boarding { lift: part.lift, frame, wait_frames: waits[wait] });
                     }
                     break;
@@ -134,14 +134,14 @@ impl<'a> Meetings<'a> {
     }
 
     /// Takes the body before and after a frame, as the part sees it.
-    fn contact(&self, part: &LiftPart, before: Aabb, after: Aabb) -> Contact {
+    fn contact(&self, part: &LiftPart, before: Aabb, after: Aabb) -> Meeting {
         let passed = before.union(&after).grown(self.margin_px);
         if !passed.touches(&part.bounds) || !part.shape.overlaps(&passed) {
-            return Contact::None;
+            return Meeting::None;
         }
         let is_harmless = !part.kinds.has(Kind::Hazard);
         if !part.kinds.meets(Kinds::GROUND) {
-            return if is_harmless { Contact::OfUse } else { Contact::InTheWay };
+            return if is_harmless { Meeting::OfUse } else { Meeting::InTheWay };
         }
         let columns = Aabb::new(passed.min.with_y(f32::MIN), passed.max.with_y(f32::MAX));
         let top = part.shape.top_within(&columns).unwrap_or(part.bounds.min.y);
@@ -150,10 +150,10 @@ impl<'a> Meetings<'a> {
         let was_above = |depth_px: f32| before.max.y <= top + rise + self.margin_px + depth_px;
         if part.kinds.meets(Kinds::WALLS) || !is_harmless {
             let is_of_use = is_harmless && (was_above(0.0) || part.kinds.meets(Kinds::ACTS_ON_TOUCH));
-            return if is_of_use { Contact::OfUse } else { Contact::InTheWay };
+            return if is_of_use { Meeting::OfUse } else { Meeting::InTheWay };
         }
         let lands = was_above(self.one_way_depth_px) && comes_down.y > -self.margin_px;
-        if lands { Contact::OfUse } else { Contact::None }
+        if lands { Meeting::OfUse } else { Meeting::None }
     }
 
     fn offer(&mut self, boarding: Boarding) {

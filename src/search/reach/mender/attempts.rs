@@ -11,14 +11,14 @@ use crate::search::reach::route::has_arrived;
 use crate::source::{GoingBack, Instance, Snapshot};
 use crate::task::Progress;
 
-pub(super) struct Attempt {
+pub(super) struct PlayedLegs {
     /// After each frame, up to the goal or the body's end.
     pub corners: Vec<Vec2>,
     pub reaches_the_goal: bool,
     pub level_at_the_end: LevelState,
 }
 
-impl Attempt {
+impl PlayedLegs {
     /// For each leg, how far from its plan it ended. It is infinite if the body did not live so long.
     pub(super) fn drifts_px(&self, legs: &[Leg]) -> impl Iterator<Item = Option<f32>> {
         let mut frames = 0;
@@ -31,7 +31,7 @@ impl Attempt {
 }
 
 /// Where some keys have led.
-struct Checkpoint {
+struct SavedLegs {
     keys: Vec<(usize, Input)>,
     corners: Vec<Vec2>,
     snapshot: Snapshot,
@@ -43,18 +43,18 @@ pub(super) struct Attempts<'a> {
     progress: &'a Progress,
     instance: Instance,
     /// The start, and then at most one more.
-    checkpoints: Vec<Checkpoint>,
+    checkpoints: Vec<SavedLegs>,
 }
 
 impl<'a> Attempts<'a> {
     pub(super) fn new(arena: &'a Arena, goal: &'a Goal, progress: &'a Progress) -> Result<Self> {
         let instance = Instance::new(&arena.source, arena.setup.beginning(&arena.source).world);
-        let start = Checkpoint { keys: Vec::new(), corners: Vec::new(), snapshot: instance.snapshot()? };
+        let start = SavedLegs { keys: Vec::new(), corners: Vec::new(), snapshot: instance.snapshot()? };
         Ok(Self { arena, goal, progress, instance, checkpoints: vec![start] })
     }
 
     /// The first `settled` legs are likely to be the same next time, and are then not played again.
-    pub(super) fn play(&mut self, legs: &[Leg], settled: usize) -> Result<Attempt> {
+    pub(super) fn play(&mut self, legs: &[Leg], settled: usize) -> Result<PlayedLegs> {
         self.progress.advance(0)?;
         let keys: Vec<(usize, Input)> = legs.iter().map(|leg| (leg.frames, leg.input)).collect();
         self.checkpoints.retain(|checkpoint| keys.starts_with(&checkpoint.keys));
@@ -67,7 +67,7 @@ impl<'a> Attempts<'a> {
             Err(error) if error.kind == Code::GameCrashed => false,
             outcome => outcome?,
         };
-        Ok(Attempt { corners, reaches_the_goal, level_at_the_end: self.instance.world.state })
+        Ok(PlayedLegs { corners, reaches_the_goal, level_at_the_end: self.instance.world.state })
     }
 
     fn play_on(
@@ -84,7 +84,7 @@ impl<'a> Attempts<'a> {
             if goes_back_quickly && at == settled && at > first {
                 let snapshot = self.instance.snapshot()?;
                 self.checkpoints.truncate(1);
-                self.checkpoints.push(Checkpoint {
+                self.checkpoints.push(SavedLegs {
                     keys: keys[..at].to_vec(),
                     corners: corners.clone(),
                     snapshot,

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 pub(super) use self::legs::legs_to;
 
-use self::attempts::{Attempt, Attempts};
+use self::attempts::{Attempts, PlayedLegs};
 use self::legs::{Leg, legs_of, script_of};
 use super::graph::{Graph, Hit};
 use super::lattice::Lattice;
@@ -145,7 +145,11 @@ impl<'a> Mender<'a> {
     }
 
     /// The legs up to a standstill at the last ground that the body gets to as planned.
-    fn last_rest_on(&self, legs: &[Leg], attempts: &mut Attempts<'_>) -> Result<Option<(Vec<Leg>, Attempt)>> {
+    fn last_rest_on(
+        &self,
+        legs: &[Leg],
+        attempts: &mut Attempts<'_>,
+    ) -> Result<Option<(Vec<Leg>, PlayedLegs)>> {
         let drifts_px: Vec<Option<f32>> = attempts.play(legs, 0)?.drifts_px(legs).collect();
         let is_a_stop = |at: &usize| {
             let is_as_planned = drifts_px[*at].is_some_and(|px| px <= 4.0 * self.tolerance_px());
@@ -164,7 +168,7 @@ impl<'a> Mender<'a> {
         Ok(None)
     }
 
-    fn plan_from(&self, rest: &Attempt, goal: &Goal) -> Result<Option<Vec<Leg>>> {
+    fn plan_from(&self, rest: &PlayedLegs, goal: &Goal) -> Result<Option<Vec<Leg>>> {
         let start = Start { at: rest.corners.last().copied(), ..Start::default() };
         let mut arena = self.options.arena(&self.model.source, Take { start, ..self.model.setup.clone() })?;
         arena.world.state = rest.level_at_the_end;

@@ -1,6 +1,6 @@
 //! Bringing a route back to its plan by holding some keys a little longer or shorter.
 
-use super::attempts::{Attempt, Attempts};
+use super::attempts::{Attempts, PlayedLegs};
 use super::legs::Leg;
 use crate::diagnostic::Result;
 
@@ -17,7 +17,7 @@ struct Stray {
 }
 
 impl Stray {
-    fn of(legs: &[Leg], attempt: &Attempt, tolerance_px: f32) -> Self {
+    fn of(legs: &[Leg], attempt: &PlayedLegs, tolerance_px: f32) -> Self {
         let mut drifts =
             attempt.drifts_px(legs).enumerate().filter_map(|(leg, px)| Some(Self { leg, by_px: px? }));
         drifts.find(|drift| drift.by_px > tolerance_px).unwrap_or(Self { leg: legs.len(), by_px: 0.0 })
