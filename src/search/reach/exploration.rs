@@ -160,7 +160,7 @@ impl Reach {
         let all = self.goals.len();
         let stage = match open.len() {
             0 => "Trying every flight".to_owned(),
-            open => format!("{} of {all} found so far. Searching in full", all - open),
+            open => format!("{}/{all} found. Full search", all - open),
         };
         progress.begin(stage, None);
         let targets = Targets::beside_those_of(self.arena.level(), open);

@@ -125,7 +125,7 @@ impl Verdict {
                 }
             }
             Self::Exhausted => "no route: the search was exhausted at this resolution".to_owned(),
-            Self::OutOfBudget => "no route found within the budget".to_owned(),
+            Self::OutOfBudget => "the search ran out of budget, so there may be a route".to_owned(),
         }
     }
 }
