@@ -8,6 +8,8 @@ use crate::physics::Keys;
 
 const FEWEST_STRIDES: usize = 3;
 const MOST_STRIDES: usize = 240;
+/// A little over the margin at which Godot rests a body by default.
+const LONGEST_PUSH_PX: f64 = 0.1;
 
 /// Each list has the likeliest first.
 #[derive(Default)]
@@ -85,6 +87,7 @@ impl Flight {
         let mut flight =
             Self { rising_gravity, falling_gravity, jump_speed, steady_fall, steady_rise_s, cut: Vec::new() };
         flight.add_from_single_frames(track);
+        flight.add_from_second_frames(track);
         flight
     }
 
@@ -93,6 +96,28 @@ impl Flight {
         let both = self.rising_gravity.first().into_iter().chain(self.falling_gravity.first());
         let pooled = gathered(both.map(|gravity| (*gravity, 1.0)).collect());
         if pooled.len() == 1 { pooled.first() } else { self.rising_gravity.first() }.copied()
+    }
+
+    /// An engine may push a body out to its margin as it takes off, which lengthens the first frame alone.
+    fn add_from_second_frames(&mut self, track: &Track) {
+        let Some(gravity) = self.gravity() else { return };
+        let is_a_rise =
+            |stride: &Stride| stride.by.y < 0.0 && stride.keys.holds(Keys::JUMP) && !stride.is_under_ceiling;
+        let speed_of = |[stood, first, second]: &[Stride; 3]| {
+            let value = gravity.value * (first.dt + second.dt) - second.by.y / second.dt;
+            let speed = Estimate { value, doubt: 2.0 * track.noise_px / second.dt };
+            (stood.is_on_ground && is_a_rise(first) && is_a_rise(second)).then_some((speed, 1.0))
+        };
+        let likeliest =
+            gathered(track.strides.array_windows().filter_map(speed_of).collect()).first().copied();
+        let Some(speed) = likeliest else { return };
+        let first = self.jump_speed.first().filter(|first| !first.agrees_with(speed));
+        let push_px = first.map_or(0.0, |first| (first.value - speed.value) * track.strides[0].dt);
+        if push_px > 0.0 && push_px <= LONGEST_PUSH_PX {
+            self.jump_speed.insert(0, speed);
+        } else if !self.jump_speed.iter().any(|known| known.agrees_with(speed)) {
+            self.jump_speed.push(speed);
+        }
     }
 
     /// A jump that is cut or bumps its head at once leaves no parabola.

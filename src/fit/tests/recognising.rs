@@ -71,6 +71,23 @@ fn the_real_engines_are_named_from_their_logs() {
 }
 
 #[test]
+#[ignore = "slow: it holds the figures in docs/traces.md"]
+fn nearly_every_recorded_run_is_recognised() {
+    let right_in = |preset: &str, file: &str| {
+        let is_right = |case: &&crate::testing::Recorded| {
+            let fit = report_on(&case.level, &case.log()).fit.unwrap();
+            let truth = case.level.settings_with(&case.take.overrides);
+            let is_whole = fit.is_recognised && fit.matched_frames == case.frames.len();
+            is_whole && fit.preset == preset && wrong_numbers(&fit, &truth).is_empty()
+        };
+        recorded(&format!("{file}.jsonl")).iter().filter(is_right).count()
+    };
+    let on_tiles: usize = ["godot", "phaser", "bump", "pixel"].map(|name| right_in(name, name)).iter().sum();
+    let on_shapes = right_in("godot", "godot-shapes");
+    assert!(on_tiles >= 62 && on_shapes >= 23, "{on_tiles} and {on_shapes}");
+}
+
+#[test]
 fn a_round_body_is_found_with_the_point_that_is_logged() {
     let level = drawn(&HALL);
     let game =
