@@ -12,13 +12,36 @@ pub(crate) enum Adapter {
     Python,
 }
 
+macro_rules! godot_parts {
+    ($($name:literal)+) => { [$(($name, include_str!(concat!("../../adapters/godot/", $name, ".gd")))),+] };
+}
+
+const GODOT_PARTS: [(&str, &str); 12] = godot_parts! {
+    "controls" "errors" "headless" "hooks" "keepsake" "player" "search" "shapes" "stage" "tiles" "variables" "world"
+};
+
 impl Adapter {
-    pub(crate) fn text(self) -> &'static str {
+    pub(crate) fn text(self) -> String {
         match self {
-            Self::Godot => include_str!("../../adapters/godot.gd"),
-            Self::Phaser => include_str!("../../adapters/phaser.js"),
-            Self::Love => include_str!("../../adapters/love.lua"),
-            Self::Python => include_str!("../../adapters/python.py"),
+            Self::Godot => godot_in_one_file(),
+            Self::Phaser => include_str!("../../adapters/phaser.js").to_owned(),
+            Self::Love => include_str!("../../adapters/love.lua").to_owned(),
+            Self::Python => include_str!("../../adapters/python.py").to_owned(),
         }
     }
+}
+
+/// Each part becomes an inner class, under the name that the others preload it by.
+fn godot_in_one_file() -> String {
+    let own_lines = |source: &'static str| source.lines().filter(|line| !line.starts_with("const Tp"));
+    let mut text: String =
+        own_lines(include_str!("../../adapters/godot/main.gd")).map(|line| format!("{line}\n")).collect();
+    for (name, source) in GODOT_PARTS {
+        text += &format!("\n\nclass Tp{}{}:\n", name[..1].to_uppercase(), &name[1..]);
+        text.extend(
+            own_lines(source)
+                .map(|line| if line.is_empty() { "\n".to_owned() } else { format!("\t{line}\n") }),
+        );
+    }
+    text
 }

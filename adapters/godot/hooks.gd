@@ -1,0 +1,153 @@
+extends RefCounted
+## What the scripts of tileprobe's private copy call, in place of the clock, the dice and the
+## network. Moves and timers pass through unchanged, and are noted.
+
+## Games take a time of 0 for never.
+const START_USEC: int = 1000000
+const START_UNIX_S: float = 1700000000.0
+
+static var player: Node2D
+## The player's in this frame: where each began, what it asked for, and where it ended.
+static var slides: Array = []
+static var contacts: Array = []
+static var timers: Array[WeakRef] = []
+static var has_quit: bool = false
+static var is_offline: bool = OS.get_cmdline_user_args().has("offline")
+static var _frames: int = 0
+static var _clock_reads: int = 0
+static var _dice: int = 0
+
+
+static func begin_a_life() -> void:
+	player = null
+	has_quit = false
+	_frames = 0
+	_clock_reads = 0
+	_dice = 0
+	seed(0)
+
+
+static func begin_a_frame() -> void:
+	_frames += 1
+	_clock_reads = 0
+	slides = []
+	contacts = []
+
+
+static func move_and_slide(body: CharacterBody2D) -> bool:
+	if not is_same(body, player):
+		return body.move_and_slide()
+	var from: Vector2 = body.global_position
+	var asked: Vector2 = body.velocity * body.get_physics_process_delta_time()
+	var has_collided: bool = body.move_and_slide()
+	_note_a_slide(from, asked)
+	note_the_contacts_of(body)
+	return has_collided
+
+
+static func move_and_collide(
+	body: PhysicsBody2D,
+	motion: Vector2,
+	test_only: bool = false,
+	safe_margin: float = 0.08,
+	recovery_as_collision: bool = false
+) -> KinematicCollision2D:
+	var from: Vector2 = body.global_position
+	var hit: KinematicCollision2D = body.move_and_collide(
+		motion, test_only, safe_margin, recovery_as_collision
+	)
+	if is_same(body, player) and not test_only:
+		_note_a_slide(from, motion)
+		if hit != null:
+			_note_a_contact(hit)
+	return hit
+
+
+static func note_the_contacts_of(body: CharacterBody2D) -> void:
+	for index: int in body.get_slide_collision_count():
+		_note_a_contact(body.get_slide_collision(index))
+
+
+static func _note_a_slide(from: Vector2, asked: Vector2) -> void:
+	var to: Vector2 = player.global_position
+	slides.append({"from": [from.x, from.y], "asked": [asked.x, asked.y], "to": [to.x, to.y]})
+
+
+static func _note_a_contact(hit: KinematicCollision2D) -> void:
+	contacts.append([hit.get_collider_rid(), hit.get_position(), hit.get_normal(), hit.get_depth()])
+
+
+static func create_timer(
+	tree: SceneTree,
+	seconds: float,
+	process_always: bool = true,
+	process_in_physics: bool = false,
+	ignore_time_scale: bool = false
+) -> SceneTreeTimer:
+	var timer: SceneTreeTimer = tree.create_timer(
+		seconds, process_always, process_in_physics, ignore_time_scale
+	)
+	timers.append(weakref(timer))
+	return timer
+
+
+static func quit(_tree: SceneTree, _status: int = 0) -> void:
+	has_quit = true
+
+
+## It creeps on within a frame, so that a loop which waits for it ends.
+static func get_ticks_usec() -> int:
+	_clock_reads += 1
+	return START_USEC + int(_frames * 1e6 / Engine.physics_ticks_per_second) + _clock_reads
+
+
+static func get_ticks_msec() -> int:
+	return int(get_ticks_usec() / 1e3)
+
+
+static func get_unix_time_from_system() -> float:
+	return START_UNIX_S + get_ticks_usec() / 1e6
+
+
+static func frames() -> int:
+	return _frames
+
+
+static func reseed(dice: Object = null) -> void:
+	_dice += 1
+	if dice == null:
+		seed(_dice)
+	elif dice is RandomNumberGenerator:
+		dice.set("seed", _dice)
+	else:
+		dice.call("randomize")
+
+
+static func new_dice() -> RandomNumberGenerator:
+	var dice: RandomNumberGenerator = RandomNumberGenerator.new()
+	reseed(dice)
+	return dice
+
+
+## How many frames a load takes would otherwise depend on the machine.
+static func load_threaded_get_status(
+	path: String, progress: Array = []
+) -> ResourceLoader.ThreadLoadStatus:
+	while ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
+		OS.delay_msec(1)
+	return ResourceLoader.load_threaded_get_status(path, progress)
+
+
+static func is_on_screen(node: Object) -> bool:
+	if node is VisibleOnScreenNotifier2D and DisplayServer.get_name() == "headless":
+		return node.get_meta(&"_tileprobe_on_screen", false)
+	return node.call("is_on_screen")
+
+
+## In place of a host, an address or a program. Godot fails at once on an empty one.
+static func nowhere(wanted: Variant) -> Variant:
+	return "" if is_offline and wanted is String else wanted
+
+
+static func shell_open(_address: String, _flag: bool = true) -> Error:
+	return ERR_UNAVAILABLE

@@ -1,0 +1,205 @@
+extends SceneTree
+## Lets tileprobe play a Godot 4 game, which needs no edit. MIT licence.
+##
+## `tileprobe hunt level.tscn --godot godot` runs this on a private copy of the project.
+## To change what it does, save it in the project as tileprobe.gd, and give
+##   --game 'godot --headless --path . --fixed-fps 60 --script tileprobe.gd -- OPTIONS'
+## The fixed FPS must be the physics rate, so that each frame is one tick. The options are:
+##   player=NODE            the player's name or path, or a scene to add as the player
+##   spare-player=SCENE     added only if the level has no player
+##   spawn=X,Y              where a player that was added starts
+##   offline                the game's HTTP requests fail
+##   jump=NAME              an input action or a key; also left, right, up, down and dash
+
+signal settled
+
+const TpControls = preload("controls.gd")
+const TpErrors = preload("errors.gd")
+const TpHeadless = preload("headless.gd")
+const TpHooks = preload("hooks.gd")
+const TpKeepsake = preload("keepsake.gd")
+const TpPlayer = preload("player.gd")
+const TpSearch = preload("search.gd")
+const TpShapes = preload("shapes.gd")
+const TpStage = preload("stage.gd")
+const TpTiles = preload("tiles.gd")
+const TpVariables = preload("variables.gd")
+const TpWorld = preload("world.gd")
+
+## A level may begin paused for a countdown, or add its player late.
+const LONGEST_WAIT_S: float = 10.0
+
+var _options: Dictionary = {}
+var _errors: TpErrors = TpErrors.new()
+var _controls: TpControls = TpControls.new()
+var _search: TpSearch = TpSearch.new()
+var _stage: TpStage
+var _headless: TpHeadless
+var _world: TpWorld
+var _player: TpPlayer
+var _level: PackedScene
+## Each step is a count of frames and the keys held.
+var _opening: Array = []
+var _player_to_add: String = ""
+var _is_untouched: bool = false
+
+
+func _initialize() -> void:
+	Engine.print_to_stdout = true
+	for argument: String in OS.get_cmdline_user_args():
+		_options[argument.get_slice("=", 0)] = argument.substr(argument.find("=") + 1)
+	var wanted: String = _options.get("player", "")
+	if wanted.ends_with("scn"):
+		_player_to_add = wanted
+	else:
+		_search.wanted = wanted
+	_stage = TpStage.new(self)
+	_headless = TpHeadless.new(self)
+	_world = TpWorld.new(self)
+	_serve.call_deferred()
+
+
+func _serve() -> void:
+	await _end_of_frame()
+	var request: Dictionary = _next_request()
+	while not request.is_empty():
+		var reply: Dictionary = {"error": "unknown request"}
+		if request["do"] == "hello":
+			reply = await _hello(request)
+		elif request["do"] == "reset":
+			reply = await _reset(request)
+		elif request["do"] == "step":
+			reply = await _step(request)
+		print("\ntileprobe ", JSON.stringify(reply, "", false, true))
+		request = _next_request()
+	quit()
+
+
+## Empty once the input has ended. Godot reads a long line in pieces.
+func _next_request() -> Dictionary:
+	var json: JSON = JSON.new()
+	var text: String = ""
+	while not text.strip_edges().ends_with("}") or json.parse(text) != OK:
+		var piece: String = OS.read_string_from_stdin()
+		if piece.is_empty():
+			return {}
+		text += piece
+	return json.data
+
+
+## A call that a timer defers comes after the frame's tweens and frees.
+func _end_of_frame() -> void:
+	create_timer(0.0, true, false, true).timeout.connect(settled.emit, CONNECT_DEFERRED)
+	await settled
+
+
+## Deferred calls defer others, as when a level adds a tile map that then builds its bodies.
+func _deferred_calls() -> void:
+	for _depth: int in 4:
+		settled.emit.call_deferred()
+		await settled
+
+
+func _frame() -> void:
+	TpHooks.begin_a_frame()
+	await _end_of_frame()
+	_headless.finish_the_frame()
+
+
+func _hello(request: Dictionary) -> Dictionary:
+	var path: String = ProjectSettings.localize_path(str(request["level"]))
+	_level = load(path) as PackedScene
+	if _level == null:
+		return {"error": "cannot load %s; has the project been imported?" % path}
+	_opening = request.get("start", [])
+	var fault: String = await _begin()
+	if _player.body == null and _player_to_add.is_empty() and _options.has("spare-player"):
+		_player_to_add = _options["spare-player"]
+		fault = await _begin()
+	if not fault.is_empty():
+		return {"error": fault + _errors.first_in_words()}
+	var greeting: Dictionary = _player.description()
+	greeting["protocol"] = 1
+	greeting["rate"] = Engine.physics_ticks_per_second
+	greeting["can"] = ["world", "contacts", "events", "variables", "keys", "start"]
+	greeting["level"] = current_scene.scene_file_path if current_scene else path
+	greeting["controls"] = TpControls.listed(TpSearch.source_of(_player.body))
+	greeting["keys"] = TpControls.chosen_in(_options)
+	greeting["errors"] = _errors.take() + _errors.uncompiled_below(root)
+	greeting["limits"] = _errors.limits()
+	return greeting
+
+
+## Gives what went wrong, if anything.
+func _begin() -> String:
+	_controls.hold([])
+	_world.stop()
+	_stage.clear()
+	await _end_of_frame()
+	# A change of scene may have been on its way.
+	_stage.clear()
+	await _end_of_frame()
+	_errors.forget_those_of_a_run()
+	TpHooks.begin_a_life()
+	_stage.set_up(_level)
+	_player = TpPlayer.new(self, _search)
+	await _deferred_calls()
+	for step: Dictionary in _opening:
+		var unknown: String = _controls.hold(step["keys"])
+		if not unknown.is_empty():
+			return unknown
+		for _count: int in int(step["frames"]):
+			await _frame()
+	_controls.hold([])
+	if not _player_to_add.is_empty():
+		_player.add(_player_to_add, _options.get("spawn", ""))
+	var frames_waited: int = 0
+	while not _player.look_for_a_body() or paused:
+		if frames_waited >= LONGEST_WAIT_S * Engine.physics_ticks_per_second:
+			break
+		frames_waited += 1
+		await _frame()
+	_is_untouched = true
+	if _player.body == null:
+		return (
+			"no player with a collision shape was found; name it with --godot-player, "
+			+ "or get past a menu with --start"
+		)
+	return ""
+
+
+func _reset(request: Dictionary) -> Dictionary:
+	var fault: String = "" if _is_untouched else await _begin()
+	if not fault.is_empty():
+		return {"error": fault}
+	_is_untouched = false
+	for _count: int in int(request.get("wait", 0)):
+		await _frame()
+	_player.look_for_a_body()
+	if request["at"] is Array:
+		var corner: Array = request["at"]
+		_player.put_at(Vector2(str(corner[0]).to_float(), str(corner[1]).to_float()))
+	_errors.take()
+	var detail: Dictionary = {}
+	var row: Array = _player.begin(detail)
+	if request.has("detail"):
+		fault = _world.start(_player.body, detail, request["detail"] == "all")
+	return {"at": row.slice(0, 2), "detail": detail} if fault.is_empty() else {"error": fault}
+
+
+func _step(request: Dictionary) -> Dictionary:
+	var unknown: String = _controls.hold(request["keys"])
+	if not unknown.is_empty():
+		return {"error": unknown}
+	var rows: Array = []
+	var details: Array = []
+	while rows.size() < request["frames"] and not TpHooks.has_quit:
+		await _frame()
+		var detail: Dictionary = {}
+		rows.append(_player.follow(detail))
+		_world.follow(_player.body, detail)
+		var errors: Array = _errors.take()
+		if not errors.is_empty():
+			detail["errors"] = errors
+		details.append(detail)
+	return {"frames": rows, "details": details, "ended": rows.size() < request["frames"]}

@@ -1,0 +1,71 @@
+extends RefCounted
+## The physics server's shapes, as the protocol has them.
+
+static var _serial_numbers: RegEx = RegEx.create_from_string("(@\\w+)@\\d+")
+
+
+static func numbers(placing: Transform2D) -> Array:
+	var origin: Vector2 = placing.origin
+	return [placing.x.x, placing.x.y, placing.y.x, placing.y.y, origin.x, origin.y]
+
+
+## Without the number that Godot gives an unnamed node, which differs from run to run.
+static func path_of(object: Variant) -> String:
+	if not is_instance_valid(object) or not object is Node:
+		return ""
+	var node: Node = object
+	var path: String = str(node.get_path()) if node.is_inside_tree() else str(node.name)
+	path = path.trim_prefix("/root/")
+	return _serial_numbers.sub(path, "$1", true) if path.contains("@") else path
+
+
+## Each shape that is switched on, or else off, with its place on the body.
+static func enabled_on(body: CollisionObject2D, is_enabled: bool = true) -> Array:
+	var shapes: Array = []
+	for holder: int in body.get_shape_owners():
+		if body.is_shape_owner_disabled(holder) == is_enabled:
+			continue
+		var placing: Transform2D = body.shape_owner_get_transform(holder)
+		for index: int in body.shape_owner_get_shape_count(holder):
+			shapes.append([body.shape_owner_get_shape(holder, index), placing])
+	return shapes
+
+
+## A body stands on the tip of a ray, whose own rectangle has a margin for drawing.
+static func rect_of(shape: Shape2D) -> Rect2:
+	var ray: SeparationRayShape2D = shape as SeparationRayShape2D
+	return Rect2(0.0, 0.0, 0.0, ray.length) if ray else shape.get_rect()
+
+
+static func of(shape: RID, placing: Transform2D) -> Dictionary:
+	var data: Variant = PhysicsServer2D.shape_get_data(shape)
+	var form: Dictionary = {}
+	match PhysicsServer2D.shape_get_type(shape):
+		PhysicsServer2D.SHAPE_WORLD_BOUNDARY:
+			form["half_plane"] = [data[0].x, data[0].y, data[1]]
+		PhysicsServer2D.SHAPE_SEPARATION_RAY:
+			form["ray"] = data["length"]
+		PhysicsServer2D.SHAPE_SEGMENT:
+			# It keeps its two ends as a rectangle's position and size.
+			form["segments"] = _flat([data.position, data.size])
+		PhysicsServer2D.SHAPE_CIRCLE:
+			form["circle"] = data
+		PhysicsServer2D.SHAPE_RECTANGLE:
+			form["rect"] = [2.0 * data.x, 2.0 * data.y]
+		PhysicsServer2D.SHAPE_CAPSULE:
+			# It is set as a radius and a height, and some versions give it back the other way round.
+			form["capsule"] = [2.0 * minf(data.x, data.y), maxf(data.x, data.y)]
+		PhysicsServer2D.SHAPE_CONVEX_POLYGON:
+			form["polygon"] = _flat(data)
+		_:
+			form["segments"] = _flat(data) if data is PackedVector2Array else []
+	if placing != Transform2D.IDENTITY:
+		form["at"] = numbers(placing)
+	return form
+
+
+static func _flat(points: PackedVector2Array) -> Array:
+	var flat: Array = []
+	for point: Vector2 in points:
+		flat.append([point.x, point.y])
+	return flat
