@@ -2,6 +2,7 @@
 
 pub(crate) mod interrupt;
 mod keeper;
+mod offline;
 mod strays;
 
 use std::io;
@@ -14,6 +15,7 @@ use process_wrap::std::{ChildWrapper, CommandWrap};
 
 pub(crate) use keeper::served_as_a_keeper;
 use keeper::{OWN_ID, mark_of};
+pub(crate) use offline::without_a_network;
 
 /// A game whose input has ended gets this long to end by itself.
 pub(crate) const GRACE: Duration = Duration::from_millis(300);
@@ -45,6 +47,8 @@ fn open_register() -> io::Result<MutexGuard<'static, Register>> {
 pub(crate) struct Family {
     first: Mutex<Box<dyn ChildWrapper>>,
     mark: String,
+    /// It goes once they have.
+    _home: Option<PrivateFolder>,
 }
 
 pub(crate) struct Pipes {
@@ -58,7 +62,7 @@ pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Family {
-    pub(crate) fn start(mut command: Command) -> io::Result<(Arc<Self>, Pipes)> {
+    pub(crate) fn start(mut command: Command, home: Option<PrivateFolder>) -> io::Result<(Arc<Self>, Pipes)> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mark = format!("{}{:016x}", mark_of(&OWN_ID), fastrand::u64(..));
         command.env(strays::MARK_VARIABLE, &mark);
@@ -76,7 +80,7 @@ impl Family {
         let mut register = open_register()?;
         let mut child = wrapped.spawn()?;
         let pipes = (child.stdin().take(), child.stdout().take(), child.stderr().take());
-        let family = Arc::new(Self { first: Mutex::new(child), mark });
+        let family = Arc::new(Self { first: Mutex::new(child), mark, _home: home });
         register.families.retain(|family| family.strong_count() > 0);
         register.families.push(Arc::downgrade(&family));
         match pipes {

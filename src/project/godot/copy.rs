@@ -1,0 +1,228 @@
+//! A private copy of a Godot project, since Godot writes into any project that it imports. It is kept between commands.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use super::hooks;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::files::{self, has_extension};
+use crate::project::Adapter;
+use crate::project::cache::{GameCache, hash_of};
+use crate::task::Progress;
+
+pub(super) const ADAPTER: &str = "tileprobe_adapter.gd";
+const OVERRIDE_FILE: &str = "override.cfg";
+/// Replies must be printed at once, and the game must not touch the player's real saves.
+const OVERRIDES: &str = r#"
+[application]
+run/disable_stdout=false
+run/flush_stdout_on_print=true
+run/flush_stdout_on_print.debug=true
+run/max_fps=0
+run/low_processor_mode=false
+config/use_custom_user_dir=true
+config/custom_user_dir_name="tileprobe-sandbox"
+
+[debug]
+gdscript/warnings/enable=false
+file_logging/enable_file_logging=false
+file_logging/enable_file_logging.pc=false
+"#;
+const MANIFEST: &str = "manifest";
+/// Godot makes these beside a project's own files.
+const MADE_BY_AN_IMPORT: [&str; 3] = ["import", "uid", "translation"];
+
+/// A file's length, and when it was written.
+type Stamp = (u64, Option<SystemTime>);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct CopiedFile {
+    original: Stamp,
+    /// A game can write to its own project.
+    copy: Stamp,
+    /// Of all in it that an import takes note of.
+    heading: u64,
+    own_functions: Vec<String>,
+}
+
+/// By path from the top of the project.
+type Manifest = BTreeMap<PathBuf, CopiedFile>;
+
+pub(super) struct GodotCopy {
+    pub original: PathBuf,
+    pub cache: GameCache,
+    /// It changes with any file of the project.
+    pub fingerprint: u64,
+    pub has_csharp: bool,
+    pub has_native_code: bool,
+}
+
+fn stamp_of(path: &Path) -> Stamp {
+    path.metadata().map(|about| (about.len(), about.modified().ok())).unwrap_or_default()
+}
+
+fn uncopied(path: &Path, error: io::Error) -> Diagnostic {
+    Diagnostic::new(Code::UnwritableFile, format!("cannot make a private copy: {error}")).in_file(path)
+}
+
+/// Links are followed, so that nothing in the copy leads back to the user's own files.
+fn files_below(top: &Path, is_wanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = PathBuf> {
+    let below = move |path: &Path| path.strip_prefix(top).unwrap_or(path).to_owned();
+    // A broken or circular link is nothing that Godot could load either.
+    let entries = WalkDir::new(top)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(move |entry| is_wanted(&below(entry.path())));
+    entries.flatten().filter(|entry| entry.file_type().is_file()).map(move |entry| below(entry.path()))
+}
+
+/// Godot's own folder is the copy's to make, but for what a C# build has left there.
+fn is_the_projects(path: &Path) -> bool {
+    let is_a_build = path == Path::new(".godot") || path.starts_with(".godot/mono");
+    !path.ends_with(".git") && (is_a_build || !path.starts_with(".godot"))
+}
+
+impl GodotCopy {
+    /// `import` is called if what has changed needs one. `program` is the Godot that does it.
+    pub(super) fn in_step_with(
+        original: PathBuf,
+        program: &Path,
+        import: impl FnOnce(&Self) -> Result<()>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        progress.begin("Copying the project", None);
+        let cache = GameCache::of(&original)?;
+        let lock = fs::create_dir_all(cache.folder().join("project"))
+            .and_then(|()| File::create(cache.folder().join("lock")));
+        let _lock = lock
+            .and_then(|lock| lock.lock().map(|()| lock))
+            .map_err(|error| uncopied(cache.folder(), error))?;
+        let is_wanted =
+            |path: &Path| is_the_projects(path) && !original.join(path).starts_with(cache.folder());
+        let stamps: BTreeMap<PathBuf, Stamp> = files_below(&original, is_wanted)
+            .map(|path| (path.clone(), stamp_of(&original.join(path))))
+            .collect();
+        let adapter = Adapter::Godot.text();
+        let tools = hash_of((
+            &adapter,
+            program,
+            stamp_of(program),
+            stamp_of(&std::env::current_exe().unwrap_or_default()),
+        ));
+        let has_any = |extension: &str| stamps.keys().any(|path| has_extension(path, &[extension]));
+        let copy = Self {
+            fingerprint: hash_of((&stamps, tools)),
+            has_csharp: has_any("csproj"),
+            has_native_code: has_any("gdextension"),
+            original,
+            cache,
+        };
+
+        let old: Manifest = copy.cache.recall(&MANIFEST, || tools).unwrap_or_default();
+        let mut manifest = copy.bring_up_to_date(&stamps, &old, progress)?;
+        if old.is_empty() {
+            copy.cache.make_room();
+            files::write_atomically(&copy.root().join(ADAPTER), adapter.as_bytes())?;
+        }
+        let overrides =
+            [fs::read(copy.original.join(OVERRIDE_FILE)).unwrap_or_default(), OVERRIDES.into()].concat();
+        files::write_atomically(&copy.root().join(OVERRIDE_FILE), &overrides)?;
+        let headings = |manifest: &Manifest| {
+            hash_of(Vec::from_iter(manifest.iter().map(|(path, file)| (path, file.heading))))
+        };
+        if headings(&manifest) != headings(&old) {
+            progress.begin("Importing the copy", None);
+            // An import that is cut short must not pass for a whole one.
+            copy.cache.keep(&MANIFEST, tools, &Manifest::new());
+            import(&copy)?;
+        }
+        for (path, file) in &mut manifest {
+            file.copy = stamp_of(&copy.root().join(path));
+        }
+        copy.cache.keep(&MANIFEST, tools, &manifest);
+        Ok(copy)
+    }
+
+    pub(super) fn root(&self) -> PathBuf {
+        self.cache.folder().join("project")
+    }
+
+    fn bring_up_to_date(
+        &self,
+        stamps: &BTreeMap<PathBuf, Stamp>,
+        old: &Manifest,
+        progress: &Progress,
+    ) -> Result<Manifest> {
+        let root = self.root();
+        for path in files_below(&root, is_the_projects).filter(|path| !stamps.contains_key(path)) {
+            let is_ours = [ADAPTER, OVERRIDE_FILE].map(Path::new).contains(&path.as_path());
+            if old.contains_key(&path) || !(is_ours || has_extension(&path, &MADE_BY_AN_IMPORT)) {
+                fs::remove_file(root.join(&path)).map_err(|error| uncopied(&root.join(&path), error))?;
+            }
+        }
+        let mut manifest = Manifest::new();
+        let mut stale = Vec::new();
+        for (path, stamp) in stamps.iter().filter(|(path, _)| *path != Path::new(OVERRIDE_FILE)) {
+            let kept = old
+                .get(path)
+                .filter(|kept| (kept.original, kept.copy) == (*stamp, stamp_of(&root.join(path))));
+            stale.extend(kept.is_none().then_some(path));
+            manifest.insert(path.clone(), kept.cloned().unwrap_or_else(|| self.described(path, *stamp)));
+        }
+        let functions_in = |manifest: &Manifest| {
+            BTreeSet::from_iter(manifest.values().flat_map(|file| file.own_functions.clone()))
+        };
+        let own_functions = functions_in(&manifest);
+        if own_functions != functions_in(old) {
+            stale = manifest.keys().collect();
+        }
+        for path in stale {
+            progress.advance(1)?;
+            self.copy(path, &own_functions).map_err(|error| uncopied(&self.original.join(path), error))?;
+        }
+        Ok(manifest)
+    }
+
+    fn text_of(&self, path: &Path) -> Option<String> {
+        has_extension(path, &["gd", "tscn", "tres"])
+            .then(|| fs::read_to_string(self.original.join(path)).ok())
+            .flatten()
+    }
+
+    fn described(&self, path: &Path, stamp: Stamp) -> CopiedFile {
+        let Some(text) = self.text_of(path) else {
+            return CopiedFile { original: stamp, heading: hash_of(stamp), ..CopiedFile::default() };
+        };
+        // An import lists each script's class, and each scene's uid.
+        let is_a_heading =
+            |line: &&str| ["class_name", "extends", "[gd_"].iter().any(|word| line.contains(word));
+        let uid_or_all = |line: &str| line.split_once("uid=").map_or(line, |(_, uid)| uid).to_owned();
+        CopiedFile {
+            original: stamp,
+            copy: Stamp::default(),
+            heading: hash_of(Vec::from_iter(text.lines().filter(is_a_heading).map(uid_or_all))),
+            own_functions: hooks::own_functions_in(&text).collect(),
+        }
+    }
+
+    fn copy(&self, path: &Path, own_functions: &BTreeSet<String>) -> io::Result<()> {
+        let target = self.root().join(path);
+        fs::create_dir_all(files::folder_of(&target))?;
+        match self.text_of(path) {
+            Some(source) if has_extension(path, &["gd"]) => {
+                fs::write(target, hooks::hooked(&source, own_functions))
+            }
+            Some(scene) => fs::write(target, hooks::hooked_scene(&scene, own_functions)),
+            // Unlike a plain copy, this is writable whatever the original is.
+            None => {
+                io::copy(&mut File::open(self.original.join(path))?, &mut File::create(target)?).map(drop)
+            }
+        }
+    }
+}
