@@ -29,6 +29,7 @@ mod jump;
 mod level;
 mod library;
 mod lint;
+mod live;
 mod map;
 mod physics;
 mod process;

@@ -103,7 +103,7 @@ codes! {
     Box2dRefused = "box2d-refused", Warning, "Redraw or delete the shape.";
     MissingInMap = "missing-in-map", Warning, "Add a rule for what is there, unless your game's code makes it.";
     MissingInGame = "missing-in-game", Warning, "Give it collision in your game, or add a rule that makes it decoration.";
-    ScriptError = "script-error", Warning, "Open the script in {editor}, which shows the error.";
+    ScriptError = "script-error", Error, "Mend that line of the script.";
     NeedsGame = "needs-game", Warning, "Give --game or --godot.";
 
     // Their messages hold whatever remedy there is.
@@ -146,6 +146,7 @@ codes! {
     Jitter = "jitter", Error;
     LeftBehind = "left-behind", Error;
     Sink = "sink", Error;
+    LostFloor = "lost-floor", Error;
     NoWatcher = "no-watcher", Warning;
     TraceCutShort = "trace-cut-short", Warning;
     TraceGap = "trace-gap", Warning;
@@ -199,6 +200,26 @@ impl Code {
     /// Each replay of such a failure is as slow as a game is allowed to be.
     pub(crate) fn takes_the_time_limit(self) -> bool {
         matches!(self, Self::GameHangs | Self::GameFloods)
+    }
+
+    /// It is about how the files were read for a model, which a running game makes moot.
+    pub(crate) fn is_about_a_model(self) -> bool {
+        matches!(
+            self,
+            Self::UnreadMechanism
+                | Self::GuessedMechanism
+                | Self::UnreadMovement
+                | Self::RoughPlayer
+                | Self::GuessedCollision
+                | Self::UnusedCollision
+                | Self::BrokenLink
+                | Self::LinkLeavesLevel
+                | Self::IgnoredShape
+                | Self::IgnoredDynamic
+                | Self::DegenerateShape
+                | Self::SpawnLifted
+                | Self::IdleRule
+        )
     }
 
     /// These do not matter to a run that starts somewhere else.

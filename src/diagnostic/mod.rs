@@ -58,6 +58,15 @@ pub struct Diagnostic {
     /// How much of the message is the cause, where it goes on to say what was done about it.
     pub(crate) cause_bytes: Option<u32>,
     pub(crate) unread_move: Option<&'static UnreadMove>,
+    /// The line of the game's own code that is behind it.
+    pub(crate) script: Option<Box<ScriptLine>>,
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub(crate) struct ScriptLine {
+    /// From the top of the project.
+    pub file: String,
+    pub line: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,6 +101,7 @@ impl Diagnostic {
             place_kind: PlaceKind::Other,
             cause_bytes: None,
             unread_move: None,
+            script: None,
         }
     }
 
@@ -143,6 +153,10 @@ impl Diagnostic {
     pub(crate) fn narrowed_to(self, part: impl fmt::Display) -> Self {
         let place = self.place.map_or_else(|| part.to_string(), |place| format!("{place}, {part}"));
         Self { place: Some(place), ..self }
+    }
+
+    pub(crate) fn in_script(self, file: &str, line: Option<usize>) -> Self {
+        Self { script: Some(Box::new(ScriptLine { file: file.to_owned(), line })), ..self }
     }
 
     pub(crate) fn at(self, at: Vec2) -> Self {

@@ -162,7 +162,7 @@ impl IntentGuesser {
     }
 }
 
-fn moved_as(before: Body, frame: Option<SeenBody>, keys: Keys) -> Body {
+pub(super) fn moved_as(before: Body, frame: Option<SeenBody>, keys: Keys) -> Body {
     let Some(frame) = frame else { return Body { happenings: Happening::Ended.into(), ..before } };
     let mut body = Body {
         position: frame.corner,

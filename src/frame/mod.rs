@@ -1,11 +1,14 @@
 //! What any source tells of one frame. What was seen is kept apart from what is inferred.
 
 mod intent;
+mod lives;
 
 use glam::Vec2;
 
 pub(crate) use intent::IntentGuesser;
+pub(crate) use lives::LifeWatch;
 
+use crate::live::FrameFacts;
 use crate::physics::{Body, Keys, Motion, Ride, Surroundings, World};
 
 /// One frame, as a model, a game or a log has left it.
@@ -18,6 +21,8 @@ pub(crate) struct Frame<'a> {
     /// One for each motion, on a level with mechanisms.
     pub rides: &'a [Ride],
     pub around: Surroundings<'a>,
+    /// From a game that tells them. They then hold in place of the terrain.
+    pub facts: Option<&'a FrameFacts>,
 }
 
 impl<'a> Frame<'a> {
@@ -30,6 +35,7 @@ impl<'a> Frame<'a> {
             motions: &world.motions,
             rides: &world.rides,
             around: world.surroundings(),
+            facts: world.facts.as_deref(),
         }
     }
 }

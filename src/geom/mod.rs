@@ -2,6 +2,7 @@
 
 mod aabb;
 mod bracket;
+pub(crate) mod convex;
 mod course;
 mod grid;
 pub(crate) mod polygon;

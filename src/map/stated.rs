@@ -17,6 +17,7 @@ pub(crate) enum Marking {
 
 /// The properties by which an importer passes on what its engine knows.
 pub(crate) mod fact {
+    pub(crate) const PREFIX: &str = "physics:";
     /// It has a shape that stops the player.
     pub(crate) const BLOCKS: &str = "physics:blocks";
     /// The side that it stops the player from: `top`, `bottom`, `left` or `right`.

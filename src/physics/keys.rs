@@ -1,5 +1,7 @@
 use enumset::{EnumSet, EnumSetType, enum_set};
 
+use super::other_keys::OtherKeys;
+
 #[derive(Debug, EnumSetType)]
 enum Key {
     Left,
@@ -17,24 +19,24 @@ enum Key {
 /// assert!((Keys::RIGHT | Keys::JUMP).holds(Keys::JUMP));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Keys(EnumSet<Key>);
+pub struct Keys(EnumSet<Key>, OtherKeys);
 
 impl Keys {
     /// No key.
-    pub const NONE: Self = Self(EnumSet::empty());
+    pub const NONE: Self = Self(EnumSet::empty(), OtherKeys::NONE);
     /// Run left.
-    pub const LEFT: Self = Self(enum_set!(Key::Left));
+    pub const LEFT: Self = Self(enum_set!(Key::Left), OtherKeys::NONE);
     /// Run right.
-    pub const RIGHT: Self = Self(enum_set!(Key::Right));
+    pub const RIGHT: Self = Self(enum_set!(Key::Right), OtherKeys::NONE);
     /// Climb up.
-    pub const UP: Self = Self(enum_set!(Key::Up));
+    pub const UP: Self = Self(enum_set!(Key::Up), OtherKeys::NONE);
     /// Climb down, or with jump, drop through a one-way platform.
-    pub const DOWN: Self = Self(enum_set!(Key::Down));
+    pub const DOWN: Self = Self(enum_set!(Key::Down), OtherKeys::NONE);
     /// Jump.
-    pub const JUMP: Self = Self(enum_set!(Key::Jump));
+    pub const JUMP: Self = Self(enum_set!(Key::Jump), OtherKeys::NONE);
 
     /// Dash, where `dash_speed` is above 0.
-    pub const DASH: Self = Self(enum_set!(Key::Dash));
+    pub const DASH: Self = Self(enum_set!(Key::Dash), OtherKeys::NONE);
 
     pub(crate) const NAMED: [(&str, Self); 6] = [
         ("left", Self::LEFT),
@@ -52,7 +54,18 @@ impl Keys {
     }
 
     pub(crate) fn set(self, keys: Self, held: bool) -> Self {
-        Self(if held { self.0 | keys.0 } else { self.0 - keys.0 })
+        Self(if held { self.0 | keys.0 } else { self.0 - keys.0 }, self.1)
+    }
+
+    /// With one of a game's own, such as `action:grab` or `key:Enter`. `None` once too many sets of those are in use.
+    pub(crate) fn with_other(self, name: &str) -> Option<Self> {
+        let names = self.others().chain([name.to_owned()]).collect();
+        Some(Self(self.0, OtherKeys::of(names)?))
+    }
+
+    /// In order of name. Our own engines heed none of them.
+    pub(crate) fn others(self) -> impl Iterator<Item = String> {
+        self.1.names().as_ref().clone().into_iter()
     }
 
     pub(crate) fn names(self) -> impl Iterator<Item = &'static str> {

@@ -17,6 +17,7 @@ mod mechanism;
 mod motion;
 mod occupancy;
 mod operation;
+mod other_keys;
 mod pairs;
 mod piece;
 mod platforms;

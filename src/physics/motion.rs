@@ -31,6 +31,10 @@ pub(crate) enum GlitchKind {
     LeftBehind,
     /// A rising lift came up through the feet.
     Sink,
+    /// It ran off a slope that it should have followed down.
+    LostFloor,
+    /// The game's own code raised an error.
+    ScriptError,
 }
 
 impl GlitchKind {
@@ -47,6 +51,8 @@ impl GlitchKind {
             Self::Jitter => Code::Jitter,
             Self::LeftBehind => Code::LeftBehind,
             Self::Sink => Code::Sink,
+            Self::LostFloor => Code::LostFloor,
+            Self::ScriptError => Code::ScriptError,
         }
     }
 

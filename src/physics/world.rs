@@ -8,6 +8,7 @@ use super::{
     Body, ContactModel, Dynamics, LevelState, Motion, Pair, Ride, Settings, Support, Surroundings, Terrain,
     pairs,
 };
+use crate::live::FrameFacts;
 
 /// Bodies in a terrain, moved by the tile solver. A step is a pure function of this value, the keys and `dt`.
 ///
@@ -37,6 +38,8 @@ pub struct World {
     pub(crate) rides: Vec<Ride>,
     pub(crate) state: LevelState,
     pub(crate) dynamics: Dynamics,
+    /// What a running game said of the last frame.
+    pub(crate) facts: Option<Arc<FrameFacts>>,
     /// Found when first asked for, so a game that never asks never pays.
     pairs: OnceLock<Vec<Pair>>,
 }
@@ -57,6 +60,7 @@ impl World {
             rides: Vec::new(),
             state: LevelState::START,
             dynamics: Dynamics::default(),
+            facts: None,
             pairs: OnceLock::new(),
         }
     }
@@ -125,6 +129,10 @@ impl World {
 
     /// What overlaps now, in sorted order.
     pub fn pairs(&self) -> &[Pair] {
+        // The terrain has a game's things only where they began, and the game tells what it has touched.
+        if self.facts.is_some() {
+            return &[];
+        }
         self.pairs.get_or_init(|| pairs::find(&self.bodies, self.surroundings()))
     }
 

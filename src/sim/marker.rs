@@ -58,6 +58,12 @@ pub(super) fn add_new(
             mark(index, MarkerKind::Skipped);
         }
     }
+    if let Some(facts) = &world.facts {
+        if !facts.entered.is_empty() {
+            mark(0, MarkerKind::Trigger);
+        }
+        return;
+    }
     for pair in world.pairs().iter().filter(|pair| pairs_before.binary_search(pair).is_err()) {
         match *pair {
             Pair::Trigger { body, .. } => mark(body, MarkerKind::Trigger),

@@ -41,6 +41,7 @@ impl Moment {
         self.world.terrain = level.terrain.clone();
         self.world.layers_off.retain(|layer| *layer < level.terrain.layers.len());
         self.world.dynamics = Dynamics::default();
+        self.world.facts = source.first_facts();
         self.world.rides.clear();
         self.world.forget_pairs();
         self.source = source;

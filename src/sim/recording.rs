@@ -13,15 +13,15 @@ use crate::diagnostic::{Code, Diagnostic, Result, short_pair};
 use crate::files::{Files, versioned};
 use crate::level::rules::{Category, Change, Rule, Rulebook};
 use crate::level::{Level, MapFile};
-use crate::physics::Body;
 use crate::physics::settings::Overrides;
+use crate::physics::{Body, Input};
 use crate::source::Source;
 use crate::{files, import};
 
 pub(crate) const EXTENSION: &str = "tileprobe";
 const FORMAT_NAME: &str = "tileprobe-recording";
 const FORMAT: versioned::Format =
-    versioned::Format { noun: "recording", code: Code::BadRecording, version: 3 };
+    versioned::Format { noun: "recording", code: Code::BadRecording, version: 4 };
 const CHECK_DIGITS: &[u8; 32] = b"0123456789abcdefghijklmnopqrstuv";
 /// Fifteen bits a frame. The checksum runs on, so a difference that one frame misses shows in the next.
 const DIGITS_PER_FRAME: usize = 3;
@@ -71,6 +71,9 @@ pub(crate) struct PlayedInGame {
     /// The code of the glitch or the failure that it is kept for. Such a run is meant to change, once that is mended.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shows: Option<String>,
+    /// What was played first, as through a menu.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    start: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -158,6 +161,7 @@ impl FrameChecks {
 impl Recording {
     /// Plays the take under our own engines to learn its result. Paths are written relative to `folder`, or in full without one.
     pub(crate) fn new(level: &Arc<Level>, take: &Take, folder: Option<&Path>) -> Result<Self> {
+        let level = level.as_opened();
         Ok(Self::expecting(Expected::of(&Source::model(level), take)?, level, take, folder))
     }
 
@@ -170,9 +174,14 @@ impl Recording {
     pub(crate) fn of_a_game(run: &Run, take: &Take, shows: Option<Code>, folder: Option<&Path>) -> Self {
         let (_, modelled) = take.clone().modelled(run.source());
         let take = Take { start: take.start, ..modelled };
+        let mut opening = Script::default();
+        for (frames, keys) in run.source().opening() {
+            opening.push(*frames, Input { dt: 1.0, keys: *keys });
+        }
+        let start = opening.steps(1.0).map(|step| step.to_string()).collect();
         Self {
-            played_in_game: Some(PlayedInGame { shows: shows.map(|code| code.name().to_owned()) }),
-            ..Self::expecting(Expected::of_a_run(run), run.level(), &take, folder)
+            played_in_game: Some(PlayedInGame { shows: shows.map(|code| code.name().to_owned()), start }),
+            ..Self::expecting(Expected::of_a_run(run), run.level().as_opened(), &take, folder)
         }
     }
 
@@ -181,6 +190,13 @@ impl Recording {
             Some(folder) => files::relative_to(path, folder),
             None => files::absolute(path).to_string_lossy().into_owned(),
         };
+        // What was measured is kept for this user alone, and the recording must replay anywhere.
+        let measured =
+            level.file.measured.as_ref().map(|measured| measured.settings().clone()).unwrap_or_default();
+        let take = &take.clone().with_edited_settings(|own| {
+            let chosen = std::mem::replace(own, measured.clone());
+            own.extend(&chosen);
+        });
         let Rulebook { rules, changes, categories } = level.rulebook.clone();
         let dt = level.settings_with(&take.overrides).frame_time();
         Self {
@@ -263,6 +279,12 @@ impl Recording {
 
     pub(crate) fn first_difference_from(&self, run: &Run) -> Option<usize> {
         self.expected.first_difference(&Expected::of_a_run(run))
+    }
+
+    /// What its game played before frame 0.
+    pub(crate) fn opening(&self) -> Result<Script> {
+        let steps = self.played_in_game.as_ref().map(|played| played.start.join(";")).unwrap_or_default();
+        Script::parse(&steps, self.dt).map_err(|error| error.in_place("played_in_game.start"))
     }
 
     pub(crate) fn rulebook(&self) -> Rulebook {

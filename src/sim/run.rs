@@ -7,12 +7,16 @@ use std::sync::Arc;
 use super::{Event, Marker, Moment, Start, Take, marker};
 use crate::frame::Frame;
 use crate::level::Level;
+use crate::live::FrameFacts;
 use crate::physics::settings::Overrides;
 use crate::physics::{
     Body, Contact, Dynamics, Input, LevelState, Motion, Operation, Pair, Prop, Ride, Settings, Surroundings,
     World,
 };
 use crate::source::Source;
+
+/// Over an hour of a usual game.
+const MOST_BYTES_OF_FACTS: usize = 1 << 30;
 
 /// What changes seldom, and so is shared between frames.
 #[derive(PartialEq)]
@@ -49,6 +53,8 @@ pub(crate) struct Run {
     contacts: Vec<Contact>,
     /// Only for each frame in which they changed.
     props: Vec<(usize, Arc<[Prop]>)>,
+    /// From a game that tells them, one for each frame, with about how much memory all up to it take.
+    facts: Vec<(Arc<FrameFacts>, usize)>,
 }
 
 impl Run {
@@ -69,6 +75,7 @@ impl Run {
             markers: Vec::new(),
             contacts: Vec::new(),
             props: Vec::new(),
+            facts: Vec::new(),
         };
         run.keep_frame(Input::default(), &first.world, &first.overrides, None);
         run
@@ -95,7 +102,12 @@ impl Run {
             motions: self.motions(frame),
             rides: self.rides(frame),
             around: self.surroundings(frame),
+            facts: self.facts(frame),
         }
+    }
+
+    pub(crate) fn facts(&self, frame: usize) -> Option<&FrameFacts> {
+        self.facts.get(frame).map(|(facts, _)| &**facts)
     }
 
     /// The number of the last frame.
@@ -179,6 +191,7 @@ impl Run {
         world.layers_off.clone_from(&stage.layers_off);
         world.bodies = self.bodies(frame).to_vec();
         world.state = *self.state(frame);
+        world.facts = self.facts.get(frame).map(|(facts, _)| facts.clone());
         let changes = &self.props[..self.prop_changes_up_to(frame)];
         let props = changes.last().map(|(_, props)| props.clone()).unwrap_or_default();
         world.dynamics = Dynamics { props, contacts: self.contacts(frame).into() };
@@ -223,6 +236,7 @@ impl Run {
         self.states.truncate(frame + 1);
         self.contacts.truncate(next.first_contact as usize);
         self.frames.truncate(frame + 1);
+        self.facts.truncate(frame + 1);
         self.props.truncate(self.prop_changes_up_to(frame));
         self.markers.truncate(self.markers.partition_point(|marker| marker.frame as usize <= frame));
         true
@@ -230,6 +244,11 @@ impl Run {
 
     pub(super) fn is_full(&self) -> bool {
         self.bodies.len().max(self.motions.len()) >= Self::MOST_BODY_FRAMES
+            || self.bytes_of_facts() > MOST_BYTES_OF_FACTS
+    }
+
+    fn bytes_of_facts(&self) -> usize {
+        self.facts.last().map_or(0, |(_, bytes)| *bytes)
     }
 
     /// The latest frame from which a replay gives the last one exactly, hidden state and all.
@@ -273,6 +292,9 @@ impl Run {
         let Dynamics { props, contacts } = &world.dynamics;
         if self.props.last().is_none_or(|(_, last)| last != props) {
             append(&mut self.props, [(self.frames.len(), props.clone())].into_iter());
+        }
+        if let Some(facts) = &world.facts {
+            self.facts.push((facts.clone(), self.bytes_of_facts() + facts.bytes()));
         }
         append(&mut self.contacts, contacts.iter().copied());
         append(&mut self.frames, [frame].into_iter());

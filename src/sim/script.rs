@@ -55,7 +55,7 @@ impl Script {
         self.0.iter().flat_map(|(frames, input)| std::iter::repeat_n(*input, *frames))
     }
 
-    pub(super) fn stretches(&self) -> &[(usize, Input)] {
+    pub(crate) fn stretches(&self) -> &[(usize, Input)] {
         &self.0
     }
 
@@ -79,6 +79,7 @@ impl Script {
             fmt::from_fn(move |f| {
                 write!(f, "{frames}")?;
                 input.keys.names().try_for_each(|name| write!(f, " {name}"))?;
+                input.keys.others().try_for_each(|name| write!(f, " {}", name.replace(' ', "%20")))?;
                 if input.dt == default_dt { Ok(()) } else { write!(f, " dt={}", input.dt) }
             })
         })
@@ -96,7 +97,7 @@ impl FromIterator<Input> for Script {
 }
 
 fn parse_step(step: &str, default_dt: f32) -> Result<(usize, Input), String> {
-    let tidy = step.to_lowercase().split('=').map(str::trim).collect::<Vec<_>>().join("=");
+    let tidy = step.split('=').map(str::trim).collect::<Vec<_>>().join("=");
     let mut words = tidy.split_whitespace();
     let count = words.next().unwrap_or_default();
     let frames = match count.parse() {
@@ -111,8 +112,17 @@ fn parse_step(step: &str, default_dt: f32) -> Result<(usize, Input), String> {
     };
     let mut keys = Keys::NONE;
     let mut dt = None;
-    for word in words {
-        if let Some(seconds) = word.strip_prefix("dt=") {
+    for written in words {
+        let word = &*written.to_lowercase();
+        if let Some((kind @ ("action" | "key"), _)) = word.split_once(':') {
+            let name = written.split_once(':').map_or("", |(_, name)| name).replace("%20", " ");
+            if name.is_empty() {
+                return Err(format!("`{kind}:` needs a name after it, as in `key:Enter`"));
+            }
+            keys = keys
+                .with_other(&format!("{kind}:{name}"))
+                .ok_or("too many different actions and keys are used")?;
+        } else if let Some(seconds) = word.strip_prefix("dt=") {
             let parsed = seconds.parse().ok().filter(|dt: &f32| *dt > 0.0 && *dt <= LONGEST_FRAME_S);
             let wrong = || {
                 format!(

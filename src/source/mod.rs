@@ -20,8 +20,9 @@ use self::origin::FrameOrigin;
 use crate::diagnostic::{Basis, Diagnostic, Result};
 use crate::engine::{Engine, Plan, SearchCosts};
 use crate::level::Level;
+use crate::live::FrameFacts;
 use crate::physics::settings::Overrides;
-use crate::physics::{Body, LevelState, Settings, Surroundings, World};
+use crate::physics::{Body, Keys, LevelState, Settings, Surroundings, World};
 
 /// A level, and whatever gives frames on it. It equals only its own clones.
 #[derive(Clone)]
@@ -115,7 +116,20 @@ impl Source {
 
     /// With no bodies yet.
     pub(crate) fn world(&self, settings: Settings) -> World {
-        World::empty(self.level.terrain.clone(), settings, self.origin.contact_model(&settings))
+        let mut world =
+            World::empty(self.level.terrain.clone(), settings, self.origin.contact_model(&settings));
+        world.facts = self.first_facts();
+        world
+    }
+
+    /// The keys that it plays before frame 0.
+    pub(crate) fn opening(&self) -> &[(usize, Keys)] {
+        self.origin.opening()
+    }
+
+    /// What it says of frame 0, if it tells its world and its contacts.
+    pub(crate) fn first_facts(&self) -> Option<Arc<FrameFacts>> {
+        self.origin.first_facts()
     }
 
     /// The terrain as it begins, with every layer on, as its bodies meet it.

@@ -7,8 +7,9 @@ use glam::Vec2;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{self, Cache, Engine, Props, SearchCosts, SharedStepper};
 use crate::level::Level;
+use crate::live::FrameFacts;
 use crate::physics::settings::Overrides;
-use crate::physics::{ContactModel, Settings, World};
+use crate::physics::{ContactModel, Keys, Settings, World};
 
 /// [`Source`](super::Source) has what each of these means.
 pub(super) trait FrameOrigin: Send + Sync {
@@ -26,6 +27,14 @@ pub(super) trait FrameOrigin: Send + Sync {
     /// What a model with these settings assumes, whether that is this source or its stand-in.
     fn assumptions(&self, level: &Level, chosen: &Overrides) -> Vec<String> {
         level.assumptions(chosen)
+    }
+
+    fn opening(&self) -> &[(usize, Keys)] {
+        &[]
+    }
+
+    fn first_facts(&self) -> Option<Arc<FrameFacts>> {
+        None
     }
 
     /// `None` if no run leaves anything behind.

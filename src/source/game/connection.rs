@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::launch::Launch;
 use super::pacing::Pacing;
 use crate::diagnostic::{Code, Diagnostic, Result, escaped, quoted, short};
-use crate::process::{Family, GRACE, locked};
+use crate::process::{Family, GRACE, PrivateFolder, locked, without_a_network};
 use crate::task::Progress;
 
 const REPLY_MARK: &str = "tileprobe ";
@@ -17,7 +17,7 @@ const REPLY_MARK: &str = "tileprobe ";
 const LINES_SHOWN: usize = 40;
 const LONGEST_LINE_SHOWN: usize = 200;
 /// A longer line comes in pieces, and so is no reply.
-const LONGEST_LINE_BYTES: u64 = 1 << 20;
+const LONGEST_LINE_BYTES: u64 = 128 << 20;
 /// More of the game's own output than this, between two replies, is a flood.
 const MOST_CHATTER_MB: usize = 32;
 const MOST_REPLIES_HELD: usize = 256;
@@ -52,7 +52,11 @@ impl Connection {
         let unstarted = |error: std::io::Error| {
             Diagnostic::new(Code::GameUnstarted, format!("cannot start {}: {error}", quoted(&launch.label)))
         };
-        let (family, mut pipes) = Family::start(launch.command()).map_err(unstarted)?;
+        let home = launch.has_its_own_home.then(PrivateFolder::new).transpose().map_err(unstarted)?;
+        let command = launch.command(home.as_ref().map(PrivateFolder::path));
+        let start = move || Family::start(command, home);
+        let started = if launch.is_offline { without_a_network(start) } else { start() };
+        let (family, mut pipes) = started.map_err(unstarted)?;
         let (requests, to_write) = channel::<String>();
         let (hearer, heard) = sync_channel(MOST_REPLIES_HELD);
         let chatter = Arc::new(Mutex::new(Chatter { open_streams: 2, ..Chatter::default() }));
@@ -115,6 +119,13 @@ impl Connection {
 
     /// Ends the process, and tells what it did with its last lines.
     pub(super) fn failure(&self, code: Code, deed: &str) -> Diagnostic {
+        let lines: String = self.last_lines().iter().map(|line| format!("\n  | {line}")).collect();
+        let heading = if lines.is_empty() { "It printed nothing." } else { "Its last lines:" };
+        Diagnostic::new(code, format!("the game {} {deed}. {heading}{lines}", quoted(&self.label)))
+    }
+
+    /// It ends the game, so that they really are the last.
+    fn last_lines(&self) -> Vec<String> {
         self.family.kill();
         let deadline = Instant::now() + GRACE;
         while locked(&self.chatter).open_streams > 0 && Instant::now() < deadline {
@@ -122,10 +133,7 @@ impl Connection {
             self.heard.try_iter().for_each(drop);
             std::thread::sleep(Duration::from_millis(1));
         }
-        let lines: String =
-            locked(&self.chatter).last_lines.iter().map(|line| format!("\n  | {line}")).collect();
-        let heading = if lines.is_empty() { "It printed nothing." } else { "Its last lines:" };
-        Diagnostic::new(code, format!("the game {} {deed}. {heading}{lines}", quoted(&self.label)))
+        locked(&self.chatter).last_lines.iter().cloned().collect()
     }
 }
 
@@ -195,14 +203,14 @@ impl Chatter {
     }
 }
 
-/// Runs a program that takes no requests, such as an engine's importer. `work` is what it does, as a phrase.
-pub(crate) fn run_to_its_end(launch: &Launch, work: &str, progress: &Progress) -> Result<()> {
+/// Runs a program that takes no requests, such as an engine's importer, and gives its last lines. `work` is what it does, as a phrase.
+pub(crate) fn run_to_its_end(launch: &Launch, work: &str, progress: &Progress) -> Result<Vec<String>> {
     let connection = Connection::open(launch)?;
     let deadline = Instant::now() + launch.patience;
     while Instant::now() < deadline {
         progress.advance(0)?;
         match connection.family.status_by(Instant::now() + BETWEEN_LOOKS) {
-            Some(status) if status.success() => return Ok(()),
+            Some(status) if status.success() => return Ok(connection.last_lines()),
             Some(status) => {
                 return Err(connection.failure(Code::GameCrashed, &format!("ended ({status}) while {work}")));
             }

@@ -1,27 +1,33 @@
 //! How a game is started.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
 use std::time::Duration;
 
-use crate::process::PrivateFolder;
+use crate::physics::Keys;
+
+const HOME_VARIABLES: &[&str] =
+    if cfg!(target_os = "macos") { &["HOME"] } else { &["XDG_DATA_HOME", "XDG_CONFIG_HOME", "APPDATA"] };
 
 /// It is made only from what the user has typed, and is never read from a file or written to one.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Launch {
     /// What a message calls it.
     pub label: String,
     pub program: OsString,
     pub arguments: Vec<OsString>,
-    pub environment: Vec<(&'static str, PathBuf)>,
+    /// Each process then saves into a folder of its own, which goes when it does.
+    pub has_its_own_home: bool,
+    pub is_offline: bool,
     /// The path that the game is told to play, and the level's name where that file has several.
     pub level: (PathBuf, Option<String>),
     /// How long one reply may take.
     pub patience: Duration,
-    /// Kept for as long as the game may be started again.
-    pub _folder: Option<Arc<PrivateFolder>>,
+    /// Stretches of keys that are played first after each reset.
+    pub opening: Vec<(usize, Keys)>,
+    /// What cannot be done with this game, as sentences.
+    pub limits: Vec<String>,
 }
 
 impl Launch {
@@ -32,16 +38,18 @@ impl Launch {
             label: line.to_owned(),
             program: shell.into(),
             arguments: vec![flag.into(), line.into()],
-            environment: Vec::new(),
             level,
             patience,
-            _folder: None,
+            ..Self::default()
         }
     }
 
-    pub(super) fn command(&self) -> Command {
+    pub(super) fn command(&self, home: Option<&Path>) -> Command {
         let mut command = Command::new(&self.program);
-        command.env("TILEPROBE", "1").envs(self.environment.iter().cloned());
+        command.env("TILEPROBE", "1");
+        if let Some(home) = home {
+            command.envs(HOME_VARIABLES.iter().map(|name| (name, home)));
+        }
         // Windows' shell does its own unquoting, and would not undo the usual quoting.
         #[cfg(windows)]
         if self.program == "cmd" {

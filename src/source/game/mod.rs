@@ -1,11 +1,15 @@
 //! The user's own game. It is another program, driven over its standard input and output.
 
 mod connection;
+mod controls;
+mod detail;
+mod habits;
 mod launch;
 mod pacing;
 mod pool;
 mod protocol;
 mod stepper;
+mod trying;
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -20,16 +24,15 @@ pub(crate) use pool::Game;
 
 use self::stepper::GameStepper;
 use super::origin::{Abilities, FrameOrigin, GoingBack, Takes};
-use crate::diagnostic::{Code, Diagnostic, Result, quoted};
+use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::engine::{Cache, Engine, Props, SearchCosts, SharedStepper};
-use crate::level::Level;
+use crate::level::{Level, Measured};
+use crate::live::FrameFacts;
 use crate::physics::settings::{BodyShape, Overrides};
-use crate::physics::{ContactModel, PlatformResponse, Settings, Support, World};
+use crate::physics::{ContactModel, Keys, PlatformResponse, Settings, Support, World};
 
 /// So much of an irregular body's box, on each side, may be empty.
 const IRREGULAR_SHARE: f32 = 0.35;
-/// Measuring a game finds these, whatever its scripts were read to say.
-const MEASURED_MOVES: [&str; 2] = ["air_jumps", "dash_speed"];
 
 /// A running game, with what has been learnt of it.
 #[derive(Clone)]
@@ -60,11 +63,9 @@ static CONTACT_MODEL: ContactModel = ContactModel {
 };
 
 impl LinkedGame {
+    /// Those that it raises with no key pressed.
     pub(crate) fn script_errors(&self) -> impl Iterator<Item = Diagnostic> {
-        self.game.greeting.broken_scripts.iter().map(|script| {
-            let message = format!("your game could not compile {}, and runs without it", quoted(script));
-            Diagnostic::new(Code::ScriptError, message)
-        })
+        self.game.errors().map(|error| error.diagnostic().with_severity(Severity::Warning))
     }
 }
 
@@ -75,7 +76,11 @@ impl FrameOrigin for LinkedGame {
             going_back: GoingBack::ByReplay,
             takes: Takes::Keys,
             has_its_own_world: true,
-            blur_px: if greeting.irregular { IRREGULAR_SHARE * greeting.size.min_element() } else { 0.0 },
+            blur_px: if greeting.irregular && self.game.first_facts.is_none() {
+                IRREGULAR_SHARE * greeting.size.min_element()
+            } else {
+                0.0
+            },
         }
     }
 
@@ -92,11 +97,19 @@ impl FrameOrigin for LinkedGame {
     }
 
     fn assumptions(&self, level: &Level, _: &Overrides) -> Vec<String> {
-        let mut clauses = level.unmodelled(&level.settings_with(&self.measured), &MEASURED_MOVES);
+        let mut clauses = level.unmodelled(&level.settings_with(&self.measured), &Measured::MOVES);
         if !self.is_followed {
-            clauses.insert(0, "the model that was searched does not move quite as your game does".to_owned());
+            clauses.insert(0, Measured::UNFOLLOWED.to_owned());
         }
         clauses
+    }
+
+    fn opening(&self) -> &[(usize, Keys)] {
+        self.game.opening()
+    }
+
+    fn first_facts(&self) -> Option<Arc<FrameFacts>> {
+        self.game.first_facts.clone()
     }
 
     fn afresh(&self) -> Option<Arc<dyn FrameOrigin>> {
@@ -129,6 +142,8 @@ impl FrameOrigin for LinkedGame {
     }
 
     fn diagnostics(&self, level: &Level, settings: &Settings) -> Vec<Diagnostic> {
-        self.script_errors().chain(level.diagnostics_of_the_files(settings, &MEASURED_MOVES)).collect()
+        let mut of_the_files = level.diagnostics_of_the_files(settings, &Measured::MOVES);
+        of_the_files.retain(|said| self.game.first_facts.is_none() || !said.kind.is_about_a_model());
+        self.script_errors().chain(of_the_files).collect()
     }
 }

@@ -1,36 +1,49 @@
 //! A game on one level, and its processes. Each is lent to one run at a time, so there is one for each busy thread.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use glam::Vec2;
 
 use super::connection::Connection;
+use super::controls::pressed;
+use super::detail::Detail;
+use super::habits::Habits;
 use super::launch::Launch;
-use super::protocol::{self, Complaint, Greeting};
+use super::protocol::{self, Complaint, Greeting, WantedDetail};
 use crate::diagnostic::{Code, Diagnostic, Result, short_pair};
 use crate::frame::SeenBody;
+use crate::live::{FrameFacts, LiveWorld, ScriptFault};
 use crate::physics::{Input, Keys};
 use crate::process::locked;
 
 /// A game may take this many times as long to start as to answer.
 const PATIENCE_OF_A_START: u32 = 2;
 
+/// A level may wait a frame or two before it builds itself.
+const BUILDING_S: f32 = 0.1;
+
 pub(crate) struct Game {
     launch: Launch,
     pub greeting: Greeting,
     /// The body's corner where the game itself begins.
     pub spawn: Vec2,
-    /// Otherwise something outlives a reset, and each run takes a new process.
-    pub resets_exactly: bool,
+    pub habits: Habits,
+    /// Frame 0, from a game that tells its world.
+    pub first_facts: Option<Arc<FrameFacts>>,
+    /// That world, with what its scripts make and remove in the first few frames.
+    pub built_world: Option<LiveWorld>,
     idle: Mutex<Vec<Connection>>,
 }
 
 /// What the game answered to some stretches of input.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Answers {
     /// Where a reset put the body.
     pub start: Option<Vec2>,
+    pub start_detail: Option<Detail>,
     pub frames: Vec<SeenBody>,
+    /// One for each frame, or none.
+    pub details: Vec<Detail>,
     /// After the frames, the body died or left the level.
     pub has_ended: bool,
     /// After the frames, the game went wrong.
@@ -41,6 +54,8 @@ pub(super) struct Answers {
 pub(super) struct RunRequest {
     pub placing: Option<Placing>,
     pub stretches: Vec<(usize, Input)>,
+    /// Only the player's box is wanted.
+    pub is_plain: bool,
 }
 
 /// Where a reset puts the body.
@@ -51,26 +66,48 @@ pub(super) enum Placing {
 }
 
 impl Game {
-    /// Starts it, and finds out whether it plays the same twice.
-    pub(crate) fn start(launch: Launch) -> Result<Self> {
+    /// Starts it and, unless its habits are known, tries it out.
+    pub(crate) fn start(launch: Launch, habits: Option<Habits>) -> Result<Self> {
         let (connection, greeting) = greeted(&launch)?;
-        let mut game =
-            Self { launch, greeting, spawn: Vec2::ZERO, resets_exactly: true, idle: Mutex::default() };
+        if !launch.opening.is_empty() && !greeting.can("start") {
+            return Err(Diagnostic::new(Code::BadOption, "this game's adapter cannot play a --start"));
+        }
+        let mut game = Self {
+            launch,
+            greeting,
+            spawn: Vec2::ZERO,
+            habits: Habits { resets_exactly: true, ..Habits::default() },
+            first_facts: None,
+            built_world: None,
+            idle: Mutex::default(),
+        };
         let mut process = Some(connection);
-        let first = game.probe(&mut process, [Keys::RIGHT, Keys::LEFT])?;
-        game.spawn = first.start.unwrap_or_default();
-        game.probe(&mut process, [Keys::LEFT, Keys::RIGHT])?;
-        if first.difference_from(&game.probe(&mut process, [Keys::RIGHT, Keys::LEFT])?).is_none() {
-            game.give_back(process);
-            return Ok(game);
-        }
+        let first = match habits {
+            Some(habits) => {
+                let first = game.probe(&mut process, &[(BUILDING_S, Keys::NONE)])?;
+                game.habits = habits;
+                first
+            }
+            None => game.try_out(&mut process)?,
+        };
+        game.begin_as(first);
+        game.give_back(process);
+        Ok(game)
+    }
 
-        game.resets_exactly = false;
-        let afresh = game.probe(&mut process, [Keys::RIGHT, Keys::LEFT])?;
-        match first.difference_from(&afresh) {
-            None => Ok(game),
-            Some(difference) => Err(unrepeatable(process.as_ref(), &difference)),
+    fn begin_as(&mut self, first: Answers) {
+        self.spawn = first.start.unwrap_or_default();
+        let Some(start) = first.start_detail.filter(|_| self.greeting.can("world")) else { return };
+        let facts = start.after(&FrameFacts::default());
+        let mut world = facts.world.clone();
+        for detail in first.details.into_iter().take((BUILDING_S * self.greeting.rate) as usize) {
+            detail.build_on(&mut world);
         }
+        if let Some(player) = facts.world.player() {
+            world.put(player.clone());
+        }
+        self.built_world = Some(world);
+        self.first_facts = Some(Arc::new(facts));
     }
 
     /// The same game, with a new process for each run.
@@ -79,9 +116,80 @@ impl Game {
             launch: self.launch.clone(),
             greeting: self.greeting.clone(),
             spawn: self.spawn,
-            resets_exactly: false,
+            habits: Habits { resets_exactly: false, ..self.habits.clone() },
+            first_facts: self.first_facts.clone(),
+            built_world: None,
             idle: Mutex::default(),
         }
+    }
+
+    /// Those that it raises with no key pressed.
+    pub(crate) fn errors(&self) -> impl Iterator<Item = &ScriptFault> {
+        let is_new =
+            |error: &&ScriptFault| !self.greeting.errors.iter().any(|told| told.is_on_the_line_of(error));
+        self.greeting.errors.iter().chain(self.habits.errors.iter().filter(is_new))
+    }
+
+    /// What cannot be done with it, as sentences.
+    pub(crate) fn limits(&self) -> impl Iterator<Item = String> {
+        self.launch.limits.iter().chain(&self.greeting.limits).cloned()
+    }
+
+    /// Such as `the player is Level/Player, left is A, jump is Space`.
+    pub(crate) fn about(&self) -> String {
+        let bound = Keys::NAMED.iter().filter_map(|(key, _)| {
+            let control = self.habits.bindings.get(*key)?;
+            Some(format!("{key} is {}", control.strip_prefix("key:").unwrap_or(control)))
+        });
+        let about = Some(self.greeting.about.clone()).filter(|about| !about.is_empty());
+        about.into_iter().chain(bound).collect::<Vec<_>>().join(", ")
+    }
+
+    /// What was played to get to frame 0.
+    pub(crate) fn opening(&self) -> &[(usize, Keys)] {
+        &self.launch.opening
+    }
+
+    /// The facts of frame 0, from what a reset told.
+    pub(super) fn facts_at_a_start(&self, placing: Placing, detail: Detail) -> Option<FrameFacts> {
+        let first = self.first_facts.as_ref()?;
+        let known = if self.telling(placing) == WantedDetail::All {
+            LiveWorld::default()
+        } else {
+            first.world.clone()
+        };
+        Some(detail.after(&FrameFacts { world: known, ..FrameFacts::default() }))
+    }
+
+    fn wait_frames(&self, placing: Placing) -> usize {
+        if placing == Placing::Spawn { 0 } else { self.habits.wait_frames }
+    }
+
+    fn telling(&self, placing: Placing) -> WantedDetail {
+        let is_known =
+            self.first_facts.is_some() && self.habits.has_one_start && self.wait_frames(placing) == 0;
+        match (self.greeting.can("world"), is_known) {
+            (false, _) => WantedDetail::Nothing,
+            (true, true) => WantedDetail::Changes,
+            (true, false) => WantedDetail::All,
+        }
+    }
+
+    fn requests(&self, run: &RunRequest) -> impl Iterator<Item = String> {
+        let reset = run.placing.map(|placing| {
+            let at = if let Placing::At(corner) = placing { Some(corner) } else { None };
+            let telling = if run.is_plain { WantedDetail::Nothing } else { self.telling(placing) };
+            protocol::reset(at, self.wait_frames(placing), telling)
+        });
+        let step = |(frames, input): &(usize, Input)| {
+            let keys = if self.greeting.can("keys") {
+                pressed(input.keys, &self.habits.bindings)
+            } else {
+                input.keys.names().map(str::to_owned).collect()
+            };
+            protocol::step(*frames, &keys, input.dt)
+        };
+        reset.into_iter().chain(run.stretches.iter().map(step))
     }
 
     pub(crate) fn label(&self) -> &str {
@@ -90,32 +198,11 @@ impl Game {
 
     /// A share of some work that is small enough, if each run of it takes a new process.
     pub(crate) fn affordable(&self, runs: usize) -> usize {
-        if self.resets_exactly { runs } else { runs.div_ceil(8) }
-    }
-
-    /// It ends in mid-jump with keys held, which a poor reset carries into the next.
-    fn probe(&self, process: &mut Option<Connection>, [there, back]: [Keys; 2]) -> Result<Answers> {
-        let plan = [
-            (0.3, Keys::NONE),
-            (0.4, there),
-            (0.3, there | Keys::JUMP),
-            (0.5, back),
-            (0.1, back | Keys::JUMP),
-        ];
-        let rate = self.greeting.rate;
-        let stretches =
-            plan.map(|(seconds, keys)| ((seconds * rate).ceil() as usize, Input { dt: 1.0 / rate, keys }));
-        let answers =
-            self.play(process, &RunRequest { placing: Some(Placing::Spawn), stretches: stretches.into() });
-        match answers.failure {
-            // The user's own keys may not crash it, and if they do, that is told with them.
-            Some(failure) if failure.kind != Code::GameCrashed || answers.start.is_none() => Err(failure),
-            _ => Ok(answers),
-        }
+        if self.habits.resets_exactly { runs } else { runs.div_ceil(8) }
     }
 
     pub(super) fn give_back(&self, process: Option<Connection>) {
-        locked(&self.idle).extend(process.filter(|_| self.resets_exactly));
+        locked(&self.idle).extend(process.filter(|_| self.habits.resets_exactly));
     }
 
     pub(super) fn play(&self, process: &mut Option<Connection>, run: &RunRequest) -> Answers {
@@ -127,13 +214,13 @@ impl Game {
 
     /// Sends all the requests ahead of their replies. A process is found if need be.
     pub(super) fn ask(&self, process: &mut Option<Connection>, runs: &[RunRequest]) -> Result<()> {
-        let is_spent = !self.resets_exactly && runs.iter().any(|run| run.placing.is_some());
+        let is_spent = !self.habits.resets_exactly && runs.iter().any(|run| run.placing.is_some());
         let held = process.take().filter(|_| !is_spent).or_else(|| locked(&self.idle).pop());
         let connection = match held {
             Some(connection) => connection,
             None => greeted(&self.launch)?.0,
         };
-        connection.send(runs.iter().flat_map(RunRequest::requests).collect());
+        connection.send(runs.iter().flat_map(|run| self.requests(run)).collect());
         *process = Some(connection);
         Ok(())
     }
@@ -155,13 +242,16 @@ impl Game {
         let complain = |(code, deed): Complaint| connection.failure(code, &deed);
         if run.placing.is_some() {
             let reply = connection.receive("`reset`", self.launch.patience)?;
-            answers.start = Some(protocol::placing(&reply).map_err(complain)?);
+            let (start, detail) = protocol::placing(&reply).map_err(complain)?;
+            answers.start = Some(start);
+            answers.start_detail = detail;
         }
         for (asked, _) in &run.stretches {
             let reply = connection.receive("`step`", self.launch.patience)?;
             if !answers.has_ended {
-                let (frames, has_ended) = protocol::frames(&reply, *asked).map_err(complain)?;
+                let (frames, details, has_ended) = protocol::frames(&reply, *asked).map_err(complain)?;
                 answers.frames.extend(frames);
+                answers.details.extend(details);
                 answers.has_ended = has_ended;
             }
         }
@@ -170,18 +260,14 @@ impl Game {
 }
 
 impl RunRequest {
-    fn requests(&self) -> impl Iterator<Item = String> {
-        let reset = self.placing.map(|placing| match placing {
-            Placing::Spawn => protocol::reset(None),
-            Placing::At(corner) => protocol::reset(Some(corner)),
-        });
-        reset.into_iter().chain(self.stretches.iter().map(|(frames, input)| protocol::step(*frames, *input)))
+    pub(super) fn new(placing: Option<Placing>, stretches: Vec<(usize, Input)>) -> Self {
+        Self { placing, stretches, is_plain: false }
     }
 }
 
 fn greeted(launch: &Launch) -> Result<(Connection, Greeting)> {
     let connection = Connection::open(launch)?;
-    connection.send(protocol::hello(&launch.level.0, launch.level.1.as_deref()));
+    connection.send(protocol::hello(launch));
     // No key has been pressed yet, so a game that ends now has not crashed, but failed to start.
     let as_unstarted = |error: Diagnostic| {
         if error.kind == Code::GameCrashed { error.recoded(Code::GameUnstarted) } else { error }
@@ -207,23 +293,4 @@ pub(super) fn parting_at(frame: usize, first: Vec2, second: Vec2) -> String {
         short_pair(first),
         short_pair(second)
     )
-}
-
-impl Answers {
-    /// As a phrase. Velocities are left out, since a position shows whatever matters of them.
-    fn difference_from(&self, other: &Self) -> Option<String> {
-        let corners = |answers: &Self| -> Vec<Vec2> {
-            answers.start.into_iter().chain(answers.frames.iter().map(|frame| frame.corner)).collect()
-        };
-        let [own, theirs] = [self, other].map(corners);
-        match (0..own.len().min(theirs.len())).find(|frame| own[*frame] != theirs[*frame]) {
-            Some(frame) => Some(parting_at(frame, own[frame], theirs[frame])),
-            None if own.len() == theirs.len() => None,
-            None => Some(format!(
-                "one run ended after {} frames and the next after {}",
-                self.frames.len(),
-                other.frames.len()
-            )),
-        }
-    }
 }

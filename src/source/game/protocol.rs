@@ -1,6 +1,6 @@
 //! The three requests and their replies, as `docs/protocol.md` gives them.
 
-use std::path::Path;
+use std::collections::BTreeMap;
 
 use glam::Vec2;
 use serde::Deserialize;
@@ -8,9 +8,14 @@ use serde_json::json;
 use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
+use super::controls::{Bindings, Control, pressed, usual_bindings};
+use super::detail::Detail;
+use super::launch::Launch;
 use crate::diagnostic::{Code, counted, quoted};
 use crate::frame::{Passage, SeenBody};
-use crate::physics::Input;
+use crate::live::ScriptFault;
+use crate::physics::Keys;
+use crate::physics::settings::Overrides;
 
 const VERSION: u32 = 1;
 const FARTHEST_PX: f32 = 1e9;
@@ -38,27 +43,81 @@ pub(crate) struct Greeting {
     /// A line to show the user, such as which node is the player.
     #[serde(default)]
     pub about: String,
-    /// The level's scripts that did not compile.
+    /// Which of the protocol's optional parts it has.
     #[serde(default)]
-    pub broken_scripts: Vec<String>,
+    can: Vec<String>,
+    /// The level that it is in once its opening has been played.
+    #[serde(default)]
+    pub level: String,
+    /// Those of its engine's settings that it knows outright.
+    #[serde(default)]
+    settings: BTreeMap<String, f64>,
+    #[serde(default)]
+    pub(super) controls: Vec<Control>,
+    /// What the user has chosen for any of our keys.
+    #[serde(default)]
+    pub(super) keys: Bindings,
+    /// Raised as the level was loaded.
+    #[serde(default)]
+    pub(super) errors: Vec<ScriptFault>,
+    #[serde(default)]
+    pub(super) limits: Vec<String>,
 }
 
-pub(super) fn hello(path: &Path, name: Option<&str>) -> String {
+impl Greeting {
+    pub(crate) fn can(&self, ability: &str) -> bool {
+        self.can.iter().any(|own| own == ability)
+    }
+
+    /// No experiment may change these.
+    pub(crate) fn known_settings(&self) -> crate::diagnostic::Result<Overrides> {
+        let mut known = Overrides::default();
+        for (key, value) in &self.settings {
+            // Only the model has a use for it, so one that no model can take does not stop the game.
+            let _ = known.parse(key, &value.to_string());
+        }
+        known.parse("body_width", &self.size.x.to_string())?;
+        known.parse("body_height", &self.size.y.to_string())?;
+        Ok(known)
+    }
+}
+
+pub(super) fn hello(launch: &Launch) -> String {
+    let (path, name) = &launch.level;
     let mut request = json!({ "do": "hello", "protocol": VERSION, "level": path.to_string_lossy() });
     if let Some(name) = name {
-        request["name"] = name.into();
+        request["name"] = name.as_str().into();
+    }
+    if !launch.opening.is_empty() {
+        let bindings = usual_bindings();
+        let step =
+            |(frames, keys): &(usize, Keys)| json!({ "frames": frames, "keys": pressed(*keys, &bindings) });
+        request["start"] = launch.opening.iter().map(step).collect();
     }
     format!("{request}\n")
 }
 
-pub(super) fn reset(at: Option<Vec2>) -> String {
-    let at = at.map_or_else(|| "null".to_owned(), |at| format!("[{},{}]", at.x, at.y));
-    format!("{{\"do\":\"reset\",\"at\":{at}}}\n")
+/// How much a game is to tell of its world, from a reset on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum WantedDetail {
+    Nothing,
+    Changes,
+    All,
 }
 
-pub(super) fn step(frames: usize, input: Input) -> String {
-    let keys: Vec<String> = input.keys.names().map(|name| format!("\"{name}\"")).collect();
-    format!("{{\"do\":\"step\",\"frames\":{frames},\"keys\":[{}],\"dt\":{}}}\n", keys.join(","), input.dt)
+pub(super) fn reset(at: Option<Vec2>, wait_frames: usize, telling: WantedDetail) -> String {
+    let at = at.map_or_else(|| "null".to_owned(), |at| format!("[{},{}]", at.x, at.y));
+    let wait = if wait_frames > 0 { format!(",\"wait\":{wait_frames}") } else { String::new() };
+    let detail = match telling {
+        WantedDetail::Nothing => "",
+        WantedDetail::Changes => ",\"detail\":\"changes\"",
+        WantedDetail::All => ",\"detail\":\"all\"",
+    };
+    format!("{{\"do\":\"reset\",\"at\":{at}{wait}{detail}}}\n")
+}
+
+pub(super) fn step(frames: usize, keys: &[String], dt: f32) -> String {
+    format!("{{\"do\":\"step\",\"frames\":{frames},\"keys\":{},\"dt\":{dt}}}\n", json!(keys))
 }
 
 fn nonsense(json: &str, request: &str, cause: impl std::fmt::Display) -> Complaint {
@@ -94,28 +153,34 @@ pub(super) fn greeting(json: &str) -> Result<Greeting, Complaint> {
     Err(nonsense(json, "hello", cause))
 }
 
-pub(super) fn placing(json: &str) -> Result<Vec2, Complaint> {
+pub(super) fn placing(json: &str) -> Result<(Vec2, Option<Detail>), Complaint> {
     #[derive(Deserialize)]
     struct ResetReply {
         at: Vec2,
+        detail: Option<Detail>,
     }
-    let ResetReply { at } = parsed(json, "reset")?;
+    let ResetReply { at, detail } = parsed(json, "reset")?;
     if at.abs().max_element() > FARTHEST_PX {
         return Err(nonsense(json, "reset", "the position is out of range"));
     }
-    Ok(at)
+    Ok((at, detail))
 }
 
-/// The frames, and whether the body died or left the level after them.
-pub(super) fn frames(json: &str, asked: usize) -> Result<(Vec<SeenBody>, bool), Complaint> {
+/// The frames, their details if it gives any, and whether the body died or left the level after them.
+pub(super) fn frames(json: &str, asked: usize) -> Result<(Vec<SeenBody>, Vec<Detail>, bool), Complaint> {
     #[derive(Deserialize)]
     struct Stepping<'a> {
         #[serde(borrow)]
         frames: Vec<Row<'a>>,
         #[serde(default)]
+        details: Vec<Detail>,
+        #[serde(default)]
         ended: bool,
     }
-    let Stepping { frames, ended } = parsed(json, "step")?;
+    let Stepping { frames, details, ended } = parsed(json, "step")?;
+    if !details.is_empty() && details.len() != frames.len() {
+        return Err(nonsense(json, "step", "it must have one detail for each row"));
+    }
     if frames.len() > asked || (frames.len() < asked && !ended) {
         let cause = format!("it has {} for {}", counted(frames.len(), "row"), counted(asked, "frame"));
         return Err(nonsense(json, "step", cause));
@@ -125,7 +190,7 @@ pub(super) fn frames(json: &str, asked: usize) -> Result<(Vec<SeenBody>, bool), 
             || format!("row {number} is not [x, y, vx, vy, grounded] in numbers up to {FARTHEST_PX:e}");
         frame(row).ok_or_else(|| nonsense(json, "step", cause()))
     };
-    Ok(((1..).zip(&frames).map(read).collect::<Result<_, _>>()?, ended))
+    Ok(((1..).zip(&frames).map(read).collect::<Result<_, _>>()?, details, ended))
 }
 
 fn frame(row: &[&RawValue]) -> Option<SeenBody> {

@@ -7,10 +7,12 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::connection::Connection;
+use super::detail::Detail;
 use super::pool::{Answers, Game, Placing, RunRequest, parting_at, unrepeatable};
-use crate::diagnostic::{Code, Diagnostic, Result, short};
+use crate::diagnostic::{Code, Diagnostic, Result, quoted, short};
 use crate::engine::{ComingRun, Stepper};
-use crate::frame::{IntentGuesser, SeenBody};
+use crate::frame::{IntentGuesser, LifeWatch, SeenBody};
+use crate::live::FrameFacts;
 use crate::physics::{Body, Collider, Input, LevelState, World};
 
 /// No more frames than this are asked for at once, so that a slow game answers within its time limit.
@@ -26,10 +28,12 @@ pub(super) struct GameStepper {
     /// What is likely to be stepped next.
     foreseen: VecDeque<(usize, Input)>,
     /// The game's answers to the first of those.
-    ahead: VecDeque<Result<Option<SeenBody>>>,
+    ahead: VecDeque<Result<Option<ToldFrame>>>,
     /// Whole runs that the process has been sent, and whose answers have not been read.
     sent: VecDeque<RunRequest>,
 }
+
+type ToldFrame = (SeenBody, Option<Detail>);
 
 /// Everything since the last reset.
 #[derive(Clone)]
@@ -39,7 +43,11 @@ struct Life {
     /// Where the last frame left the body.
     corner: Vec2,
     has_ended: bool,
+    /// For a game that tells only its player's box.
     guesser: IntentGuesser,
+    /// For one that tells more, with what it told last.
+    watch: LifeWatch,
+    facts: Option<Arc<FrameFacts>>,
 }
 
 impl GameStepper {
@@ -90,12 +98,14 @@ impl GameStepper {
             corner,
             has_ended: false,
             guesser: IntentGuesser::for_a_game(self.game.spawn, self.game.greeting.irregular),
+            watch: LifeWatch::new(self.game.spawn, &self.game.greeting.level),
+            facts: None,
         }
     }
 
     /// Brings the process to the end of the life.
     fn replay(&mut self, life: &Life) -> Result<()> {
-        let request = RunRequest { placing: Some(life.placing), stretches: stretches_of(&life.inputs) };
+        let request = RunRequest::new(Some(life.placing), stretches_of(&life.inputs));
         let answers = self.game.play(&mut self.process, &request);
         answers.failure.map_or(Ok(()), Err)?;
         let corner = answers.frames.last().map_or(life.corner, |frame| frame.corner);
@@ -123,24 +133,29 @@ impl GameStepper {
         }
         let coming = self.foreseen.iter().flat_map(|(frames, input)| std::iter::repeat_n(*input, *frames));
         let coming: Vec<Input> = coming.take(MOST_FRAMES_AHEAD).collect();
-        Ok(self.game.play(&mut self.process, &RunRequest { placing, stretches: stretches_of(&coming) }))
+        Ok(self.game.play(&mut self.process, &RunRequest::new(placing, stretches_of(&coming))))
     }
 
     fn ask_ahead(&mut self, life: &mut Life) -> Result<()> {
-        let Answers { start, frames, has_ended, failure } = self.answers_ahead(life)?;
+        let Answers { start, start_detail, frames, details, has_ended, failure } =
+            self.answers_ahead(life)?;
+        if let Some(detail) = start_detail {
+            life.facts = self.game.facts_at_a_start(life.placing, detail).map(Arc::new);
+        }
         life.corner = start.unwrap_or(life.corner);
         self.is_in_step = self.process.is_some() && self.sent.is_empty();
         if self.process.is_none() {
             self.sent.clear();
         }
-        self.ahead.extend(frames.into_iter().map(|frame| Ok(Some(frame))));
+        let mut details = details.into_iter();
+        self.ahead.extend(frames.into_iter().map(|frame| Ok(Some((frame, details.next())))));
         self.ahead.extend(has_ended.then_some(Ok(None)));
         self.ahead.extend(failure.map(Err));
         Ok(())
     }
 
     /// `None` if the body has died or left the level.
-    fn next_frame(&mut self, life: &mut Life, input: Input) -> Result<Option<SeenBody>> {
+    fn next_frame(&mut self, life: &mut Life, input: Input) -> Result<Option<ToldFrame>> {
         if self.foreseen.front().is_none_or(|(_, foreseen)| *foreseen != input) {
             self.foresee(&[(1, input)]);
         }
@@ -180,15 +195,28 @@ fn stretches_of(inputs: &[Input]) -> Vec<(usize, Input)> {
 impl Stepper for GameStepper {
     fn step(&mut self, world: &mut World, input: Input) -> Result<()> {
         self.refuse_a_wrong_dt(input.dt)?;
+        if let Some(other) = input.keys.others().next().filter(|_| !self.game.greeting.can("keys")) {
+            let message = format!("this game's adapter takes only the six keys, and not {}", quoted(&other));
+            return Err(Diagnostic::new(Code::BadScript, message));
+        }
         let mut life = self.life_for(world);
         let frame = self.next_frame(&mut life, input)?;
         if life.inputs.is_empty() {
             begin_again(world, life.corner, self.game.greeting.size);
         }
-        life.guesser.take_up(world, input, frame);
+        life.has_ended = frame.is_none();
+        match (frame, &life.facts) {
+            (Some((seen, detail)), Some(before)) => {
+                let mut facts = detail.unwrap_or_default().after(before);
+                // Those are told once, and would hide every other finding.
+                facts.errors.retain(|error| !self.game.errors().any(|known| known.is_on_the_line_of(error)));
+                life.watch.take_up(world, input, seen, facts);
+                life.facts.clone_from(&world.facts);
+            }
+            (frame, _) => life.guesser.take_up(world, input, frame.map(|(seen, _)| seen)),
+        }
         life.inputs.push(input);
         life.corner = world.bodies[0].position;
-        life.has_ended = frame.is_none();
         self.life = Some(life);
         Ok(())
     }
@@ -202,11 +230,9 @@ impl Stepper for GameStepper {
 
     fn foresee_runs(&mut self, runs: &[ComingRun<'_>]) {
         // Where each run takes a new process, only the next can be sent.
-        let sendable = if self.game.resets_exactly { runs.len() } else { 1 };
-        let request = |run: &ComingRun<'_>| RunRequest {
-            placing: Some(self.placing_at(run.start)),
-            stretches: stretches_of(run.inputs),
-        };
+        let sendable = if self.game.habits.resets_exactly { runs.len() } else { 1 };
+        let request =
+            |run: &ComingRun<'_>| RunRequest::new(Some(self.placing_at(run.start)), stretches_of(run.inputs));
         let requests: Vec<RunRequest> =
             runs.iter().take(sendable).skip(self.sent.len()).map(request).collect();
         if requests.is_empty() {

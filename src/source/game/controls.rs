@@ -1,0 +1,175 @@
+//! Which of a game's keys run and jump, found by trying them. Their names and places only say which to try first.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+use serde::Deserialize;
+
+use crate::diagnostic::Result;
+use crate::frame::SeenBody;
+use crate::physics::Keys;
+
+/// For each of our six keys that the game has, what is pressed for it: `key:Space` or `action:jump`.
+pub(super) type Bindings = BTreeMap<String, String>;
+
+/// A game may hold its player still for a title card or a countdown.
+const WAITS_S: [f32; 3] = [0.0, 3.0, 10.0];
+const LONGEST_FALL_S: f32 = 2.0;
+const LEAST_MOVE_PX: f32 = 1.5;
+const MOST_TRIED: usize = 32;
+
+/// For each key: the words that its action may have, and the keys that it is usually on, the likeliest first.
+const USUAL: [(&str, &[&str], &[&str]); 6] = [
+    ("right", &["right"], &["Right", "D"]),
+    ("left", &["left"], &["Left", "A", "Q"]),
+    ("jump", &["jump"], &["Space", "Z", "X", "C", "Up", "W", "K", "J"]),
+    ("dash", &["dash", "roll", "dodge"], &["Shift"]),
+    ("up", &["up", "climb"], &["Up", "W"]),
+    ("down", &["down", "crouch", "drop", "duck"], &["Down", "S"]),
+];
+
+/// A key with the actions that it is bound to, or an action that has no key.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub(crate) struct Control {
+    name: String,
+    #[serde(default)]
+    actions: Vec<String>,
+}
+
+/// Stretches of a length in seconds, with the controls that are held.
+pub(super) type ControlPlan<'a> = &'a [(f32, &'a [&'a str])];
+
+pub(super) struct ControlTrials<'a> {
+    pub controls: &'a [Control],
+    /// By the user.
+    pub chosen: &'a Bindings,
+    /// From a reset at the spawn. A run that fails gives the frames before that.
+    pub play: &'a mut dyn FnMut(ControlPlan<'_>) -> Result<Vec<SeenBody>>,
+}
+
+/// What is pressed for a key before anything has been tried, as in a menu.
+pub(super) fn usual_bindings() -> Bindings {
+    USUAL.iter().map(|(key, _, places)| ((*key).to_owned(), format!("key:{}", places[0]))).collect()
+}
+
+pub(super) fn pressed(keys: Keys, bindings: &Bindings) -> Vec<String> {
+    let mut controls: Vec<String> = keys.names().filter_map(|name| bindings.get(name).cloned()).collect();
+    controls.extend(keys.others());
+    controls.sort();
+    controls.dedup();
+    controls
+}
+
+impl Control {
+    /// 0 where nothing speaks for it.
+    fn likelihood(&self, key: &str) -> usize {
+        let Some((_, words, places)) = USUAL.iter().find(|(own, ..)| *own == key) else { return 0 };
+        let has_a_word = |action: &&String| words.iter().any(|word| action.to_lowercase().contains(word));
+        let is_own = |action: &&String| !action.starts_with("ui_");
+        let is_named = self.actions.iter().filter(is_own).any(|action| has_a_word(&action));
+        let place = places.iter().position(|place| self.name.strip_prefix("key:") == Some(place));
+        let by_place = place.map_or(0, |place| 10 - place);
+        let is_the_games = self.actions.is_empty() || self.actions.iter().any(|action| is_own(&action));
+        40 * usize::from(is_named) + by_place + 20 * usize::from(by_place > 0 && is_the_games)
+    }
+}
+
+impl ControlTrials<'_> {
+    /// With how long the game takes to heed them. There are none if nothing moves the player.
+    pub(super) fn find(&mut self) -> Result<(Bindings, f32)> {
+        for wait_s in WAITS_S {
+            let idle = (self.play)(&[(wait_s + LONGEST_FALL_S, &[])])?;
+            let frame_s = (wait_s + LONGEST_FALL_S) / idle.len().max(1) as f32;
+            let landing = idle.iter().skip((wait_s / frame_s) as usize).position(|frame| frame.is_grounded);
+            let lead_s = wait_s + landing.map_or(0.0, |frames| frames as f32 * frame_s) + 0.1;
+            let mut found = self.that_move(lead_s)?;
+            if !found.is_empty() {
+                found.extend(self.chosen.clone());
+                self.add_the_rest(&mut found, lead_s)?;
+                return Ok((found, wait_s));
+            }
+        }
+        Ok((Bindings::new(), 0.0))
+    }
+
+    fn candidates(&self, key: &str, taken: &Bindings) -> Vec<String> {
+        if let Some(chosen) = self.chosen.get(key) {
+            return vec![chosen.clone()];
+        }
+        let is_free =
+            |control: &&Control| taken.values().chain(self.chosen.values()).all(|name| *name != control.name);
+        let mut free: Vec<&Control> = self.controls.iter().filter(is_free).collect();
+        free.sort_by_key(|control| Reverse(control.likelihood(key)));
+        free.into_iter().take(MOST_TRIED).map(|control| control.name.clone()).collect()
+    }
+
+    /// The first control that, held after `lead` and with `along`, changes the path as `is_wanted` says.
+    fn first_that(
+        &mut self,
+        candidates: Vec<String>,
+        lead: ControlPlan<'_>,
+        along: &[&str],
+        is_wanted: impl Fn(&[Vec2]) -> bool,
+    ) -> Result<Option<String>> {
+        let mut path_with = |held: &[&str]| (self.play)(&[lead, &[(0.4, held), (0.2, along)]].concat());
+        let without = path_with(along)?;
+        for control in candidates {
+            let with = path_with(&[along, &[&control]].concat())?;
+            let offsets: Vec<Vec2> =
+                with.iter().zip(&without).map(|(a, b)| feet_of(a) - feet_of(b)).collect();
+            if is_wanted(&offsets) {
+                return Ok(Some(control));
+            }
+        }
+        Ok(None)
+    }
+
+    fn that_move(&mut self, lead_s: f32) -> Result<Bindings> {
+        let mut found = Bindings::new();
+        // A wall may be in the way of either, until the other has led away from it.
+        for (key, other, sign) in [("right", "left", 1.0), ("left", "right", -1.0), ("right", "left", 1.0)] {
+            let away: Vec<&str> = found.get(other).map(String::as_str).into_iter().collect();
+            if found.contains_key(key) || (key == "right" && away.is_empty() && !found.is_empty()) {
+                continue;
+            }
+            let lead = [(lead_s, &[][..]), (if away.is_empty() { 0.0 } else { 0.1 }, &away)];
+            let runs = |offsets: &[Vec2]| {
+                let gains = offsets.array_windows().filter(|[a, b]| (b.x - a.x) * sign > 0.0).count();
+                gains >= 3 && offsets.iter().any(|offset| offset.x * sign > LEAST_MOVE_PX)
+            };
+            let control = self.first_that(self.candidates(key, &found), &lead, &[], runs)?;
+            found.extend(control.map(|control| (key.to_owned(), control)));
+        }
+        let rises = |offsets: &[Vec2]| offsets.iter().any(|offset| offset.y < -2.0 * LEAST_MOVE_PX);
+        let jump = self.first_that(self.candidates("jump", &found), &[(lead_s, &[])], &[], rises)?;
+        found.extend(jump.map(|control| ("jump".to_owned(), control)));
+        Ok(found)
+    }
+
+    /// These do something only in some places, or once they are earned, so a name or a usual key must do.
+    fn add_the_rest(&mut self, found: &mut Bindings, lead_s: f32) -> Result<()> {
+        for key in ["jump", "up", "down", "dash"] {
+            let likeliest = self.candidates(key, found).into_iter().next();
+            let is_likely =
+                |name: &String| self.controls.iter().any(|own| own.name == *name && own.likelihood(key) > 0);
+            if let Some(control) = likeliest.filter(is_likely) {
+                found.entry(key.to_owned()).or_insert(control);
+            }
+        }
+        if let Some(right) = found.get("right").cloned().filter(|_| !found.contains_key("dash")) {
+            let darts = |offsets: &[Vec2]| {
+                offsets.iter().any(|offset| offset.x > 8.0 * LEAST_MOVE_PX && offset.y.abs() < LEAST_MOVE_PX)
+            };
+            let lead = [(lead_s, &[][..]), (0.05, &[right.as_str()][..])];
+            let dash = self.first_that(self.candidates("dash", found), &lead, &[&right], darts)?;
+            found.extend(dash.map(|control| ("dash".to_owned(), control)));
+        }
+        Ok(())
+    }
+}
+
+/// They stay where they are as it crouches.
+fn feet_of(frame: &SeenBody) -> Vec2 {
+    frame.corner + frame.size.unwrap_or_default() * Vec2::new(0.5, 1.0)
+}

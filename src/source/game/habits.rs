@@ -1,0 +1,22 @@
+//! What is known of a game from having tried it.
+
+use serde::{Deserialize, Serialize};
+
+use super::controls::Bindings;
+use crate::live::ScriptFault;
+
+/// It holds for as long as the game is not edited.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Habits {
+    /// Otherwise something outlives a reset, and each run takes a new process.
+    pub resets_exactly: bool,
+    /// Otherwise its world is asked for again at each reset.
+    pub has_one_start: bool,
+    pub bindings: Bindings,
+    /// How long it takes to heed the keys. A player is put somewhere only after that.
+    pub wait_frames: usize,
+    /// The ground that moves with no key pressed.
+    pub moving: Vec<String>,
+    /// The errors that it raises with no key pressed.
+    pub errors: Vec<ScriptFault>,
+}
