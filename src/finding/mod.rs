@@ -127,6 +127,7 @@ impl Serialize for Finding {
         optional(&mut map, "level", self.level.as_ref())?;
         optional(&mut map, "place", place.as_ref())?;
         optional(&mut map, "at", *at)?;
+        optional(&mut map, "script", self.diagnostic.script.as_ref())?;
         optional(&mut map, "remedy", self.remedy.as_ref())?;
         optional(&mut map, "frame", self.frame)?;
         optional(&mut map, "start", self.start)?;

@@ -5,9 +5,15 @@ use std::io::{ErrorKind, Write};
 
 use super::{Glitch, Judge};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::live::{GameEvent, ScriptFault};
 use crate::physics::{Body, Happening, Input, Keys};
 use crate::sim::{Run, Take};
 use crate::source::Source;
+
+pub(crate) enum Aside<'a> {
+    Ending(&'a str),
+    Error(&'a ScriptFault),
+}
 
 struct CsvWriter<'a, W> {
     out: &'a mut W,
@@ -15,13 +21,14 @@ struct CsvWriter<'a, W> {
 }
 
 /// Writes the player's state after each frame. A reader that goes away, as `head` does, just ends it. So does a game
-/// that says that the body has died, and then the frame in which it did is given.
+/// that stops once the body has died. `tell` is given whatever a game says of a frame that the rows have no room for.
 pub(crate) fn write_csv(
     source: &Source,
     take: &Take,
     with_keys: bool,
     out: &mut impl Write,
-) -> Result<Option<usize>> {
+    mut tell: impl FnMut(usize, Aside<'_>),
+) -> Result<()> {
     let has_a_dash =
         take.script.ever_holds(Keys::DASH) || source.settings_with(&take.overrides).dash_speed > 0.0;
     let keys = Keys::NAMED.into_iter().filter(|(_, key)| with_keys && (*key != Keys::DASH || has_a_dash));
@@ -30,11 +37,28 @@ pub(crate) fn write_csv(
     let played = take.play(source, |simulation, input| {
         let glitches = judge.glitches_in(simulation.last_frame(input.keys));
         let player = simulation.player();
-        Ok(!player.happened(Happening::Ended)
-            && writer.row(simulation.frame, simulation.time_s, input, player, &glitches)?)
+        let frame = simulation.frame;
+        match &simulation.world().facts {
+            Some(facts) => {
+                for error in &facts.errors {
+                    tell(frame, Aside::Error(error));
+                }
+                if let Some(ending) = &facts.ending {
+                    tell(frame, Aside::Ending(ending));
+                }
+            }
+            None if player.happened(Happening::Ended) => {
+                tell(frame, Aside::Ending("the game says that the body died or left the level"));
+                return Ok(false);
+            }
+            None => {}
+        }
+        let has_quit =
+            simulation.world().facts.as_ref().is_some_and(|facts| facts.events.contains(&GameEvent::Quit));
+        Ok(writer.row(frame, simulation.time_s, input, player, &glitches)? && !has_quit)
     });
     goes_on(writer.out.flush())?;
-    played.map(|end| end.player().happened(Happening::Ended).then_some(end.frame))
+    played.map(drop)
 }
 
 /// The same rows, from frames that have been played already.

@@ -1,6 +1,8 @@
 //! Why a glitch happened and what mends it, found by experiment: a cure is offered only once a replay has shown that it works.
 
+use super::diagnosis::{Cure, Diagnosis};
 use super::episodes::GlitchLog;
+use super::witnessed::diagnosis_of;
 use super::{Episode, Glitch, Judge};
 use crate::diagnostic::{short, short_pair};
 use crate::engine;
@@ -22,22 +24,6 @@ const FRAMES_AFTER: usize = 30;
 /// A game's platform may be a frame ahead of the map's.
 const PRESSING_GAP_PX: f32 = 2.0;
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Diagnosis {
-    /// What happened, and at which cell.
-    pub what: String,
-    pub cause: String,
-    /// The likeliest first.
-    pub cures: Vec<Cure>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Cure {
-    /// `axis_order = x-then-y`.
-    pub label: String,
-    pub overrides: Overrides,
-}
-
 impl Cure {
     fn key(&self) -> Option<&'static str> {
         self.overrides.iter().next().map(|(setting, _)| setting.key)
@@ -45,12 +31,11 @@ impl Cure {
 }
 
 pub(crate) fn diagnose(run: &Run, episodes: &[Episode], episode: &Episode) -> Diagnosis {
+    if let Some((witness, facts)) = episode.glitch.witness.zip(run.facts(episode.first)) {
+        return diagnosis_of(&episode.glitch, witness, facts, run.surroundings(episode.first).settings);
+    }
     if run.source().stand_in().is_some() {
-        return Diagnosis {
-            what: what_happened(run, &episode.glitch),
-            cause: cause_in_the_model(run, episode),
-            cures: Vec::new(),
-        };
+        return Diagnosis::of(what_happened(run, &episode.glitch), cause_in_the_model(run, episode));
     }
     let root = root_of(episodes, episode);
     let settings = *run.surroundings(root.first).settings;
@@ -73,7 +58,7 @@ pub(crate) fn diagnose(run: &Run, episodes: &[Episode], episode: &Episode) -> Di
     if root != episode {
         cause = format!("It follows from the {} at frame {}. {cause}", root.glitch.kind.key(), root.first);
     }
-    Diagnosis { what: what_happened(run, &episode.glitch), cause, cures }
+    Diagnosis { cures, ..Diagnosis::of(what_happened(run, &episode.glitch), cause) }
 }
 
 /// Nothing can be changed in the user's game. But where a model has the same glitch, the cause is likely the same.
@@ -257,6 +242,7 @@ pub(crate) fn what_happened(run: &Run, glitch: &Glitch) -> String {
         ),
         GlitchKind::Snag => format!("The body was stopped on {name} with no face in its way, {at}."),
         GlitchKind::Pop => format!("The body meant to move {intended} px on {name} and moved {moved}, {at}."),
+        GlitchKind::LostFloor | GlitchKind::ScriptError => format!("There is a {} {at}.", glitch.kind.key()),
         GlitchKind::Jitter => {
             format!("The body goes back and forth on {name} while the keys stay the same, {at}.")
         }

@@ -2,18 +2,23 @@
 
 mod csv;
 pub(crate) mod cure;
+mod diagnosis;
 mod episodes;
+mod facts;
 mod ride;
 mod step;
 #[cfg(test)]
 mod tests;
+mod witnessed;
 
-pub(crate) use csv::{write_csv, write_csv_of};
-pub(crate) use cure::{Diagnosis, diagnose};
+pub(crate) use csv::{Aside, write_csv, write_csv_of};
+pub(crate) use cure::diagnose;
+pub(crate) use diagnosis::{Cure, Diagnosis};
 pub(crate) use episodes::{Episode, GlitchLog};
 
 use std::sync::Arc;
 
+use facts::{FactMemory, Witness};
 use ride::JudgedRide;
 use step::{BodyHistory, JITTER_GAP, JITTER_TURNS, JudgedStep};
 
@@ -30,6 +35,8 @@ pub(crate) struct Glitch {
     pub axis: Option<Axis>,
     /// What the body is in, went through or caught on.
     pub obstacle: Option<Obstacle>,
+    /// In its place, for a game that tells its facts.
+    pub witness: Option<Witness>,
     /// It came of a carry or a push, and not of the body's own move.
     pub is_a_platforms_doing: bool,
 }
@@ -38,6 +45,7 @@ pub(crate) struct Glitch {
 #[derive(Clone)]
 pub(crate) struct Judge {
     memories: Vec<BodyHistory>,
+    of_facts: FactMemory,
     /// How far a position may be from the truth, as in a log that was rounded.
     blur_px: f32,
     /// Set for a source with a world of its own, which alone knows where the level's unread mechanisms are.
@@ -52,6 +60,7 @@ impl Judge {
         let abilities = source.abilities();
         Self {
             memories: Vec::new(),
+            of_facts: FactMemory::default(),
             blur_px: abilities.blur_px,
             only_a_reading: abilities.has_its_own_world.then(|| source.level.clone()),
         }
@@ -59,7 +68,10 @@ impl Judge {
 
     /// The glitches in the source's next frame.
     pub(crate) fn glitches_in(&mut self, frame: Frame<'_>) -> Vec<Glitch> {
-        let Frame { keys, bodies, motions, rides, around } = frame;
+        let Frame { keys, bodies, motions, rides, around, facts } = frame;
+        if let Some((facts, motion)) = facts.zip(motions.first()) {
+            return self.of_facts.glitches_in(facts, motion, &bodies[0], keys);
+        }
         self.memories.resize(bodies.len(), BodyHistory::default());
         let mut glitches = Vec::new();
         for (at, motion) in motions.iter().enumerate() {
@@ -102,6 +114,7 @@ impl Judge {
                 motion: *motion,
                 axis: None,
                 obstacle: Some(obstacle),
+                witness: None,
                 is_a_platforms_doing: true,
             });
         }
@@ -123,7 +136,14 @@ impl Judge {
         let memory = &mut self.memories[motion.body as usize];
         let step = JudgedStep::new(motion, body, around, blur_px);
         let mut flag = |kind, axis, obstacle| {
-            glitches.push(Glitch { kind, motion: *motion, axis, obstacle, is_a_platforms_doing: false })
+            glitches.push(Glitch {
+                kind,
+                motion: *motion,
+                axis,
+                obstacle,
+                witness: None,
+                is_a_platforms_doing: false,
+            })
         };
         if let Some(solid) = step.embedded() {
             flag(GlitchKind::Embed, None, Some(solid));

@@ -4,15 +4,17 @@ use std::cmp::Reverse;
 
 use super::{Catch, Hunt};
 use crate::diagnostic::{counted, short};
-use crate::judge::cure::Cure;
+use crate::judge::Cure;
 use crate::physics::GlitchKind;
 
 /// From leaving the level's walls to merely looking wrong.
-const WORST_FIRST: [GlitchKind; 7] = [
+const WORST_FIRST: [GlitchKind; 9] = [
+    GlitchKind::ScriptError,
     GlitchKind::Tunnel,
     GlitchKind::Embed,
     GlitchKind::Sink,
     GlitchKind::Snag,
+    GlitchKind::LostFloor,
     GlitchKind::LeftBehind,
     GlitchKind::Pop,
     GlitchKind::Jitter,

@@ -15,6 +15,8 @@ pub(super) enum Confirmation {
     Caught(Box<Catch>),
     /// The source's own world is not the level there.
     Mismatch(Diagnostic),
+    /// It came of where we put the body.
+    BadStart,
     NotRepeated,
 }
 
@@ -32,7 +34,10 @@ pub(super) fn confirm(
             return Ok(Confirmation::Mismatch(mismatch));
         }
         if trial.begins_crowded(arena)? {
-            unconfirmed = Confirmation::Mismatch(crowded(arena, trial.start));
+            unconfirmed = match arena.world.facts {
+                Some(_) => Confirmation::BadStart,
+                None => Confirmation::Mismatch(crowded(arena, trial.start)),
+            };
             continue;
         }
         let Some(shrunk) = Shrinker::new(arena, Wanted::Glitch(sighting.signature)).shrink(trial)? else {
@@ -46,7 +51,7 @@ pub(super) fn confirm(
 }
 
 fn mismatch_in(trial: &Trial, arena: &Arena) -> Result<Option<Diagnostic>> {
-    if !arena.source.abilities().has_its_own_world {
+    if !arena.source.abilities().has_its_own_world || arena.world.facts.is_some() {
         return Ok(None);
     }
     match trial.play_to_a_glitch(arena)?.0 {

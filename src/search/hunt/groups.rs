@@ -36,14 +36,15 @@ impl Groups {
     }
 
     pub(super) fn add(&mut self, sighting: Sighting) {
-        let Signature { kind, at, cause } = sighting.signature;
+        let Signature { kind, at, cause, line } = sighting.signature;
         let mut group = SamePlace { area: Aabb::new(at, at), times: 1, best: vec![sighting] };
         let thickest = self.near_px;
         // A group is a line along a floor or a wall, or else it would swallow all that lies between the two.
         let joins = |other: &SamePlace, area: &Aabb| {
-            (other.best[0].signature.kind, other.best[0].signature.cause) == (kind, cause)
-                && other.area.grown(thickest).touches(area)
-                && other.area.union(area).size().min_element() <= thickest
+            let theirs = other.best[0].signature;
+            let is_in_line = other.area.grown(thickest).touches(area)
+                && other.area.union(area).size().min_element() <= thickest;
+            (theirs.kind, theirs.cause, theirs.line) == (kind, cause, line) && (is_in_line || line.is_some())
         };
         while let Some(at) = self.all.iter().position(|other| joins(other, &group.area)) {
             let other = self.all.swap_remove(at);

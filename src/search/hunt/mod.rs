@@ -126,6 +126,7 @@ impl Hunt {
                         self.remarks.push(mismatch);
                     }
                 }
+                Confirmation::BadStart => {}
                 Confirmation::NotRepeated => not_repeated += 1,
             }
         }
@@ -179,13 +180,12 @@ impl Catch {
     }
 
     pub(crate) fn finding(&self, arena: &Arena) -> Finding {
-        let Diagnosis { what, cause, cures } = &self.diagnosis;
-        let diagnostic = Diagnostic::new(self.kind.code(), arena.basis.hedged(&format!("{what} {cause}")))
-            .in_file(arena.level().file.path())
-            .at(self.at);
+        let mut diagnostic =
+            self.diagnosis.diagnostic(self.kind.code()).in_file(arena.level().file.path()).at(self.at);
+        diagnostic.message = arena.basis.hedged(&diagnostic.message);
         Finding {
             basis: Some(arena.basis.clone()),
-            remedy: cures.first().map(|cure| cure.label.clone()),
+            remedy: self.diagnosis.cures.first().map(|cure| cure.label.clone()),
             frame: Some(self.take.script.frames() as i64),
             inputs: Some(self.take.script.to_text(arena.settings().frame_time())),
             start: self.take.start.at,

@@ -87,7 +87,8 @@ impl<'a> Shrinker<'a> {
                     Err(error) if error.kind == Code::GameCrashed => return Ok(None),
                     played => played?,
                 };
-                let is_near = |at: Vec2| at.distance(wanted.at) <= super::near_px(self.arena);
+                let is_near =
+                    |at: Vec2| wanted.line.is_some() || at.distance(wanted.at) <= super::near_px(self.arena);
                 (
                     glitch.is_some_and(|glitch| glitch.kind == wanted.kind && is_near(place_of(&glitch))),
                     None,

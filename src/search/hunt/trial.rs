@@ -36,6 +36,8 @@ pub(super) struct Signature {
     pub at: Vec2,
     /// The switch that mends its step.
     pub cause: Option<&'static str>,
+    /// A script's line raises the same error wherever the player is.
+    pub line: Option<usize>,
 }
 
 pub(super) struct Sighting {
@@ -47,6 +49,9 @@ pub(super) struct Sighting {
 }
 
 pub(super) fn place_of(glitch: &Glitch) -> Vec2 {
+    if let Some(witness) = glitch.witness {
+        return witness.at;
+    }
     let body = Aabb::from_min_size(glitch.motion.to, glitch.motion.size);
     glitch.obstacle.map_or(body.center(), |solid| body.center().clamp(solid.bounds.min, solid.bounds.max))
 }
@@ -160,7 +165,7 @@ impl Trial {
         match (Self { start: self.start, inputs }).play_to_a_glitch(arena) {
             // That is what a hunt for failures is after.
             Err(error) if error.kind.is_a_games_failure() => Ok(false),
-            played => Ok(played?.0.is_some()),
+            played => Ok(played?.0.is_some_and(|glitch| glitch.kind != GlitchKind::ScriptError)),
         }
     }
 
@@ -194,7 +199,8 @@ impl Trial {
                 world.bodies_mut()[0] = before;
                 world.state = level_before;
                 let cause = switch_that_mends(&arena.source, &world, *input, glitch);
-                return Ok(Some((Signature { kind: glitch.kind, at: place_of(glitch), cause }, frame)));
+                let line = world.facts.as_ref().and_then(|facts| facts.errors.first()?.line);
+                return Ok(Some((Signature { kind: glitch.kind, at: place_of(glitch), cause, line }, frame)));
             } else if is_over {
                 break;
             }
