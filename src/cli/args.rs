@@ -59,6 +59,8 @@ pub(super) enum Subcommand {
         #[arg(long)]
         colliders: bool,
         #[command(flatten)]
+        game: GameArguments,
+        #[command(flatten)]
         options: MapOptions,
     },
     /// Simulate a map or replay a recording, and print each frame as CSV
@@ -312,6 +314,8 @@ pub(super) struct RenderArguments {
     /// Fill with the map's background colour, where it would be transparent
     #[arg(long)]
     pub background: bool,
+    #[command(flatten)]
+    pub game: GameArguments,
     #[command(flatten)]
     pub options: MapOptions,
 }

@@ -4,33 +4,40 @@ use std::path::Path;
 
 use glam::Vec2;
 use serde::Serialize;
-use serde_json::json;
 
 use super::args::FitArguments;
 use super::findings::{self, FitJson};
 use super::output::{print, report, summarize, with_progress};
 use super::{Status, vet};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted, short};
-use crate::fit::game::{Measurement, measure, survey};
+use crate::finding::folded;
+use crate::fit::game::Measurement;
+use crate::lint::{comparison_in_words, mismatches};
 use crate::physics::Anchor;
-use crate::project::{self, Opened, Options};
+use crate::physics::settings::Overrides;
+use crate::project::{self, Opened, Options, StartedGame};
 
 /// Opens a level, and starts the game on it if one is named.
 pub(super) fn open(path: &Path, options: &Options) -> Result<Opened> {
     let mut opened = project::open(path, options)?;
     let Some(request) = options.game.clone() else { return Ok(opened) };
-    let (opened, linked) =
-        with_progress(move |progress| opened.start_game(&request, progress).map(|linked| (opened, linked)))?;
+    let (opened, linked) = with_progress(move |progress| {
+        opened.start_game(&request, progress).map(|started| (opened, started.linked))
+    })?;
 
     let greeting = &linked.game.greeting;
-    let about = if greeting.about.is_empty() { String::new() } else { format!("; {}", greeting.about) };
+    let about = Some(linked.game.about()).filter(|about| !about.is_empty());
+    let about = about.map(|about| format!("; {about}")).unwrap_or_default();
     let [width, height] = greeting.size.to_array().map(short);
     summarize(&format!(
         "Playing {}: a body of {width}×{height} px at {} Hz{about}.",
         quoted(linked.game.label()),
         short(greeting.rate)
     ));
-    if !linked.game.resets_exactly {
+    for limit in linked.game.limits() {
+        summarize(&limit);
+    }
+    if !linked.game.habits.resets_exactly {
         summarize("A reset does not replay exactly, so each run starts a new process, and fewer are made.");
     }
     let is_overruled = |(setting, value)| linked.measured.get(setting) != Some(value);
@@ -42,20 +49,18 @@ pub(super) fn open(path: &Path, options: &Options) -> Result<Opened> {
     Ok(opened)
 }
 
-/// For a search, which needs a model of the game. It changes nothing where there is no game.
-pub(super) fn measure_if_any(opened: &mut Opened) -> Result<Option<Measurement>> {
-    let Some(linked) = opened.game.clone() else { return Ok(None) };
-    let level = opened.level.clone();
-    let measurement = with_progress(move |progress| measure(&level, &linked, progress))?;
-    report(&measurement.warnings);
-    opened.game = Some(measurement.linked.clone());
-    Ok(Some(measurement))
+fn started_on(opened: &Opened) -> Option<StartedGame> {
+    Some(StartedGame { level: opened.level.clone(), linked: opened.game.clone()? })
 }
 
-pub(super) fn summarize_the_model(measurement: Option<&Measurement>) {
-    if let Some(measurement) = measurement {
-        summarize(&measurement.in_words().join(" "));
-    }
+/// For a search, which needs a model of the game. It changes nothing where there is no game.
+pub(super) fn measure_if_any(opened: &mut Opened) -> Result<()> {
+    let Some(game) = started_on(opened) else { return Ok(()) };
+    let measurement = with_progress(move |progress| game.measurement(progress))?;
+    report(&measurement.warnings);
+    summarize(&measurement.measured.sentences.join(" "));
+    opened.game = Some(measurement.linked);
+    Ok(())
 }
 
 #[derive(Serialize)]
@@ -63,7 +68,7 @@ struct FitSummary {
     frames: usize,
     fit: FitJson,
     game: GameJson,
-    survey: serde_json::Value,
+    measured: Overrides,
 }
 
 #[derive(Serialize)]
@@ -77,44 +82,42 @@ struct GameJson {
 
 pub(super) fn fit(arguments: FitArguments) -> Result<Status> {
     arguments.threads.apply()?;
-    let mut opened = open(&arguments.map, &arguments.game.with(&arguments.options)?)?;
+    let opened = open(&arguments.map, &arguments.game.with(&arguments.options)?)?;
     vet(&opened)?;
-    let measurement = measure_if_any(&mut opened)?;
-    let Some((measurement, linked)) = measurement.zip(opened.game.clone()) else {
-        return Err(Diagnostic::new(Code::BadOption, "give --game or --godot; to fit a log, use `compare`"));
-    };
-    let game = linked.game.clone();
-    let surveyed = with_progress(move |progress| survey(&opened.level, &linked, progress))?;
+    let no_game = || Diagnostic::new(Code::BadOption, "give --game or --godot; to fit a log, use `compare`");
+    let started = started_on(&opened).ok_or_else(no_game)?;
+    let Measurement { linked, measured, fit, warnings } =
+        with_progress(move |progress| started.measure(progress))?;
+    let (fit, frames) = fit.ok_or_else(no_game)?;
+    report(&warnings);
+    let differences = folded(mismatches(&opened.level));
 
-    let greeting = &game.greeting;
+    let game = &linked.game;
     if arguments.json {
         let summary = FitSummary {
-            frames: measurement.frames,
-            fit: FitJson::new(measurement.fit, Anchor::TopLeft),
+            frames,
+            fit: FitJson::new(fit, Anchor::TopLeft),
             game: GameJson {
-                size: greeting.size,
-                rate: greeting.rate,
-                any_dt: greeting.any_dt,
+                size: game.greeting.size,
+                rate: game.greeting.rate,
+                any_dt: game.greeting.any_dt,
                 spawn: game.spawn,
-                resets_exactly: game.resets_exactly,
+                resets_exactly: game.habits.resets_exactly,
             },
-            survey: json!({ "drops": surveyed.drops, "walks": surveyed.walks, "complete": surveyed.is_complete }),
+            measured: measured.pinned,
         };
-        findings::print(&surveyed.findings, summary, true)?;
+        findings::print(&differences, summary, true)?;
     } else {
-        let fit = &measurement.fit;
         let preset = if fit.is_recognised { format!(" --preset {}", fit.preset) } else { String::new() };
-        let flags: String = measurement
-            .settings()
-            .iter()
-            .map(|(setting, value)| format!(" --set {}={value}", setting.key))
-            .collect();
-        print(&format!("{}\n {preset}{flags}\n", measurement.in_words().join(" ")))?;
+        let settings = if fit.is_recognised { &fit.settings } else { &fit.measured };
+        let flags: String =
+            settings.iter().map(|(setting, value)| format!(" --set {}={value}", setting.key)).collect();
+        print(&format!("{}\n {preset}{flags}\n", measured.sentences.join(" ")))?;
         if fit.is_recognised && !fit.unpinned.is_empty() {
             print(&format!("The experiments do not pin down {}.\n", fit.unpinned.join(", ")))?;
         }
-        findings::print(&surveyed.findings, (), false)?;
+        findings::print(&differences, (), false)?;
     }
-    summarize(&surveyed.in_words());
-    Ok(Status::findings_if(!surveyed.findings.is_empty()))
+    summarize(&comparison_in_words(&opened.level, &differences));
+    Ok(Status::findings_if(!differences.is_empty()))
 }

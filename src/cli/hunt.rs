@@ -13,13 +13,20 @@ use crate::search::Arena;
 use crate::search::hunt;
 use crate::search::hunt::{Hunt, HuntOptions, SharedCause};
 
+#[derive(serde::Serialize)]
+struct BasedJson<'a> {
+    #[serde(flatten)]
+    basis: &'a crate::diagnostic::Basis,
+    #[serde(flatten)]
+    rest: serde_json::Value,
+}
+
 pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
     arguments.threads.apply()?;
     let mut opened = game::open(&arguments.map, &arguments.game.with(&arguments.options)?)?;
     vet(&opened)?;
-    let measurement = game::measure_if_any(&mut opened)?;
-    game::summarize_the_model(measurement.as_ref());
-    let is_in_game = measurement.is_some();
+    game::measure_if_any(&mut opened)?;
+    let is_in_game = opened.game.is_some();
     let outputs = opened.outputs();
     let options =
         HuntOptions { seed: arguments.seed, trials: arguments.trials.map(|trials| trials as usize) };
@@ -44,13 +51,12 @@ pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
     if arguments.json {
         let causes: Vec<_> = hunted.causes.iter().map(cause_as_json).collect();
         let rest = json!({
-            "basis": hunted.basis.key(),
             "seed": options.seed,
             "trials": hunted.trials,
             "complete": !hunted.is_cut_short,
             "causes": causes,
         });
-        findings::print(&findings, rest, true)?;
+        findings::print(&findings, BasedJson { basis: &hunted.basis, rest }, true)?;
     } else {
         // They all have one basis, which is told once.
         for finding in &mut findings {

@@ -8,9 +8,8 @@ use std::path::Path;
 use glam::Vec2;
 use serde::Serialize;
 
-use super::options::MapOptions;
 use super::output::{print, report};
-use super::{diagnostics_of, start_of};
+use super::{diagnostics_of, game, start_of};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, counted, quoted, short, short_pair};
 use crate::files::versioned;
 use crate::import::{self, ListedLevel, Scope};
@@ -21,7 +20,7 @@ use crate::physics::Device;
 use crate::physics::settings::{Overrides, SETTINGS, Value};
 use crate::physics::{Choice, Kind, Kinds};
 use crate::project;
-use crate::project::Opened;
+use crate::project::{Opened, Options};
 
 #[derive(Default, Serialize)]
 struct Info {
@@ -52,6 +51,8 @@ struct Info {
     triggers: Option<Vec<ColliderInfo>>,
     /// Where the level's own files give a setting.
     settings_from: BTreeMap<&'static str, StatedInfo>,
+    /// In the user's game.
+    measured: Overrides,
     /// What `--level` takes.
     levels: Vec<String>,
     rooms: Vec<RoomInfo>,
@@ -130,9 +131,8 @@ struct ColliderInfo {
     source: String,
 }
 
-pub(super) fn describe(path: &Path, as_json: bool, with_colliders: bool, options: &MapOptions) -> Result<()> {
-    let options = options.resolve()?;
-    let (mut info, diagnostics) = match project::open(path, &options) {
+pub(super) fn describe(path: &Path, as_json: bool, with_colliders: bool, options: &Options) -> Result<()> {
+    let (mut info, diagnostics) = match game::open(path, options) {
         Ok(opened) => Info::of_level(&opened, with_colliders),
         Err(error) if error.kind == Code::NotOrthogonal => {
             let file =
@@ -181,7 +181,7 @@ impl Info {
             missing: set.is_missing,
         });
         Self {
-            world_from: "files",
+            world_from: if file.underlay.is_some() { "game" } else { "files" },
             orientation: map.orientation.name(),
             tile_size: map.tile_size.to_array(),
             size: map.cells.size().to_array(),
@@ -220,7 +220,9 @@ impl Info {
         info.settings_file = opened.project.file().map(|path| path.display().to_string());
         for setting in SETTINGS {
             info.settings.set(setting, Some(setting.get(&settings)));
-            if let Some(citation) =
+            if level.as_opened().is_measured(setting) {
+                info.measured.set(setting, level.as_opened().stated.get(setting));
+            } else if let Some(citation) =
                 level.citation_of(setting).filter(|_| opened.take.overrides.get(setting).is_none())
             {
                 let stated = StatedInfo {
@@ -288,6 +290,9 @@ impl fmt::Display for Info {
             self.orientation,
             if self.infinite { ", infinite" } else { "" }
         )?;
+        if self.world_from == "game" {
+            writeln!(f, "  Its collision is that of the running game, and the files give the art.")?;
+        }
         writeln!(f, "\nLayers, back to front")?;
         for layer in &self.layers {
             let mut facts = match layer.layer_type {
@@ -345,6 +350,9 @@ impl fmt::Display for Info {
         for (key, StatedInfo { value, in_words, .. }) in &self.settings_from {
             let assignment = format!("{key}={}", value.map(|value| value.to_string()).unwrap_or_default());
             writeln!(f, "  {assignment:<28} {in_words}")?;
+        }
+        for (setting, value) in self.measured.iter() {
+            writeln!(f, "  {:<28} measured in your game", format!("{}={value}", setting.key))?;
         }
         if !self.mechanisms.is_empty() {
             writeln!(f, "\nMechanisms")?;

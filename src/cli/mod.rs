@@ -98,13 +98,13 @@ fn carry_out(command: Subcommand) -> Result<Status> {
             );
         }
         Subcommand::Fit(arguments) => return game::fit(arguments),
-        Subcommand::Adapter { engine } => print(engine.text())?,
+        Subcommand::Adapter { engine } => print(&engine.text())?,
         Subcommand::Compare(arguments) => return findings::compare(arguments),
         Subcommand::Check(arguments) => return findings::check(arguments),
         Subcommand::Hunt(arguments) => return hunt::hunt(arguments),
         Subcommand::Reach(arguments) => return reach::reach(arguments),
-        Subcommand::Info { map, json, colliders, options } => {
-            info::describe(&map, json, colliders, &options)?
+        Subcommand::Info { map, json, colliders, game, options } => {
+            info::describe(&map, json, colliders, &game.with(&options)?)?
         }
         Subcommand::Bundle(arguments) => bundle::bundle(&arguments)?,
         Subcommand::Render(arguments) => render(&arguments)?,
@@ -148,7 +148,7 @@ fn vet(opened: &Opened) -> Result<()> {
 }
 
 fn render(arguments: &RenderArguments) -> Result<()> {
-    let opened = project::open(&arguments.map, &arguments.options.resolve()?)?;
+    let opened = game::open(&arguments.map, &arguments.game.with(&arguments.options)?)?;
     let level = &opened.level;
     opened.outputs().check(&arguments.output)?;
     let artwork = Artwork::decode(&level.file.map);

@@ -7,14 +7,16 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::Vec2;
 
+use super::output::report;
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};
+use crate::files::{Disk, Files};
 use crate::fit::TraceOptions;
 use crate::physics::settings::Overrides;
 use crate::physics::{Anchor, Choice, Keys};
-use crate::project::{GameCommand, GameRequest, GodotChoices, Options, USUAL_PATIENCE};
+use crate::project::{GameCommand, GameRequest, GodotChoices, Options, USUAL_PATIENCE, found_godot};
 use crate::search::reach::Thoroughness;
 use crate::search::reach::{Destination, ReachOptions};
-use crate::sim::Start;
+use crate::sim::{Recording, Script, Start};
 
 #[derive(Args)]
 #[command(next_help_heading = "Map options")]
@@ -220,11 +222,20 @@ pub(super) struct GameArguments {
     /// Play a Godot 4 scene in a private copy of its project, with this Godot
     #[arg(long, value_name = "PROGRAM", group = "a_game")]
     godot: Option<String>,
+    /// The same, with the Godot that you chose before, or else the one on PATH
+    #[arg(long, group = "a_game")]
+    live: bool,
+    /// What is played first after each reset, such as the way through a menu: a script, @FILE or a recording
+    #[arg(long, value_name = "SCRIPT|RECORDING", requires = "a_game")]
+    start: Option<String>,
+    /// Let a Godot game reach the network, though it is played thousands of times
+    #[arg(long, requires = "a_game", conflicts_with = "game")]
+    allow_network: bool,
     /// The player's node, by name or path, or a res:// scene to add as the player [default: the body that reads input]
-    #[arg(long, value_name = "NODE", requires = "godot", conflicts_with = "game")]
+    #[arg(long, value_name = "NODE", requires = "a_game", conflicts_with = "game")]
     godot_player: Option<String>,
-    /// The input action or the key for left, right, up, down, jump or dash, repeatable [default: those in the player's script]
-    #[arg(long, value_name = "KEY=NAME", requires = "godot", conflicts_with = "game", value_parser = action)]
+    /// The input action or the key for left, right, up, down, jump or dash, repeatable [default: found by trying]
+    #[arg(long, value_name = "KEY=NAME", requires = "a_game", conflicts_with = "game", value_parser = action)]
     godot_action: Vec<String>,
     /// How long the game may take over one reply, and half as long as it may take to start [default: 10]
     #[arg(long, value_name = "SECONDS", requires = "a_game", value_parser = |text: &str| within(text, 0.05, 3600.0))]
@@ -234,23 +245,69 @@ pub(super) struct GameArguments {
 fn action(text: &str) -> Result<String, String> {
     let (key, _) = text.split_once('=').ok_or("expected KEY=NAME, such as jump=ui_up")?;
     let keys = Keys::NAMED.map(|(name, _)| name);
-    if keys.contains(&key) { Ok(text.to_owned()) } else { Err(unknown_word("key", key, keys)) }
+    if keys.contains(&key) {
+        Ok(text.to_owned())
+    } else {
+        Err(format!(
+            "{}; an input script presses any other action as `action:NAME`",
+            unknown_word("key", key, keys)
+        ))
+    }
 }
 
 impl GameArguments {
-    fn request(&self) -> Option<GameRequest> {
-        let godot = self.godot.clone().map(|program| {
+    fn command(&self) -> Result<Option<GameCommand>> {
+        let not_found = || {
+            let message =
+                "no Godot has been chosen before, and there is none on PATH; give --godot PROGRAM once";
+            Diagnostic::new(Code::GameUnstarted, message).in_file(Path::new("--live"))
+        };
+        let program = if self.live { Some(found_godot().ok_or_else(not_found)?) } else { self.godot.clone() };
+        let godot = program.map(|program| {
             GameCommand::Godot(GodotChoices {
                 program,
                 player: self.godot_player.clone(),
                 actions: self.godot_action.clone(),
+                allows_network: self.allow_network,
             })
         });
-        let command = self.game.clone().map(GameCommand::Line).or(godot)?;
-        Some(GameRequest::new(command, self.game_timeout.map_or(USUAL_PATIENCE, Duration::from_secs_f32)))
+        Ok(self.game.clone().map(GameCommand::Line).or(godot))
+    }
+
+    fn opening(&self) -> Result<Script> {
+        let Some(start) = &self.start else { return Ok(Script::default()) };
+        let path = Path::new(start);
+        if !path.is_file() {
+            return read_script(start, "--start", 1.0);
+        }
+        let recording =
+            Recording::parse(&Disk.read_text(path, &mut Vec::new())?).map_err(|error| error.in_file(path))?;
+        Ok(recording.opening()?.inputs().chain(recording.take()?.script.inputs()).collect())
     }
 
     pub(super) fn with(&self, options: &MapOptions) -> Result<Options> {
-        Ok(Options { game: self.request(), ..options.resolve()? })
+        let patience = self.game_timeout.map_or(USUAL_PATIENCE, Duration::from_secs_f32);
+        let opening = self.opening()?;
+        let game = self.command()?.map(|command| GameRequest::new(command, patience, opening));
+        Ok(Options { game, ..options.resolve()? })
     }
+}
+
+/// `flag` is the option that it was given to.
+pub(super) fn read_script(argument: &str, flag: &str, frame_time: f32) -> Result<Script> {
+    let file = argument.strip_prefix('@').map(Path::new);
+    let mut warnings = Vec::new();
+    let text = match file {
+        Some(path) => Disk.read_text(path, &mut warnings)?,
+        None => argument.to_owned(),
+    };
+    report(&warnings);
+    let script = match text.trim() {
+        "" => Err(Diagnostic::new(
+            Code::BadScript,
+            "the script is empty; `60` would be sixty frames with no keys",
+        )),
+        _ => Script::parse(&text, frame_time),
+    };
+    script.map_err(|error| error.in_file(file.unwrap_or(Path::new(flag))))
 }

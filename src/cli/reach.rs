@@ -142,7 +142,7 @@ pub(super) fn reach(arguments: ReachArguments) -> Result<Status> {
     }
     let mut opened = game::open(&arguments.map, &options)?;
     vet(&opened)?;
-    game::summarize_the_model(game::measure_if_any(&mut opened)?.as_ref());
+    game::measure_if_any(&mut opened)?;
     if let Some(destination) = &arguments.to {
         return route(opened, destination, search, &arguments);
     }

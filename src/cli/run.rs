@@ -3,13 +3,14 @@
 use std::io::BufWriter;
 use std::path::Path;
 
+use super::options::read_script;
 use super::output::{report, summarize};
 use super::{Status, game, start_of, vet};
 use crate::diagnostic::{Code, Diagnostic, Result, quoted};
-use crate::files::{Disk, Files};
-use crate::judge::write_csv;
+use crate::finding::Finding;
+use crate::judge::{Aside, write_csv};
+use crate::live::ScriptFault;
 use crate::project::{Options, Outputs};
-use crate::sim::Script;
 
 pub(super) struct RunOutput<'a> {
     pub save: Option<&'a Path>,
@@ -35,7 +36,7 @@ pub(super) fn simulate(
             .in_file(file));
         }
         (_, Some(_)) => opened.take.script,
-        (inputs, None) => read_script(inputs.unwrap_or(WITHOUT_INPUTS), settings.frame_time())?,
+        (inputs, None) => read_script(inputs.unwrap_or(WITHOUT_INPUTS), "--inputs", settings.frame_time())?,
     };
     vet(&opened)?;
     if let Some(path) = output.save {
@@ -46,16 +47,18 @@ pub(super) fn simulate(
         let note = opened.recording.as_ref().map_or("", |old| &old.note);
         outputs.write_recording(path, &opened.source(), &opened.take, note)?;
     }
-    match write_csv(
-        &opened.source(),
-        &opened.take,
-        output.with_keys,
-        &mut BufWriter::new(std::io::stdout().lock()),
-    ) {
-        Ok(Some(frame)) => {
-            summarize(&format!("In frame {frame} the game says that the body died or left the level."))
+    let mut errors: Vec<ScriptFault> = Vec::new();
+    let tell = |frame: usize, aside: Aside<'_>| match aside {
+        Aside::Ending(ending) => summarize(&format!("In frame {frame} {ending}.")),
+        Aside::Error(error) if errors.iter().any(|told| told.is_on_the_line_of(error)) => {}
+        Aside::Error(error) => {
+            summarize(&Finding::from(error.diagnostic().in_place(format!("frame {frame}"))).to_string());
+            errors.push(error.clone());
         }
-        Ok(None) => {}
+    };
+    let mut rows = BufWriter::new(std::io::stdout().lock());
+    match write_csv(&opened.source(), &opened.take, output.with_keys, &mut rows, tell) {
+        Ok(()) => {}
         // The keys may have been kept for that very failure.
         Err(failure) if failure.kind.is_a_games_failure() && opened.recording.is_some() => {
             report([&failure]);
@@ -67,26 +70,8 @@ pub(super) fn simulate(
         if let Some(code) = opened.recording.and_then(|recording| recording.played_in_game?.shows) {
             summarize(&format!("Mended: the {} that this recording was kept for is gone.", quoted(&code)));
         }
-        return Ok(Status::Success);
+        return Ok(Status::findings_if(!errors.is_empty()));
     };
     report([&finding.in_file(file)]);
     Ok(Status::findings_if(differing_frame.is_some()))
-}
-
-fn read_script(argument: &str, frame_time: f32) -> Result<Script> {
-    let file = argument.strip_prefix('@').map(Path::new);
-    let mut warnings = Vec::new();
-    let text = match file {
-        Some(path) => Disk.read_text(path, &mut warnings)?,
-        None => argument.to_owned(),
-    };
-    report(&warnings);
-    let script = match text.trim() {
-        "" => Err(Diagnostic::new(
-            Code::BadScript,
-            "the script is empty; `60` would be sixty frames with no keys",
-        )),
-        _ => Script::parse(&text, frame_time),
-    };
-    script.map_err(|error| error.in_file(file.unwrap_or(Path::new("--inputs"))))
 }

@@ -40,7 +40,7 @@ impl TraceReport {
             }
             (None, _) => "With the keys in the log, the simulation could name the cause.".to_owned(),
         };
-        Diagnosis { what: what_happened(game, &episode.glitch), cause, cures: Vec::new() }
+        Diagnosis::of(what_happened(game, &episode.glitch), cause)
     }
 
     /// How the game and the simulation first differ, as a sentence.

@@ -1,6 +1,6 @@
 //! What a model of a level takes for granted, where the user has not said.
 
-use super::Level;
+use super::{Level, Measured};
 use crate::diagnostic::{Code, Severity, counted, listed, short};
 use crate::engine;
 use crate::physics::Settings;
@@ -18,9 +18,16 @@ impl Level {
         if self.file.map.engine_preset.is_none() && !chosen.has_any(&["solver"]) && !has_a_switch {
             clauses.push("no engine is chosen".to_owned());
         }
+        match &self.file.measured {
+            Some(measured) if measured.is_followed => return self.unmodelled(&settings, &Measured::MOVES),
+            Some(_) => clauses.push(Measured::UNFOLLOWED.to_owned()),
+            None => {}
+        }
         let mut defaults = Vec::new();
         let mut inferred = Vec::new();
-        for setting in SETTINGS.iter().filter(|setting| chosen.get(setting).is_none()) {
+        for setting in
+            SETTINGS.iter().filter(|setting| chosen.get(setting).is_none() && !self.is_measured(setting))
+        {
             let is_stated = self.stated.get(setting).is_some();
             let assignment = || format!("{}={}", setting.key, short(setting.number_in(&settings)));
             if MOVEMENT.contains(&setting.key) && is_stated {
@@ -55,7 +62,10 @@ impl Level {
             |code| matches!(code, Code::UnreadMechanism | Code::GuessedMechanism | Code::BrokenLink);
         let mechanisms = remarks.iter().filter(|remark| is_a_mechanism(remark.kind)).count();
         if mechanisms > 0 {
-            clauses.push(format!("the workings of {} are not known", counted(mechanisms, "mechanism")));
+            clauses.push(format!(
+                "the model does not know the workings of {}",
+                counted(mechanisms, "mechanism")
+            ));
         }
         clauses.extend(self.doubts_about_collision());
         clauses

@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::demo::{Demo, built_in_files};
 use super::rules::{Proposal, propose};
+use super::{Level, Measured};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::Files;
 use crate::import::{Imported, Importer, LevelAddress};
+use crate::live::Thing;
 use crate::map::{Map, Orientation, PackedTile, census};
 use crate::{files, import};
 
@@ -28,6 +31,22 @@ pub(crate) struct MapFile {
     /// For each layer, how many cells hold each tile.
     pub censuses: Vec<BTreeMap<PackedTile, usize>>,
     pub(super) proposal: Proposal,
+    /// Set where the collision is a running game's.
+    pub underlay: Option<Underlay>,
+    /// In the user's game, at some earlier time.
+    pub measured: Option<Measured>,
+}
+
+/// The files' own levels, behind one whose collision comes from elsewhere.
+pub(crate) struct Underlay {
+    /// What was opened, which a recording names.
+    pub opened: Arc<Level>,
+    /// What gives the art. It is another where the game went on from a menu.
+    pub drawn: Arc<Level>,
+    /// The map's layers before this one are only art.
+    pub first_layer: usize,
+    /// By layer and object, the thing that each piece of art is of, as it began.
+    pub things_drawn: BTreeMap<(usize, usize), Thing>,
 }
 
 impl MapFile {
@@ -65,6 +84,8 @@ impl MapFile {
             fingerprint,
             censuses,
             proposal,
+            underlay: None,
+            measured: None,
         }
     }
 

@@ -5,7 +5,9 @@ mod build;
 mod defaults;
 mod demo;
 mod export;
+mod live;
 mod map_file;
+mod measured;
 mod mechanisms;
 mod questions;
 mod ramp;
@@ -24,6 +26,7 @@ pub(crate) use build::Rulings;
 
 pub(crate) use demo::{DEMOS, Demo};
 pub(crate) use map_file::MapFile;
+pub(crate) use measured::Measured;
 
 use self::defaults::StartingSettings;
 use self::rules::{ActiveRule, Doubt, Rule, Rulebook};
@@ -120,7 +123,7 @@ impl Level {
         diagnostics.extend(rules.iter().filter_map(|active| active.idleness(map)));
 
         let marked = Spawn::marked(map, &built.rulings, &rules);
-        let StartingSettings { scale, defaults, stated } = StartingSettings::of(
+        let StartingSettings { scale, mut defaults, mut stated } = StartingSettings::of(
             map,
             &terrain,
             marked.as_ref().and_then(|spawn| spawn.size),
@@ -148,6 +151,11 @@ impl Level {
             diagnostics.push(Diagnostic::new(Code::NoSpawn, message).at(feet));
             Spawn::at_feet(feet)
         });
+        // Last, so that a recording which lists these among its settings runs the same without them.
+        if let Some(measured) = &file.measured {
+            defaults = measured.settings().applied_to(defaults);
+            stated.extend(measured.settings());
+        }
         let terrain = Arc::new(terrain);
         let rulings = built.rulings;
         Ok(Self {
@@ -178,6 +186,10 @@ impl Level {
     pub(crate) fn citation_of(&self, setting: &Setting) -> Option<&Citation> {
         let stated = self.file.map.stated_settings.iter().rfind(|stated| stated.key == setting.key);
         self.stated.get(setting).and(stated).map(|stated| &stated.citation)
+    }
+
+    pub(crate) fn is_measured(&self, setting: &Setting) -> bool {
+        self.file.measured.as_ref().is_some_and(|measured| measured.pinned.get(setting).is_some())
     }
 
     pub(crate) fn settings_with(&self, overrides: &Overrides) -> Settings {

@@ -6,6 +6,7 @@ mod holes;
 mod layers;
 mod limits;
 mod marks;
+mod mismatch;
 mod passages;
 mod properties;
 mod seams;
@@ -16,6 +17,8 @@ mod walls;
 
 use glam::Vec2;
 use rayon::prelude::*;
+
+pub(crate) use mismatch::{comparison_in_words, mismatches};
 
 use crate::diagnostic::{Code, Result};
 use crate::engine;
@@ -63,26 +66,36 @@ pub(crate) fn lint(
     overrides: &Overrides,
     progress: &Progress,
 ) -> Result<Vec<Finding>> {
-    const OF_ANY_LEVEL: [LintPass; 7] = [
-        art::invisible_walls,
-        art::oversized_art,
+    const OF_ART: [LintPass; 3] = [marks::unmarked_tiles, art::invisible_walls, art::oversized_art];
+    const OF_GROUND: [LintPass; 5] = [
         passages::spawn_over_pit,
         holes::exact_fits,
         passages::narrow_gaps,
         seams::lips_and_cracks,
         limits::settings_beyond_the_level,
     ];
+    if let Some(underlay) = &level.file.underlay {
+        let mut findings = lint_with(&OF_GROUND, level, artwork, overrides, progress)?;
+        findings.retain(|finding| !finding.diagnostic.kind.is_about_a_model());
+        // Only the files have art, so these are found there, and stand where the game has the same ground.
+        let mut of_art = lint_with(&OF_ART, &underlay.drawn, artwork, overrides, progress)?;
+        let is_of_art = |code| matches!(code, Code::UnmarkedTile | Code::InvisibleWall | Code::OversizedArt);
+        let is_ground = |level: &Level, at: Vec2| {
+            let around = engine::surroundings(&level.terrain, &level.defaults);
+            around.first_overlap(&Aabb::new(at, at).grown(0.01), Kinds::GROUND).is_some()
+        };
+        of_art.retain(|Finding { diagnostic, .. }| {
+            let is_the_same = |at: Vec2| is_ground(level, at) == is_ground(&underlay.drawn, at);
+            is_of_art(diagnostic.kind) && diagnostic.at.is_some_and(is_the_same)
+        });
+        findings.extend(of_art);
+        return Ok(findings);
+    }
     // Where the engine's own files say what collides, no mark can be misread.
     const OF_MARKS: [LintPass; 3] =
         [properties::misspelt_and_mistyped, properties::misplaced_flags, layers::odd_collision_layers];
     let of_marks: &[LintPass] = if level.file.map.marking == Marking::Physics { &[] } else { &OF_MARKS };
-    lint_with(
-        &[&[marks::unmarked_tiles as LintPass][..], &OF_ANY_LEVEL, of_marks].concat(),
-        level,
-        artwork,
-        overrides,
-        progress,
-    )
+    lint_with(&[&OF_ART[..], &OF_GROUND, of_marks].concat(), level, artwork, overrides, progress)
 }
 
 /// Only what cannot be seen in its rooms one by one.

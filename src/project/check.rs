@@ -9,7 +9,7 @@ use super::bundle::BUNDLE_EXTENSION;
 use super::entries::unknown_codes;
 use super::outcome::{CheckOutcome, Undone};
 use super::problems::problems_of;
-use super::targets::{ANOTHER_ROUTE, check_routes, stray_targets, with_route};
+use super::targets::{ANOTHER_ROUTE, check_routes, stray_targets, targets_of, with_route};
 use super::{Catalogue, Opened, Options, Project, open, open_level};
 use crate::diagnostic::PlaceKind;
 use crate::diagnostic::{Basis, Code, Diagnostic, Result, Severity};
@@ -226,12 +226,21 @@ fn check_map(
     if let Some(note) = opened.level.file.diagnostics.iter().find(|note| note.kind == Code::NotALevel) {
         return Ok(vec![note.clone().into()].into());
     }
-    let mut outcome =
-        CheckOutcome::from(problems_of(opened, scope, &Artwork::decode(&opened.level.file.map), progress)?);
-    // The lints stand though the game will not start, or the search fails.
-    if let Err(error) = check_routes(opened, scope, options.game.as_ref(), search, progress, &mut outcome) {
-        outcome.findings.push(error.into());
-    }
+    // The lints of the files stand though the game will not start.
+    let mut outcome = CheckOutcome::default();
+    let is_played = scope != Scope::Room || !targets_of(opened, scope).is_empty();
+    let game = options
+        .game
+        .as_ref()
+        .filter(|_| is_played)
+        .map(|request| opened.start_game(request, progress))
+        .transpose();
+    outcome.findings = problems_of(opened, scope, &Artwork::decode(&opened.level.file.map), progress)?;
+    let searched = game.and_then(|game| {
+        outcome.findings.extend(game.iter().flat_map(|game| game.linked.script_errors()).map(Finding::from));
+        check_routes(opened, scope, game.as_ref(), search, progress, &mut outcome)
+    });
+    outcome.findings.extend(searched.err().map(Finding::from));
     Ok(outcome)
 }
 

@@ -1,15 +1,21 @@
 //! Starting the user's own game on a level.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::godot_copy::{self, GodotChoices, GodotCopy};
+use super::cache::{GameCache, hash_of};
+use super::godot::{GodotChoices, GodotProject, godot_project_of, movement_fingerprint, remember_godot};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::files;
-use crate::level::Level;
-use crate::physics::Settings;
+use crate::files::{self, RememberingDisk};
+use crate::fit::game::{Measurement, measure};
+use crate::import::LevelAddress;
+use crate::level::{Level, MapFile, Measured};
 use crate::physics::settings::Overrides;
+use crate::physics::{Kinds, Settings};
+use crate::process::locked;
+use crate::sim::Script;
 use crate::source::game::{Game, Launch, LinkedGame};
 use crate::task::Progress;
 
@@ -29,12 +35,14 @@ pub(crate) enum GameCommand {
 pub(crate) struct GameRequest {
     pub command: GameCommand,
     pub patience: Duration,
+    /// What is played first after each reset, such as the way through a menu.
+    pub opening: Script,
     started: Arc<Mutex<StartedGames>>,
 }
 
 #[derive(Default)]
 struct StartedGames {
-    copy: Option<GodotCopy>,
+    project: Option<GodotProject>,
     by_level: BTreeMap<String, Arc<Game>>,
 }
 
@@ -44,23 +52,48 @@ impl std::fmt::Debug for GameRequest {
     }
 }
 
+/// A game that has begun, and the level in its world.
+#[derive(Clone)]
+pub(crate) struct StartedGame {
+    pub level: Arc<Level>,
+    pub linked: Arc<LinkedGame>,
+}
+
 impl GameRequest {
-    pub(crate) fn new(command: GameCommand, patience: Duration) -> Self {
-        Self { command, patience, started: Arc::default() }
+    pub(crate) fn new(command: GameCommand, patience: Duration, opening: Script) -> Self {
+        Self { command, patience, opening, started: Arc::default() }
     }
 
     /// With nothing measured but what the game says of itself. `given` are the user's settings.
-    pub(crate) fn link(
+    pub(crate) fn start(
         &self,
         level: &Arc<Level>,
         given: &Overrides,
         progress: &Progress,
-    ) -> Result<Arc<LinkedGame>> {
-        let game = self.game_on(level, progress).map_err(|error| error.in_file(level.file.path()))?;
+    ) -> Result<StartedGame> {
+        let opened = level.as_opened();
+        let game = self.game_on(opened, progress).map_err(|error| error.in_file(opened.file.path()))?;
+        let level = match &game.built_world {
+            Some(world) => {
+                Arc::new(opened.in_world(&level_shown(opened, &game), world, &game.habits.moving)?)
+            }
+            None => opened.clone(),
+        };
+        if !level.terrain.kinds.meets(Kinds::GROUND) {
+            let whose = if game.built_world.is_some() {
+                "the running game"
+            } else {
+                "the level's files, and the game does not tell its world"
+            };
+            let message =
+                format!("nothing stops the player in {whose}, so there is nothing to judge it against");
+            return Err(Diagnostic::new(Code::NoCollision, message)
+                .with_severity(crate::diagnostic::Severity::Error)
+                .in_file(opened.file.path()));
+        }
         let greeting = &game.greeting;
         let mut measured = given.clone();
-        measured.parse("body_width", &greeting.size.x.to_string())?;
-        measured.parse("body_height", &greeting.size.y.to_string())?;
+        measured.extend(&greeting.known_settings()?);
         if !greeting.any_dt || !given.has_any(&["rate"]) {
             measured.parse("rate", &greeting.rate.to_string())?;
         }
@@ -70,7 +103,10 @@ impl GameRequest {
         // An engine's preset takes the cap away, which does not mean that frames take seconds.
         let longest_frame_s = Some(level.settings_with(given).dt_cap).filter(|cap| *cap <= 1.0);
         let longest_frame_s = longest_frame_s.unwrap_or(Settings::default().dt_cap);
-        Ok(Arc::new(LinkedGame { game, measured, is_followed: false, longest_frame_s }))
+        Ok(StartedGame {
+            level,
+            linked: Arc::new(LinkedGame { game, measured, is_followed: false, longest_frame_s }),
+        })
     }
 
     fn game_on(&self, level: &Level, progress: &Progress) -> Result<Arc<Game>> {
@@ -79,31 +115,86 @@ impl GameRequest {
             let message = "a game can play only a level that is on disk; for a bundle, say where with --map";
             return Err(Diagnostic::new(Code::BadOption, message));
         }
-        let mut started = self.started.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(game) = started.by_level.get(&file.full_path()) {
+        let mut started = locked(&self.started);
+        let key = format!("{} {}", file.full_path(), self.opening.to_text(0.0));
+        if let Some(game) = started.by_level.get(&key) {
             return Ok(game.clone());
         }
-        let launch = match &self.command {
-            GameCommand::Line(line) => Launch::of_a_line(
-                line,
-                (files::absolute(file.path()), file.address.name.clone()),
-                self.patience,
-            ),
+        let opening = self.opening.stretches().iter().map(|(frames, input)| (*frames, input.keys)).collect();
+        let game = match &self.command {
+            GameCommand::Line(line) => {
+                let level = (files::absolute(file.path()), file.address.name.clone());
+                progress.begin("Starting the game", None);
+                Game::start(Launch { opening, ..Launch::of_a_line(line, level, self.patience) }, None)?
+            }
             GameCommand::Godot(choices) => {
-                let project = godot_copy::project_of(level)?;
-                let copy = match started.copy.take().filter(|copy| copy.original == project) {
-                    Some(copy) => copy,
-                    None => GodotCopy::new(project, &choices.program, progress)?,
+                let message =
+                    "--godot needs a scene with a project.godot above it; for any other game, give --game";
+                let folder =
+                    godot_project_of(file).ok_or_else(|| Diagnostic::new(Code::BadOption, message))?;
+                let project = match started.project.take().filter(|project| project.folder() == folder) {
+                    Some(project) => project,
+                    None => GodotProject::prepare(folder, choices, progress)?,
                 };
-                started.copy.insert(copy).launch_on(level, choices, self.patience)
+                let project = started.project.insert(project);
+                let launch = Launch { opening, ..project.launch_on(level, choices, self.patience) };
+                let (cache, fingerprint) = project.cache();
+                let name = ("habits", &key, choices);
+                progress.begin("Starting the game", None);
+                let game = Game::start(launch, cache.recall(&name, || fingerprint))?;
+                cache.keep(&name, fingerprint, &game.habits);
+                remember_godot(project.program());
+                game
             }
         };
-        progress.begin("Starting the game", None);
-        let game = Arc::new(Game::start(launch)?);
         if started.by_level.len() >= MOST_GAMES_KEPT {
             started.by_level.pop_first();
         }
-        started.by_level.insert(file.full_path(), game.clone());
-        Ok(game)
+        Ok(started.by_level.entry(key).or_insert(Arc::new(game)).clone())
+    }
+}
+
+/// The scene that the game has gone on to from its menu gives the art, if it can be read.
+fn level_shown(opened: &Arc<Level>, game: &Game) -> Arc<Level> {
+    let scene = game.greeting.level.strip_prefix("res://").zip(godot_project_of(&opened.file));
+    let other = scene
+        .map(|(scene, project)| project.join(scene))
+        .filter(|path| *path != files::absolute(opened.file.path()));
+    let file = other.and_then(|path| MapFile::load(&RememberingDisk::default(), LevelAddress::of(path)).ok());
+    let level = file.and_then(|file| Level::new(Arc::new(file), opened.rulebook.clone()).ok());
+    level.map_or_else(|| opened.clone(), Arc::new)
+}
+
+fn store_of(file: &MapFile) -> Option<(GameCache, impl std::hash::Hash, impl FnOnce() -> u64)> {
+    let project = godot_project_of(file)?;
+    let cache = GameCache::of(&project).ok()?;
+    Some((cache, ("measured", file.full_path()), move || {
+        hash_of(movement_fingerprint(Path::new(&project), file))
+    }))
+}
+
+/// What was measured in the game on this level, unless anything that it depends on has changed since.
+pub(super) fn recall_what_was_measured(file: &MapFile) -> Option<Measured> {
+    let (cache, name, dependencies) = store_of(file)?;
+    cache.recall(&name, dependencies)
+}
+
+impl StartedGame {
+    /// Plays the experiments, and keeps what they show.
+    pub(crate) fn measure(&self, progress: &Progress) -> Result<Measurement> {
+        let measurement = measure(&self.level, &self.linked, progress)?;
+        let store = store_of(&self.level.as_opened().file).filter(|_| measurement.warnings.is_empty());
+        if let Some((cache, name, dependencies)) = store {
+            cache.keep(&name, dependencies(), &measurement.measured);
+        }
+        Ok(measurement)
+    }
+
+    /// The same, unless that has been done.
+    pub(crate) fn measurement(&self, progress: &Progress) -> Result<Measurement> {
+        match recall_what_was_measured(&self.level.as_opened().file) {
+            Some(measured) => Ok(Measurement::of(measured, &self.linked)),
+            None => self.measure(progress),
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, short_pair};
 use crate::judge::GlitchLog;
 use crate::judge::diagnose;
-use crate::sim::{Recording, Run, Script, Take, Timeline};
+use crate::sim::{Recording, Run, Take, Timeline};
 use crate::source::Source;
 use crate::task::Progress;
 
@@ -77,8 +77,9 @@ fn first_fault(
             None => None,
         });
     };
-    let message = format!("your game has a glitch here. {}", diagnose(&run, log.episodes(), episode).what);
-    let glitch = Diagnostic::new(episode.glitch.kind.code(), message).at(episode.glitch.motion.to);
+    let diagnosis = diagnose(&run, log.episodes(), episode);
+    let mut glitch = diagnosis.diagnostic(episode.glitch.kind.code()).at(episode.glitch.motion.to);
+    glitch.message = format!("your game has a glitch here. {}", diagnosis.what);
     Ok(Some((glitch.in_place(format!("frame {}", episode.first)), Some(episode.first))))
 }
 
@@ -96,13 +97,6 @@ fn why_nothing_is_proved(
     if let Some(error) = source.diagnostics(&settings).into_iter().find(|said| said.kind == Code::ScriptError)
     {
         return doubt(error.with_severity(Severity::Error), 1);
-    }
-    let trial = Take { script: Script::parse("10 left; 20 right", settings.frame_time())?, ..take.clone() };
-    let (tried, _) = played(source, &trial)?;
-    let moves =
-        |run: &Run| (1..=run.last()).any(|frame| run.bodies(frame)[0].position != run.bodies(0)[0].position);
-    if !moves(run) && !moves(&tried) {
-        return doubt(Diagnostic::new(Code::GameUnmoved, "no key moves the player in your game"), 1);
     }
     let parting = recording.first_difference_from(run).unwrap_or(usize::MAX);
     let near_px = 2.0 * (settings.body_size() + source.level.file.map.cell_size()).max_element();

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod bundle;
+mod cache;
 mod catalogue;
 mod check;
 mod config;
@@ -12,7 +13,7 @@ mod following;
 mod gallery;
 mod game;
 mod game_runs;
-mod godot_copy;
+mod godot;
 mod merge;
 mod open;
 mod outcome;
@@ -36,11 +37,13 @@ pub(crate) use entries::{RequiredTarget, Silence};
 pub(crate) use figures::{Baseline, Occurrences, Reached};
 pub(crate) use following::OutsideChange;
 pub(crate) use gallery::GALLERY;
-pub(crate) use game::{GameCommand, GameRequest, USUAL_PATIENCE};
+pub(crate) use game::{GameCommand, GameRequest, StartedGame, USUAL_PATIENCE};
 pub(crate) use game_runs::recording_of_a_run;
-pub(crate) use godot_copy::GodotChoices;
+pub(crate) use godot::{GodotChoices, found_godot, godot_project_of};
 pub(crate) use merge::{Conflict, Version};
-pub(crate) use open::{Opened, Options, is_missing_map, open, open_in_stages, open_level, open_map_file};
+pub(crate) use open::{
+    Opened, Options, is_missing_map, open, open_in_stages, open_level, open_map_file, open_measured_map_file,
+};
 pub(crate) use output::Outputs;
 pub(crate) use output_kind::{PICTURE_MARK, marked_png};
 pub(crate) use settings_file::{Location, Project, Saving};

@@ -9,7 +9,7 @@ use super::bundle::Bundle;
 use super::config::Config;
 use super::following::OutsideChange;
 use super::gallery::GALLERY;
-use super::game::GameRequest;
+use super::game::{GameRequest, StartedGame, recall_what_was_measured};
 use super::game_runs;
 use super::output::Outputs;
 use super::settings_file::{Location, Project};
@@ -120,12 +120,12 @@ pub(crate) fn open_in_stages(path: &Path, options: &Options, progress: &Progress
         let message = "--map says where a recording's map is, and this is no recording";
         return Err(Diagnostic::new(Code::BadOption, message).in_file(path));
     }
-    let file = open_map_file(&options.disk, address.clone())?;
+    let file = open_measured_map_file(&options.disk, options.entrance_of(&address))?;
     progress.begin("Building colliders", None);
     progress.advance(0)?;
     let is_listed_there = address.name.is_none() && file.is_on_disk() && file.path() != address.file;
     let has_others = || import::levels_in(&options.disk, &address.file).is_ok_and(|levels| levels.len() > 1);
-    let was_chosen_for_the_user = is_listed_there && has_others();
+    let was_chosen_for_the_user = is_listed_there && options.entrance_of(&address) == address && has_others();
     let message =
         format!("{} is the first level of this project; --level chooses another", quoted(&file.name()));
     let mut opened = Opened::new(file, None, options)?;
@@ -137,7 +137,7 @@ pub(crate) fn open_in_stages(path: &Path, options: &Options, progress: &Progress
 
 pub(crate) fn open_level(address: &LevelAddress, options: &Options) -> Result<Opened> {
     let address = LevelAddress { editor_project: options.editor_project.clone(), ..address.clone() };
-    Opened::new(open_map_file(&options.disk, address)?, None, options)
+    Opened::new(open_measured_map_file(&options.disk, address)?, None, options)
 }
 
 /// A map on disk, or `demo:NAME`.
@@ -146,6 +146,13 @@ pub(crate) fn open_map_file(disk: &RememberingDisk, address: LevelAddress) -> Re
         Some(demo) => MapFile::of_demo_level(demo, address.name),
         None => MapFile::load(disk, address),
     }
+}
+
+/// The same to play on, with what has been measured in its game. A recording brings its own settings.
+pub(crate) fn open_measured_map_file(disk: &RememberingDisk, address: LevelAddress) -> Result<MapFile> {
+    let mut file = open_map_file(disk, address)?;
+    file.measured = recall_what_was_measured(&file);
+    Ok(file)
 }
 
 /// `path` is where the text came from, which the map is found from.
@@ -199,6 +206,21 @@ impl Options {
             None => (map.to_owned(), None),
         };
         LevelAddress { file, name: self.level.clone().or(name), editor_project: self.editor_project.clone() }
+    }
+
+    /// A project that is played through its menu, or whose levels only its scripts make, begins at its main scene.
+    fn entrance_of(&self, address: &LevelAddress) -> LevelAddress {
+        let Some(game) = self.game.as_ref().filter(|_| address.name.is_none()) else {
+            return address.clone();
+        };
+        let has_no_level =
+            || import::levels_in(&self.disk, &address.file).is_ok_and(|levels| levels.is_empty());
+        match import::main_scene_of(&self.disk, &address.file) {
+            Some(file) if game.opening.frames() > 0 || has_no_level() => {
+                LevelAddress { file, ..address.clone() }
+            }
+            _ => address.clone(),
+        }
     }
 
     /// Not yet read. `map` is `None` for a level that is built in or bundled.
@@ -343,16 +365,18 @@ impl Opened {
     }
 
     /// Makes the user's game the source.
-    pub(crate) fn start_game(
-        &mut self,
-        request: &GameRequest,
-        progress: &Progress,
-    ) -> Result<Arc<LinkedGame>> {
+    pub(crate) fn start_game(&mut self, request: &GameRequest, progress: &Progress) -> Result<StartedGame> {
         if self.take.needs() > Takes::Keys {
             let message = "a game begins with the body at rest, and cannot be given a speed, a push, another body or a change of layers";
             return Err(Diagnostic::new(Code::BadOption, message));
         }
-        let linked = request.link(&self.level, self.take.overrides_at(0), progress)?;
-        Ok(self.game.insert(linked).clone())
+        let mut request = request.clone();
+        if let Some(recording) = self.recording.as_ref().filter(|_| request.opening.frames() == 0) {
+            request.opening = recording.opening()?;
+        }
+        let started = request.start(&self.level, self.take.overrides_at(0), progress)?;
+        self.level = started.level.clone();
+        self.game = Some(started.linked.clone());
+        Ok(started)
     }
 }

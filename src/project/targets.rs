@@ -5,11 +5,10 @@ use std::path::PathBuf;
 
 use super::entries::is_about;
 use super::outcome::{CheckOutcome, Undone};
-use super::{Catalogue, Config, GameRequest, Opened, Options, RequiredTarget};
+use super::{Catalogue, Config, Opened, Options, RequiredTarget, StartedGame};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted};
 use crate::files;
 use crate::finding::Finding;
-use crate::fit::game::measure;
 use crate::import::{self, LevelAddress, Scope};
 use crate::search::Arena;
 use crate::search::reach::{Destination, Goal, Proof, Reach, ReachOptions, Route, Verdict};
@@ -46,23 +45,18 @@ enum Demand {
 pub(super) fn check_routes(
     opened: &mut Opened,
     scope: Scope,
-    game: Option<&GameRequest>,
+    game: Option<&StartedGame>,
     search: ReachOptions,
     progress: &Progress,
     outcome: &mut CheckOutcome,
 ) -> Result<()> {
     // A room is searched as a part of its world.
     let mut exits = if scope == Scope::Room { Vec::new() } else { Goal::exits(&opened.level) };
-    let has_targets = !targets_of(opened, scope).is_empty();
-    let has_work = has_targets || !exits.is_empty();
-    if let Some(request) = game.filter(|_| has_work || scope != Scope::Room) {
-        let linked = opened.start_game(request, progress)?;
-        outcome.findings.extend(linked.script_errors().map(Finding::from));
-        if has_work {
-            let measurement = measure(&opened.level, &linked, progress)?;
-            outcome.findings.extend(measurement.warnings.into_iter().map(Finding::from));
-            opened.game = Some(measurement.linked);
-        }
+    let has_work = !exits.is_empty() || !targets_of(opened, scope).is_empty();
+    if let Some(game) = game.filter(|_| has_work) {
+        let measurement = game.measurement(progress)?;
+        outcome.findings.extend(measurement.warnings.into_iter().map(Finding::from));
+        opened.game = Some(measurement.linked);
     }
     if !has_work {
         outcome.undone.extend((scope != Scope::Room).then_some(Undone::NoExit));

@@ -30,7 +30,10 @@ impl Attempt {
         let mut frames = Vec::new();
         let played = take.play(game, |simulation, input| {
             let body = *simulation.player();
-            let goes_on = !body.met_danger() && !body.happened(Happening::Teleported);
+            // A game may take a frame or two to start its player, but after that an idle one is dead or in a cutscene.
+            let is_idle =
+                simulation.frame > 3 && simulation.world().facts.as_ref().is_some_and(|facts| facts.is_idle);
+            let goes_on = !body.met_danger() && !body.happened(Happening::Teleported) && !is_idle;
             frames.extend(goes_on.then_some((input.keys, body)));
             Ok(goes_on)
         });

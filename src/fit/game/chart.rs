@@ -108,8 +108,3 @@ fn shafts_at(x: f32, bounds: Aabb, step_px: f32, around: Surroundings<'_>) -> Ve
     }
     shafts
 }
-
-/// No more than `most` of them, evenly spread.
-pub(super) fn some_of<T>(all: &[T], most: usize) -> impl Iterator<Item = &T> {
-    all.iter().step_by(all.len().div_ceil(most.max(1)).max(1))
-}

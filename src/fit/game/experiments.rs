@@ -12,6 +12,7 @@ use crate::task::Progress;
 
 /// Each experiment on the ground begins with this long to come to rest.
 const SETTLING_S: f32 = 0.25;
+const FRAMES_AT_A_TOP_SPEED: usize = 4;
 const MOST_AIR_JUMPS_TRIED: usize = 3;
 const LONGEST_FORGIVENESS_S: f32 = 0.3;
 /// A floor that is longer than this many cells is no better, and nor is a ceiling that is higher.
@@ -25,6 +26,8 @@ pub(super) struct Observations {
     /// Each with how many of its first frames were spent coming to rest. The most telling come first.
     pub attempts: Vec<(Attempt, usize)>,
     pub top_speed: f32,
+    /// Otherwise the body was still gathering speed when its run ended.
+    pub has_held_its_top_speed: bool,
     pub jump_height_px: f32,
     pub air_jumps: usize,
     pub coyote_s: f32,
@@ -65,7 +68,8 @@ pub(super) fn observe(game: &Source, around: Surroundings<'_>, progress: &Progre
         dt: around.settings.frame_time(),
         found: Observations::default(),
     };
-    let mut middle = spawn;
+    // A game that begins with a countdown is waited for only where the body is put somewhere.
+    let mut middle = spawn + Vec2::NEG_Y * 0.25;
     for floor in floors.iter().take(5) {
         if lab.is_undisturbed(highest_middle(floor).foot())? {
             middle = highest_middle(floor).foot();
@@ -123,6 +127,11 @@ impl Laboratory<'_> {
             let moves =
                 self.attempt(start, &[(0.6, there), (0.5, NOTHING), (0.4, back), (0.3, there)], true)?;
             let top_speed = moves.iter().map(|moved| moved.x.abs() / self.dt).fold(0.0, f32::max);
+            let is_at_the_top = |moved: &&Vec2| moved.x.abs() / self.dt > top_speed * 0.998;
+            let is_held = moves.iter().filter(is_at_the_top).count() >= FRAMES_AT_A_TOP_SPEED;
+            if top_speed > self.found.top_speed * 1.002 {
+                self.found.has_held_its_top_speed = is_held;
+            }
             self.found.top_speed = self.found.top_speed.max(top_speed);
         }
         Ok(())

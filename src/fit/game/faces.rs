@@ -11,11 +11,11 @@ use crate::physics::{Axis, GlitchKind, Keys, Kinds, Obstacle, Surroundings};
 use crate::source::Source;
 
 /// A body that gets this far into a solid has not been stopped by it.
-pub(super) const DEPTH_PX: f32 = 2.5;
+const DEPTH_PX: f32 = 2.5;
 const GAP_PX: f32 = 0.75;
 
 /// Whether the game stops the body at this solid, near this point. `None` if no face of it there can be pushed against.
-pub(super) fn game_has(
+fn game_has(
     game: &Source,
     obstacle: &Obstacle,
     near: Vec2,
@@ -91,7 +91,7 @@ fn is_beside_another(obstacle: &Obstacle, start: Vec2, keys: Keys, around: Surro
     has_another
 }
 
-pub(super) fn missing_in_the_game(level: &Level, obstacle: &Obstacle, at: Vec2) -> Diagnostic {
+fn missing_in_the_game(level: &Level, obstacle: &Obstacle, at: Vec2) -> Diagnostic {
     let message = format!(
         "the body goes straight into {}, so the game has nothing there",
         obstacle.describe(&level.terrain)
@@ -99,7 +99,7 @@ pub(super) fn missing_in_the_game(level: &Level, obstacle: &Obstacle, at: Vec2) 
     Diagnostic::new(Code::MissingInGame, message).in_file(level.file.path()).at(at)
 }
 
-pub(super) fn missing_in_the_map(level: &Level, axis: Axis, at: Vec2) -> Diagnostic {
+fn missing_in_the_map(level: &Level, axis: Axis, at: Vec2) -> Diagnostic {
     let deed = if axis == Axis::X { "a wall stops the body" } else { "the body stands on a floor" };
     let message = format!("in the game {deed} at {}, where the map has none", short_pair(at.round()));
     Diagnostic::new(Code::MissingInMap, message).in_file(level.file.path()).at(at)

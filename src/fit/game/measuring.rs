@@ -7,8 +7,8 @@ use glam::Vec2;
 use super::experiments::{Observations, observe};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted, short};
 use crate::fit::{Fit, GameTrace, MOST_FRAMES_FITTED, fit_exactly};
-use crate::level::Level;
-use crate::physics::settings::Overrides;
+use crate::level::{Level, Measured};
+use crate::physics::settings::{Overrides, Setting};
 use crate::physics::{Keys, LevelState, Surroundings};
 use crate::source::Source;
 use crate::source::game::LinkedGame;
@@ -20,11 +20,19 @@ const FRAMES_AT_REST: usize = 3;
 pub(crate) struct Measurement {
     /// With the model as its stand-in.
     pub linked: Arc<LinkedGame>,
-    pub fit: Fit,
-    /// Of the experiments, all of which the fit was held to.
-    pub frames: usize,
+    pub measured: Measured,
+    /// With the frames of the experiments that it was held to. `None` where those were played at an earlier time.
+    pub fit: Option<(Fit, usize)>,
     pub warnings: Vec<Diagnostic>,
-    may_have_more_coyote_time: bool,
+}
+
+impl Measurement {
+    pub(crate) fn of(measured: Measured, linked: &LinkedGame) -> Self {
+        let mut model = linked.measured.clone();
+        model.extend(&measured.model);
+        let linked = LinkedGame { measured: model, is_followed: measured.is_followed, ..linked.clone() };
+        Self { linked: Arc::new(linked), measured, fit: None, warnings: Vec::new() }
+    }
 }
 
 /// Plays the game's experiments, and fits them as a log.
@@ -44,12 +52,8 @@ pub(crate) fn measure(
     let frames = runs.iter().map(Vec::len).sum();
     let mut trace = GameTrace::of_runs(linked.game.label(), settings.frame_time(), &runs);
     let greeting = &linked.game.greeting;
-    trace.known = numbers([
-        ("body_width", greeting.size.x),
-        ("body_height", greeting.size.y),
-        ("rate", settings.rate),
-        ("air_jumps", observations.air_jumps as f32),
-    ])?;
+    trace.known = greeting.known_settings()?;
+    trace.known.extend(&numbers([("rate", settings.rate), ("air_jumps", observations.air_jumps as f32)])?);
     let assists = [("air_jumps", observations.air_jumps as f32), ("coyote_time", observations.coyote_s)];
     let mut seen = numbers(assists.into_iter().filter(|(_, number)| *number > 0.0))?;
     let mut given = linked.measured.clone();
@@ -66,17 +70,24 @@ pub(crate) fn measure(
     fit.measured = seen;
     fit.unpinned.retain(|key| !trace.known.has_any(&[key]));
 
-    let mut measured = given;
-    measured.extend(&fit.overrides());
+    let mut model = given;
+    model.extend(&fit.overrides());
     if !fit.is_recognised {
         // The closest engine may have bent a number to follow a few frames more.
-        measured.extend(&fit.measured);
+        model.extend(&fit.measured);
     }
-
-    let is_followed = fit.is_recognised && fit.is_whole;
-    let linked = Arc::new(LinkedGame { measured, is_followed, ..LinkedGame::clone(linked) });
-    let may_have_more_coyote_time = observations.may_have_more_coyote_time;
-    Ok(Measurement { linked, fit, frames, warnings, may_have_more_coyote_time })
+    let mut pinned = if fit.is_recognised { fit.settings.clone() } else { fit.measured.clone() };
+    let is_run_speed_open = !fit.is_recognised && !observations.has_held_its_top_speed;
+    for key in fit.unpinned.iter().chain(&["respawn"]).chain(is_run_speed_open.then_some(&"run_speed")) {
+        pinned.set(Setting::named(key)?, None);
+    }
+    let measured = Measured {
+        model,
+        pinned,
+        is_followed: fit.is_recognised && fit.is_whole,
+        sentences: in_words(&fit, frames, &observations, linked),
+    };
+    Ok(Measurement { fit: Some((fit, frames)), warnings, ..Measurement::of(measured, linked) })
 }
 
 fn numbers(pairs: impl IntoIterator<Item = (&'static str, f32)>) -> Result<Overrides> {
@@ -124,52 +135,41 @@ fn runs_of(observations: &Observations) -> Vec<Vec<(Keys, Vec2)>> {
     runs
 }
 
-impl Measurement {
-    /// What was found, and how far it can be trusted, in sentences.
-    pub(crate) fn in_words(&self) -> Vec<String> {
-        let Self { fit, frames, .. } = self;
-        let engine = fit.engine_in_words();
-        let mut sentences = vec![if fit.is_whole && fit.is_recognised {
-            format!(
-                "It moves as {engine} does, in all {frames} frames of the experiments, to {} px on average.",
-                short(fit.mean_error_px)
-            )
-        } else if fit.is_recognised {
-            format!("It moves as {engine} does, but for a few moves in {frames} frames of experiments.")
-        } else if fit.is_whole {
-            format!(
-                "No engine that is modelled moves exactly as it does. The model is {engine} with the measured speeds, which stays near it in all {frames} frames, by {} px on average.",
-                short(fit.mean_error_px)
-            )
-        } else {
-            format!(
-                "No engine that is modelled moves quite as it does. The model is {engine} with the measured speeds, which follows the first {} of {frames} frames.",
-                fit.matched_frames
-            )
-        }];
-        if self.linked.game.greeting.irregular {
-            sentences.push(
-                "Its body is no box or capsule, so it counts as inside a wall only when its middle is."
-                    .to_owned(),
-            );
-        }
-        if self.may_have_more_coyote_time {
-            sentences.push(
-                "Its coyote time may be longer: it still jumped at the latest press that could be tried."
-                    .to_owned(),
-            );
-        }
-        if !fit.rivals.is_empty() {
-            sentences.push(format!(
-                "On this level it cannot be told from the preset {}.",
-                fit.rivals.join(" or ")
-            ));
-        }
+fn in_words(fit: &Fit, frames: usize, observations: &Observations, linked: &LinkedGame) -> Vec<String> {
+    let engine = fit.engine_in_words();
+    let mut sentences = vec![if fit.is_whole && fit.is_recognised {
+        format!(
+            "It moves as {engine} does, in all {frames} frames of the experiments, to {} px on average.",
+            short(fit.mean_error_px)
+        )
+    } else if fit.is_recognised {
+        format!("It moves as {engine} does, but for a few moves in {frames} frames of experiments.")
+    } else if fit.is_whole {
+        format!(
+            "No engine that is modelled moves exactly as it does. The model is {engine} with the measured speeds, which stays near it in all {frames} frames, by {} px on average.",
+            short(fit.mean_error_px)
+        )
+    } else {
+        format!(
+            "No engine that is modelled moves quite as it does. The model is {engine} with the measured speeds, which follows the first {} of {frames} frames.",
+            fit.matched_frames
+        )
+    }];
+    if linked.game.greeting.irregular && linked.game.first_facts.is_none() {
+        sentences.push(
+            "Its body is no box or capsule, so it counts as inside a wall only when its middle is."
+                .to_owned(),
+        );
+    }
+    if observations.may_have_more_coyote_time {
+        sentences.push(
+            "Its coyote time may be longer: it still jumped at the latest press that could be tried."
+                .to_owned(),
+        );
+    }
+    if !fit.rivals.is_empty() {
         sentences
+            .push(format!("On this level it cannot be told from the preset {}.", fit.rivals.join(" or ")));
     }
-
-    /// The settings that can be believed.
-    pub(crate) fn settings(&self) -> &Overrides {
-        if self.fit.is_recognised { &self.fit.settings } else { &self.fit.measured }
-    }
+    sentences
 }

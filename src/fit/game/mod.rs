@@ -5,8 +5,6 @@ mod chart;
 mod experiments;
 mod faces;
 mod measuring;
-mod survey;
 
 pub(crate) use faces::mismatch_behind;
 pub(crate) use measuring::{Measurement, measure};
-pub(crate) use survey::{LevelSurvey, survey};

@@ -41,6 +41,10 @@ pub(super) fn build(file: &MapFile, rulebook: &Rulebook, rules: &mut [ActiveRule
     let index = RuleIndex::of(rules);
     let mut mechanisms = Mechanisms::read(file, rules)?;
     for (layer, census) in file.map.layers.iter().zip(&file.censuses) {
+        if file.underlay.as_ref().is_some_and(|underlay| built.layers.len() < underlay.first_layer) {
+            built.add_art(layer, census);
+            continue;
+        }
         let layer_material = built.layer_material(layer, rulebook);
         let mut maker = Maker {
             rules,
@@ -127,6 +131,23 @@ fn classify(
 }
 
 impl Built {
+    /// A layer that has no say in what collides.
+    fn add_art(&mut self, layer: &Layer, census: &BTreeMap<PackedTile, usize>) {
+        let (cells, material) = Default::default();
+        self.layers.push(CollisionLayer::new(
+            &layer.name,
+            layer.offset,
+            layer.cell_size,
+            cells,
+            Vec::new(),
+            material,
+        ));
+        self.rulings.push(Rulings {
+            tiles: census.keys().map(|tile| (*tile, Ruling::default())).collect(),
+            objects: vec![Ruling::default(); layer.objects().len()],
+        });
+    }
+
     fn layer_material(&mut self, layer: &Layer, rulebook: &Rulebook) -> Material {
         // Bit 0 is the bodies'. Each layer that has colliders takes the next, and the last is shared.
         let taken = self.layers.iter().filter(|layer| layer.kinds() != Kinds::NONE).count();

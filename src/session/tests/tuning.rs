@@ -142,6 +142,7 @@ fn a_trace_plays_like_a_run_and_gives_the_timeline_back() {
         &take(session.level(), "gravity=700", None, "20 right; 40 jump"),
         true,
         &mut log,
+        |_, _| {},
     )
     .unwrap();
     let trace = GameTrace::parse(&String::from_utf8(log).unwrap(), Path::new("log")).unwrap();
