@@ -86,6 +86,7 @@ actions! {
     ShowReach: "See what can be reached", None, "Play the level by search, and see what a change of settings broke";
     ShowHunt: "Hunt for glitches", None, "Search for inputs that make the solver go wrong";
     ShowJump: "Design the jump", None, "Give a height and a time, and get gravity and jump speed";
+    RunGame: "Run my game", None, "Play a private copy of this project in Godot, and show its real world";
     PlayOwnGame: "Play my own game…", None, "Make your real game the engine, to play, measure and hunt it";
     RestartGame: "Reload my game", None, "Start it again with your latest code, and replay these keys";
     StopGame: "Stop my game", None, "Go back to tileprobe's own engine";

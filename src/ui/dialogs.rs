@@ -16,6 +16,7 @@ pub(super) enum Purpose {
     Open,
     OpenFolder,
     OpenTrace,
+    ChooseGodot,
     SaveSettings,
     SaveRecording,
     /// The map of the recording at this path.
@@ -34,6 +35,7 @@ impl Purpose {
         match self {
             Self::Open => "Open a map or a recording",
             Self::OpenFolder => "Open a folder of levels",
+            Self::ChooseGodot => "Choose your Godot program",
             Self::OpenTrace => "Open a trace from your game",
             Self::ExportConstants(_) => "Save the settings as constants",
             Self::SaveSettings => "Save settings and rules",
@@ -48,13 +50,16 @@ impl Purpose {
     }
 
     pub(super) fn is_reading(&self) -> bool {
-        matches!(self, Self::Open | Self::OpenFolder | Self::OpenTrace | Self::LocateMap(_))
+        matches!(
+            self,
+            Self::Open | Self::OpenFolder | Self::OpenTrace | Self::ChooseGodot | Self::LocateMap(_)
+        )
     }
 
     /// What kind of file it is for, and its extensions. A file that is saved gets the first.
     pub(super) fn filter(&self) -> Option<(&'static str, Vec<&'static str>)> {
         Some(match self {
-            Self::OpenFolder => return None,
+            Self::OpenFolder | Self::ChooseGodot => return None,
             Self::Open | Self::LocateMap(_) => {
                 let of_levels = IMPORTERS.iter().flat_map(|importer| {
                     [importer.level_extensions, importer.index_extensions, importer.shared_extensions]
@@ -90,7 +95,7 @@ impl Purpose {
     /// Where to suggest, given the map that is open.
     pub(super) fn suggestion(&self, map: &Path) -> PathBuf {
         match self {
-            Self::Open | Self::OpenFolder | Self::OpenTrace => map.with_file_name(""),
+            Self::Open | Self::OpenFolder | Self::OpenTrace | Self::ChooseGodot => map.with_file_name(""),
             Self::ExportConstants(language) => map.with_file_name(language.file_name()),
             Self::SaveSettings => map.with_file_name(FILE_NAME),
             Self::LocateMap(recording) => crate::files::folder_of(recording),

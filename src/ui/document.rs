@@ -1,5 +1,6 @@
 //! The open level: its session, and what the window works out from that once and not on every pass.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::checks::Checks;
@@ -9,9 +10,12 @@ use super::jump_lab::JumpLab;
 use super::textures::Textures;
 use crate::engine::{Phase, Plan};
 use crate::finding::Finding;
+use crate::level::Level;
 use crate::map::Artwork;
+use crate::physics::Kinds;
 use crate::physics::Settings;
 use crate::project::WorkId;
+use crate::project::godot_project_of;
 use crate::session::Session;
 use crate::source::Source;
 
@@ -30,6 +34,10 @@ pub(super) struct Document {
     pub phases: Vec<Phase>,
     pub diagnoses: Diagnoses,
     pub faces_left: bool,
+    pub is_of_a_godot_project: bool,
+    /// What the rules make of a running game's areas, by label.
+    pub kinds_of_areas: BTreeMap<String, Kinds>,
+    context: egui::Context,
 
     drawn: Source,
     planned_for: Option<Settings>,
@@ -38,6 +46,9 @@ pub(super) struct Document {
 impl Document {
     pub(super) fn new(context: &egui::Context, session: Session, artwork: Artwork) -> Self {
         let mut document = Self {
+            is_of_a_godot_project: godot_project_of(&session.level().file).is_some(),
+            kinds_of_areas: kinds_by_label(session.level()),
+            context: context.clone(),
             textures: Textures::upload(context, &session.level().file.map, &artwork),
             drawn: session.now().source.clone(),
             session,
@@ -65,8 +76,8 @@ impl Document {
     pub(super) fn problems(&self) -> impl Iterator<Item = (&Finding, bool)> {
         let silence = &self.session.project().config().silence;
         let map = &self.session.level().file.address;
-        let differences =
-            self.game.iter().filter_map(|game| game.surveyed.value()).flat_map(|survey| &survey.findings);
+        let running = self.game.iter().filter_map(|game| game.running.as_ref());
+        let differences = running.flat_map(|running| running.errors.iter().chain(&running.differences));
         let findings = differences.chain(self.checks.lints().value.into_iter().flatten());
         findings.map(|finding| (finding, silence.iter().any(|entry| entry.covers(map, &finding.diagnostic))))
     }
@@ -91,6 +102,15 @@ impl Document {
         let now = self.session.now();
 
         if self.drawn != now.source {
+            let map = &now.source.level.file.map;
+            // A game may have gone on from its menu to a scene with other pictures.
+            if [&self.drawn.level, &now.source.level].iter().any(|level| level.file.underlay.is_some())
+                && self.drawn.level.file.map.images != map.images
+            {
+                self.artwork = Arc::new(Artwork::decode(map));
+                self.textures = Textures::upload(&self.context, map, &self.artwork);
+            }
+            self.kinds_of_areas = kinds_by_label(&now.source.level);
             self.drawn = now.source.clone();
             self.textures.forget_overviews();
             self.plan = None;
@@ -112,4 +132,12 @@ impl Document {
 
         self.diagnoses.refresh(session);
     }
+}
+
+/// Of a running game's things.
+fn kinds_by_label(level: &Level) -> BTreeMap<String, Kinds> {
+    let first_layer = level.file.underlay.as_ref().map_or(usize::MAX, |underlay| underlay.first_layer);
+    let layers = level.file.map.layers.iter().zip(&level.rulings).skip(first_layer);
+    let objects = layers.flat_map(|(layer, rulings)| layer.objects().iter().zip(&rulings.objects));
+    objects.map(|(object, ruling)| (object.label(), ruling.kinds)).collect()
 }

@@ -1,12 +1,16 @@
 //! Asking how to start the user's own game.
 
+use std::time::Duration;
+
 use egui::{Context, Id, Modal, TextEdit, Ui};
 
 use super::conflicts::Decision;
 use super::widgets::hint;
+use crate::diagnostic::Result;
 use crate::level::Level;
 use crate::physics::Keys;
-use crate::project::{Adapter, GameCommand, GodotChoices};
+use crate::project::{Adapter, GameCommand, GameRequest, GodotChoices, found_godot};
+use crate::sim::Script;
 
 const ADAPTERS: [(Adapter, &str); 4] = [
     (Adapter::Phaser, "Phaser"),
@@ -24,22 +28,29 @@ pub(super) struct GameDialog {
     player: String,
     /// In the order of [`Keys::NAMED`].
     actions: [String; Keys::NAMED.len()],
+    opening: String,
+    allows_network: bool,
     copied: Option<&'static str>,
+    pub wants_to_browse: bool,
 }
 
 impl GameDialog {
     /// `last` is what was typed before, in this sitting.
-    pub(super) fn new(level: &Level, last: Option<&GameCommand>) -> Self {
+    pub(super) fn new(level: &Level, last: Option<&GameRequest>) -> Self {
         let can_use_godot = level.file.importer.editor == "Godot";
+        let program = found_godot().unwrap_or_default();
+        let opening = last.map(|last| &last.opening).filter(|opening| opening.frames() > 0);
+        let opening = opening.map(|opening| opening.to_text(1.0)).unwrap_or_default();
         let mut dialog =
-            Self { can_use_godot, uses_godot: can_use_godot, program: "godot".to_owned(), ..Self::default() };
-        match last {
+            Self { can_use_godot, uses_godot: can_use_godot, program, opening, ..Self::default() };
+        match last.map(|last| &last.command) {
             Some(GameCommand::Line(line)) => {
                 dialog.uses_godot = false;
                 dialog.line.clone_from(line);
             }
             Some(GameCommand::Godot(choices)) => {
                 dialog.program.clone_from(&choices.program);
+                dialog.allows_network = choices.allows_network;
                 dialog.player = choices.player.clone().unwrap_or_default();
                 dialog.actions = Keys::NAMED.map(|(key, _)| {
                     let name =
@@ -52,7 +63,15 @@ impl GameDialog {
         dialog
     }
 
-    pub(super) fn command(&self) -> GameCommand {
+    pub(super) fn request(&self, patience: Duration) -> GameRequest {
+        GameRequest::new(self.command(), patience, self.opening().unwrap_or_default())
+    }
+
+    fn opening(&self) -> Result<Script> {
+        Script::parse(if self.uses_godot { &self.opening } else { "" }, 1.0)
+    }
+
+    fn command(&self) -> GameCommand {
         if !self.uses_godot {
             return GameCommand::Line(self.line.trim().to_owned());
         }
@@ -61,6 +80,7 @@ impl GameDialog {
             program: self.program.trim().trim_matches('"').to_owned(),
             player: Some(self.player.trim().to_owned()).filter(|player| !player.is_empty()),
             actions: named.map(|((key, _), name)| format!("{key}={}", name.trim())).collect(),
+            allows_network: self.allows_network,
         })
     }
 
@@ -82,10 +102,11 @@ impl GameDialog {
                 field.request_focus();
             }
             ui.add_space(6.0);
-            let is_empty = if self.uses_godot { &self.program } else { &self.line }.trim().is_empty();
+            let program = if self.uses_godot { &self.program } else { &self.line };
+            let is_unready = program.trim().is_empty() || self.opening().is_err();
             match Decision::from_buttons(ui, "Start the game") {
-                Decision::Save if is_empty => Decision::NotYet,
-                Decision::NotYet if is_entered && !is_empty => Decision::Save,
+                Decision::Save if is_unready => Decision::NotYet,
+                Decision::NotYet if is_entered && !is_unready => Decision::Save,
                 decision => decision,
             }
         });
@@ -94,10 +115,22 @@ impl GameDialog {
 
     fn godot_fields(&mut self, ui: &mut Ui) -> egui::Response {
         let label = ui.label("The Godot program, 4.3 or later");
-        let field = ui
-            .add(TextEdit::singleline(&mut self.program).desired_width(f32::INFINITY))
-            .labelled_by(label.id);
+        let row = ui.horizontal(|ui| {
+            let editor = TextEdit::singleline(&mut self.program).hint_text("None was found on PATH");
+            let field = ui.add(editor.desired_width(ui.available_width() - 84.0)).labelled_by(label.id);
+            self.wants_to_browse = ui.button("Browse…").clicked();
+            field
+        });
+        let field = row.inner;
         hint(ui, "It plays a private copy of the project. Nothing of yours is changed.");
+        let label = ui.label("Keys to play first, as through a menu");
+        let editor = TextEdit::singleline(&mut self.opening).hint_text("30; 1 key:Enter; 60");
+        ui.add(editor.desired_width(f32::INFINITY)).labelled_by(label.id);
+        if let Err(fault) = self.opening() {
+            ui.colored_label(ui.visuals().error_fg_color, super::widgets::prose(&fault.to_string()));
+        }
+        ui.checkbox(&mut self.allows_network, "Let it reach the network")
+            .on_hover_text("A search plays it thousands of times, and each could upload a score.");
         ui.collapsing("Correct the player or its input actions", |ui| {
             egui::Grid::new("corrections").num_columns(2).show(ui, |ui| {
                 let actions = Keys::NAMED
@@ -135,7 +168,7 @@ impl GameDialog {
             ui.label("Copy the adapter for");
             for (adapter, name) in ADAPTERS {
                 if ui.button(name).clicked() {
-                    ui.ctx().copy_text(adapter.text().to_owned());
+                    ui.ctx().copy_text(adapter.text());
                     self.copied = Some(name);
                 }
             }

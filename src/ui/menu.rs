@@ -42,6 +42,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, levels: Option<&LevelList>,
             }
             pass.menu_item(ui, Pin, pass.session().can_pin());
             ui.separator();
+            pass.menu_item(ui, RunGame, pass.document.is_of_a_godot_project);
             pass.menu_item(ui, PlayOwnGame, pass.level().file.is_on_disk());
         });
         ui.menu_button("View", |ui| {

@@ -39,9 +39,10 @@ macro_rules! overlays {
 const ANY: fn(Option<&Profile>) -> bool = |_| true;
 const PROBES: fn(Option<&Profile>) -> bool = |engine| engine.is_some_and(|engine| engine.has_probes);
 const FIXTURES: fn(Option<&Profile>) -> bool = |engine| engine.is_some_and(|engine| engine.has_fixtures);
+const CONTACTS: fn(Option<&Profile>) -> bool = |engine| engine.is_none_or(|engine| engine.has_fixtures);
+const GAME: fn(Option<&Profile>) -> bool = |engine| engine.is_none();
 
 overlays! {
-
     Grid: "Tile grid", false, ANY, "The map's cells. The collision view always has it.";
     Minimap: "Minimap", true, ANY, "The whole level, while it is much larger than the view. A click or a drag on it looks there.";
     Objects: "Other objects", false, ANY, "Objects that no rule makes anything of.";
@@ -54,7 +55,8 @@ overlays! {
     SplitLines: "Split lines", true, FIXTURES, "Where a shape was cut into convex pieces.";
     SolidSides: "Solid sides", true, FIXTURES, "Ticks stand on the side from which a chain blocks.";
     Ghosts: "Ghost vertices", false, FIXTURES, "The points beyond a chain's ends that tell Box2D how it goes on.";
-    Contacts: "Contacts and normals", true, FIXTURES, "Filled red pushed on the body in this frame, and hollow green is only near.";
+    Contacts: "Contacts and normals", true, CONTACTS, "Filled red pushed on the body in this frame, and hollow green is only near.";
+    Casts: "Rays and shape casts", true, GAME, "Those of your game's player. Red has hit something, and green has not.";
     Sleeping: "Sleeping bodies", true, FIXTURES, "Dynamic bodies that Box2D has put to sleep.";
     Intended: "Intended move", true, ANY, "The move that this frame meant to make.";
     Velocity: "Velocity", true, ANY, "Where the body would be in a tenth of a second.";

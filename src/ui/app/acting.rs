@@ -32,6 +32,7 @@ impl App {
         }
         match action {
             Action::ShowLevels => self.toggle_levels(context),
+            Action::RunGame => self.run_the_game(),
             Action::PlayOwnGame => self.ask_for_a_game(),
             Action::RestartGame => self.restart_game(),
             Action::StopGame => self.stop_game(),

@@ -2,7 +2,7 @@
 
 use super::App;
 use crate::diagnostic::Severity;
-use crate::project::GameRequest;
+use crate::project::{GameCommand, GameRequest, GodotChoices, USUAL_PATIENCE, found_godot};
 use crate::session::Command;
 use crate::source::Source;
 use crate::ui::game::OwnGame;
@@ -14,8 +14,20 @@ impl App {
     pub(super) fn ask_for_a_game(&mut self) {
         self.apply(Command::Pause);
         let level = self.document.as_ref().map(|document| document.session.level());
-        let last = self.last_game.as_ref().map(|request| &request.command);
-        self.game_dialog = level.map(|level| GameDialog::new(level, last));
+        self.game_dialog = level.map(|level| GameDialog::new(level, self.last_game.as_ref()));
+    }
+
+    /// With the Godot that is found, or else asks where it is.
+    pub(super) fn run_the_game(&mut self) {
+        match found_godot() {
+            Some(program) => self.run_with(program),
+            None => self.ask_for_a_game(),
+        }
+    }
+
+    pub(super) fn run_with(&mut self, program: String) {
+        let choices = GodotChoices { program, ..GodotChoices::default() };
+        self.start_game(GameRequest::new(GameCommand::Godot(choices), USUAL_PATIENCE, Default::default()));
     }
 
     pub(super) fn start_game(&mut self, request: GameRequest) {
@@ -42,7 +54,7 @@ impl App {
     pub(super) fn stop_game(&mut self) {
         let Some(document) = &mut self.document else { return };
         document.game = None;
-        let model = Source::model(document.session.level());
+        let model = Source::model(document.session.level().as_opened());
         if document.session.source() != model {
             self.apply(Command::PlayOn(model));
         }
@@ -51,10 +63,10 @@ impl App {
     pub(super) fn poll_game(&mut self) {
         let Some(document) = &mut self.document else { return };
         let Some(game) = &mut document.game else { return };
-        match game.poll(document.session.level()) {
+        match game.poll() {
             Ok(Some(source)) => {
                 if let Some(warning) =
-                    game.measurement.as_ref().and_then(|measured| measured.warnings.first())
+                    game.running.as_ref().and_then(|running| running.measurement.warnings.first())
                 {
                     self.notices.report(Topic::Game, warning);
                 }

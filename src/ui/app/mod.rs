@@ -312,8 +312,9 @@ impl App {
         if let Some(mut dialog) = self.game_dialog.take() {
             let patience = self.last_game.as_ref().map_or(USUAL_PATIENCE, |last| last.patience);
             match dialog.show(context) {
-                Decision::Save => self.start_game(GameRequest::new(dialog.command(), patience)),
+                Decision::Save => self.start_game(dialog.request(patience)),
                 Decision::Cancel => {}
+                Decision::NotYet if dialog.wants_to_browse => self.ask_for_path(Purpose::ChooseGodot, false),
                 Decision::NotYet => self.game_dialog = Some(dialog),
             }
         }

@@ -207,7 +207,7 @@ impl App {
         if changes.level && file.is_on_disk() {
             self.start_loading(file.name(), Cause::Reload, self.running_game(), move |progress| {
                 progress.begin("Reading the map", None);
-                let file = project::open_map_file(&Default::default(), file.address.clone())?;
+                let file = project::open_measured_map_file(&Default::default(), file.address.clone())?;
                 let artwork = Artwork::decode(&file.map);
                 Ok(Loaded::Reloaded(Arc::new(file), artwork))
             });

@@ -105,6 +105,7 @@ impl App {
     pub(super) fn use_path(&mut self, context: &Context, purpose: Purpose, path: PathBuf) {
         let outcome = match (purpose, self.document.as_mut().map(|document| &mut document.session)) {
             (Purpose::Open | Purpose::OpenFolder, _) => return self.open(context, path, Options::default()),
+            (Purpose::ChooseGodot, _) => return self.run_with(path.to_string_lossy().into_owned()),
             (Purpose::OpenTrace, _) => return self.follow(context, path),
             (Purpose::LocateMap(recording), _) => {
                 return self.open(

@@ -10,6 +10,7 @@ use super::canvas::{Canvas, MOST_CELLS_DRAWN};
 use super::shown_body;
 use crate::geom::{Aabb, CellRect};
 use crate::level::Rulings;
+use crate::live::{FrameFacts, Thing, ThingRole};
 use crate::map::{Content, Geometry, Layer};
 use crate::physics::Surroundings;
 use crate::scene;
@@ -37,7 +38,13 @@ pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
         return canvas.fill(map.bounds(), backdrop.blend(veil));
     }
     canvas.fill(map.bounds(), map.background.map_or(backdrop, |color| backdrop.blend(theme::color32(color))));
-    let moved = moved_objects(pass);
+    let facts = pass.session().now().world.facts.as_deref();
+    if facts.is_some_and(|facts| facts.other_level.is_some()) {
+        // The art is of the level that it has left.
+        return canvas.fill(map.bounds(), backdrop.blend(veil));
+    }
+    let mut moved: BTreeMap<_, _> = facts.map(|facts| movements_of_art(pass, facts)).unwrap_or_default();
+    moved.extend(moved_objects(pass).into_iter().map(|(object, movement)| (object, Some(movement))));
 
     for (index, layer) in
         map.layers.iter().enumerate().filter(|(index, _)| pass.view.shows_layer(level, *index))
@@ -71,8 +78,10 @@ pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
             }
         });
         for (&object, movement) in moved.range((index, 0)..(index + 1, 0)) {
-            if style == MapStyle::Art || Some(object) != level.spawn.object {
-                batch.add_moved(canvas, pass, object, *movement);
+            if let Some(movement) =
+                movement.filter(|_| style == MapStyle::Art || Some(object) != level.spawn.object)
+            {
+                batch.add_moved(canvas, pass, object, movement);
             }
         }
         batch.painter.add(batch.mesh);
@@ -255,4 +264,24 @@ fn paint_text(canvas: &Canvas, layer: &Layer, shift: Vec2) {
             .painter
             .add(egui::epaint::TextShape::new(at, galley, color).with_angle(object.rotation.to_radians()));
     }
+}
+
+/// By layer and object, how far each body's art has gone with it. `None` for one that is no longer there.
+fn movements_of_art(pass: &Pass<'_>, facts: &FrameFacts) -> BTreeMap<(usize, usize), Option<Affine2>> {
+    let Some(underlay) = &pass.level().file.underlay else { return BTreeMap::new() };
+    // By node, since a level that is loaded again has the same nodes and other things.
+    let now: BTreeMap<&str, &Thing> =
+        facts.world.things().map(|thing| (thing.form.node.as_str(), thing)).collect();
+    let movement = |first: &Thing| {
+        let thing = now.get(first.form.node.as_str())?;
+        Some(thing.world_from_thing * first.world_from_thing.inverse())
+            .filter(|movement| movement.is_finite())
+    };
+    let of_others = underlay.things_drawn.iter().filter(|(_, first)| first.form.role != ThingRole::Player);
+    let moved = of_others.map(|(object, first)| (*object, movement(first)));
+    moved
+        .filter(|(_, movement)| {
+            !movement.is_some_and(|movement| movement.abs_diff_eq(Affine2::IDENTITY, 1e-3))
+        })
+        .collect()
 }

@@ -32,6 +32,7 @@ pub(super) fn path_of(
         let from = step
             .map(|step| run.rides(frame).get(step).map_or(run.motions(frame)[step].from, |ride| ride.from));
         let was_moved = from.zip(before).is_some_and(|(from, before)| from != before.position)
+            && run.facts(frame).is_none()
             && !body.happened(Happening::CornerCorrected);
         Some((
             frame,
@@ -116,7 +117,8 @@ pub(super) fn paint_bodies(canvas: &Canvas, pass: &Pass<'_>) {
 
     for (index, body) in world.bodies().iter().enumerate() {
         let bounds = body.bounds();
-        if pass.preferences.shows(Overlay::Bodies) {
+        // A game's own shapes are drawn with its world.
+        if pass.preferences.shows(Overlay::Bodies) && world.facts.is_none() {
             let color = if body.is_trigger { theme::PAIR } else { theme::BODY };
             let color = color.gamma_multiply(if !body.is_enabled {
                 0.3
@@ -193,6 +195,9 @@ pub(super) fn paint_glitches(canvas: &Canvas, pass: &Pass<'_>) {
         if (episode.first..=episode.last).contains(&session.cursor()) {
             if let Some(obstacle) = episode.glitch.obstacle {
                 canvas.frame(obstacle.bounds, 2.0, theme::GLITCH);
+            }
+            if let Some(witness) = episode.glitch.witness {
+                canvas.ring(witness.at, 12.0, theme::GLITCH);
             }
         } else if pass.view.phase.is_none() {
             canvas.ring(start.center().midpoint(end.center()), 7.0, theme::GLITCH);

@@ -22,7 +22,7 @@ use crate::ui::view::Highlight;
 
 /// A line has no inside, so its pattern goes on a band of this width along it.
 const BAND_POINTS: f32 = 9.0;
-const MOST_PIECES_DRAWN: usize = 20_000;
+pub(super) const MOST_PIECES_DRAWN: usize = 20_000;
 
 pub(super) fn paint_grid(canvas: &Canvas, pass: &Pass<'_>) {
     let map = &pass.level().file.map;
@@ -132,7 +132,7 @@ pub(super) fn paint_colliders(canvas: &Canvas, pass: &Pass<'_>) {
     }
 }
 
-fn add_shape(canvas: &Canvas, shape: &Shape, kinds: Kinds, fills: &mut [Mesh]) {
+pub(super) fn add_shape(canvas: &Canvas, shape: &Shape, kinds: Kinds, fills: &mut [Mesh]) {
     let outline = shape.outline();
     let band = |(a, b): (Vec2, Vec2)| {
         let across = (b - a).normalize_or_zero().perp() * BAND_POINTS / 2.0 / canvas.lens.zoom;

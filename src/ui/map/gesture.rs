@@ -8,7 +8,7 @@ use crate::diagnostic::short_pair;
 use crate::level::rules::{Reference, Rule, RuleEdit};
 use crate::ui::pass::Pass;
 use crate::ui::theme;
-use crate::ui::view::{Aim, Gesture, Pick, Thing};
+use crate::ui::view::{Aim, Gesture, Pick, Picked};
 
 /// In points. Within this, a leg is level or upright, and a path that ends at its start is a loop.
 const SNAP: f32 = 8.0;
@@ -101,7 +101,7 @@ fn destination_at(at: Vec2, rule: &Rule, canvas: &Canvas, pass: &Pass<'_>) -> Re
     let pick =
         Pick::new(level, pass.session().now().world.surroundings(), pass.view, at, 2.0 / canvas.lens.zoom);
     let object_id = pick.things.iter().find_map(|(layer, thing)| {
-        let Thing::Object(index) = thing else { return None };
+        let Picked::Object(index) = thing else { return None };
         let object = &map.layers[*layer].objects()[*index];
         let is_a_spot = object.size.max_element() <= 4.0 * map.cell_size().y
             && !level.rulings[*layer].objects[*index].kinds.meets(crate::physics::Kinds::GROUND);

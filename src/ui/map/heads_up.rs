@@ -84,6 +84,11 @@ fn state(ui: &mut Ui, pass: &mut Pass<'_>) {
         _ if let Some(progress) = pass.document.game.as_ref().and_then(|game| game.progress()) => {
             Some(format!("{}…", progress.status().0))
         }
+        _ if let Some(level) =
+            session.now().world.facts.as_ref().and_then(|facts| facts.other_level.as_ref()) =>
+        {
+            Some(format!("Now in {}", level.trim_start_matches("res://")))
+        }
         _ if session.is_behind() => Some("Catching up…".to_owned()),
         _ if let Some(report) = session.game_trace() => Some(format!("Your game: {}", report.trace.name())),
         (None, Some(reason)) => Some(format!("Breakpoint: {reason}")),
@@ -93,6 +98,13 @@ fn state(ui: &mut Ui, pass: &mut Pass<'_>) {
     };
     if let Some(state) = state {
         chip(ui, RichText::new(state));
+    }
+    if pass.document.is_of_a_godot_project && pass.document.game.is_none() && session.game_trace().is_none() {
+        let button = Button::new(RichText::new("▶ Run my game").color(Color32::WHITE));
+        let button = ui.add(button.fill(theme::ACCENT).min_size(egui::vec2(0.0, 21.0)));
+        if named(button, Role::Button, "Run my game").on_hover_text(Action::RunGame.help()).clicked() {
+            pass.act(Action::RunGame);
+        }
     }
     let count = session.episodes().len();
     if count > 0 {

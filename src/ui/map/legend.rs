@@ -44,6 +44,10 @@ pub(in crate::ui) fn paint_sample(overlay: Overlay, ui: &mut Ui) {
                 canvas.small_probe(vec2(x, 0.0), x < 0.0);
             }
         }
+        Overlay::Casts => {
+            line(vec2(-7.0, 0.0), vec2(4.0, 0.0), theme::BODY);
+            canvas.small_probe(vec2(4.0, 0.0), true);
+        }
         Overlay::LookedAt => canvas.fill(square(0.0, 5.0), theme::BODY.gamma_multiply(0.4)),
         Overlay::TrialBoxes => {
             for (x, color) in [(-3.0, theme::TRIAL_X), (3.0, theme::TRIAL_Y)] {

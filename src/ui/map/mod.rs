@@ -10,6 +10,7 @@ mod fixtures;
 mod gesture;
 mod heads_up;
 mod legend;
+mod live;
 mod mechanism_menu;
 mod mechanisms;
 mod minimap;
@@ -67,8 +68,11 @@ fn paint(canvas: &Canvas, pass: &Pass<'_>) {
     if shows(Overlay::Objects) {
         colliders::paint_other_objects(canvas, pass);
     }
-    if style != MapStyle::Art {
-        colliders::paint_colliders(canvas, pass);
+    let facts = session.now().world.facts.as_deref();
+    match facts {
+        _ if style == MapStyle::Art => {}
+        Some(facts) => live::paint_world(canvas, pass, facts),
+        None => colliders::paint_colliders(canvas, pass),
     }
     if shows(Overlay::Grid) || style == MapStyle::Collision {
         colliders::paint_grid(canvas, pass);
@@ -79,7 +83,7 @@ fn paint(canvas: &Canvas, pass: &Pass<'_>) {
     if let Some(plan) = pass.document.plan.as_ref().filter(|_| style != MapStyle::Art) {
         fixtures::paint(canvas, pass, plan);
     }
-    if shows(Overlay::Mechanisms) {
+    if shows(Overlay::Mechanisms) && facts.is_none() {
         mechanisms::paint(canvas, pass);
     }
     art::paint_player_over_the_veil(canvas, pass);
@@ -98,7 +102,7 @@ fn paint(canvas: &Canvas, pass: &Pass<'_>) {
     if shows(Overlay::Trail) {
         bodies::paint_trail(canvas, session);
     }
-    if shows(Overlay::Pairs) {
+    if shows(Overlay::Pairs) && facts.is_none() {
         bodies::paint_pairs(canvas, session);
     }
     if shows(Overlay::Glitches) {
@@ -111,7 +115,12 @@ fn paint(canvas: &Canvas, pass: &Pass<'_>) {
     }
     pins::paint(canvas, pass);
     operations::paint(canvas, pass);
-    if shows(Overlay::Contacts) {
+    if let Some(facts) = facts {
+        if shows(Overlay::Bodies) {
+            live::paint_player(canvas, pass, facts);
+        }
+        live::paint_probes(canvas, pass, facts);
+    } else if shows(Overlay::Contacts) {
         fixtures::paint_contacts(canvas, pass);
     }
 

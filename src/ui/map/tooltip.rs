@@ -11,7 +11,7 @@ use crate::physics::Kinds;
 use crate::session::Command;
 use crate::sim::{BodySpec, Event};
 use crate::ui::pass::Pass;
-use crate::ui::view::{Pick, Thing};
+use crate::ui::view::{Pick, Picked};
 use crate::ui::widgets::{capitalized, hint, prose};
 
 pub(super) fn show(pick: &Pick, ui: &mut Ui, pass: &Pass<'_>) {
@@ -22,6 +22,12 @@ pub(super) fn show(pick: &Pick, ui: &mut Ui, pass: &Pass<'_>) {
         RichText::new(format!("Cell ({}, {}) at ({:.1}, {:.1}) px", cell.x, cell.y, pick.at.x, pick.at.y))
             .strong(),
     );
+    if let Some(facts) = &pass.session().now().world.facts {
+        if !super::live::describe_what_is_at(ui, pick.at, facts) {
+            ui.weak("The game has no collision here");
+        }
+        return;
+    }
     if pick.things.is_empty() {
         ui.weak("Empty");
     }
@@ -29,7 +35,7 @@ pub(super) fn show(pick: &Pick, ui: &mut Ui, pass: &Pass<'_>) {
         let layer = &map.layers[index];
         let rulings = &level.rulings[index];
         let (ruling, identity, properties) = match thing {
-            Thing::Tile(own_cell, packed) => {
+            Picked::Tile(own_cell, packed) => {
                 let tile = map.resolve(packed);
                 let has_its_own_number =
                     tile.is_none_or(|tile| map.tilesets[tile.tileset].ids_by_number.is_none());
@@ -46,7 +52,7 @@ pub(super) fn show(pick: &Pick, ui: &mut Ui, pass: &Pass<'_>) {
                     tile.and_then(|tile| map.tile_data(tile)).map(|data| &data.properties),
                 )
             }
-            Thing::Object(at) => {
+            Picked::Object(at) => {
                 let object = &layer.objects()[at];
                 let form = if object.tile().is_some() {
                     tile_name(level, object.tile())
@@ -81,8 +87,8 @@ pub(super) fn menu(pick: &Pick, ui: &mut Ui, pass: &mut Pass<'_>) {
     for &(index, thing) in &pick.things {
         let layer = &map.layers[index];
         let tile = match thing {
-            Thing::Tile(_, packed) => map.resolve(packed),
-            Thing::Object(at) => {
+            Picked::Tile(_, packed) => map.resolve(packed),
+            Picked::Object(at) => {
                 let object = &layer.objects()[at];
                 let some = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
                 let on_objects = Rule { on: Some(AppliesTo::Objects), ..Rule::default() };
@@ -122,7 +128,7 @@ pub(super) fn menu(pick: &Pick, ui: &mut Ui, pass: &mut Pass<'_>) {
                 ..Rule::default()
             };
             pass.kind_menu(ui, &prose(&format!("{} is", capitalized(&rule.conditions()))), &rule);
-            if let Thing::Tile(cell, packed) = thing {
+            if let Picked::Tile(cell, packed) = thing {
                 let on_its_layer = Rule { layer: Some(layer.name.clone()), ..rule.clone() };
                 let ruling = level.rulings[index].tiles.get(&packed);
                 let title = prose(&format!("{} should", capitalized(&rule.conditions())));

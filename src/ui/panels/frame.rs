@@ -40,7 +40,9 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
                 pass.action_button(ui, Action::PreviousPhase, Some("⏶"), false);
             });
         });
-        if session.game_trace().is_some() {
+        if let Some(facts) = session.timeline().facts(session.cursor()) {
+            super::facts::show(ui, pass, facts);
+        } else if session.game_trace().is_some() {
             hint(
                 ui,
                 "Your game ran this frame, so there is no looking inside it. Under Compare, open the simulation for that.",
@@ -101,7 +103,9 @@ fn glitch_card(ui: &mut Ui, pass: &mut Pass<'_>, episode: &Episode, diagnosis: O
             );
         };
         ui.label(prose(&diagnosis.what));
-        ui.label(prose(&diagnosis.cause));
+        if !diagnosis.cause.is_empty() {
+            ui.label(prose(&diagnosis.cause));
+        }
         for cure in &diagnosis.cures {
             let help = "A replay has shown that this mends it. The same inputs are run again, and Undo takes it back.";
             if ui

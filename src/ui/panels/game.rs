@@ -2,7 +2,8 @@
 
 use egui::{Label, RichText, Ui};
 
-use crate::diagnostic::quoted;
+use crate::diagnostic::{quoted, short};
+use crate::lint::comparison_in_words;
 use crate::session::Command;
 use crate::ui::actions::Action;
 use crate::ui::checks::CheckTab;
@@ -12,7 +13,7 @@ use crate::ui::theme;
 use crate::ui::widgets::{self, capitalized, card, fixed_label, hint, prose, section};
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, game: &OwnGame) {
-    let linked = game.measurement.as_ref().map(|measurement| &measurement.linked);
+    let linked = game.running.as_ref().map(|running| &running.measurement.linked);
     card(ui, Some(theme::ACCENT), |ui| {
         ui.strong("Your game is the engine");
         if let Some(progress) = game.progress() {
@@ -20,11 +21,14 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, game: &OwnGame) {
         }
         if let Some(linked) = linked {
             ui.add(Label::new(RichText::new(prose(&quoted(linked.game.label()))).small()).truncate());
-            let about = &linked.game.greeting.about;
+            let about = &linked.game.about();
             if !about.is_empty() {
                 hint(ui, format!("{}.", capitalized(about)));
             }
-            if !linked.game.resets_exactly {
+            for limit in linked.game.limits() {
+                hint(ui, limit);
+            }
+            if !linked.game.habits.resets_exactly {
                 hint(ui, "A reset does not replay exactly, so going back starts a new process.");
             }
         }
@@ -34,37 +38,27 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, game: &OwnGame) {
             pass.action_button(ui, Action::StopGame, Some("Stop"), false);
         });
     });
-    let Some((measured, linked)) = game.measurement.as_ref().zip(linked) else { return };
+    let Some(running) = &game.running else { return };
+    let measured = &running.measurement.measured;
     ui.horizontal(|ui| {
         pass.action_button(ui, Action::ShowHunt, None, false);
         pass.action_button(ui, Action::ShowReach, Some("Reach"), false);
     });
 
     section(ui, "The level, against the game");
-    match (game.surveyed.progress(), game.surveyed.value(), game.surveyed.error()) {
-        (Some(progress), ..) => widgets::progress(ui, progress.status()),
-        (None, Some(survey), _) => {
-            hint(ui, survey.in_words());
-            if !survey.findings.is_empty() && ui.button("Show the differences").clicked() {
-                pass.view.open_check(CheckTab::Problems);
-                pass.view.camera.fit_map();
-            }
-        }
-        (None, None, error) => {
-            error.map(|error| ui.colored_label(ui.visuals().error_fg_color, prose(&error.message)));
-        }
+    hint(ui, comparison_in_words(&running.level, &running.differences));
+    if !running.differences.is_empty() && ui.button("Show the differences").clicked() {
+        pass.view.open_check(CheckTab::Problems);
+        pass.view.camera.fit_map();
     }
 
     section(ui, "Measured");
-    hint(ui, measured.in_words().join(" "));
-    for (setting, value) in measured.settings().iter() {
-        let is_open = measured.fit.is_recognised && measured.fit.unpinned.contains(&setting.key);
+    hint(ui, measured.sentences.join(" "));
+    for (setting, value) in measured.pinned.iter() {
         ui.horizontal(|ui| {
             fixed_label(ui, 110.0, setting.label).on_hover_text(prose(setting.help));
-            ui.strong(format!("{value} {}", setting.unit_symbol()));
-            if is_open {
-                hint(ui, "a guess").on_hover_text("The experiments would go the same with another value.");
-            }
+            let value = value.to_string();
+            ui.strong(format!("{} {}", value.parse().map_or(value.clone(), short), setting.unit_symbol()));
         });
     }
     let keep = ui
@@ -72,6 +66,6 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, game: &OwnGame) {
         .on_hover_text("They become the settings, under tileprobe's own engine.");
     if keep.clicked() {
         pass.act(Action::StopGame);
-        pass.send(Command::SetSeveral { changes: linked.measured.clone(), drag: None });
+        pass.send(Command::SetSeveral { changes: measured.model.clone(), drag: None });
     }
 }

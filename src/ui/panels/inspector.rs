@@ -72,8 +72,10 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     } else {
         "in the air"
     };
-    let overlaps: Vec<String> =
-        world.pairs().iter().filter_map(|pair| pass.level().other_in(*pair, index)).collect();
+    let overlaps: Vec<String> = match &world.facts {
+        Some(facts) => facts.areas.to_vec(),
+        None => world.pairs().iter().filter_map(|pair| pass.level().other_in(*pair, index)).collect(),
+    };
     let overlaps = if overlaps.is_empty() { "nothing".to_owned() } else { prose(&overlaps.join("\n")) };
     facts(
         ui,

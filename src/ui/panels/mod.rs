@@ -3,6 +3,7 @@
 mod categories;
 mod compare;
 mod constants;
+mod facts;
 mod fixture;
 mod frame;
 mod game;

@@ -146,7 +146,14 @@ pub(super) fn row(ui: &mut Ui, pass: &mut Pass<'_>, setting: &'static Setting) {
                 pass.send(Command::Set(setting, None));
             }
         });
-        if let Some(citation) = level.citation_of(setting).filter(|citation| citation.line.is_some()) {
+        if level.is_measured(setting) {
+            let lead = if is_set { format!("{default} was measured") } else { "Measured".to_owned() };
+            ui.add_space(-3.0);
+            ui.horizontal(|ui| {
+                ui.add_space(8.0);
+                ui.label(RichText::new(format!("{lead} in your game")).small().weak());
+            });
+        } else if let Some(citation) = level.citation_of(setting).filter(|citation| citation.line.is_some()) {
             citation_line(ui, citation, is_set.then_some(default));
         }
     });

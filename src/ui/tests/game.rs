@@ -31,8 +31,22 @@ fn the_game_moves_the_body_and_an_edited_key_redraws_its_run() {
 
 #[test]
 fn a_wall_that_only_the_game_has_is_a_problem() {
-    let mut window = playing(&stand_in_game("other-walls"));
+    let mut window = playing(&stand_in_game("other-walls world"));
     assert!(window.click("Show the differences").shows("missing-in-map"));
+}
+
+#[test]
+fn the_games_variables_follow_the_cursor() {
+    let mut window = playing(&stand_in_game("world"));
+    window.step_holding(Key::ArrowRight, 2).step_holding(Key::Space, 2);
+    assert!(window.click("Frame").shows("flying"));
+    assert!(window.press(Key::Comma, 2).shows("standing"));
+}
+
+#[test]
+fn a_godot_project_offers_its_game_and_does_not_start_it() {
+    let window = Window::on("tests/games/godot/level.tscn");
+    assert!(window.shows("Run my game") && window.session().source().stand_in().is_none());
 }
 
 #[test]

@@ -101,8 +101,14 @@ fn one_click_adopts_the_engine_of_a_log() {
         None,
         "5; 10 right; 90 jump; 60 left",
     );
-    crate::judge::write_csv(&Source::model(&level), &game, true, &mut std::fs::File::create(&path).unwrap())
-        .unwrap();
+    crate::judge::write_csv(
+        &Source::model(&level),
+        &game,
+        true,
+        &mut std::fs::File::create(&path).unwrap(),
+        |_, _| {},
+    )
+    .unwrap();
     open_trace(&mut window, &path);
     window.wait_for("the log", |app| app.document.as_ref().unwrap().session.game_trace().is_some());
     assert!(window.shows("It moves as Phaser does."));
@@ -125,6 +131,7 @@ fn a_trace_is_followed_as_it_grows_and_its_settings_are_found() {
         &crate::testing::take(&level, "gravity=1200", None, "10 right; 50 jump"),
         true,
         &mut log,
+        |_, _| {},
     )
     .unwrap();
     let (first, rest) = log.split_at(log.len() / 8);

@@ -6,13 +6,14 @@ use egui::{
 
 use super::ruler;
 use super::ruler::gutter_label;
+use crate::live::FrameFacts;
 use crate::physics::Keys;
 use crate::session::{Command, Session};
 use crate::sim::{Event, MarkerKind};
 use crate::ui::pass::Pass;
 use crate::ui::theme;
 use crate::ui::view::TimeAxis;
-use crate::ui::widgets::{capitalized, hint, named};
+use crate::ui::widgets::{capitalized, hint, named, prose};
 
 const RULER: f32 = 24.0;
 const MARKERS: f32 = 14.0;
@@ -23,7 +24,7 @@ pub(super) const MARKER_STYLES: [(MarkerKind, &str, Color32, &str); 8] = [
     (MarkerKind::Wall, "■", Color32::from_rgb(235, 135, 50), "Wall hit"),
     (MarkerKind::Ceiling, "⏶", Color32::from_rgb(50, 165, 225), "Ceiling hit"),
     (MarkerKind::Trigger, "★", Color32::from_rgb(225, 175, 30), "Trigger"),
-    (MarkerKind::Hazard, "☠", Color32::from_rgb(215, 110, 200), "Hazard, fall or crush"),
+    (MarkerKind::Hazard, "☠", Color32::from_rgb(215, 110, 200), "Hazard, fall, crush or the end of a life"),
     (MarkerKind::Skipped, "⏸", Color32::from_rgb(215, 150, 90), "Skipped frame"),
     (MarkerKind::SpeedLimit, "⏩", Color32::from_rgb(150, 130, 235), "Speed limited"),
     (MarkerKind::Assist, "✚", Color32::from_rgb(60, 195, 190), "Assist"),
@@ -144,14 +145,18 @@ fn marker_tooltip(ui: &mut Ui, session: &Session, axis: &TimeAxis, x: f32) {
         let name = MARKER_STYLES[marker.kind as usize].3;
         let assists: Vec<_> =
             session.timeline().bodies(frame)[session.selected_body()].assists_fired().collect();
-        (
-            frame,
-            if marker.kind == MarkerKind::Assist {
-                format!("{name}: {}", assists.join(", "))
-            } else {
-                name.to_owned()
-            },
-        )
+        let facts = session.timeline().facts(frame);
+        let what = match (marker.kind, facts) {
+            (MarkerKind::Assist, _) => format!("{name}: {}", assists.join(", ")),
+            (MarkerKind::Trigger, Some(facts)) if !facts.entered.is_empty() => {
+                format!("{} fired", facts.entered.join(", "))
+            }
+            (MarkerKind::Hazard, Some(FrameFacts { ending: Some(ending), .. })) => {
+                capitalized(&prose(ending))
+            }
+            _ => name.to_owned(),
+        };
+        (frame, what)
     });
     let glitches = session.episodes().iter().map(|episode| {
         (episode.first.max(*near.start()).min(episode.last), format!("Glitch: {}", episode.glitch.kind.key()))

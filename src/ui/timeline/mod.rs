@@ -1,6 +1,7 @@
 //! The bottom panel: transport, lanes and plots, on one time axis and one cursor.
 
 mod chart;
+mod facts;
 mod lanes;
 mod plots;
 mod readout;
@@ -37,6 +38,7 @@ pub(super) fn heights(pass: &Pass<'_>, window_height: f32) -> (f32, std::ops::Ra
     let extra_plots =
         usize::from(pass.preferences.plots_position) + usize::from(pass.preferences.plots_frame_time);
     let extra = 64.0 * extra_plots as f32
+        + facts::height(pass)
         + if pass.view.time.range(pass.session()).is_some() { RANGE_ROW } else { 0.0 };
     let most = window_height * 0.78;
     let least = (window_height * 0.29).clamp(200.0, 232.0) + extra;
@@ -57,6 +59,8 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     let axis = pass.view.time.update(ui, track, session);
 
     let lanes = lanes::show(ui, pass, &axis, track);
+    facts::show(ui, pass, &axis, track.with_min_y(lanes.max.y));
+    let lanes = lanes.with_max_y(lanes.max.y + facts::height(pass));
     let plots = track.with_min_y(lanes.max.y);
     let plot_rects = plots::show(ui, pass, &axis, plots.with_min_y(plots.min.y + 2.0));
     // Nothing is drawn across the lines of numbers between the plots.

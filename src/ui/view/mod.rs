@@ -7,7 +7,7 @@ mod time;
 use glam::Vec2;
 
 pub(super) use camera::{Camera, Lens};
-pub(super) use pick::{Pick, Thing};
+pub(super) use pick::{Pick, Picked};
 pub(super) use time::{TimeAxis, TimeView};
 
 use super::checks::{CheckTab, Wishes};

@@ -16,11 +16,11 @@ const MOST_SHOWN: usize = 4;
 pub(in crate::ui) struct Pick {
     pub at: Vec2,
     /// Front to back, each with its layer.
-    pub things: Vec<(usize, Thing)>,
+    pub things: Vec<(usize, Picked)>,
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::ui) enum Thing {
+pub(in crate::ui) enum Picked {
     Tile(IVec2, PackedTile),
     Object(usize),
 }
@@ -57,7 +57,7 @@ impl Pick {
                 let packed = layer.tiles()?.get(cell);
                 let is_there = packed != PackedTile::EMPTY
                     && rulings.tiles.get(&packed).map_or(Vec2::ZERO, offset_of) == offset;
-                is_there.then_some((index, Thing::Tile(cell, packed)))
+                is_there.then_some((index, Picked::Tile(cell, packed)))
             };
             things.extend(offsets.into_iter().find_map(tile_moved_by));
             let near = Aabb::new(at, at).grown(reach);
@@ -67,7 +67,7 @@ impl Pick {
                         && map.object_outline(layer, object).overlaps(&near.translated(-offset_of(ruling)))
                 },
             );
-            things.extend(objects.map(|(object, _)| (index, Thing::Object(object))));
+            things.extend(objects.map(|(object, _)| (index, Picked::Object(object))));
         }
         things.truncate(MOST_SHOWN);
         Self { at, things }

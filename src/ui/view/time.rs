@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use egui::{PointerButton, Rangef, Rect, Ui};
 
+use crate::live::Variable;
 use crate::session::Session;
 use crate::sim::{MarkerKind, Run};
 
@@ -27,6 +28,8 @@ pub(in crate::ui) struct TimeView {
     pub is_enlarged: bool,
     /// Whether up or down has been seen held. Until then their lanes take no room.
     pub has_seen_climbing_keys: bool,
+    /// The variables whose lanes are not as they are by default.
+    toggled_lanes: std::collections::BTreeSet<String>,
     /// Where the crosshair is.
     pub pointed_s: Option<f64>,
 }
@@ -44,6 +47,7 @@ impl Default for TimeView {
             value_ranges: BTreeMap::new(),
             is_enlarged: false,
             has_seen_climbing_keys: false,
+            toggled_lanes: Default::default(),
             pointed_s: None,
         }
     }
@@ -59,6 +63,20 @@ impl TimeView {
         shown
             .map(|marker| marker.frame as usize)
             .chain(session.episodes().iter().map(|episode| episode.first))
+    }
+
+    /// By default, only a state has one.
+    pub(in crate::ui) fn has_a_lane(&self, name: &str, value: &Variable) -> bool {
+        let is_a_state = matches!(value, Variable::Text(_))
+            && ["state", "current_state"]
+                .contains(&name.rsplit('.').next().unwrap_or_default().trim_start_matches('_'));
+        is_a_state != self.toggled_lanes.contains(name)
+    }
+
+    pub(in crate::ui) fn toggle_lane(&mut self, name: &str) {
+        if !self.toggled_lanes.remove(name) {
+            self.toggled_lanes.insert(name.to_owned());
+        }
     }
 
     /// The measured frames, as far as the run still has them.
