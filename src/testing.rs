@@ -377,3 +377,8 @@ pub(crate) fn stand_in_game(oddities: &str) -> String {
     let examples = tests.parent().unwrap().with_file_name("examples");
     format!("{} {oddities}", examples.join("stand_in_game").display())
 }
+
+/// In place of the developer's own cache and preferences.
+pub(crate) fn user_folder() -> Option<std::path::PathBuf> {
+    Some(std::env::current_exe().ok()?.with_extension("user"))
+}

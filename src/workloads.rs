@@ -71,6 +71,7 @@ pub fn log_under(level: &Arc<Level>, preset: &str) -> Result<String, Diagnostic>
         &Take { overrides, script, ..Take::default() },
         true,
         &mut log,
+        |_, _| {},
     )?;
     Ok(String::from_utf8_lossy(&log).into_owned())
 }

@@ -37,6 +37,7 @@ fn main() -> Outcome {
         ("fit", |_| fit()),
         ("games", games::overhead),
         ("models", games::models),
+        ("following", |_| games::following()),
         ("lint", lint),
         #[cfg(feature = "gui")]
         ("frame", frame),

@@ -15,6 +15,7 @@ mod value_count;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use godot::main_scene_of;
 pub(crate) use importer::{Extract, Imported, Importer, LevelAddress, ListedLevel, Scope};
 
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};

@@ -138,21 +138,35 @@ impl Game {
         self.is_shoved =
             self.has("enemy") && ENEMY_XS.contains(&self.corner[0]) && self.corner[1] > SPAWN[1] - SIZE[1];
         self.resets += 1;
-        json!({ "at": self.corner })
+        json!({ "at": self.corner, "detail": self.has("world").then(|| self.world()) })
+    }
+
+    fn world(&self) -> Value {
+        let tile = |at: usize| {
+            let middle = [at % self.columns, at / self.columns].map(|cell| (cell as f32 + 0.5) * TILE_PX);
+            json!({ "rect": [TILE_PX, TILE_PX], "at": placing(middle) })
+        };
+        let tiles: Vec<Value> = (0..self.is_solid.len()).filter(|at| self.is_solid[*at]).map(tile).collect();
+        let body = [json!({ "rect": SIZE })];
+        json!({ "things": [
+            { "id": 0, "node": "Tiles", "role": "ground", "shapes": tiles },
+            { "id": 1, "node": "Hero", "role": "player", "at": placing(middle_of(self.corner)), "shapes": body },
+        ] })
     }
 
     fn answer(&mut self, request: &Value) -> Result<Value, Box<dyn Error>> {
         Ok(match request["do"].as_str() {
             Some("hello") => {
                 self.load(request["level"].as_str().ok_or("no level")?)?;
-                let broken_scripts: &[&str] =
-                    if self.has("broken-script") { &["player.script"] } else { &[] };
+                let broken =
+                    json!({ "file": "player.script", "message": "no such word", "uncompiled": true });
                 json!({
                     "protocol": 1,
                     "size": SIZE,
                     "rate": 60,
                     "irregular": self.has("irregular"),
-                    "broken_scripts": broken_scripts,
+                    "errors": Vec::from_iter(self.has("broken-script").then_some(broken)),
+                    "can": Vec::from_iter(self.has("world").then_some("world")),
                 })
             }
             Some("reset") => self.reset(&request["at"]),
@@ -161,11 +175,27 @@ impl Game {
                 let dt = request["dt"].as_f64().ok_or("no dt")? as f32;
                 let count = request["frames"].as_u64().ok_or("no frames")? as usize;
                 let frames: Vec<Value> = (0..count).map_while(|_| self.step(keys, dt)).collect();
-                json!({ "ended": frames.len() < count, "frames": frames })
+                let details: Vec<Value> =
+                    frames.iter().filter(|_| self.has("world")).map(detail_of).collect();
+                json!({ "ended": frames.len() < count, "frames": frames, "details": details })
             }
             _ => json!({ "error": "unknown request" }),
         })
     }
+}
+
+fn placing([x, y]: [f32; 2]) -> Value {
+    json!([1, 0, 0, 1, x, y])
+}
+
+fn middle_of([x, y]: [f32; 2]) -> [f32; 2] {
+    [x + SIZE[0] / 2.0, y + SIZE[1] / 2.0]
+}
+
+fn detail_of(row: &Value) -> Value {
+    let corner = [0, 1].map(|axis| row[axis].as_f64().unwrap_or_default() as f32);
+    let state = if row[4] == true { "standing" } else { "flying" };
+    json!({ "moved": [[1, placing(middle_of(corner))]], "variables": { "state": state } })
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

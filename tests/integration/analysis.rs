@@ -74,10 +74,10 @@ fn a_route_replays_through_run_and_as_a_recording() {
 
     for (budget, is_exhausted) in [("1000000", true), ("10", false)] {
         let none = tileprobe(&["reach", CORNER, "--to", "-500,-500", "--json", "--budget", budget]);
-        assert_eq!(
-            (none.status, serde_json::from_str::<Value>(&none.out).unwrap()),
-            (1, serde_json::json!({ "found": false, "exhausted": is_exhausted }))
-        );
+        let answer: Value = serde_json::from_str(&none.out).unwrap();
+        let (found, exhausted) = (answer["found"].as_bool(), answer["exhausted"].as_bool());
+        assert_eq!((none.status, found, exhausted), (1, Some(false), Some(is_exhausted)));
+        assert_eq!((answer.get("inputs"), &answer["basis"]), (None, &"guess".into()));
     }
 }
 

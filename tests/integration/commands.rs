@@ -151,7 +151,7 @@ fn a_version_1_recording_opens_whole() {
         recording
     };
     let mut upgraded = without_map(text(&again));
-    assert_eq!(upgraded["version"], 3);
+    assert_eq!(upgraded["version"], 4);
 
     upgraded["version"] = 2.into();
     assert_eq!(upgraded, without_map("tests/data/recording-v2.tileprobe"));

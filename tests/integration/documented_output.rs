@@ -67,7 +67,7 @@ fn a_search_is_a_guess_until_the_engine_and_the_numbers_are_chosen() {
     let searches: [&[&str]; 3] = [
         &["reach", "demo:corner", "--json"],
         &["reach", "demo:corner", "--json", "--to", "60,100"],
-        &["hunt", "demo:corner", "--json", "--trials", "60", "--seed", "3"],
+        &["hunt", "demo:corner", "--json", "--trials", "600", "--seed", "3"],
     ];
     for search in searches {
         assert_eq!(printed(search)["basis"], "guess", "{search:?}");
@@ -80,7 +80,7 @@ fn a_search_is_a_guess_until_the_engine_and_the_numbers_are_chosen() {
     );
     assert_has(&printed(searches[1]), "found inputs frames needs_glitch");
     let hunted = printed(searches[2]);
-    assert_has(&hunted, "seed trials complete causes");
+    assert_has(&hunted, "assumptions seed trials complete causes");
     assert_has(&hunted["findings"][0], "code severity message basis file at frame start inputs");
 }
 

@@ -5,6 +5,7 @@ mod commands;
 mod docs;
 mod documented_output;
 mod export;
+mod godot;
 mod library;
 mod outputs;
 mod own_game;
@@ -24,8 +25,19 @@ struct Outcome {
 }
 
 fn tileprobe(arguments: &[&str]) -> Outcome {
+    tileprobe_with(arguments, &[])
+}
+
+/// It leaves the developer's own cache and preferences alone, where the system goes by these variables.
+fn program() -> Command {
+    let mut program = Command::new(env!("CARGO_BIN_EXE_tileprobe"));
+    program.envs(["XDG_CACHE_HOME", "XDG_CONFIG_HOME"].map(|name| (name, env!("CARGO_TARGET_TMPDIR"))));
+    program
+}
+
+fn tileprobe_with(arguments: &[&str], environment: &[(&str, &str)]) -> Outcome {
     let output =
-        Command::new(env!("CARGO_BIN_EXE_tileprobe")).args(arguments).output().expect("the program runs");
+        program().args(arguments).envs(environment.iter().copied()).output().expect("the program runs");
     let text = |bytes| String::from_utf8(bytes).expect("it prints UTF-8");
     Outcome {
         status: output.status.code().expect("it is not killed"),

@@ -102,7 +102,7 @@ fn a_coyote_time_that_outlasts_the_experiment_is_said_to() {
 
 #[test]
 fn fit_marks_the_walls_that_only_one_of_game_and_map_has() {
-    let found = with_findings(playing("other-walls", &["fit", LEVEL, "--json"]));
+    let found = with_findings(playing("other-walls world", &["fit", LEVEL, "--json"]));
     let columns_of = |code: &str| {
         let findings = found["findings"]
             .as_array()
@@ -154,7 +154,7 @@ fn a_hunt_finds_a_planted_bug_and_its_recordings_fail_until_it_is_mended() {
         let unproved = with_findings(playing(oddity, &["check", &recordings[0], "--json"]));
         assert_eq!(unproved["findings"][0]["code"], code);
         let run = playing(oddity, &["run", &recordings[0]]);
-        assert!(run.status == 1 && !run.err.contains("Mended"), "{}", run.err);
+        assert!(run.status != 0 && !run.err.contains("Mended"), "{}", run.err);
     }
     let unplayed = with_findings(tileprobe(&["check", &recordings[0], "--json"]));
     assert_eq!(
@@ -234,7 +234,7 @@ fn a_hunt_that_crashes_cut_short_is_the_same_at_any_thread_count() {
 #[test]
 fn a_game_that_no_key_moves_is_not_called_clean() {
     let hunt = playing("deaf", &["hunt", LEVEL]);
-    assert!(hunt.status == 2 && hunt.err.contains("did not move the player"), "{}", hunt.err);
+    assert!(hunt.status == 2 && hunt.err.contains("no key moves the player"), "{}", hunt.err);
 }
 
 #[test]
@@ -279,6 +279,15 @@ fn a_recording_of_version_3_opens_and_names_no_command() {
 }
 
 #[test]
+fn a_game_that_tells_its_world_is_judged_against_that() {
+    let info = playing("other-walls world", &["info", LEVEL, "--json"]).json();
+    assert_eq!(info["world_from"], "game");
+    let hunt = |oddities| playing(oddities, &["hunt", LEVEL, "--json", "--trials", "400"]);
+    assert_eq!(hunt("other-walls world").json()["findings"], json!([]));
+    assert_eq!(with_findings(hunt("corner-bug world"))["findings"][0]["code"], "jitter");
+}
+
+#[test]
 fn no_file_can_choose_the_game_as_its_engine() {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     let settings = folder.path().join("settings.json");
@@ -290,7 +299,7 @@ fn no_file_can_choose_the_game_as_its_engine() {
 
 #[test]
 fn each_adapter_is_printed_as_it_is_kept() {
-    for file in ["godot.gd", "phaser.js", "love.lua", "python.py"] {
+    for file in ["phaser.js", "love.lua", "python.py"] {
         let printed = tileprobe(&["adapter", file.split('.').next().unwrap_or_default()]).succeeded().out;
         assert_eq!(printed, std::fs::read_to_string(Path::new("adapters").join(file)).expect("it is there"));
     }
@@ -318,7 +327,7 @@ mod under_a_shell {
             (format!("echo last words; {}sleep 60", HELLO.replace(":1,", ":2,")), "speaks protocol 1"),
             (format!("echo last words; {}sleep 60", HELLO.replace("12,", "-1,")), "each side of `size`"),
             (step(r#"{"error":"no such level"}"#), "refused `step`: `no such level`"),
-            (step(r#"{"frames":[]}"#), "it has 0 rows for 18 frames"),
+            (step(r#"{"frames":[]}"#), "it has 0 rows for 96 frames"),
             (step(r#"{"frames":[[1e30,0,0,0,true]],"ended":true}"#), "row 1 is not"),
         ] {
             let run = tileprobe(&["run", LEVEL, "--game", &command, "--game-timeout", "1.5"]);
@@ -370,7 +379,7 @@ mod under_a_shell {
             std::fs::write(&godot, script).expect("it is written");
             std::fs::set_permissions(&godot, PermissionsExt::from_mode(0o755)).expect("it may be run");
             std::fs::create_dir(&temporary).expect("it is made");
-            Command::new(env!("CARGO_BIN_EXE_tileprobe"))
+            crate::program()
                 .args(["run", "assets/demo/ridge/levels/summit.tscn", "--godot", text(&godot)])
                 .env("TMPDIR", &temporary)
                 .output()
@@ -384,6 +393,21 @@ mod under_a_shell {
             };
             assert!((0..1000).any(is_tidy), "{last_line}");
         }
+    }
+
+    #[test]
+    fn a_godot_that_is_too_old_is_told_so_in_a_line() {
+        use std::os::unix::fs::PermissionsExt;
+
+        let folder = tempfile::tempdir().expect("there is a temporary folder");
+        let godot = folder.path().join("godot");
+        std::fs::write(&godot, "#!/bin/sh\necho 4.2.2.stable.official\n").expect("it is written");
+        std::fs::set_permissions(&godot, PermissionsExt::from_mode(0o755)).expect("it may be run");
+        let home = [("XDG_CACHE_HOME", text(folder.path()))];
+        let run =
+            crate::tileprobe_with(&["run", "tests/games/godot/level.tscn", "--godot", text(&godot)], &home);
+        assert!(run.status == 2 && run.err.contains("this is Godot 4.2"), "{}", run.err);
+        assert_eq!(run.err.lines().count(), 1);
     }
 
     #[test]

@@ -11,7 +11,7 @@ const LAYERS: [&[&str]; 19] = [
     &["geom"],
     &["diagnostic"],
     &["files", "process", "task"],
-    &["map"],
+    &["map", "live"],
     &["import"],
     &["physics"],
     &["engine"],

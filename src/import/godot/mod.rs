@@ -36,6 +36,8 @@ mod tree;
 
 use glam::Vec2;
 
+pub(crate) use survey::main_scene_of;
+
 use self::assembly::Assembly;
 use self::loader::Loader;
 use self::tree::Tree;

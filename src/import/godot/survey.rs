@@ -23,7 +23,7 @@ pub(super) fn list(files: &dyn Files, path: &Path) -> Result<Vec<ListedLevel>> {
         return Ok(holds_a_level(files, path)?.then(|| ListedLevel::of(path)).into_iter().collect());
     }
     let settings = ProjectSettings::read(files, path);
-    let settings = Result::as_ref(&settings).map_err(Clone::clone)?;
+    Result::as_ref(&settings).map_err(Clone::clone)?;
     let root = path.parent().unwrap_or(Path::new(""));
     let contents = Contents::of(files, root);
     let scenes =
@@ -36,15 +36,21 @@ pub(super) fn list(files: &dyn Files, path: &Path) -> Result<Vec<ListedLevel>> {
             ..ListedLevel::of(scene)
         })
         .collect();
-    let main_scene = settings.text("application/run/main_scene").and_then(|written| {
-        match written.strip_prefix("res://") {
-            Some(below_the_root) => Some(root.join(below_the_root)),
-            None => UidIndex::of(files, root).0.get(written).cloned(),
-        }
-    });
+    let main_scene = main_scene_of(files, path);
     levels.sort_by(|a, b| files::natural_order(&a.name, &b.name));
     levels.sort_by_key(|level| Some(&level.address.file) != main_scene.as_ref());
     Ok(levels)
+}
+
+/// `None` unless `path` is a project's own file, and names one.
+pub(crate) fn main_scene_of(files: &dyn Files, path: &Path) -> Option<std::path::PathBuf> {
+    let root = path.parent().filter(|_| path.ends_with(project::FILE_NAME))?;
+    let settings = ProjectSettings::read(files, path);
+    let written = Result::as_ref(&settings).ok()?.text("application/run/main_scene")?;
+    match written.strip_prefix("res://") {
+        Some(below_the_root) => Some(root.join(below_the_root)),
+        None => UidIndex::of(files, root).0.get(written).cloned(),
+    }
 }
 
 fn holds_a_level(files: &dyn Files, path: &Path) -> Result<bool> {
