@@ -58,7 +58,7 @@ fn a_scripts_error_is_a_finding_with_its_line_and_its_keys() {
 fn a_hunt_finds_a_lost_floor_until_it_is_mended_and_nothing_where_all_is_well() {
     let hunt = ["--json", "--trials", "80"];
     assert_eq!(findings_of(on_case("hunt", "downhill", &hunt, &[]))[0]["code"], "lost-floor");
-    for name in ["downhill", "exit", "spikes", "landing_lag"] {
+    for name in ["downhill", "exit", "spikes", "landing_lag", "late_and_lazy"] {
         assert_eq!(on_case("hunt", name, &hunt, &[("MENDED", "1")]).json()["findings"], json!([]), "{name}");
     }
 }

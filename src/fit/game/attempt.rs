@@ -7,6 +7,9 @@ use crate::physics::{Body, Happening, Input, Keys};
 use crate::sim::{Script, Start, Take};
 use crate::source::Source;
 
+/// A game may take so long to start its player or to change its state. After that it is dead, or in a cutscene.
+const MOST_IDLE_FRAMES: usize = 3;
+
 /// Keys, each held for so many seconds, and for at least a frame.
 pub(super) type KeyPlan<'a> = &'a [(f32, Keys)];
 
@@ -28,12 +31,18 @@ impl Attempt {
         }
         let take = Take { start: Start { at: Some(start), ..Start::default() }, script, ..Take::default() };
         let mut frames = Vec::new();
+        let mut idle_frames = 0;
         let played = take.play(game, |simulation, input| {
             let body = *simulation.player();
-            // A game may take a frame or two to start its player, but after that an idle one is dead or in a cutscene.
-            let is_idle =
-                simulation.frame > 3 && simulation.world().facts.as_ref().is_some_and(|facts| facts.is_idle);
-            let goes_on = !body.met_danger() && !body.happened(Happening::Teleported) && !is_idle;
+            let is_idle = simulation.world().facts.as_ref().is_some_and(|facts| facts.is_idle);
+            // Many a player's script does not move a body that stands with no key held.
+            let is_resting = body.is_grounded() && input.keys == Keys::NONE;
+            idle_frames = if is_idle && !is_resting { idle_frames + 1 } else { 0 };
+            if idle_frames > MOST_IDLE_FRAMES {
+                frames.truncate(frames.len() - MOST_IDLE_FRAMES);
+                return Ok(false);
+            }
+            let goes_on = !body.met_danger() && !body.happened(Happening::Teleported);
             frames.extend(goes_on.then_some((input.keys, body)));
             Ok(goes_on)
         });

@@ -105,9 +105,15 @@ fn doubts(observations: &mut Observations, linked: &LinkedGame) -> Result<Vec<Di
     let about = Some(&linked.game.greeting.about).filter(|about| !about.is_empty());
     let unmoved = |keys: &str| {
         let about = about.map(|about| format!(" It says: {}.", quoted(about))).unwrap_or_default();
-        let message = format!(
-            "in the game, {keys} did not move the player; check which body and which keys its adapter uses.{about}"
-        );
+        let message = if linked.game.habits.bindings.is_empty() {
+            format!(
+                "in the game, {keys} did not move the player; check which body and which keys its adapter uses.{about}"
+            )
+        } else {
+            format!(
+                "where the experiments put the player, {keys} did not move it, so that is not measured.{about}"
+            )
+        };
         Diagnostic::new(Code::GameUnmoved, message)
     };
     let as_a_warning = |error: Diagnostic| error.with_severity(Severity::Warning);

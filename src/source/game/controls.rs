@@ -87,7 +87,7 @@ impl ControlTrials<'_> {
             if !found.is_empty() {
                 found.extend(self.chosen.clone());
                 self.add_the_rest(&mut found, lead_s)?;
-                return Ok((found, wait_s));
+                return Ok((found, wait_s.max(frames_held_in_the_air(&idle) as f32 * frame_s)));
             }
         }
         Ok((Bindings::new(), 0.0))
@@ -167,6 +167,12 @@ impl ControlTrials<'_> {
         }
         Ok(())
     }
+}
+
+/// As during a countdown, after which it lands.
+fn frames_held_in_the_air(idle: &[SeenBody]) -> usize {
+    let is_free = |frame: &SeenBody| frame.is_grounded || frame.corner != idle[0].corner;
+    idle.iter().position(is_free).filter(|frames| *frames > 3).map_or(0, |frames| frames + 1)
 }
 
 /// They stay where they are as it crouches.
