@@ -5,6 +5,7 @@ mod code;
 mod words;
 
 use std::fmt;
+use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 
 use glam::Vec2;
@@ -56,7 +57,7 @@ pub struct Diagnostic {
     /// What `place` begins by naming.
     pub(crate) place_kind: PlaceKind,
     /// How much of the message is the cause, where it goes on to say what was done about it.
-    pub(crate) cause_bytes: Option<u32>,
+    pub(crate) cause_bytes: Option<NonZeroU16>,
     pub(crate) unread_move: Option<&'static UnreadMove>,
     /// The line of the game's own code that is behind it.
     pub(crate) script: Option<Box<ScriptLine>>,
@@ -117,11 +118,11 @@ impl Diagnostic {
     /// Adds what was done about it, such as "a placeholder is drawn".
     pub(crate) fn with_consequence(self, consequence: &str) -> Self {
         let message = format!("{}; {consequence}", self.message);
-        Self { message, cause_bytes: self.message.len().try_into().ok(), ..self }
+        Self { message, cause_bytes: self.message.len().try_into().ok().and_then(NonZeroU16::new), ..self }
     }
 
     pub(crate) fn without_consequence(self) -> Self {
-        let cause = self.cause_bytes.and_then(|bytes| self.message.get(..bytes as usize));
+        let cause = self.cause_bytes.and_then(|bytes| self.message.get(..bytes.get().into()));
         Self { message: cause.unwrap_or(&self.message).to_owned(), cause_bytes: None, ..self }
     }
 

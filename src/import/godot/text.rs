@@ -129,7 +129,7 @@ fn parse_document(text: &str) -> Result<Document> {
     Document::parse(text).map_err(|error| {
         let message = format!("not a Godot scene or resource: {}", error.kind);
         Diagnostic::new(Code::BadSyntax, message)
-            .on_line(error.line as usize)
+            .on_line(error.line)
             .narrowed_to(format!("column {}", error.column))
     })
 }
