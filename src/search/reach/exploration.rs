@@ -139,11 +139,14 @@ impl Reach {
         let has_gained_by_a_glitch =
             hits.any(|hit| graph.took_a_glitch(hit.from)) || self.ground.has(Footing::NeedsGlitch);
         let has_a_dead_end = self.ground.has(Footing::Trapped) || !self.softlocks.is_empty();
-        let wants_the_ground = !first.ends_at_the_targets
+        let is_everywhere = !first.ends_at_the_targets;
+        let wants_finer_ground = is_everywhere
             && flights == Flights::Fine
             && (has_gained_by_a_glitch || has_a_dead_end || self.is_small());
-        let is_called_for = wants_the_ground || self.missed().next().is_some();
-        is_called_for.then_some(Bounds { flights, ends_at_the_targets: !wants_the_ground, ..first })
+        // The traps of any ground that it adds are known only at its end, which a refined search soon gets to.
+        let goes_to_its_end = wants_finer_ground || (is_everywhere && flights == Flights::Refined);
+        let is_called_for = wants_finer_ground || self.missed().next().is_some();
+        is_called_for.then_some(Bounds { flights, ends_at_the_targets: !goes_to_its_end, ..first })
     }
 
     fn is_small(&self) -> bool {

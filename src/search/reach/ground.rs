@@ -129,8 +129,12 @@ impl Ground {
 
     /// What is a trap here, and is none in `other`.
     pub(super) fn traps_not_in(&self, other: &Self) -> Vec<Stand> {
+        let in_other = |feet: Vec2| match other.spots.get(&other.key(feet)) {
+            Some((_, footing)) => Some(*footing),
+            None => other.best_near(feet),
+        };
         let is_one = |(feet, footing): &(Vec2, Footing)| {
-            *footing == Footing::Trapped && other.best_near(*feet) == Some(Footing::Free)
+            *footing == Footing::Trapped && in_other(*feet) == Some(Footing::Free)
         };
         self.joined(self.spots.values().copied().filter(is_one))
     }

@@ -173,8 +173,8 @@ impl<'a> Mender<'a> {
         let mut arena = self.options.arena(&self.model.source, Take { start, ..self.model.setup.clone() })?;
         arena.world.state = rest.level_at_the_end;
         let lattice = Lattice::new(&arena, self.options.detail);
-        let bounds =
-            Bounds::up_to_the_targets(self.options.first_flights(&lattice), self.options.most_states(&arena));
+        let flights = ReachOptions::default().first_flights(&lattice);
+        let bounds = Bounds::up_to_the_targets(flights, self.options.most_states(&arena));
         let targets = Targets::only(vec![goal.clone()]);
         let graph = search::explore(&arena, &lattice, &targets, bounds, &self.progress.of_a_part())?;
         Ok(graph.hits[0].map(|hit| legs_to(hit, &lattice, &graph)))

@@ -100,6 +100,15 @@ fn a_small_level_keeps_the_ground_that_takes_a_frame_perfect_jump() {
     assert_eq!(fine.not_in(&searched(&level, &[], FEELS[4], START, Thoroughness::Usual).ground), []);
 }
 
+#[test]
+fn a_trap_beside_free_ground_is_no_difference_between_two_searches() {
+    let (level, goals) = strewn(936_223);
+    let [usual, exhaustive] = [Thoroughness::Usual, Thoroughness::Exhaustive]
+        .map(|thoroughness| searched(&level, &goals, FEELS[3], START, thoroughness));
+    assert_eq!(usual.ground.stands(), exhaustive.ground.stands());
+    assert_eq!(usual.ground.traps_not_in(&exhaustive.ground), []);
+}
+
 fn ground_of(arena: &Arena, flights: Flights) -> Ground {
     let lattice = Lattice::new(arena, 1.0);
     ground_alone(arena, &lattice, flights, ReachOptions::default(), &Progress::default()).unwrap()
