@@ -37,7 +37,7 @@ pub(super) fn diagnosis_of(
             "The engine takes a step for a wall, however low. Level the two shapes, or round the player's feet.".to_owned(),
         ),
         GlitchKind::LostFloor => (
-            format!("The player lost the floor while running down {node}, at {at}, and cannot jump until it lands."),
+            format!("The player lost the floor while running down {node}, at {at}, so `is_on_floor()` is false."),
             format!(
                 "It goes {} px a frame, so the slope drops away by more than its `floor_snap_length` of {} px. {} px holds any slope up to 45°.",
                 tenths(stride.x.abs()),
