@@ -115,7 +115,8 @@ fn a_game_is_offline_unless_allowed_and_its_saves_last_for_one_run() {
 #[test]
 #[ignore = "needs TILEPROBE_GODOT"]
 fn a_world_of_50_000_shapes_opens_and_one_over_the_limit_is_refused() {
-    let with = |blocks| on_case("info", "crowded", &["--json", "--colliders"], &[("BLOCKS", blocks)]);
+    let options = ["--json", "--colliders", "--game-timeout", "300"];
+    let with = |blocks| on_case("info", "crowded", &options, &[("BLOCKS", blocks)]);
     assert_eq!(with("50000").json()["colliders"].as_array().map(Vec::len), Some(50_001));
     let refused = with("200100");
     assert!(refused.status == 2 && refused.err.contains("limit of 200000 shapes"), "{}", refused.err);

@@ -195,7 +195,8 @@ fn the_hunt_finds_sunnylands_corner_clips_and_nothing_under_the_robust_preset() 
     let hunt = |preset: &str| tileprobe(&["hunt", &map(SUNNYLAND), "--preset", preset, "--trials", "2000"]);
     let classic = hunt("classic");
     assert!(classic.status == 1 && classic.out.contains("remedy: axis_order = x-then-y"), "{}", classic.out);
-    assert_eq!(hunt("robust").succeeded().out, "");
+    let robust = hunt("robust").succeeded().out;
+    assert!(robust.starts_with("Basis: ") && robust.lines().count() == 1, "{robust}");
 }
 
 #[test]

@@ -11,5 +11,6 @@ func _ready() -> void:
 		for column: int in 100:
 			var holder: int = body.create_shape_owner(body)
 			body.shape_owner_add_shape(holder, shape)
-			body.shape_owner_set_transform(holder, Transform2D(0.0, Vector2(8 * column, 256 + 8 * row)))
+			body.shape_owner_set_transform(holder, Transform2D(0.0, Vector2(8 * column, 0)))
+		body.position.y = 256 + 8 * row
 		add_child(body)
