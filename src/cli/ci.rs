@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use crate::diagnostic::PlaceKind;
 use crate::diagnostic::{Severity, escaped};
 use crate::files;
 use crate::finding::Finding;
@@ -33,7 +32,7 @@ fn annotation(finding: &Finding, checkout: &Path) -> String {
     if let Some(file) = &diagnostic.file {
         properties.push(format!("file={}", as_property(&path_from(checkout, file))));
     }
-    if let PlaceKind::Line(line) = diagnostic.place_kind {
+    if let Some(line) = diagnostic.line {
         properties.push(format!("line={line}"));
     }
     properties.push(format!("title={}", diagnostic.code));

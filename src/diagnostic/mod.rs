@@ -5,7 +5,7 @@ mod code;
 mod words;
 
 use std::fmt;
-use std::num::NonZeroU16;
+use std::num::{NonZeroU16, NonZeroU32};
 use std::path::{Path, PathBuf};
 
 use glam::Vec2;
@@ -56,9 +56,10 @@ pub struct Diagnostic {
     pub(crate) kind: Code,
     /// What `place` begins by naming.
     pub(crate) place_kind: PlaceKind,
+    pub(crate) line: Option<NonZeroU32>,
     /// How much of the message is the cause, where it goes on to say what was done about it.
     pub(crate) cause_bytes: Option<NonZeroU16>,
-    pub(crate) unread_move: Option<&'static UnreadMove>,
+    pub(crate) unread_move: Option<UnreadMove>,
     /// The line of the game's own code that is behind it.
     pub(crate) script: Option<Box<ScriptLine>>,
 }
@@ -72,18 +73,36 @@ pub(crate) struct ScriptLine {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum PlaceKind {
-    Line(u32),
+    Line,
     Tileset,
     Level,
     Other,
 }
 
 /// A move that a game's code has. What is said of it holds until its setting is set.
-#[derive(Debug, PartialEq)]
-pub(crate) struct UnreadMove {
-    /// `a wall jump`.
-    pub name: &'static str,
-    pub setting: &'static str,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum UnreadMove {
+    Dash,
+    AirJump,
+    WallJump,
+}
+
+impl UnreadMove {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Dash => "a dash",
+            Self::AirJump => "a jump in mid-air",
+            Self::WallJump => "a wall jump",
+        }
+    }
+
+    pub(crate) fn setting(self) -> &'static str {
+        match self {
+            Self::Dash => "dash_speed",
+            Self::AirJump => "air_jumps",
+            Self::WallJump => "wall_jump_speed",
+        }
+    }
 }
 
 pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -100,6 +119,7 @@ impl Diagnostic {
             message: message.into(),
             kind,
             place_kind: PlaceKind::Other,
+            line: None,
             cause_bytes: None,
             unread_move: None,
             script: None,
@@ -134,12 +154,12 @@ impl Diagnostic {
 
     pub(crate) fn in_place(self, place: impl Into<String>) -> Self {
         let place = Some(place.into()).filter(|place| !place.is_empty());
-        Self { place, place_kind: PlaceKind::Other, ..self }
+        Self { place, place_kind: PlaceKind::Other, line: None, ..self }
     }
 
     pub(crate) fn on_line(self, line: usize) -> Self {
-        let place_kind = line.try_into().map_or(PlaceKind::Other, PlaceKind::Line);
-        Self { place_kind, ..self.in_place(format!("line {line}")) }
+        let number = line.try_into().ok().and_then(NonZeroU32::new);
+        Self { place_kind: PlaceKind::Line, line: number, ..self.in_place(format!("line {line}")) }
     }
 
     pub(crate) fn in_tileset(self, name: &str) -> Self {

@@ -53,7 +53,7 @@ impl Level {
         let mut clauses: Vec<String> = unread
             .map(|remark| match remark.unread_move {
                 Some(unread) => {
-                    format!("the player seems to have {}, and {} is not set", unread.name, unread.setting)
+                    format!("the player seems to have {}, and {} is not set", unread.name(), unread.setting())
                 }
                 None => remark.message.clone(),
             })

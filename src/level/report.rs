@@ -113,7 +113,7 @@ impl Level {
         let is_outdated = |diagnostic: &&Diagnostic| {
             diagnostic
                 .unread_move
-                .is_some_and(|unread| is_set(unread.setting) || known_moves.contains(&unread.setting))
+                .is_some_and(|unread| is_set(unread.setting()) || known_moves.contains(&unread.setting()))
         };
         let current = self.diagnostics.iter().filter(|diagnostic| !is_outdated(diagnostic));
         current.map(|diagnostic| diagnostic.clone().in_file(self.file.path())).collect()

@@ -201,7 +201,7 @@ fn drop_the_silenced(findings: &mut Vec<Finding>, project: &Project, addresses: 
 /// What is wrong with a file's tilesets is the same for all its levels, and is told once.
 fn name_the_level(finding: &mut Finding, address: &LevelAddress) {
     let diagnostic = &mut finding.diagnostic;
-    let is_of_the_whole_file = matches!(diagnostic.place_kind, PlaceKind::Tileset | PlaceKind::Line(_));
+    let is_of_the_whole_file = matches!(diagnostic.place_kind, PlaceKind::Tileset | PlaceKind::Line);
     let Some(name) = address
         .name
         .as_ref()

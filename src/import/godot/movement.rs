@@ -95,9 +95,9 @@ const AIR_JUMPS: &[&str] = &["max_air_jumps", "air_jumps", "extra_jumps", "doubl
 
 /// A move that code may have, and the setting that would say so.
 static FURTHER_MOVES: [(&[&str], UnreadMove); 3] = [
-    (&["dash"], UnreadMove { name: "a dash", setting: "dash_speed" }),
-    (&["doublejump", "airjump"], UnreadMove { name: "a jump in mid-air", setting: "air_jumps" }),
-    (&["walljump"], UnreadMove { name: "a wall jump", setting: "wall_jump_speed" }),
+    (&["dash"], UnreadMove::Dash),
+    (&["doublejump", "airjump"], UnreadMove::AirJump),
+    (&["walljump"], UnreadMove::WallJump),
 ];
 
 /// Each setting that a script may give.
@@ -148,13 +148,17 @@ struct NamedMove {
 impl ScriptedMovement {
     pub(super) fn read(loader: &Loader<'_>, numbers: &ScriptNumbers, gravity: f32, rate_hz: f32) -> Self {
         let stated = Movement::read(numbers, gravity, rate_hz).stated;
-        let is_unread = |further: &UnreadMove| stated.iter().all(|stated| stated.key != further.setting);
+        let is_unread = |further: &UnreadMove| stated.iter().all(|stated| stated.key != further.setting());
         let unread = FURTHER_MOVES.iter().filter(|(_, further)| is_unread(further));
         let unread_moves = unread.filter_map(|(words, further)| {
             let is_named_in = |line: &str| words.iter().any(|word| squashed(line).contains(word));
             numbers.scripts.iter().find_map(|script| {
                 let (line, _) = script.lines().find(|(_, line)| is_named_in(line))?;
-                Some(NamedMove { key: further.setting.to_owned(), file: loader.name_of(&script.path), line })
+                Some(NamedMove {
+                    key: further.setting().to_owned(),
+                    file: loader.name_of(&script.path),
+                    line,
+                })
             })
         });
         let unread_moves = unread_moves.collect();
@@ -169,15 +173,16 @@ impl ScriptedMovement {
     pub(super) fn into_settings(self, loader: &mut Loader<'_>) -> Vec<StatedSetting> {
         let path_of = |name: &str| files::collapse(&loader.root.join(name));
         for NamedMove { key, file, line } in self.unread_moves {
-            let Some((_, further)) = FURTHER_MOVES.iter().find(|(_, further)| further.setting == key) else {
+            let Some((_, further)) = FURTHER_MOVES.iter().find(|(_, further)| further.setting() == key)
+            else {
                 continue;
             };
-            let name = further.name;
+            let name = further.name();
             let message = format!(
                 "the player seems to have {name}, which only its code describes; until `{key}` is set, reach goes without it"
             );
             let note = Diagnostic::new(Code::UnreadMovement, message).in_file(&path_of(&file));
-            loader.intake.warn(Diagnostic { unread_move: Some(further), ..note.on_line(line) });
+            loader.intake.warn(Diagnostic { unread_move: Some(*further), ..note.on_line(line) });
         }
         let settings =
             self.settings.into_iter().filter_map(|ScriptedSetting { key, value, file, line, name }| {
