@@ -142,6 +142,22 @@ impl Lattice {
         state.grain == Grain::Coarse && !state.has_footing(&self.settings)
     }
 
+    #[inline]
+    fn class_of_its_run(&self, body: &Body) -> i8 {
+        (body.velocity.x / self.speed_step.x).round() as i8
+    }
+
+    /// A move that ended here would be taken for a faster body's, and so a body that brakes slowly would never stop.
+    #[inline]
+    fn is_still_braking(&self, from: &Body, last: &Body, body: &Body) -> bool {
+        let is_slowing = body.velocity.x.abs() < last.velocity.x.abs();
+        let is_on_the_ground = from.is_grounded() && body.is_grounded();
+        is_slowing
+            && is_on_the_ground
+            && !is_at_rest(body)
+            && self.class_of_its_run(body) == self.class_of_its_run(from)
+    }
+
     /// The size of its cell, and the classes of its speeds.
     #[inline]
     fn fine_measures(&self, state: &State) -> (Vec2, [i8; 2]) {
@@ -153,15 +169,13 @@ impl Lattice {
             (false, true) => self.cell_px / 2.0,
             (false, false) => self.cell_px,
         };
-        let run = (body.velocity.x / self.speed_step.x).round() as i8;
-
         let vx = if body.is_grounded() && is_at_rest(body) {
             i8::MIN
         } else if state.by_lift.is_riding && self.turns_at_once && !self.keeps_speed() {
             // A lift has each of its states at every stage of its trip.
             0
         } else if body.is_grounded() || self.keeps_speed() {
-            run
+            self.class_of_its_run(body)
         } else {
             0
         };
@@ -337,7 +351,9 @@ impl Lattice {
             let is_turning_point = body.happened(Happening::Landed)
                 || body.happened(Happening::Teleported)
                 || (last.velocity.y < 0.0 && body.velocity.y >= 0.0);
-            let is_due = path.len() >= self.stride.into() && !is_dashing;
+            let is_due = path.len() >= self.stride.into()
+                && !is_dashing
+                && !self.is_still_braking(&from.body, &last, &body);
             let is_waiting_on_a_lift = from.by_lift.is_riding && keys == Keys::NONE;
             if is_turning_point || is_due || is_waiting_on_a_lift {
                 let state = self.following(from, body, instance.world.surroundings());

@@ -12,8 +12,8 @@ use crate::search::reach::lattice::Lattice;
 use crate::search::reach::search::{Bounds, Flights, explore};
 use crate::search::reach::targets::Targets;
 use crate::search::reach::{
-    Destination, Footing, Goal, Ground, Reach, ReachOptions, Thoroughness, Verdict, ground_alone, routes_to,
-    sketch,
+    Destination, Footing, Goal, Ground, Reach, ReachOptions, Stand, Thoroughness, Verdict, ground_alone,
+    routes_to, sketch,
 };
 use crate::task::Progress;
 use crate::testing::{demo, drawn_at, on_threads, seeded, thing};
@@ -88,6 +88,7 @@ proptest! {
         prop_assert_eq!(lost.goals, []);
         prop_assert_eq!(usual.ground.traps_not_in(&exhaustive.ground), []);
         prop_assert_eq!(exhaustive.ground.traps_not_in(&usual.ground), []);
+        prop_assert_eq!(traps_on_a_free_floor(&usual.ground), []);
     }
 }
 
@@ -101,12 +102,35 @@ fn a_small_level_keeps_the_ground_that_takes_a_frame_perfect_jump() {
 }
 
 #[test]
-fn a_trap_beside_free_ground_is_no_difference_between_two_searches() {
+fn the_end_of_an_open_floor_is_no_trap_for_a_body_that_brakes_slowly() {
     let (level, goals) = strewn(936_223);
-    let [usual, exhaustive] = [Thoroughness::Usual, Thoroughness::Exhaustive]
-        .map(|thoroughness| searched(&level, &goals, FEELS[3], START, thoroughness));
-    assert_eq!(usual.ground.stands(), exhaustive.ground.stands());
-    assert_eq!(usual.ground.traps_not_in(&exhaustive.ground), []);
+    for thoroughness in [Thoroughness::Usual, Thoroughness::Exhaustive] {
+        let ground = searched(&level, &goals, FEELS[3], START, thoroughness).ground;
+        assert_eq!(traps_on_a_free_floor(&ground), []);
+    }
+    for braking in [100, 200, 400, 800] {
+        let floor = drawn_at(&["#".repeat(40)], [16, 16], [0, 0], json!([]));
+        let feel = format!("robust ground_acceleration={braking} ground_braking={braking} run_speed=200");
+        assert_eq!(
+            searched(&floor, &[], &feel, Some([8.0, -14.0]), Thoroughness::Usual).traps(),
+            [],
+            "{feel}"
+        );
+    }
+}
+
+/// With no belt in the room, a body can walk back along any level floor.
+fn traps_on_a_free_floor(ground: &Ground) -> Vec<Stand> {
+    let stands = ground.stands();
+    let joins_free_ground = |trap: &Stand| {
+        let mut free = stands.iter().filter(|stand| stand.footing == Footing::Free);
+        free.any(|stand| stand.bounds().grown(4.0).touches(&trap.bounds()) && (stand.y - trap.y).abs() < 0.5)
+    };
+    stands
+        .iter()
+        .copied()
+        .filter(|stand| stand.footing == Footing::Trapped && joins_free_ground(stand))
+        .collect()
 }
 
 fn ground_of(arena: &Arena, flights: Flights) -> Ground {
