@@ -7,7 +7,10 @@ use crate::geom::Aabb;
 /// One of the levels that a world is made of.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Room {
+    /// No two in a world are the same.
     pub name: String,
+    /// Where it is a map file of its own. A world may list one file several times, or like-named files of several folders.
+    pub file_name: Option<String>,
     /// Where its own (0, 0) is in the world.
     pub origin: Vec2,
     pub bounds: Aabb,

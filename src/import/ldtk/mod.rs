@@ -67,6 +67,7 @@ fn load(files: &dyn Files, address: &LevelAddress) -> Result<Imported> {
                 name: level.identifier.clone(),
                 origin: origin.as_vec2(),
                 bounds: layout::bounds_of(level, origin),
+                file_name: None,
                 own_layers: None,
             }),
             Err(fault)

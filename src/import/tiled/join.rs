@@ -16,6 +16,7 @@ pub(super) struct Joiner {
     numbering: Numbering,
     cells: u64,
     image_pixels: u64,
+    rooms_by_file_name: BTreeMap<String, usize>,
 }
 
 /// Where a room's tilesets and images are in the world.
@@ -25,7 +26,7 @@ struct Renumbering {
 }
 
 impl Joiner {
-    pub(super) fn add(&mut self, name: &str, origin: Vec2, mut map: Map) -> Result<()> {
+    pub(super) fn add(&mut self, file_name: &str, origin: Vec2, mut map: Map) -> Result<()> {
         if self.world.rooms.is_empty() {
             self.world.tile_size = map.tile_size;
             self.world.background = map.background;
@@ -41,8 +42,11 @@ impl Joiner {
             let room = Some(self.world.rooms.len());
             self.world.layers.push(Layer { content, offset: layer.offset + origin, room, ..layer });
         }
+        let namesakes = self.rooms_by_file_name.entry(file_name.to_owned()).or_default();
+        *namesakes += 1;
         self.world.rooms.push(Room {
-            name: name.to_owned(),
+            name: if *namesakes == 1 { file_name.to_owned() } else { format!("{file_name} ({namesakes})") },
+            file_name: Some(file_name.to_owned()),
             origin,
             bounds: map.bounds().translated(origin),
             own_layers: Some(first_layer..self.world.layers.len()),

@@ -8,7 +8,7 @@ use super::Subject;
 use super::names::{plain, same};
 use super::{Category, Rule};
 use crate::diagnostic::{Code, Diagnostic, Severity, counted, quoted};
-use crate::map::Map;
+use crate::map::{Map, Room};
 
 /// Proposals are never stored, so one settings file can serve maps whose layers differ.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -113,20 +113,10 @@ impl Rulebook {
         map: &Map,
         proposals: &[(Rule, String)],
     ) -> Vec<ActiveRule> {
-        let room_named =
-            |name: &String| map.rooms.iter().position(|room| room.own_layers.is_some() && room.name == *name);
-        let active = |rule: &Rule, why: &str, origin| ActiveRule {
-            room: rule.map.as_ref().and_then(room_named),
-            rule: rule.clone(),
-            why: why.to_owned(),
-            origin,
-            cells: 0,
-            objects: 0,
-        };
         let own = self
             .rules
             .iter()
-            .map(|rule| active(rule, "Your own rule.", Origin::User(Box::new(rule.clone()))));
+            .map(|rule| (rule.clone(), "Your own rule.", Origin::User(Box::new(rule.clone()))));
         let proposed = proposals.iter().filter_map(|(rule, why)| {
             let origin = Origin::Proposed(Box::new(rule.clone()));
             // A change that was made to a map alone holds for it in its world too.
@@ -136,20 +126,18 @@ impl Rulebook {
             match self.changes.iter().find(is_of_it) {
                 Some(change) => {
                     let now = change.now.clone()?;
-                    Some(active(
-                        &Rule { map: now.map.clone().or(rule.map.clone()), ..now },
-                        "A proposal that you changed.",
-                        origin,
-                    ))
+                    let map = now.map.clone().or(rule.map.clone());
+                    Some((Rule { map, ..now }, "A proposal that you changed.", origin))
                 }
-                None => Some(active(rule, why, origin)),
+                None => Some((rule.clone(), why.as_str(), origin)),
             }
         });
-        own.chain(proposed)
-            .filter(|active| {
-                active.room.is_some() || active.rule.map.as_ref().is_none_or(|name| name == map_name)
-            })
-            .collect()
+        let in_each_room = |(rule, why, origin): (Rule, &str, Origin)| {
+            let rooms = rooms_for(&rule, &origin, map_name, map);
+            let active = ActiveRule { rule, why: why.to_owned(), origin, room: None, cells: 0, objects: 0 };
+            rooms.into_iter().map(move |room| ActiveRule { room, ..active.clone() })
+        };
+        own.chain(proposed).flat_map(in_each_room).collect()
     }
 
     pub(crate) fn apply(&mut self, edit: &RuleEdit) {
@@ -202,6 +190,19 @@ impl Rulebook {
             }
         }
     }
+}
+
+/// `None` stands for the whole map. A proposal is for one room, and the user's rule for every room of the file that it names.
+fn rooms_for(rule: &Rule, origin: &Origin, map_name: &str, map: &Map) -> Vec<Option<usize>> {
+    let Some(name) = &rule.map else { return vec![None] };
+    let is_meant = |room: &Room| match (&room.file_name, origin) {
+        (None, _) => false,
+        (Some(file_name), Origin::User(_)) => file_name == name || room.name == *name,
+        (Some(_), Origin::Proposed(_)) => room.name == *name,
+    };
+    let meant = map.rooms.iter().enumerate().filter(|(_, room)| is_meant(room));
+    let rooms: Vec<Option<usize>> = meant.map(|(at, _)| Some(at)).collect();
+    if rooms.is_empty() && name == map_name { vec![None] } else { rooms }
 }
 
 /// `341 cells and 2 objects`.

@@ -7,17 +7,20 @@ use crate::diagnostic::Result;
 use crate::fuzzing;
 use crate::import::damage::Damage;
 use crate::level::Level;
+use crate::level::rules::{Role, Rule, Rulebook};
 use crate::physics::Kind;
 use crate::testing::{bounds_of, csv_layer, files, level_among, seeded, tmx, told};
 
 fn world(listing: Value) -> Result<Arc<Level>> {
     let map = tmx([2, 1], "", &csv_layer("collision", "1,0"));
     let coarse = map.replacen("tilewidth=\"16\" tileheight=\"16\"", "tilewidth=\"32\" tileheight=\"32\"", 1);
+    let renamed = tmx([2, 1], "", &csv_layer("walls", "0,1"));
     let texts = [
         ("r_1_0.tmx", &map),
         ("r_2_-1.tmx", &map),
         ("r_3_0.tmx.bak", &map),
         ("big.tmx", &coarse),
+        ("other/r_1_0.tmx", &renamed),
         ("a.world", &listing.to_string()),
     ];
     level_among(&files(&texts.map(|(name, text)| (name, text.as_str()))), "a.world")
@@ -37,6 +40,19 @@ fn patterns_place_maps_and_an_entry_of_its_own_wins() {
         [[-64.0, 0.0, -32.0, 32.0], [0.0, 0.0, 16.0, 16.0], [207.0, 50.0, 223.0, 66.0]]
     );
     assert!(told(&level, "rooms-overlap").is_none());
+}
+
+#[test]
+fn every_copy_of_a_map_and_every_map_of_its_name_collides_and_takes_its_rules() {
+    let placed = [("r_1_0.tmx", 0), ("r_1_0.tmx", 32), ("other/r_1_0.tmx", 64)];
+    let maps = placed.map(|(name, x)| json!({ "fileName": name, "x": x }));
+    let level = world(json!({ "maps": maps })).unwrap();
+    let cells = [[0.0, 0.0, 16.0, 16.0], [32.0, 0.0, 48.0, 16.0], [80.0, 0.0, 96.0, 16.0]];
+    assert_eq!(bounds_of(&level, Kind::Solid), cells);
+
+    let rules = vec![Rule { map: Some("r_1_0.tmx".into()), ..Rule::new(Role::OneWay) }];
+    let ruled = level.with_rulebook(Rulebook { rules, ..Rulebook::default() }).unwrap();
+    assert_eq!(bounds_of(&ruled, Kind::OneWay), cells);
 }
 
 #[test]
