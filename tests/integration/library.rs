@@ -72,6 +72,7 @@ fn a_box_keeps_its_fields_and_methods() {
     assert_eq!(wide, Aabb { min: Vec2::X, max: Vec2::new(5.0, 2.0) });
     assert_eq!((wide.size(), wide.center()), (Vec2::new(4.0, 2.0), Vec2::new(3.0, 1.0)));
     assert!(wide.contains(wide.min) && !wide.contains(wide.max) && !wide.overlaps(&UNIT));
+    assert_eq!((Aabb::default(), Keys::default()), (Aabb::new(Vec2::ZERO, Vec2::ZERO), Keys::NONE));
 }
 
 #[test]

@@ -150,11 +150,11 @@ fn a_hunt_finds_a_planted_bug_and_its_recordings_fail_until_it_is_mended() {
     assert!(all(&still_there["findings"], "code").contains(&&json!("embed")));
     assert_eq!(playing("", &["check", text(folder.path()), "--json"]).json()["findings"], json!([]));
 
-    for (oddity, code) in [("broken-script", "script-error"), ("frozen", "game-unmoved")] {
+    for (oddity, code, status) in [("broken-script", "script-error", 1), ("frozen", "game-unmoved", 2)] {
         let unproved = with_findings(playing(oddity, &["check", &recordings[0], "--json"]));
         assert_eq!(unproved["findings"][0]["code"], code);
         let run = playing(oddity, &["run", &recordings[0]]);
-        assert!(run.status != 0 && !run.err.contains("Mended"), "{}", run.err);
+        assert!(run.status == status && !run.err.contains("Mended"), "{}", run.err);
     }
     let unplayed = with_findings(tileprobe(&["check", &recordings[0], "--json"]));
     assert_eq!(

@@ -74,7 +74,7 @@ fn a_level_is_whole_in_its_bundle_however_it_names_its_files() {
         assert_eq!((opened.verify().unwrap(), opened.opening_frame), (None, Some(7)), "{written}");
         assert!(opened.level.file.map.images[0].file.is_some(), "{written}");
 
-        assert_eq!(all_text_of(&packed(&folder.path().join("sent"))), all_text_of(&bundle), "{written}");
+        assert_eq!(packed(&folder.path().join("sent")).bytes, bundle.bytes, "{written}");
     }
 }
 
@@ -222,7 +222,7 @@ fn of_a_godot_project_only_what_was_read_is_sent_and_the_level_is_the_same() {
     ] {
         assert!(reading(&sent).contains(fact), "{fact}: {}", reading(&sent));
     }
-    assert_eq!(all_text_of(&packed(&folder.path().join("sent"))), text);
+    assert_eq!(packed(&folder.path().join("sent")).bytes, bundle.bytes);
 
     let with_code = packed_with(&map, &[folder.path().join("rail.gd"), map.clone()]).unwrap();
     assert_eq!(all_text_of(&with_code).matches("secret").count(), 2);
