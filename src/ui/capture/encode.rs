@@ -12,15 +12,14 @@ const PAUSE_AT_THE_END: u16 = 80;
 
 pub(super) fn png(pictures: &mut dyn Iterator<Item = ColorImage>) -> Result<Vec<u8>> {
     let picture = pictures.next().ok_or_else(|| failure("there is no picture"))?;
-    let pixels: Vec<u8> =
-        picture.pixels().iter().flat_map(|color| [color.r(), color.g(), color.b()]).collect();
-    marked_png(picture.resolution().map(|side| side as u32), png::ColorType::Rgb, &pixels).map_err(failure)
+    let pixels: Vec<u8> = picture.pixels.iter().flat_map(|color| [color.r(), color.g(), color.b()]).collect();
+    marked_png(picture.size.map(|side| side as u32), png::ColorType::Rgb, &pixels).map_err(failure)
 }
 
 /// `delays` are hundredths of a second, one for each picture.
 pub(super) fn gif(pictures: &mut dyn Iterator<Item = ColorImage>, delays: &[u16]) -> Result<Vec<u8>> {
     let mut pictures = pictures.peekable();
-    let size = pictures.peek().ok_or_else(|| failure("there is no picture"))?.resolution();
+    let size = pictures.peek().ok_or_else(|| failure("there is no picture"))?.size;
     let width = u16::try_from(size[0]).map_err(failure)?;
     let height = u16::try_from(size[1]).map_err(failure)?;
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[]).map_err(failure)?;
@@ -31,7 +30,7 @@ pub(super) fn gif(pictures: &mut dyn Iterator<Item = ColorImage>, delays: &[u16]
 
     let mut last: Option<ColorImage> = None;
     for (index, (picture, delay)) in pictures.zip(delays).enumerate() {
-        if picture.resolution() != size {
+        if picture.size != size {
             return Err(failure("the window changed size"));
         }
         let mut frame = changes(&picture, last.as_ref());
@@ -44,17 +43,16 @@ pub(super) fn gif(pictures: &mut dyn Iterator<Item = ColorImage>, delays: &[u16]
 
 /// What has not changed is left clear, which makes the file small and keeps the rest from flickering.
 fn changes(picture: &ColorImage, last: Option<&ColorImage>) -> gif::Frame<'static> {
-    let has_changed =
-        |index: &usize| last.is_none_or(|last| last.pixels()[*index] != picture.pixels()[*index]);
-    let changed: Vec<usize> = (0..picture.pixels().len()).filter(has_changed).collect();
+    let has_changed = |index: &usize| last.is_none_or(|last| last.pixels[*index] != picture.pixels[*index]);
+    let changed: Vec<usize> = (0..picture.pixels.len()).filter(has_changed).collect();
     let opaque = |color: Color32| [color.r(), color.g(), color.b(), u8::MAX];
 
     // The palette is chosen for the changed pixels alone, so none of it is spent on the clear ones.
-    let colors: Vec<u8> = changed.iter().flat_map(|index| opaque(picture.pixels()[*index])).collect();
+    let colors: Vec<u8> = changed.iter().flat_map(|index| opaque(picture.pixels[*index])).collect();
     let (mut palette, indices) = indexed(&colors);
     let clear = (palette.len() / 3) as u8;
     palette.extend([0; 3]);
-    let mut pixels = vec![clear; picture.pixels().len()];
+    let mut pixels = vec![clear; picture.pixels.len()];
     for (index, color) in changed.into_iter().zip(indices) {
         pixels[index] = color;
     }

@@ -201,7 +201,7 @@ fn paint_thumbnail(ui: &Ui, rect: Rect, row: &LevelRow) {
     let frame = Rect::from_min_size(rect.min + vec2(4.0, 4.0), thumbnail::SIZE.to_array().into());
     ui.painter().rect_filled(frame, 3.0, theme::CANVAS);
     if let Some(texture) = &row.thumbnail {
-        let size = texture.resolution_vec2() * (frame.size() / texture.resolution_vec2()).min_elem();
+        let size = texture.size_vec2() * (frame.size() / texture.size_vec2()).min_elem();
         let whole = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
         ui.painter().image(texture.id(), Rect::from_center_size(frame.center(), size), whole, Color32::WHITE);
     }
