@@ -63,10 +63,8 @@ fn code_is_refused_with_its_line_and_never_run() {
     assert!(refusal("return { width = 1 + 1 }").starts_with("a: line 1: expected `,` or `}`, found `+ 1 }`"));
     assert!(refusal("return {}\nprint(1)").starts_with("a: line 2: expected the end of the file"));
     assert!(refusal(&format!("return {}", "{".repeat(100_000))).contains("nested more than 120"));
-    assert!(
-        refusal(&JAVASCRIPT.replace("\"height\":2", "\"height\":f()"))
-            .starts_with("a: line 13: not valid JSON")
-    );
+    let call = refusal(&JAVASCRIPT.replace("\"height\":2", "\"height\":f()"));
+    assert!(call.starts_with("a: line 13: not valid JSON") && call.ends_with("column 12"), "{call}");
 }
 
 #[test]
