@@ -148,11 +148,13 @@ impl Lattice {
     }
 
     /// A move that ended here would be taken for a faster body's, and so a body that brakes slowly would never stop.
+    /// One that turns at once needs no stop to go back.
     #[inline]
     fn is_still_braking(&self, from: &Body, last: &Body, body: &Body) -> bool {
         let is_slowing = body.velocity.x.abs() < last.velocity.x.abs();
         let is_on_the_ground = from.is_grounded() && body.is_grounded();
-        is_slowing
+        !self.turns_at_once
+            && is_slowing
             && is_on_the_ground
             && !is_at_rest(body)
             && self.class_of_its_run(body) == self.class_of_its_run(from)
