@@ -123,6 +123,13 @@ impl FactMemory {
     }
 }
 
+/// A round body can hang on the corner of a ledge, a little below its top. That is no step up from a floor.
+fn has_a_floor(body: Aabb, mut ground: impl Iterator<Item = Vec<Vec2>>, within_px: f32) -> bool {
+    let is_under_the_soles = |(top, _): (f32, f32)| (-0.2..=within_px).contains(&(top - body.max.y));
+    let across = [body.min.x + 0.01, body.center().x, body.max.x - 0.01];
+    ground.any(|outline| across.iter().filter_map(|x| convex::top_at(&outline, *x)).any(is_under_the_soles))
+}
+
 fn outlines_of(player: &Thing) -> Vec<Vec<Vec2>> {
     let solid = player.form.shapes.iter().filter(|shape| !shape.is_a_leg);
     solid.map(|shape| player.placed(shape).outline()).collect()
@@ -235,6 +242,10 @@ impl SeenStep<'_> {
             return None;
         }
         let reach = self.body.bounds().union(&self.body.bounds().translated(ahead));
+        let ground = ground_near(world, reach.grown(highest_px)).map(|(_, outline, _)| outline);
+        if !has_a_floor(self.body.bounds(), ground, highest_px) {
+            return None;
+        }
         let tops = ground_near(world, reach.grown(0.2))
             .filter_map(|(_, outline, _)| convex::top_at(&outline, wall.at.x + direction * 0.25));
         let height_px = tops
@@ -298,5 +309,19 @@ impl SeenStep<'_> {
             axis,
             Witness { thing, at: around.center(), size_px: self.moved[axis.along()].abs() },
         ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_body_that_hangs_on_a_corner_has_no_floor() {
+        let block =
+            |x: f32, y: f32| Aabb::from_min_size(Vec2::new(x, y), Vec2::splat(16.0)).corners().to_vec();
+        let body = Aabb::from_min_size(Vec2::new(-10.37, -10.11), Vec2::splat(12.0));
+        assert!(!has_a_floor(body, [block(0.0, 0.0), block(-16.0, 16.0)].into_iter(), 3.0));
+        assert!(has_a_floor(body, [block(0.0, 0.0), block(-16.0, 2.0)].into_iter(), 3.0));
     }
 }
