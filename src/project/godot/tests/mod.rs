@@ -74,7 +74,7 @@ fn other_games_play_as_in_plain_godot() {
     let is_unlike = |game: &&Listed| {
         let likeness = likeness_to_plain_godot(&game.level, &game.player, &game.steps);
         println!("{}: {:.300}", game.level.display(), format!("{likeness:?}"));
-        !likeness.is_ok_and(|found| found.first_other_frame.is_none() && found.other_points.is_empty())
+        !likeness.is_ok_and(|found| found.is_whole())
     };
     assert_eq!(games.iter().filter(is_unlike).count(), 0);
 }

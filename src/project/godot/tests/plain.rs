@@ -41,6 +41,12 @@ pub(super) struct Likeness {
     pub other_points: Vec<Vec2>,
 }
 
+impl Likeness {
+    pub(super) fn is_whole(&self) -> bool {
+        self.first_other_frame.is_none() && self.other_points.is_empty()
+    }
+}
+
 /// `steps` has Godot's names for keys, as in `10; 30 Right Space`.
 pub(super) fn likeness_to_plain_godot(level: &Path, player: &str, steps: &str) -> Result<Likeness> {
     let is_a_key = |word: &str| word.starts_with(char::is_alphabetic);
@@ -48,10 +54,11 @@ pub(super) fn likeness_to_plain_godot(level: &Path, player: &str, steps: &str) -
     let run = played(level, &steps.split(' ').map(ours).collect::<Vec<_>>().join(" "))?;
     let likeness_by = |entry| likeness_of(&run, &printed_by_plain_godot(&run, player, steps, entry));
     let direct = likeness_by(Entry::Direct);
-    Ok(if direct.first_other_frame.is_none() { direct } else { likeness_by(Entry::ByAChangeOfScene) })
+    Ok(if direct.is_whole() { direct } else { likeness_by(Entry::ByAChangeOfScene) })
 }
 
 /// Where Godot starts on a level, its tiles do not yet collide in the first frame. Under us they do, as after a change of scene.
+/// That can turn an enemy round which feels for the ground, so the path and the world must be those of one entry.
 #[derive(PartialEq)]
 enum Entry {
     Direct,
