@@ -43,6 +43,18 @@ fn info_lists_the_world_that_a_script_built() {
 
 #[test]
 #[ignore = "needs TILEPROBE_GODOT"]
+fn a_wall_that_a_script_took_away_is_missing_and_a_body_that_moved_is_not() {
+    let findings = findings_of(on_case("fit", "drawn_things", &["--json"], &[]));
+    let missing: Vec<_> = findings.iter().filter(|finding| finding["code"] == "missing-in-game").collect();
+    let told = format!("{missing:?}");
+    assert!(
+        missing.len() == 1 && told.contains("Pillar") && !told.contains("Enemy") && !told.contains("Crate"),
+        "{told}"
+    );
+}
+
+#[test]
+#[ignore = "needs TILEPROBE_GODOT"]
 fn a_scripts_error_is_a_finding_with_its_line_and_its_keys() {
     let run = on_case("run", "script_error", &["--inputs", "30 left"], &[]);
     assert!(run.status == 1 && run.err.contains("cases/script_error.gd:8"), "{}", run.err);
