@@ -14,7 +14,13 @@ pub(crate) fn plain(name: &str) -> String {
 }
 
 pub(crate) fn same(a: &str, b: &str) -> bool {
-    letters(a).eq(letters(b))
+    // A level asks this millions of times, and nearly always of ASCII.
+    let bytes = |name| {
+        str::bytes(name)
+            .filter(|byte| !matches!(byte, b' ' | b'_' | b'-'))
+            .map(|byte| byte.to_ascii_lowercase())
+    };
+    if a.is_ascii() && b.is_ascii() { bytes(a).eq(bytes(b)) } else { letters(a).eq(letters(b)) }
 }
 
 /// `physics.solid` is also the member `solid` of the class-valued property `physics`.
@@ -47,31 +53,42 @@ pub(crate) fn flattened(properties: &Properties) -> Vec<(String, &PropertyValue)
 
 /// The plain name without an engine's prefix or an owner: `nez:isSlope` is `isslope`.
 pub(crate) fn unqualified(name: &str) -> String {
-    plain(name.rsplit([':', '.', '/']).next().unwrap_or(name))
+    plain(last_part(name))
+}
+
+fn last_part(name: &str) -> &str {
+    name.bytes().rposition(|byte| matches!(byte, b':' | b'.' | b'/')).map_or(name, |at| &name[at + 1..])
 }
 
 /// The property of this name under any prefix or owner.
 pub(crate) fn property_anywhere<'a>(properties: &'a Properties, name: &str) -> Option<&'a PropertyValue> {
-    property(properties, name).or_else(|| {
-        let wanted = plain(name);
-        flattened(properties).into_iter().find(|(key, _)| unqualified(key) == wanted).map(|(_, value)| value)
+    property(properties, name).or_else(|| under_any_owner(properties, name))
+}
+
+fn under_any_owner<'a>(properties: &'a Properties, name: &str) -> Option<&'a PropertyValue> {
+    properties.iter().find_map(|(key, value)| match value {
+        PropertyValue::Class(members) => under_any_owner(members, name),
+        _ => same(last_part(key), name).then_some(value),
     })
 }
 
 /// The lower-case words of a name: `killZone_2` is `kill` and `zone`. Whole words keep `skill` from meaning `kill`.
 pub(super) fn words(name: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
+    let mut words = Vec::new();
+    let mut word = String::new();
     let mut last = ' ';
-    for c in name.chars().filter(|c| *c != '\'') {
-        if !c.is_alphabetic() || (c.is_uppercase() && last.is_lowercase()) {
-            words.push(String::new());
+    for c in name.chars().filter(|c| *c != '\'').chain([' ']) {
+        let begins_another = !c.is_alphabetic() || (c.is_uppercase() && last.is_lowercase());
+        if begins_another && !word.is_empty() {
+            words.push(std::mem::take(&mut word));
         }
-        if let (true, Some(word)) = (c.is_alphabetic(), words.last_mut()) {
+        if c.is_ascii_alphabetic() {
+            word.push(c.to_ascii_lowercase());
+        } else if c.is_alphabetic() {
             word.extend(c.to_lowercase());
         }
         last = c;
     }
-    words.retain(|word| !word.is_empty());
     words
 }
 
@@ -120,6 +137,6 @@ mod tests {
         assert!(mentions("tile-walls", &["wall"]));
         assert!(!mentions("SkillTree", &["kill*"]));
         assert!(!mentions("background", &["ground"]));
-        assert!(same("Player_Start", "player start"));
+        assert!(same("Player_Start", "player start") && same("É_chelle", "échelle") && !same("é", "e"));
     }
 }
