@@ -42,9 +42,9 @@ pub fn reach_under(level: &Arc<Level>, preset: &str, is_exhaustive: bool) -> Res
 }
 
 /// What the window shades while a slider is dragged. Returns the number of stands.
-pub fn sketch_under(level: &Arc<Level>, preset: &str) -> Result<usize, Diagnostic> {
+pub fn preview_under(level: &Arc<Level>, preset: &str) -> Result<usize, Diagnostic> {
     let options = ReachOptions { ignores_hazards: true, ..ReachOptions::default() };
-    Ok(crate::search::reach::sketch(&arena_under(level, preset, options)?, options, &Progress::default())?
+    Ok(crate::search::reach::preview(&arena_under(level, preset, options)?, options, &Progress::default())?
         .len())
 }
 

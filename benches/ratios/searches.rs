@@ -15,10 +15,10 @@ pub(super) fn assists(_: &Path) -> Outcome {
     for preset in ["floaty", "tight", "heavy"] {
         let mut exhaustive = || kept(pool.install(|| workloads::reach_under(&level, preset, true)));
         let mut focused = || kept(pool.install(|| workloads::reach_under(&level, preset, false)));
-        let mut sketch = || kept(pool.install(|| workloads::sketch_under(&level, preset)));
-        let [exhaustive, focused, sketch] = race(2, [&mut exhaustive, &mut focused, &mut sketch])?;
+        let mut preview = || kept(pool.install(|| workloads::preview_under(&level, preset)));
+        let [exhaustive, focused, preview] = race(2, [&mut exhaustive, &mut focused, &mut preview])?;
         report(&format!("reach under {preset}: exhaustive / usual"), [exhaustive, focused]);
-        report(&format!("reach under {preset}: usual / a slider's sketch"), [focused, sketch]);
+        report(&format!("reach under {preset}: usual / a slider's preview"), [focused, preview]);
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::sketch::Sketch;
+use super::workings::Workings;
 use crate::diagnostic::{Code, quoted};
 use crate::geom::Aabb;
 use crate::level::rules::names::{mentions, property_anywhere};
@@ -50,7 +50,7 @@ impl<'a> Givens<'a> {
         &self,
         name: &str,
         field: impl Fn(&'a Rule) -> Option<f32>,
-        sketch: &mut Sketch,
+        workings: &mut Workings,
     ) -> Option<f32> {
         let value = self
             .ruled(field)
@@ -62,7 +62,7 @@ impl<'a> Givens<'a> {
                 "`{name}` should be a number within ±{LARGEST}, not {}, so it is not used",
                 quoted(&value.to_string())
             );
-            sketch.warn(Code::UnreadMechanism, message);
+            workings.warn(Code::UnreadMechanism, message);
         }
         number
     }

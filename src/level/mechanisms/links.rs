@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::directory::Directory;
 use super::givens::{Givens, LARGEST};
-use super::sketch::Sketch;
+use super::workings::Workings;
 use crate::diagnostic::{Code, quoted};
 use crate::level::rules::Reference;
 use crate::level::rules::names::{flattened, plain};
@@ -29,7 +29,7 @@ const LINK_PROPERTIES: [&str; 12] = [
 ];
 const LEVEL_PROPERTIES: [&str; 5] = ["level", "map", "room", "target_level", "target_map"];
 
-pub(super) fn read(givens: &Givens<'_>, directory: &Directory<'_>, sketch: &mut Sketch) {
+pub(super) fn read(givens: &Givens<'_>, directory: &Directory<'_>, workings: &mut Workings) {
     let ruled = givens.ruled(|rule| rule.teleport.clone()).map(|reference| match reference {
         Reference::Point(feet) => Reference::Point(feet + givens.origin_of_rules()),
         named => named,
@@ -44,21 +44,21 @@ pub(super) fn read(givens: &Givens<'_>, directory: &Directory<'_>, sketch: &mut 
         .find_map(|name| givens.property(name)?.words().first())
         .filter(|name| !name.is_empty() && !is_ruled);
     let room = match level.map(|name| (name, directory.room_named(name))) {
-        Some((name, None)) => return leave(format!("it leads to the level {}", quoted(name)), sketch),
+        Some((name, None)) => return leave(format!("it leads to the level {}", quoted(name)), workings),
         Some((_, Some(room))) => room,
         None => givens.layer.room,
     };
-    match feet_at(&reference, room, givens, directory, sketch) {
-  Some(feet) => sketch.mechanism.teleport = Some(Teleport { feet, needs_up }),
+    match feet_at(&reference, room, givens, directory, workings) {
+  Some(feet) => workings.mechanism.teleport = Some(Teleport { feet, needs_up }),
   // LDtk keeps its references whole, so one that finds nothing is to a level that is not open.
-  None if matches!(reference, Reference::Id(_)) && givens.subject.map.marking == Marking::Values && !is_ruled => leave("it leads to another level".to_owned(), sketch),
-  None => sketch.warn(Code::BrokenLink, format!("it leads to {reference}, which is not in this level; if that is in another, open the world that holds both")),
+  None if matches!(reference, Reference::Id(_)) && givens.subject.map.marking == Marking::Values && !is_ruled => leave("it leads to another level".to_owned(), workings),
+  None => workings.warn(Code::BrokenLink, format!("it leads to {reference}, which is not in this level; if that is in another, open the world that holds both")),
  }
 }
 
-fn leave(cause: String, sketch: &mut Sketch) {
-    sketch.leaves_the_level = true;
-    sketch.warn(Code::LinkLeavesLevel, format!("{cause}, so here it is an exit"));
+fn leave(cause: String, workings: &mut Workings) {
+    workings.leaves_the_level = true;
+    workings.warn(Code::LinkLeavesLevel, format!("{cause}, so here it is an exit"));
 }
 
 fn customary_link(givens: &Givens<'_>) -> Option<Reference> {
@@ -78,7 +78,7 @@ fn feet_at(
     room: Option<usize>,
     givens: &Givens<'_>,
     directory: &Directory<'_>,
-    sketch: &mut Sketch,
+    workings: &mut Workings,
 ) -> Option<Vec2> {
     if let Reference::Point(feet) = reference {
         return feet.abs().cmple(Vec2::splat(1000.0 * LARGEST)).all().then_some(*feet);
@@ -87,6 +87,6 @@ fn feet_at(
         |place: &_| givens.subject.object.is_none_or(|own| !std::ptr::eq(own, directory.object(*place).1));
     let place = directory.find(reference, room).find(is_another)?;
     let (layer, object) = directory.object(place);
-    sketch.destination_object = Some(place);
+    workings.destination_object = Some(place);
     Some(givens.subject.map.object_outline(layer, object).bounds().bottom_center())
 }

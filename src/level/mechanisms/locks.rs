@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::givens::Givens;
-use super::sketch::{KeyClaim, Sketch};
+use super::workings::{KeyClaim, Workings};
 use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::level::rules::names::{plain, same};
 use crate::map::PropertyValue;
 use crate::physics::{KeyRing, Kind, NamedKey};
 
-pub(super) fn read(givens: &Givens<'_>, sketch: &mut Sketch) {
+pub(super) fn read(givens: &Givens<'_>, workings: &mut Workings) {
     let name_in = |property: &str| {
         let value = givens.property(property).filter(|value| **value != PropertyValue::Bool(false))?;
         Some(value.to_string())
@@ -17,11 +17,11 @@ pub(super) fn read(givens: &Givens<'_>, sketch: &mut Sketch) {
     let is_set = |name: &String| !name.trim().is_empty();
     let key_property = name_in("key").filter(is_set);
     let is_of_the_class = givens.subject.classes().any(|class| same(class, "key"));
-    sketch.gate = givens.ruled(|rule| rule.gate.clone()).or_else(|| name_in("gate")).filter(is_set);
-    sketch.key = match (givens.ruled(|rule| rule.key.clone()), key_property) {
+    workings.gate = givens.ruled(|rule| rule.gate.clone()).or_else(|| name_in("gate")).filter(is_set);
+    workings.key = match (givens.ruled(|rule| rule.key.clone()), key_property) {
         (Some(name), _) => Some(name).filter(is_set).map(KeyClaim::Ruled),
-        (None, Some(name)) if sketch.mechanism.teleport.is_some() => {
-            sketch.gate.get_or_insert(name);
+        (None, Some(name)) if workings.mechanism.teleport.is_some() => {
+            workings.gate.get_or_insert(name);
             None
         }
         (None, Some(name)) if is_of_the_class => Some(KeyClaim::Named(name)),
@@ -30,16 +30,16 @@ pub(super) fn read(givens: &Givens<'_>, sketch: &mut Sketch) {
             .filter(|name| is_of_the_class && is_set(name))
             .map(KeyClaim::Named),
     };
-    if sketch.gate.is_some() && sketch.mechanism.teleport.is_none() && givens.may_become_ground() {
-        sketch.ground = Some(Kind::Solid);
+    if workings.gate.is_some() && workings.mechanism.teleport.is_none() && givens.may_become_ground() {
+        workings.ground = Some(Kind::Solid);
     }
 }
 
 /// Gives each key and gate its bit. A key that opens nothing is left as it was, unless a rule made it.
-pub(super) fn pair(mut sketches: Vec<&mut Sketch>) -> Result<()> {
+pub(super) fn pair(mut all_workings: Vec<&mut Workings>) -> Result<()> {
     let gates: BTreeSet<String> =
-        sketches.iter().filter_map(|sketch| sketch.gate.as_deref()).map(plain).collect();
-    let claims: Vec<KeyClaim> = sketches.iter().filter_map(|sketch| sketch.key.clone()).collect();
+        all_workings.iter().filter_map(|workings| workings.gate.as_deref()).map(plain).collect();
+    let claims: Vec<KeyClaim> = all_workings.iter().filter_map(|workings| workings.key.clone()).collect();
     let named_objects: BTreeSet<String> = claims
         .iter()
         .filter_map(|claim| if let KeyClaim::Named(name) = claim { Some(plain(name)) } else { None })
@@ -63,11 +63,11 @@ pub(super) fn pair(mut sketches: Vec<&mut Sketch>) -> Result<()> {
         };
         Ok(NamedKey { bit: bit.ok_or_else(too_many)?, name })
     };
-    for sketch in &mut sketches {
-        sketch.mechanism.key = sketch.key.as_ref().and_then(upheld).map(named).transpose()?;
-        sketch.mechanism.gate = sketch.gate.clone().map(named).transpose()?;
-        if let Some(name) = sketch.gate.clone().filter(|name| !keys.contains(&plain(name))) {
-            sketch.warn(
+    for workings in &mut all_workings {
+        workings.mechanism.key = workings.key.as_ref().and_then(upheld).map(named).transpose()?;
+        workings.mechanism.gate = workings.gate.clone().map(named).transpose()?;
+        if let Some(name) = workings.gate.clone().filter(|name| !keys.contains(&plain(name))) {
+            workings.warn(
                 Code::BrokenLink,
                 format!("nothing in this level is the key {}, so it never opens", quoted(&name)),
             );

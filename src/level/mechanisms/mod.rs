@@ -6,18 +6,18 @@ mod givens;
 mod links;
 mod locks;
 mod paths;
-mod sketch;
 mod surfaces;
 mod suspects;
 #[cfg(test)]
 mod tests;
+mod workings;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use self::directory::{Directory, ObjectPlace};
 use self::givens::Givens;
-use self::sketch::Sketch;
+use self::workings::Workings;
 use super::MapFile;
 use super::rules::{ActiveRule, Role, Ruling, Subject};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -33,7 +33,7 @@ pub(super) enum Bearer {
 
 pub(super) struct Mechanisms {
     /// By layer and owner.
-    sketches: BTreeMap<(usize, Bearer), Sketch>,
+    all_workings: BTreeMap<(usize, Bearer), Workings>,
     paths: BTreeSet<ObjectPlace>,
     /// Tiles of one layer that do the same are one thing, as the cells of a platform are.
     of_tiles: Vec<(usize, Arc<Mechanism>)>,
@@ -47,7 +47,7 @@ impl Mechanisms {
         let giving: Vec<(usize, &ActiveRule)> =
             rules.iter().enumerate().filter(|(_, active)| active.rule.gives_a_mechanism()).collect();
         let arcade_scale = arcade::scale_of(map);
-        let mut sketches = BTreeMap::new();
+        let mut all_workings = BTreeMap::new();
         for (index, (layer, census)) in map.layers.iter().zip(&file.censuses).enumerate() {
             let tiles = census.keys().filter_map(|packed| {
                 Some((Bearer::Tile(*packed), Subject::tile(map, Some(layer), map.resolve(*packed)?)))
@@ -59,28 +59,28 @@ impl Mechanisms {
                 .map(|(at, object)| (Bearer::Object(at), Subject::object(map, layer, object)));
             for (owner, subject) in tiles.chain(objects).filter(|(_, subject)| !subject.is_text()) {
                 let givens = Givens::new(subject, layer, &giving);
-                let mut sketch = Sketch { rules: givens.rule_indices(), ..Sketch::default() };
-                paths::read(&givens, &directory, arcade_scale, &mut sketch);
-                surfaces::read(&givens, &mut sketch);
-                links::read(&givens, &directory, &mut sketch);
-                locks::read(&givens, &mut sketch);
-                suspects::read(&givens, &mut sketch);
-                if sketch != Sketch::default() {
-                    sketches.insert((index, owner), sketch);
+                let mut workings = Workings { rules: givens.rule_indices(), ..Workings::default() };
+                paths::read(&givens, &directory, arcade_scale, &mut workings);
+                surfaces::read(&givens, &mut workings);
+                links::read(&givens, &directory, &mut workings);
+                locks::read(&givens, &mut workings);
+                suspects::read(&givens, &mut workings);
+                if workings != Workings::default() {
+                    all_workings.insert((index, owner), workings);
                 }
             }
         }
-        locks::pair(sketches.values_mut().collect())?;
+        locks::pair(all_workings.values_mut().collect())?;
         let paths: BTreeSet<ObjectPlace> =
-            sketches.values().filter_map(|sketch| sketch.path_object).collect();
+            all_workings.values().filter_map(|workings| workings.path_object).collect();
         let destinations: Vec<ObjectPlace> =
-            sketches.values().filter_map(|sketch| sketch.destination_object).collect();
+            all_workings.values().filter_map(|workings| workings.destination_object).collect();
         for (layer, object) in destinations.into_iter().chain(paths.iter().copied()) {
-            if let Some(named) = sketches.get_mut(&(layer, Bearer::Object(object))) {
+            if let Some(named) = all_workings.get_mut(&(layer, Bearer::Object(object))) {
                 named.suspicion = None;
             }
         }
-        Ok(Self { sketches, paths, of_tiles: Vec::new(), made: 0 })
+        Ok(Self { all_workings, paths, of_tiles: Vec::new(), made: 0 })
     }
 
     /// Adds to a ruling what its subject does, and the kind that follows from that.
@@ -97,19 +97,19 @@ impl Mechanisms {
             *ruling = Ruling { is_a_path: true, ..Ruling::default() };
             return;
         }
-        let Some(sketch) = self.sketches.remove(&(layer, owner)) else { return };
+        let Some(workings) = self.all_workings.remove(&(layer, owner)) else { return };
         let role = ruling.deciding.map(|rule| rules[rule].rule.kind);
         let is_denied = ruling.applied.iter().any(|rule| rules[*rule].rule.kind == Role::NotSolid);
-        ruling.applied.extend(&sketch.rules);
+        ruling.applied.extend(&workings.rules);
         if role == Some(Role::Spawn) || (is_the_users && role == Some(Role::Decoration)) {
             return;
         }
-        if let Some(kind) = sketch.implied_kind(ruling.kinds, is_denied).filter(|_| !is_the_users) {
+        if let Some(kind) = workings.implied_kind(ruling.kinds, is_denied).filter(|_| !is_the_users) {
             ruling.kinds = Kinds::from(kind);
             ruling.deciding = None;
         }
         let known = findings.len();
-        let mechanism = sketch.finish(ruling.kinds, is_the_users, findings);
+        let mechanism = workings.finish(ruling.kinds, is_the_users, findings);
         ruling.is_unread = findings[known..].iter().any(|finding| finding.kind == Code::UnreadMechanism);
         if mechanism != Mechanism::default() {
             ruling.mechanism = Some(self.share(layer, owner, mechanism));

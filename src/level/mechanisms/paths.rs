@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::arcade;
 use super::directory::Directory;
 use super::givens::{Givens, LARGEST};
-use super::sketch::Sketch;
+use super::workings::Workings;
 use crate::diagnostic::{Code, Diagnostic, quoted, short};
 use crate::geom::{Aabb, Course, Shape};
 use crate::level::rules::Reference;
@@ -52,7 +52,12 @@ impl Way {
     }
 }
 
-pub(super) fn read(givens: &Givens<'_>, directory: &Directory<'_>, arcade_scale: f32, sketch: &mut Sketch) {
+pub(super) fn read(
+    givens: &Givens<'_>,
+    directory: &Directory<'_>,
+    arcade_scale: f32,
+    workings: &mut Workings,
+) {
     let is_a_platform = [LEDGE_WORDS, MOVER_WORDS]
         .iter()
         .any(|words| givens.name_with(words).is_some() || mentions(&givens.layer.name, words));
@@ -67,15 +72,15 @@ pub(super) fn read(givens: &Givens<'_>, directory: &Directory<'_>, arcade_scale:
     let mut ground = Kind::Solid;
     let travel = if let Some(travel) = of_its_editor.filter(|_| !is_ruled) {
         travel.clone()
-    } else if let Some(way) = stated_way(givens, directory, is_ruled, sketch) {
-        sketch.is_course_stated = true;
-        let speed_px_s = givens.own_number("speed", |rule| rule.speed, sketch);
+    } else if let Some(way) = stated_way(givens, directory, is_ruled, workings) {
+        workings.is_course_stated = true;
+        let speed_px_s = givens.own_number("speed", |rule| rule.speed, workings);
         at_speed(&way, speed_px_s, givens)
     } else if is_ruled {
         return;
     } else if let Some(travel) = arcade::travel_of(givens, arcade_scale) {
         travel
-    } else if let Some((name, way)) = customary_way(givens, directory, is_a_platform, sketch) {
+    } else if let Some((name, way)) = customary_way(givens, directory, is_a_platform, workings) {
         if name == "line" {
             ground = Kind::OneWay;
         }
@@ -84,13 +89,13 @@ pub(super) fn read(givens: &Givens<'_>, directory: &Directory<'_>, arcade_scale:
         return;
     };
     let blocks =
-        (sketch.is_course_stated || is_a_platform) && !givens.is_a_creature() && givens.may_become_ground();
-    sketch.ground = blocks.then_some(ground);
-    adopt(travel, givens.ruled(|rule| rule.speed), sketch);
+        (workings.is_course_stated || is_a_platform) && !givens.is_a_creature() && givens.may_become_ground();
+    workings.ground = blocks.then_some(ground);
+    adopt(travel, givens.ruled(|rule| rule.speed), workings);
 }
 
 /// A rule's speed holds for a course from any source, and at 0 it holds the thing still.
-fn adopt(travel: Travel, ruled_speed_px_s: Option<f32>, sketch: &mut Sketch) {
+fn adopt(travel: Travel, ruled_speed_px_s: Option<f32>, workings: &mut Workings) {
     let (course, finding) = match travel {
         Travel::Known(course) => (Some(course), None),
         Travel::Guessed(course, assumed) => {
@@ -100,9 +105,9 @@ fn adopt(travel: Travel, ruled_speed_px_s: Option<f32>, sketch: &mut Sketch) {
             (None, Some(Diagnostic::new(Code::UnreadMechanism, format!("it is held still, because {cause}"))))
         }
     };
-    sketch.travel_finding = finding.filter(|_| ruled_speed_px_s.is_none());
-    sketch.mechanism.course = match ruled_speed_px_s {
-        Some(speed_px_s) if !sketch.is_course_stated => {
+    workings.travel_finding = finding.filter(|_| ruled_speed_px_s.is_none());
+    workings.mechanism.course = match ruled_speed_px_s {
+        Some(speed_px_s) if !workings.is_course_stated => {
             course.and_then(|course| course.at_mean_speed(speed_px_s.abs().into()))
         }
         _ => course,
@@ -114,19 +119,19 @@ fn stated_way(
     givens: &Givens<'_>,
     directory: &Directory<'_>,
     is_ruled: bool,
-    sketch: &mut Sketch,
+    workings: &mut Workings,
 ) -> Option<Way> {
     if let Some(reference) = givens.ruled(|rule| rule.path.as_ref()) {
         return match reference {
             Reference::Point(offset) => Some(Way::through(&[*offset])),
             Reference::Points(offsets) => Some(Way::through(offsets)),
-            _ => along_or_warn(reference, givens, directory, sketch),
+            _ => along_or_warn(reference, givens, directory, workings),
         };
     }
     let by = if is_ruled {
         [givens.ruled(|rule| rule.move_x), givens.ruled(|rule| rule.move_y)]
     } else {
-        ["move_x", "move_y"].map(|name| givens.own_number(name, |_| None, sketch))
+        ["move_x", "move_y"].map(|name| givens.own_number(name, |_| None, workings))
     };
     let by = Vec2::from(by.map(Option::unwrap_or_default));
     if by != Vec2::ZERO || is_ruled {
@@ -136,8 +141,8 @@ fn stated_way(
         Reference::Point(point) => towards(&[point], givens),
         Reference::Points(points) => towards(&points, givens),
         // With no speed beside it, a `path` that names nothing is as likely a file's.
-        reference if givens.property("speed").is_none() => along(&reference, givens, directory, sketch),
-        reference => along_or_warn(&reference, givens, directory, sketch),
+        reference if givens.property("speed").is_none() => along(&reference, givens, directory, workings),
+        reference => along_or_warn(&reference, givens, directory, workings),
     }
 }
 
@@ -146,7 +151,7 @@ fn customary_way(
     givens: &Givens<'_>,
     directory: &Directory<'_>,
     is_a_platform: bool,
-    sketch: &mut Sketch,
+    workings: &mut Workings,
 ) -> Option<(String, Way)> {
     let has_typed_fields = givens.subject.map.marking == Marking::Values;
     let in_a_property = givens.subject.properties.iter().find_map(|(name, value)| {
@@ -156,7 +161,7 @@ fn customary_way(
             Reference::Point(point) if is_telling || has_typed_fields => towards(&[point], givens),
             Reference::Points(points) => towards(&points, givens),
             Reference::Id(_) if !is_telling => None,
-            reference => along(&reference, givens, directory, sketch),
+            reference => along(&reference, givens, directory, workings),
         };
         Some((name, way?))
     });
@@ -165,7 +170,7 @@ fn customary_way(
     in_a_property.or_else(|| {
         let name = own_name.filter(|name| !is_drawn_as_a_line && directory.has_a_line_named(name))?;
         let namesake = Reference::Name(name.to_owned());
-        Some((String::new(), along(&namesake, givens, directory, sketch)?))
+        Some((String::new(), along(&namesake, givens, directory, workings)?))
     })
 }
 
@@ -182,11 +187,11 @@ fn along_or_warn(
     reference: &Reference,
     givens: &Givens<'_>,
     directory: &Directory<'_>,
-    sketch: &mut Sketch,
+    workings: &mut Workings,
 ) -> Option<Way> {
-    let way = along(reference, givens, directory, sketch);
+    let way = along(reference, givens, directory, workings);
     if way.is_none() {
-        sketch.warn(
+        workings.warn(
             Code::BrokenLink,
             format!("its path is {reference}, and there is no such polyline or polygon, so it is held still"),
         );
@@ -199,7 +204,7 @@ fn along(
     reference: &Reference,
     givens: &Givens<'_>,
     directory: &Directory<'_>,
-    sketch: &mut Sketch,
+    workings: &mut Workings,
 ) -> Option<Way> {
     let drawn_path = |place| {
         let (layer, object) = directory.object(place);
@@ -215,7 +220,7 @@ fn along(
     let begins_at = bounds
         .filter(|bounds| !bounds.contains(first) && is_crossed(bounds))
         .map(|bounds| bounds.center() - first);
-    sketch.path_object = Some(place);
+    workings.path_object = Some(place);
     Some(Way {
         offsets: points.iter().map(|point| *point - first).collect(),
         is_a_loop: !shape.is_open_line(),

@@ -1,7 +1,7 @@
 //! Springs, conveyors and grip.
 
 use super::givens::Givens;
-use super::sketch::Sketch;
+use super::workings::Workings;
 use crate::diagnostic::{Code, short};
 use crate::level::rules::vocabulary::SPRING_WORDS;
 use crate::physics::Kind;
@@ -24,22 +24,24 @@ const SPRING_PROPERTIES: [&str; 12] = [
 /// A smaller number is in some other unit.
 const SLOWEST_SPRING_PX_S: f32 = 100.0;
 
-pub(super) fn read(givens: &Givens<'_>, sketch: &mut Sketch) {
-    let spring_px_s =
-        givens.own_number("spring", |rule| rule.spring, sketch).or_else(|| customary_spring(givens, sketch));
+pub(super) fn read(givens: &Givens<'_>, workings: &mut Workings) {
+    let spring_px_s = givens
+        .own_number("spring", |rule| rule.spring, workings)
+        .or_else(|| customary_spring(givens, workings));
     let conveyor_px_s =
-        givens.own_number("conveyor", |rule| rule.conveyor, sketch).filter(|speed| *speed != 0.0);
-    let grip = givens.own_number("grip", |rule| rule.grip, sketch).map(f32::abs).filter(|grip| *grip != 1.0);
-    sketch.mechanism.spring_px_s = spring_px_s.map(f32::abs).filter(|speed| *speed > 0.0);
-    sketch.mechanism.conveyor_px_s = conveyor_px_s;
-    sketch.mechanism.grip = grip;
+        givens.own_number("conveyor", |rule| rule.conveyor, workings).filter(|speed| *speed != 0.0);
+    let grip =
+        givens.own_number("grip", |rule| rule.grip, workings).map(f32::abs).filter(|grip| *grip != 1.0);
+    workings.mechanism.spring_px_s = spring_px_s.map(f32::abs).filter(|speed| *speed > 0.0);
+    workings.mechanism.conveyor_px_s = conveyor_px_s;
+    workings.mechanism.grip = grip;
     if conveyor_px_s.or(grip).is_some() && givens.may_become_ground() {
-        sketch.ground.get_or_insert(Kind::Solid);
+        workings.ground.get_or_insert(Kind::Solid);
     }
 }
 
 /// Of two, the stronger, which is what a player who presses jump gets.
-fn customary_spring(givens: &Givens<'_>, sketch: &mut Sketch) -> Option<f32> {
+fn customary_spring(givens: &Givens<'_>, workings: &mut Workings) -> Option<f32> {
     if givens.subject.properties.is_empty() {
         return None;
     }
@@ -47,7 +49,7 @@ fn customary_spring(givens: &Givens<'_>, sketch: &mut Sketch) -> Option<f32> {
     let speeds = SPRING_PROPERTIES.iter().filter_map(|name| Some((givens.number(name)?.abs(), name)));
     let (speed, name) =
         speeds.filter(|(speed, _)| *speed >= SLOWEST_SPRING_PX_S).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    sketch.warn(
+    workings.warn(
         Code::GuessedMechanism,
         format!("it is taken as a spring of {} px/s, going by `{name}`", short(speed)),
     );

@@ -1,7 +1,7 @@
 //! What looks like a mechanism, going by its name or its properties.
 
 use super::givens::Givens;
-use super::sketch::Sketch;
+use super::workings::Workings;
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::level::rules::names::{mentions, unqualified};
 use crate::level::rules::vocabulary::{
@@ -33,10 +33,10 @@ const MOVING_PROPERTIES: [&str; 14] = [
     "offpos",
 ];
 
-pub(super) fn read(givens: &Givens<'_>, sketch: &mut Sketch) {
+pub(super) fn read(givens: &Givens<'_>, workings: &mut Workings) {
     let subject = &givens.subject;
     let is_only_a_picture = subject.map.marking == Marking::Physics && subject.shapes().is_empty();
-    if is_only_a_picture || sketch.leaves_the_level || !sketch.findings.is_empty() {
+    if is_only_a_picture || workings.leaves_the_level || !workings.findings.is_empty() {
         return;
     }
     let by_name = NAMES.iter().find_map(|(words, noun, unknown)| {
@@ -57,5 +57,5 @@ pub(super) fn read(givens: &Givens<'_>, sketch: &mut Sketch) {
         Some(format!("it is a platform with {}, but nothing says where it goes", quoted(name)))
     };
     let evidence = by_name.or_else(by_layer).or_else(by_property).filter(|_| !givens.is_a_creature());
-    sketch.suspicion = evidence.map(|evidence| Diagnostic::new(Code::UnreadMechanism, evidence));
+    workings.suspicion = evidence.map(|evidence| Diagnostic::new(Code::UnreadMechanism, evidence));
 }

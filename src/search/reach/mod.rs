@@ -22,7 +22,7 @@ mod tests;
 mod timetable;
 mod timing;
 
-pub(crate) use advice::{Advice, Approach, FinishingJump, Miss, ProvedEasing};
+pub(crate) use advice::{Advice, Approach, FinishingJump, GroundChange, Miss, ProvedEasing};
 #[cfg(feature = "gui")]
 pub(crate) use exploration::SoFar;
 pub(crate) use exploration::{Exploration, Extent};
@@ -31,6 +31,8 @@ pub(crate) use ground::{Footing, Ground, Stand};
 pub(crate) use route::{Proof, Route};
 pub(crate) use slack::JumpSlack;
 pub(crate) use softlock::Softlock;
+
+use std::collections::BTreeSet;
 
 use self::graph::Graph;
 use self::lattice::Lattice;
@@ -263,14 +265,16 @@ impl Reach {
 
     /// What this search reaches with no glitch that `other`, of the same level, does not.
     pub(crate) fn beyond(&self, other: &Self) -> Difference {
+        // A sketch may have added, moved or removed some, and those are neither lost nor gained.
+        let key = |goal: &Goal| goal.bounds().min.to_array().map(f32::to_bits);
+        let missed: BTreeSet<_> = other.missed().map(|(goal, _)| (&goal.name, key(goal))).collect();
         let goals = self
             .goals
             .iter()
-            .zip(&other.goals)
-            .filter(|((_, own), (_, theirs))| own.is_fair() && !theirs.is_fair());
+            .filter(|(goal, own)| own.is_fair() && missed.contains(&(&goal.name, key(goal))));
         Difference {
             stands: self.ground.not_in(&other.ground),
-            goals: goals.map(|((goal, _), _)| goal.clone()).collect(),
+            goals: goals.map(|(goal, _)| goal.clone()).collect(),
         }
     }
 }
@@ -302,7 +306,7 @@ pub(super) fn rough_ground(arena: &Arena, progress: &Progress) -> Result<Ground>
 
 /// Where the body can stand, quickly enough to follow a slider.
 #[cfg(any(feature = "gui", feature = "peers", test))]
-pub(crate) fn sketch(arena: &Arena, options: ReachOptions, progress: &Progress) -> Result<Vec<Stand>> {
+pub(crate) fn preview(arena: &Arena, options: ReachOptions, progress: &Progress) -> Result<Vec<Stand>> {
     Ok(ground_alone(arena, &Lattice::new(arena, ROUGH_DETAIL), Flights::Coarse, options, progress)?.stands())
 }
 

@@ -13,7 +13,7 @@ use crate::search::reach::search::{Bounds, Flights, explore};
 use crate::search::reach::targets::Targets;
 use crate::search::reach::{
     Destination, Footing, Goal, Ground, Reach, ReachOptions, Stand, Thoroughness, Verdict, ground_alone,
-    routes_to, sketch,
+    preview, routes_to,
 };
 use crate::task::Progress;
 use crate::testing::{demo, drawn_at, on_threads, seeded, thing};
@@ -227,11 +227,11 @@ fn with_assists_the_first_search_explores_far_fewer_states_and_the_same_at_any_t
 }
 
 #[test]
-fn a_sketch_follows_the_settings_and_claims_no_trap() {
+fn a_preview_follows_the_settings_and_claims_no_trap() {
     let level = super::step_of(4);
     let highest = |settings: &str| {
         let arena = arena(&level, settings, Some([8.0, -14.0]));
-        let stands = sketch(&arena, ReachOptions::default(), &Progress::default()).unwrap();
+        let stands = preview(&arena, ReachOptions::default(), &Progress::default()).unwrap();
         assert!(stands.iter().all(|stand| stand.footing == Footing::Free));
         stands.iter().map(|stand| stand.y).fold(0.0, f32::min).round()
     };

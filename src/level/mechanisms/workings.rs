@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::physics::{Kind, Kinds, Mechanism};
 
 #[derive(Default, PartialEq)]
-pub(super) struct Sketch {
+pub(super) struct Workings {
     /// Its keys are filled in once all of the level's are known.
     pub mechanism: Mechanism,
     /// The rules that gave it values.
@@ -36,7 +36,7 @@ pub(super) enum KeyClaim {
     Named(String),
 }
 
-impl Sketch {
+impl Workings {
     /// The kind that it has in place of those that proposals gave it.
     pub(super) fn implied_kind(&self, kinds: Kinds, is_denied_to_be_solid: bool) -> Option<Kind> {
         let acts_on_touch = self.mechanism.kinds().meets(Kinds::ACTS_ON_TOUCH);
