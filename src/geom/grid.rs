@@ -1,5 +1,7 @@
 //! A grid that stores only the rows it was given, so far-apart chunks cost what the chunks cost.
 
+use std::sync::Arc;
+
 use glam::{IVec2, UVec2, Vec2, Vec4};
 
 use super::Aabb;
@@ -50,6 +52,15 @@ impl CellRect {
         self.max - self.min
     }
 
+    /// In reading order.
+    pub(crate) fn cells(self) -> impl Iterator<Item = IVec2> {
+        (self.min.y..self.max.y).flat_map(move |y| (self.min.x..self.max.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    pub(crate) fn translated(&self, by: IVec2) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
     pub(crate) fn area(&self) -> u64 {
         self.size().x as u64 * self.size().y as u64
     }
@@ -86,9 +97,12 @@ impl Span {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Grid<T> {
     bounds: CellRect,
-    /// Sorted by row, then column; they neither overlap nor touch.
+    /// Sorted by row, then column. They do not overlap.
     spans: Vec<Span>,
-    values: Vec<T>,
+    /// Shared with every changed copy, so that a change costs the same on a grid of any size.
+    values: Arc<Vec<T>>,
+    /// Those of changed cells. They are counted on from the end of `values`.
+    changed: Vec<T>,
     /// Every cell in `bounds` is stored, so a look-up needs no search.
     is_dense: bool,
 }
@@ -131,20 +145,81 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
             .reduce(|a, b| a.union(&b))
             .unwrap_or_default();
         let stored = spans.last().map_or(0, |span| span.start + span.len);
-        let mut grid = Self { bounds, spans, values: Vec::new(), is_dense: stored as u64 == bounds.area() };
+        let grid = Self { bounds, spans, is_dense: stored as u64 == bounds.area(), ..Self::default() };
         if let [only] = patches.as_mut_slice() {
-            grid.values = std::mem::take(&mut only.values);
-            return grid;
+            return Self { values: Arc::new(std::mem::take(&mut only.values)), ..grid };
         }
-        grid.values = vec![T::default(); stored];
+        let mut all = vec![T::default(); stored];
         for patch in &patches {
             for (row, values) in (patch.origin.y..).zip(patch.values.chunks(patch.width)) {
                 if let Some(start) = grid.index_of(IVec2::new(patch.origin.x, row)) {
-                    grid.values[start..start + values.len()].copy_from_slice(values);
+                    all[start..start + values.len()].copy_from_slice(values);
                 }
             }
         }
-        grid
+        Self { values: Arc::new(all), ..grid }
+    }
+
+    /// A copy with these cells changed. They are in reading order, and none is there twice.
+    pub(crate) fn with(&self, changes: &[(IVec2, T)]) -> Self {
+        /// Up to this many cells, a whole copy takes no time, and it stays quick to look into.
+        const MOST_COPIED: usize = 1 << 18;
+        let indices: Option<Vec<usize>> = changes.iter().map(|(cell, _)| self.index_of(*cell)).collect();
+        match indices {
+            _ if changes.is_empty() => self.clone(),
+            Some(indices) if self.values.len() <= MOST_COPIED && self.changed.is_empty() => {
+                let mut values = Vec::clone(&self.values);
+                for (index, (_, value)) in indices.into_iter().zip(changes) {
+                    values[index] = *value;
+                }
+                Self { values: Arc::new(values), ..self.clone() }
+            }
+            _ => self.with_spans_split_for(changes),
+        }
+    }
+
+    fn with_spans_split_for(&self, changes: &[(IVec2, T)]) -> Self {
+        let mut spans: Vec<Span> = Vec::new();
+        let mut changed = self.changed.clone();
+        let mut old = self.spans.iter().copied();
+        let mut next = old.next();
+        for &(cell, value) in changes {
+            while let Some(span) = next.filter(|span| (span.row, span.end_col()) <= (cell.y, cell.x)) {
+                spans.push(span);
+                next = old.next();
+            }
+            if let Some(span) = next.filter(|span| span.row == cell.y && span.first_col <= cell.x) {
+                let before = (cell.x - span.first_col) as usize;
+                spans.extend((before > 0).then_some(Span { len: before, ..span }));
+                let len = span.len - before - 1;
+                let after = Span { first_col: cell.x + 1, len, start: span.start + before + 1, ..span };
+                next = if len > 0 { Some(after) } else { old.next() };
+            }
+            let start = self.values.len() + changed.len();
+            changed.push(value);
+            match spans.last_mut() {
+                Some(last)
+                    if last.start >= self.values.len()
+                        && (last.row, last.end_col(), last.start + last.len) == (cell.y, cell.x, start) =>
+                {
+                    last.len += 1
+                }
+                _ => spans.push(Span { row: cell.y, first_col: cell.x, len: 1, start }),
+            }
+        }
+        spans.extend(next.into_iter().chain(old));
+        let areas = changes.iter().map(|(cell, _)| CellRect::spanning(*cell, *cell));
+        let areas = areas.chain((self.bounds.area() > 0).then_some(self.bounds));
+        let bounds = areas.reduce(|a, b| a.union(&b)).unwrap_or_default();
+        Self { bounds, spans, values: self.values.clone(), changed, is_dense: false }
+    }
+
+    #[inline]
+    fn stored(&self, start: usize, len: usize) -> &[T] {
+        match start.checked_sub(self.values.len()) {
+            None => &self.values[start..start + len],
+            Some(start) => &self.changed[start..start + len],
+        }
     }
 
     /// Of two values for one cell, the later wins.
@@ -173,6 +248,7 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
         self.bounds
     }
 
+    /// As they were before any change.
     pub(crate) fn values(&self) -> &[T] {
         &self.values
     }
@@ -191,7 +267,7 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
     pub(crate) fn get(&self, cell: IVec2) -> T {
         match self.dense() {
             Some(cells) => cells.get(cell),
-            None => self.index_of(cell).map_or_else(T::default, |index| self.values[index]),
+            None => self.index_of(cell).map_or_else(T::default, |index| self.stored(index, 1)[0]),
         }
     }
 
@@ -218,7 +294,7 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
             let to = span.end_col().min(area.max.x);
             (from < to).then(|| {
                 let start = span.start + (from - span.first_col) as usize;
-                (IVec2::new(from, span.row), &self.values[start..start + (to - from) as usize])
+                (IVec2::new(from, span.row), self.stored(start, (to - from) as usize))
             })
         })
     }
@@ -262,9 +338,14 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
         self.runs_in(area).map(|(_, values)| values.len()).sum()
     }
 
-    pub(crate) fn map<U>(&self, convert: impl FnMut(T) -> U) -> Grid<U> {
-        let values = self.values.iter().copied().map(convert).collect();
-        Grid { bounds: self.bounds, spans: self.spans.clone(), values, is_dense: self.is_dense }
+    pub(crate) fn map<U>(&self, mut convert: impl FnMut(T) -> U) -> Grid<U> {
+        Grid {
+            bounds: self.bounds,
+            spans: self.spans.clone(),
+            values: Arc::new(self.values.iter().copied().map(&mut convert).collect()),
+            changed: self.changed.iter().copied().map(convert).collect(),
+            is_dense: self.is_dense,
+        }
     }
 }
 
@@ -315,6 +396,34 @@ mod tests {
     fn the_later_of_two_overlapping_patches_wins() {
         let grid = Grid::from_patches(vec![square(ivec2(0, 0), 1), square(ivec2(1, 0), 2)]);
         assert_eq!(grid.values(), [1, 2, 2, 1, 2, 2]);
+    }
+
+    #[test]
+    fn a_changed_copy_reads_as_a_grid_made_with_the_changes() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for round in 0..200 {
+            let mut grid = Grid::from_patches(vec![square(ivec2(0, 0), 1), square(ivec2(round % 5, 1), 2)]);
+            let mut all: Vec<(IVec2, u8)> = grid.filled().collect();
+            for _ in 0..2 {
+                let near = CellRect::spanning(IVec2::splat(-(round % 2)), ivec2(round % 7, 1)).cells();
+                let changes: Vec<_> =
+                    near.map(|cell| (cell, random.u8(..6))).filter(|(_, value)| *value < 3).collect();
+                grid = grid.with(&changes);
+                all.extend(changes);
+            }
+            let expected = Grid::from_cells(&all);
+            assert!(grid.filled().eq(expected.filled()), "{round}");
+            assert!(expected.bounds().cells().all(|cell| grid.get(cell) == expected.get(cell)), "{round}");
+        }
+    }
+
+    #[test]
+    fn a_change_to_a_large_grid_copies_none_of_it() {
+        let grid =
+            Grid::from_patches(vec![Patch { origin: IVec2::ZERO, width: 1024, values: vec![1_u8; 1 << 20] }]);
+        let changed = grid.with(&[(ivec2(5, 7), 2)]);
+        assert!(Arc::ptr_eq(&grid.values, &changed.values));
+        assert_eq!([4, 5, 6].map(|x| changed.get(ivec2(x, 7))), [1, 2, 1]);
     }
 
     #[test]

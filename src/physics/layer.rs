@@ -1,6 +1,7 @@
 //! The fixed things that bodies collide with.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 use rstar::primitives::{GeomWithData, Rectangle};
@@ -19,12 +20,36 @@ pub struct CollisionLayer {
     /// Whole cells only. A cell that has a shape of its own is among the pieces.
     pub(crate) cells: Grid<Kinds>,
     pub(crate) material: Material,
-    pieces: Vec<Piece>,
-    index: RTree<GeomWithData<Rectangle<[f32; 2]>, usize>>,
-    occupancy: Occupancy,
+    /// Shared with each copy that has only other cells.
+    shapes: Arc<IndexedPieces>,
     /// What occurs at all, so that most look-ups end at once.
     cell_kinds: Kinds,
     pub(super) piece_kinds: Kinds,
+}
+
+#[derive(Debug)]
+struct IndexedPieces {
+    pieces: Vec<Piece>,
+    index: RTree<GeomWithData<Rectangle<[f32; 2]>, usize>>,
+    occupancy: Occupancy,
+}
+
+impl IndexedPieces {
+    fn of(pieces: Vec<Piece>) -> Self {
+        let entry = |(at, piece): (usize, &Piece)| {
+            let reach = piece.reach();
+            GeomWithData::new(Rectangle::from_corners(reach.min.to_array(), reach.max.to_array()), at)
+        };
+        Self {
+            occupancy: Occupancy::new(pieces.iter().map(|piece| (piece.reach(), piece.kinds))),
+            index: RTree::bulk_load(pieces.iter().enumerate().map(entry).collect()),
+            pieces,
+        }
+    }
+}
+
+fn kinds_among(pieces: &[Piece]) -> Kinds {
+    pieces.iter().fold(Kinds::NONE, |all, piece| all.union(piece.kinds))
 }
 
 impl CollisionLayer {
@@ -87,22 +112,27 @@ impl CollisionLayer {
         pieces: Vec<Piece>,
         material: Material,
     ) -> Self {
-        let entry = |(at, piece): (usize, &Piece)| {
-            let reach = piece.reach();
-            GeomWithData::new(Rectangle::from_corners(reach.min.to_array(), reach.max.to_array()), at)
-        };
         Self {
             name: name.to_owned(),
             offset,
             cell_size,
             cell_kinds: cells.values().iter().fold(Kinds::NONE, |all, kinds| all.union(*kinds)),
-            piece_kinds: pieces.iter().fold(Kinds::NONE, |all, piece| all.union(piece.kinds)),
-            occupancy: Occupancy::new(pieces.iter().map(|piece| (piece.reach(), piece.kinds))),
-            index: RTree::bulk_load(pieces.iter().enumerate().map(entry).collect()),
+            piece_kinds: kinds_among(&pieces),
+            shapes: Arc::new(IndexedPieces::of(pieces)),
             cells,
-            pieces,
             material,
         }
+    }
+
+    /// The changes are as [`Grid::with`] takes them.
+    pub(crate) fn change_cells(&mut self, changes: &[(IVec2, Kinds)]) {
+        self.cells = self.cells.with(changes);
+        self.cell_kinds = changes.iter().fold(self.cell_kinds, |all, (_, kinds)| all.union(*kinds));
+    }
+
+    pub(crate) fn set_pieces(&mut self, pieces: Vec<Piece>) {
+        self.piece_kinds = kinds_among(&pieces);
+        self.shapes = Arc::new(IndexedPieces::of(pieces));
     }
 
     #[inline]
@@ -122,11 +152,11 @@ impl CollisionLayer {
 
     #[inline]
     pub(crate) fn may_have_pieces_in(&self, area: &Aabb, kinds: Kinds) -> bool {
-        self.has_pieces_of(kinds) && self.occupancy.may_have(area, kinds)
+        self.has_pieces_of(kinds) && self.shapes.occupancy.may_have(area, kinds)
     }
 
     pub(crate) fn pieces(&self) -> &[Piece] {
-        &self.pieces
+        &self.shapes.pieces
     }
 
     #[inline]
@@ -155,8 +185,8 @@ impl CollisionLayer {
     #[inline(never)]
     fn search_pieces<'a>(&'a self, area: &Aabb, kinds: Kinds, visit: &mut impl FnMut(usize, &'a Piece)) {
         let envelope = AABB::from_corners(area.min.to_array(), area.max.to_array());
-        let _: ControlFlow<()> = self.index.locate_in_envelope_intersecting_int(envelope, |entry| {
-            let piece = &self.pieces[entry.data];
+        let _: ControlFlow<()> = self.shapes.index.locate_in_envelope_intersecting_int(envelope, |entry| {
+            let piece = &self.shapes.pieces[entry.data];
             if piece.kinds.meets(kinds) {
                 visit(entry.data, piece);
             }
@@ -169,7 +199,7 @@ impl CollisionLayer {
         let grid = Some(self.cells.bounds())
             .filter(|cells| cells.area() > 0)
             .map(|cells| cells.in_pixels(self.offset, self.cell_size));
-        let shapes = (!self.pieces.is_empty()).then(|| self.index.root().envelope());
+        let shapes = (!self.shapes.pieces.is_empty()).then(|| self.shapes.index.root().envelope());
         let shapes = shapes.map(|envelope| Aabb::new(envelope.lower().into(), envelope.upper().into()));
         grid.into_iter().chain(shapes).reduce(|a, b| a.union(&b))
     }
@@ -186,8 +216,12 @@ impl CollisionLayer {
                 Some(CellRect::spanning(from, to).in_pixels(self.offset, self.cell_size))
             },
         );
-        let pieces =
-            self.pieces.iter().filter(|piece| piece.kinds.meets(kinds)).map(|piece| piece.shape.bounds());
+        let pieces = self
+            .shapes
+            .pieces
+            .iter()
+            .filter(|piece| piece.kinds.meets(kinds))
+            .map(|piece| piece.shape.bounds());
         rows.chain(pieces).reduce(|a, b| a.union(&b))
     }
 }

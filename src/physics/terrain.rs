@@ -41,7 +41,11 @@ impl Terrain {
     pub fn new(layers: Vec<CollisionLayer>) -> Self {
         let rows = layers.iter().filter(|layer| layer.cells.bounds().area() > 0);
         let rows = rows.map(|layer| layer.cells.bounds().in_pixels(layer.offset, layer.cell_size));
-        let shapes = layers.iter().filter_map(|layer| layer.extent_of(Kinds::COLLIDERS));
+        let colliding = layers
+            .iter()
+            .flat_map(CollisionLayer::pieces)
+            .filter(|piece| piece.kinds.meets(Kinds::COLLIDERS));
+        let shapes = colliding.map(|piece| piece.shape.bounds());
         let bottom = rows.chain(shapes).map(|extent| extent.max.y).reduce(f32::max).unwrap_or(f32::INFINITY);
         let kinds = layers.iter().fold(Kinds::NONE, |all, layer| all.union(layer.kinds()));
         let piece_kinds = layers.iter().fold(Kinds::NONE, |all, layer| all.union(layer.piece_kinds));
