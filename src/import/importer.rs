@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::{Files, ScriptFacts, has_extension};
-use crate::map::Map;
+use crate::map::{Layer, Map, Spot, TileRef};
 
 /// A level is a file, and a name within it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -130,6 +130,24 @@ pub(crate) struct Importer {
     pub load: fn(&dyn Files, &LevelAddress) -> Result<Imported>,
     /// Reads the level again, to learn what of its files a bundle needs.
     pub extract: fn(&dyn Files, &LevelAddress) -> Result<Extract>,
+    pub words: EditorWords,
+    /// Where a thing of the map that it loaded is written. It may read the files again.
+    pub locate: fn(&dyn Files, &LevelAddress, &Map, Spot) -> Option<FilePlace>,
+}
+
+/// What an editor calls things.
+pub(crate) struct EditorWords {
+    pub tile: fn(&Map, TileRef) -> String,
+    /// The editor's layer that this was made from.
+    pub layer: fn(&Layer) -> &str,
+    /// What an object's position is, once that is measured from its room.
+    pub position: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FilePlace {
+    pub file: PathBuf,
+    pub line: Option<usize>,
 }
 
 impl Importer {

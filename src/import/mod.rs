@@ -8,6 +8,7 @@ mod importer;
 mod intake;
 mod ldtk;
 pub(crate) mod limits;
+mod lines;
 mod numbering;
 mod overlaps;
 mod tiled;
@@ -16,7 +17,9 @@ mod value_count;
 use std::path::{Path, PathBuf};
 
 pub(crate) use godot::main_scene_of;
-pub(crate) use importer::{Extract, Imported, Importer, LevelAddress, ListedLevel, Scope};
+pub(crate) use importer::{
+    EditorWords, Extract, FilePlace, Imported, Importer, LevelAddress, ListedLevel, Scope,
+};
 
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};
 use crate::files::{Files, has_extension, remembered};

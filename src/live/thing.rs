@@ -97,6 +97,11 @@ impl Thing {
     }
 
     /// The engine moves it, and not its script.
+    /// As a level names its object.
+    pub(crate) fn label(&self) -> String {
+        format!("node {}", crate::diagnostic::quoted(&self.form.node))
+    }
+
     pub(crate) fn is_rigid(&self) -> bool {
         self.form.type_name.starts_with("Rigid")
     }

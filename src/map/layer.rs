@@ -2,7 +2,7 @@ use glam::{BVec2, IVec2, Vec2};
 use std::sync::Arc;
 
 use super::Travel;
-use super::{Color, ImageId, Object, PackedTile, Properties};
+use super::{Citation, Color, ImageId, Object, PackedTile, Properties};
 use crate::geom::{Aabb, CellRect, Grid};
 
 /// A leaf layer. Groups are flattened away: what they pass down is already applied.
@@ -25,6 +25,8 @@ pub(crate) struct Layer {
     pub room: Option<usize>,
     /// For its cells.
     pub travel: Option<Arc<Travel>>,
+    /// Where it is written, if the reading knows.
+    pub heading: Option<Citation>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,6 +71,7 @@ impl Layer {
             content,
             room: None,
             travel: None,
+            heading: None,
         }
     }
 

@@ -7,6 +7,7 @@ mod object;
 mod placement;
 mod properties;
 mod room;
+mod spot;
 mod stated;
 mod tile;
 mod tileset;
@@ -20,9 +21,10 @@ pub(crate) use layer::{Content, ImageLayer, Layer};
 pub(crate) use object::{Geometry, Object, Parts, Picture, Text};
 pub(crate) use properties::{Properties, PropertyValue, inherit};
 pub(crate) use room::Room;
+pub(crate) use spot::Spot;
 pub(crate) use stated::{Citation, Marking, StatedSetting, fact};
 pub(crate) use tile::{Flips, PackedTile, TileRef, census};
-pub(crate) use tileset::{AnimationFrame, Sheet, TileData, Tileset};
+pub(crate) use tileset::{AnimationFrame, AtlasGrid, Sheet, TileData, Tileset};
 pub(crate) use travel::Travel;
 
 use crate::geom::{Aabb, CellRect};
@@ -103,6 +105,10 @@ impl Map {
     /// The room that has this layer to itself.
     pub(crate) fn room_of(&self, layer: &Layer) -> Option<&Room> {
         self.rooms.get(layer.room?)
+    }
+
+    pub(crate) fn room_around(&self, point: Vec2) -> Option<&Room> {
+        self.rooms.iter().find(|room| room.bounds.contains(point))
     }
 
     /// The extent of the map or, in a world, of the room that this layer is drawn for.

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use glam::{Affine2, Vec2};
 
 use super::Travel;
-use super::{Color, Properties, TileArt, TileRef};
+use super::{Citation, Color, Properties, TileArt, TileRef};
 use crate::diagnostic::quoted;
 use crate::geom::{Aabb, Shape, rotation_degrees};
 
@@ -36,6 +36,13 @@ pub(crate) struct Parts {
     pub travel: Option<Arc<Travel>>,
     /// The point of it that goes to the places which its fields name. `None` for its middle.
     pub handle: Option<Vec2>,
+    /// Where it is written, and where each of its shapes is, if the reading knows.
+    pub heading: Option<Citation>,
+    pub shape_headings: Vec<Citation>,
+    /// The path of the small instanced scene that it is part of, which its editor moves as one.
+    pub instance: Option<String>,
+    /// The point that its editor gives as its position, as a share of its size.
+    pub pivot: Vec2,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

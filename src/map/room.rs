@@ -1,4 +1,5 @@
 use std::ops::Range;
+use std::path::PathBuf;
 
 use glam::Vec2;
 
@@ -10,7 +11,7 @@ pub(crate) struct Room {
     /// No two in a world are the same.
     pub name: String,
     /// Where it is a map file of its own. A world may list one file several times, or like-named files of several folders.
-    pub file_name: Option<String>,
+    pub file: Option<PathBuf>,
     /// Where its own (0, 0) is in the world.
     pub origin: Vec2,
     pub bounds: Aabb,

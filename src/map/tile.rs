@@ -36,7 +36,8 @@ impl PackedTile {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields, default)]
 pub(crate) struct Flips {
     pub horizontal: bool,
     pub vertical: bool,

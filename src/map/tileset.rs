@@ -14,6 +14,7 @@ pub(crate) struct Tileset {
     pub tile_size: UVec2,
     /// `None` for a collection of images.
     pub sheet: Option<Sheet>,
+    pub atlas: Option<AtlasGrid>,
     pub tile_offset: Vec2,
     /// The point of a tile object that sits at its position, as fractions of its size.
     pub object_anchor: Vec2,
@@ -38,6 +39,20 @@ pub(crate) struct Sheet {
     pub grid: UVec2,
 }
 
+/// A picture from which tiles are cut one by one. Only those that the map uses are read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct AtlasGrid {
+    pub first: TileArt,
+    pub step: UVec2,
+    pub grid: UVec2,
+}
+
+impl AtlasGrid {
+    pub(crate) fn art_at(&self, coords: UVec2) -> TileArt {
+        TileArt { origin: self.first.origin + coords * self.step, ..self.first }
+    }
+}
+
 /// What a tileset says about one tile, beyond its place on a sheet.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct TileData {
@@ -46,6 +61,7 @@ pub(crate) struct TileData {
     pub properties: Properties,
     /// In a collection, the tile's own picture.
     pub art: Option<TileArt>,
+    pub atlas_coords: Option<UVec2>,
     /// From the middle of its cell to the middle of a centred tile.
     pub offset: Vec2,
     pub shapes: Vec<Object>,

@@ -12,13 +12,23 @@ use super::loader::Loader;
 use super::pictures::texture;
 use super::record::{GodotRecord, StoredValue};
 use super::shapes::filled;
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::{Code, Result, quoted};
 use crate::import::limits;
 use crate::import::numbering::Numbering;
-use crate::map::{Citation, Flips, Properties, TileArt, TileData, TileRef, Tileset};
+use crate::map::{AtlasGrid, Citation, Flips, Map, Properties, TileArt, TileData, TileRef, Tileset};
 
 /// A tile's id is its alternative, row and column, three digits each: 1002003 is alternative 1 of tile (3, 2).
 const IDS_PER_ROW: u32 = 1000;
+
+pub(super) fn tile_in_words(map: &Map, tile: TileRef) -> String {
+    let column = tile.id % IDS_PER_ROW;
+    let row = tile.id / IDS_PER_ROW % IDS_PER_ROW;
+    let place = format!("atlas coords ({column}, {row}) of {}", quoted(&map.tilesets[tile.tileset].name));
+    match tile.id / (IDS_PER_ROW * IDS_PER_ROW) {
+        0 => place,
+        alternative => format!("{place}, alternative {alternative}"),
+    }
+}
 
 /// One `TileSet`, as one layer uses it.
 pub(super) struct UsedTileSet {
@@ -121,6 +131,7 @@ impl Atlases {
             name,
             tile_size: set.tile_size.as_uvec2(),
             is_centred: true,
+            atlas: grid_of(&record, image).ok().flatten(),
             ..Tileset::default()
         })?;
         self.all.push(Atlas { record, image, picture_flips: FxHashMap::default() });
@@ -195,22 +206,34 @@ fn read_tile(
     } else {
         Blocking::Yes.describe(blocking, &mut properties)
     };
-    Ok(Some((TileData { art, offset, shapes, properties, ..TileData::default() }, flips)))
+    let atlas_coords = (cell.alternative == 0).then(|| UVec2::from(cell.atlas.map(u32::from)));
+    Ok(Some((TileData { art, atlas_coords, offset, shapes, properties, ..TileData::default() }, flips)))
+}
+
+fn pair_of(atlas: &GodotRecord, key: &str, default: f32) -> Result<UVec2> {
+    Ok(atlas.vec2(key, Vec2::splat(default))?.as_uvec2().min(UVec2::splat(limits::IMAGE_SIDE)))
+}
+
+fn grid_of(atlas: &GodotRecord, image: Option<TileArt>) -> Result<Option<AtlasGrid>> {
+    let region = pair_of(atlas, "texture_region_size", 16.0)?.max(UVec2::ONE);
+    let separation = pair_of(atlas, "separation", 0.0)?;
+    let margins = pair_of(atlas, "margins", 0.0)?;
+    let step = region + separation;
+    Ok(image.map(|whole| AtlasGrid {
+        first: TileArt { image: whole.image, origin: whole.origin + margins, size: region },
+        step,
+        grid: (whole.size.saturating_sub(margins) + separation) / step,
+    }))
 }
 
 fn art_of(atlas: &Atlas, cell: &MapCell) -> Result<Option<TileArt>> {
-    let pair = |key: &str, default: f32| {
-        atlas
-            .record
-            .vec2(key, Vec2::splat(default))
-            .map(|pair| pair.as_uvec2().min(UVec2::splat(limits::IMAGE_SIDE)))
-    };
-    let region = pair("texture_region_size", 16.0)?.max(UVec2::ONE);
-    let separation = pair("separation", 0.0)?;
-    let cells = pair(&format!("{}:{}/size_in_atlas", cell.atlas[0], cell.atlas[1]), 1.0)?.max(UVec2::ONE);
-    let origin = pair("margins", 0.0)? + UVec2::from(cell.atlas.map(u32::from)) * (region + separation);
-    let size = (region * cells + separation * (cells - 1)).min(UVec2::splat(limits::IMAGE_SIDE));
-    Ok(atlas.image.map(|whole| TileArt { image: whole.image, origin: whole.origin + origin, size }))
+    let grid = grid_of(&atlas.record, atlas.image)?;
+    let key = format!("{}:{}/size_in_atlas", cell.atlas[0], cell.atlas[1]);
+    let cells = pair_of(&atlas.record, &key, 1.0)?.max(UVec2::ONE);
+    Ok(grid.map(|grid| TileArt {
+        size: (grid.first.size + grid.step * (cells - 1)).min(UVec2::splat(limits::IMAGE_SIDE)),
+        ..grid.art_at(UVec2::from(cell.atlas.map(u32::from)))
+    }))
 }
 
 fn custom_data(set: &UsedTileSet, atlas: &GodotRecord, prefix: &str) -> Properties {

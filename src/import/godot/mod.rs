@@ -34,6 +34,8 @@ mod tile_layers;
 mod travels;
 mod tree;
 
+use super::{EditorWords, FilePlace};
+use crate::map::Spot;
 use glam::Vec2;
 
 pub(crate) use survey::main_scene_of;
@@ -65,7 +67,19 @@ pub(super) static IMPORTER: Importer = Importer {
     },
     load,
     extract,
+    words: EditorWords { tile: atlases::tile_in_words, layer: |layer| &layer.name, position: "Global pos." },
+    locate,
 };
+
+fn locate(_: &dyn Files, _: &LevelAddress, map: &Map, spot: Spot) -> Option<FilePlace> {
+    let parts = map.object_at(spot).and_then(|object| object.parts.as_deref());
+    let own = match spot {
+        Spot::Object { shape: Some(shape), .. } => parts?.shape_headings.get(shape),
+        _ => parts.and_then(|parts| parts.heading.as_ref()),
+    };
+    let heading = own.or(map.layers[spot.layer()].heading.as_ref())?;
+    Some(FilePlace { file: heading.file.clone(), line: heading.line })
+}
 
 fn load(files: &dyn Files, address: &LevelAddress) -> Result<Imported> {
     let mut loader = Loader::new(files, &address.file)?;

@@ -46,6 +46,16 @@ impl GodotRecord {
         }
     }
 
+    /// Of its last heading.
+    pub(super) fn heading(&self, name: &str) -> Option<Citation> {
+        let (file, section) = self.0.last()?;
+        Some(Citation {
+            file: file.path.clone(),
+            line: Some(file.sections[*section].line),
+            name: name.to_owned(),
+        })
+    }
+
     /// Of the property, or else of the heading that leaves it at its default.
     pub(super) fn citation(&self, key: &str) -> Citation {
         self.get(key).map(StoredValue::citation).unwrap_or_else(|| {

@@ -1,5 +1,6 @@
 //! The collision shapes of a body or an area.
 
+use super::node::SceneNode;
 use glam::{Affine2, Vec2};
 
 use super::loader::{Loader, Resource};
@@ -27,6 +28,7 @@ pub(super) struct BodyPart {
     /// The side that it blocks from, if only one.
     pub one_way: Option<&'static str>,
     /// The node that holds it, and the resource that gives its form if there is one.
+    pub name: String,
     pub holder: GodotRecord,
     pub resource: Option<GodotRecord>,
 }
@@ -43,18 +45,15 @@ pub(super) fn parts_of(
         body_from_child.translation -= poses[body].world_from_node.translation;
         let node = &tree.nodes[child];
         if matches!(node.type_name.as_str(), "CollisionShape2D" | "CollisionPolygon2D") {
-            let read = parts_in(loader, &node.record, body_from_child);
+            let read = parts_in(loader, node, body_from_child);
             parts.extend(loader.tolerate(read, "the shape is left out")?.unwrap_or_default());
         }
     }
     Ok(parts)
 }
 
-fn parts_in(
-    loader: &mut Loader<'_>,
-    holder: &GodotRecord,
-    body_from_holder: Affine2,
-) -> Result<Vec<BodyPart>> {
+fn parts_in(loader: &mut Loader<'_>, node: &SceneNode, body_from_holder: Affine2) -> Result<Vec<BodyPart>> {
+    let holder = &node.record;
     if holder.flag("disabled", false)? {
         return Ok(Vec::new());
     }
@@ -75,6 +74,7 @@ fn parts_in(
         parts.push(BodyPart {
             outline,
             one_way,
+            name: node.name.clone(),
             holder: holder.clone(),
             resource: resource.as_ref().map(|resource| resource.record.clone()),
         });

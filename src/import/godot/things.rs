@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Result, counted, quoted};
 use crate::geom::{Aabb, Shape};
 use crate::import::numbering::id_from;
 use crate::map::Travel;
-use crate::map::{Geometry, Object, Parts, Picture, Properties, PropertyValue, fact};
+use crate::map::{Citation, Geometry, Object, Parts, Picture, Properties, PropertyValue, fact};
 
 /// These say how a node is drawn or run, and nothing of what it is.
 const ENGINE_PREFIXES: [&str; 8] =
@@ -32,12 +32,25 @@ const PLAIN_NAMES: [&str; 12] = [
     "characterbodyd",
     "rigidbodyd",
 ];
+/// An instanced scene with more is a piece of level, whose things are moved one by one.
+const MOST_NODES_OF_A_PROP: usize = 16;
 const SIZE_VARIABLES: [&str; 6] = ["width", "height", "length", "size", "one_way", "tiles"];
+
+fn is_as_small_as_a_prop(tree: &Tree, root: usize) -> bool {
+    let mut nodes = vec![root];
+    for at in 0..=MOST_NODES_OF_A_PROP {
+        let Some(&node) = nodes.get(at) else { return true };
+        nodes.extend(tree.nodes[node].children.iter().take(MOST_NODES_OF_A_PROP));
+    }
+    false
+}
 
 /// An object while the extent of the level is not yet known.
 pub(super) struct DraftObject {
     pub object: Object,
     pub label: String,
+    pub heading: Option<Citation>,
+    pub instance: Option<String>,
     pub parts: Vec<BodyPart>,
     /// In the world.
     pub pictures: Vec<Picture>,
@@ -49,11 +62,15 @@ impl DraftObject {
     /// With no shape and no picture yet.
     pub(super) fn at(tree: &Tree, node: usize, position: Vec2) -> Self {
         let path = tree.path_of(node);
+        let small = tree.lineage(node).take_while(|root| *root != ROOT && is_as_small_as_a_prop(tree, *root));
+        let instance = small.filter(|root| !tree.nodes[*root].scenes.is_empty()).last();
         let object =
             Object { id: id_from(&path), name: tree.nodes[node].name.clone(), position, ..Object::default() };
         Self {
             object,
             label: format!("node {}", quoted(&path)),
+            heading: tree.nodes[node].record.heading(&tree.nodes[node].name),
+            instance: instance.map(|root| tree.path_of(root)),
             parts: Vec::new(),
             pictures: Vec::new(),
             blocking: Blocking::No,
@@ -139,10 +156,12 @@ impl DraftObject {
 
     /// Half-planes end at the edge of `reach`.
     pub(super) fn finished(self, reach: Aabb) -> Object {
-        let Self { mut object, label, parts, mut pictures, blocking, travel } = self;
+        let Self { mut object, label, heading, instance, parts, mut pictures, blocking, travel } = self;
         let local_reach = reach.translated(-object.position);
-        let shapes =
-            parts.iter().filter_map(|part| Some((part.outline.within(local_reach)?, part.one_way))).collect();
+        let shape_of = |part: &BodyPart| {
+            Some(((part.outline.within(local_reach)?, part.one_way), part.holder.heading(&part.name)?))
+        };
+        let (shapes, shape_headings) = parts.iter().filter_map(shape_of).unzip();
         let shapes = blocking.describe(shapes, &mut object.properties);
         for picture in &mut pictures {
             picture.object_from_picture =
@@ -158,7 +177,9 @@ impl DraftObject {
             object.size = outline.bounds().size();
             object.geometry = Geometry::Exact(Arc::new(outline));
         }
-        Object { parts: Some(Arc::new(Parts { label, shapes, pictures, travel, handle: None })), ..object }
+        let parts =
+            Parts { label, shapes, pictures, travel, heading, shape_headings, instance, ..Parts::default() };
+        Object { parts: Some(Arc::new(parts)), ..object }
     }
 }
 

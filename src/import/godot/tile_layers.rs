@@ -62,6 +62,7 @@ impl TileReader {
                 cell_layer.name
             };
             layer.visible = pose.is_visible && cell_layer.is_enabled;
+            layer.heading = node.record.heading(&node.name);
             layer.parallax = pose.parallax;
             layer.tint = pose.tint.times(cell_layer.tint).times(node.record.color("self_modulate")?);
             layers.push((pose.z_index.saturating_add(cell_layer.z_index), layer));

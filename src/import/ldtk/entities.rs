@@ -74,7 +74,7 @@ pub(super) fn object_of(
         position: site.grid.origin + corner,
         size,
         properties,
-        parts: Some(Arc::new(Parts { label, pictures, handle: Some(handle), ..Parts::default() })),
+        parts: Some(Arc::new(Parts { label, pictures, handle: Some(handle), pivot, ..Parts::default() })),
         ..Object::default()
     })
 }

@@ -24,6 +24,13 @@ use crate::map::{
 /// More tiles than this in one cell become objects.
 const MOST_STACKED: u8 = 6;
 
+/// No identifier of LDtk's has a space.
+const ART_SUFFIX: &str = " art";
+
+pub(super) fn editors_name_of(layer: &Layer) -> &str {
+    layer.name.strip_suffix(ART_SUFFIX).unwrap_or(&layer.name)
+}
+
 /// One of LDtk's layers can become several, in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum LayerPart {
@@ -168,8 +175,11 @@ impl<'a> Builder<'a> {
         };
         // A rule for an IntGrid layer is about its values, and must not take in its art.
         let is_art_of_values = data.layer_type == LayerType::IntGrid && part != LayerPart::Values;
-        let name =
-            if is_art_of_values { format!("{} art", data.identifier) } else { data.identifier.clone() };
+        let name = if is_art_of_values {
+            format!("{}{ART_SUFFIX}", data.identifier)
+        } else {
+            data.identifier.clone()
+        };
         let key = LayerKey {
             depth: site.depth,
             part,

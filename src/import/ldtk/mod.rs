@@ -3,6 +3,7 @@
 mod entities;
 mod layers;
 mod layout;
+mod locate;
 mod project;
 mod schema;
 #[cfg(test)]
@@ -17,10 +18,10 @@ use self::layers::Builder;
 use self::project::{LdtkProject, parse};
 use self::schema::LevelData;
 use super::intake::Intake;
-use super::{Extract, Imported, Importer, LevelAddress, overlaps};
+use super::{EditorWords, Extract, Imported, Importer, LevelAddress, overlaps};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted};
 use crate::files::{self, Files};
-use crate::map::Room;
+use crate::map::{Map, Room, TileRef};
 
 pub(super) static IMPORTER: Importer = Importer {
     editor: "LDtk",
@@ -38,7 +39,18 @@ pub(super) static IMPORTER: Importer = Importer {
     },
     load,
     extract: |files, address| Extract::of(files, &load(files, address)?, |_| false),
+    words: EditorWords { tile: tile_in_words, layer: layers::editors_name_of, position: "Coords" },
+    locate: locate::locate,
 };
+
+fn tile_in_words(map: &Map, tile: TileRef) -> String {
+    let tileset = &map.tilesets[tile.tileset];
+    match map.tile_data(tile).map(|data| data.name.as_str()) {
+        _ if !tileset.is_of_values => format!("tile {} of {}", tile.id, quoted(&tileset.name)),
+        None | Some("") => format!("IntGrid value {}", tile.id),
+        Some(name) => format!("IntGrid value {}, {}", tile.id, quoted(name)),
+    }
+}
 
 /// LDtk can save a project as `.json`.
 fn looks_like_a_project(files: &dyn Files, path: &Path) -> bool {
@@ -67,7 +79,7 @@ fn load(files: &dyn Files, address: &LevelAddress) -> Result<Imported> {
                 name: level.identifier.clone(),
                 origin: origin.as_vec2(),
                 bounds: layout::bounds_of(level, origin),
-                file_name: None,
+                file: None,
                 own_layers: None,
             }),
             Err(fault)

@@ -1,6 +1,7 @@
 //! Several maps made into one. Each keeps its own layers, so that it reads in the world as it does alone.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use glam::Vec2;
 
@@ -26,7 +27,7 @@ struct Renumbering {
 }
 
 impl Joiner {
-    pub(super) fn add(&mut self, file_name: &str, origin: Vec2, mut map: Map) -> Result<()> {
+    pub(super) fn add(&mut self, file: &Path, origin: Vec2, mut map: Map) -> Result<()> {
         if self.world.rooms.is_empty() {
             self.world.tile_size = map.tile_size;
             self.world.background = map.background;
@@ -42,11 +43,12 @@ impl Joiner {
             let room = Some(self.world.rooms.len());
             self.world.layers.push(Layer { content, offset: layer.offset + origin, room, ..layer });
         }
+        let file_name = &*file.file_name().unwrap_or_default().to_string_lossy();
         let namesakes = self.rooms_by_file_name.entry(file_name.to_owned()).or_default();
         *namesakes += 1;
         self.world.rooms.push(Room {
             name: if *namesakes == 1 { file_name.to_owned() } else { format!("{file_name} ({namesakes})") },
-            file_name: Some(file_name.to_owned()),
+            file: Some(file.to_owned()),
             origin,
             bounds: map.bounds().translated(origin),
             own_layers: Some(first_layer..self.world.layers.len()),

@@ -1,11 +1,15 @@
 //! Tiled's files. JSON, XML and Lua are all parsed into one raw tree (`raw`), and one reader turns that into the model.
 
 mod join;
+mod locate;
 mod raw;
 mod read;
 #[cfg(test)]
 mod tests;
 
+use super::EditorWords;
+use crate::diagnostic::quoted;
+use crate::map::{Map, TileRef};
 use std::path::Path;
 
 use self::read::world;
@@ -27,7 +31,13 @@ pub(super) static IMPORTER: Importer = Importer {
     is_passed_over: |_, _, _| false,
     load: load_level,
     extract,
+    words: EditorWords { tile: tile_in_words, layer: |layer| &layer.name, position: "X, Y" },
+    locate: locate::locate,
 };
+
+fn tile_in_words(map: &Map, tile: TileRef) -> String {
+    format!("tile {} of {}", tile.id, quoted(&map.tilesets[tile.tileset].name))
+}
 
 fn load_level(files: &dyn Files, address: &LevelAddress) -> Result<Imported> {
     if has_extension(&address.file, &[world::EXTENSION]) {

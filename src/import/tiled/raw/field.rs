@@ -221,6 +221,10 @@ impl<'a> Field<'a> {
         }
     }
 
+    pub(in crate::import::tiled) fn line(&self) -> Option<usize> {
+        self.line_and_path().0
+    }
+
     /// JSON has only a path, such as `layers[2].width`. XML has an element's line, and the path from there.
     fn line_and_path(&self) -> (Option<usize>, String) {
         if let Node::Table(table) = self.node

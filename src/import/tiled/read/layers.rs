@@ -91,6 +91,7 @@ impl Reader<'_> {
             self.map.layers.push(Layer {
                 room: None,
                 travel: None,
+                heading: None,
                 name,
                 groups,
                 class,

@@ -108,6 +108,7 @@ impl Reader<'_> {
             self.warn(field.get("columns").finding(Code::StaleTileset, message));
         }
         Ok(Tileset {
+            atlas: None,
             name,
             first_number: None,
             ids_by_number: None,
@@ -176,6 +177,7 @@ impl Reader<'_> {
         };
 
         Ok(TileData {
+            atlas_coords: None,
             name: String::new(),
             offset: glam::Vec2::ZERO,
             class: class_of(tile)?,

@@ -48,8 +48,9 @@ pub(in crate::import::tiled) fn load(files: &dyn Files, address: &LevelAddress) 
                 for diagnostic in room.diagnostics {
                     intake.warn(Diagnostic { at: diagnostic.at.map(|at| at + placed.origin), ..diagnostic });
                 }
-                let name = placed.file.path.file_name().unwrap_or_default().to_string_lossy();
-                joiner.add(&name, placed.origin, room.map).map_err(|error| error.in_file(path))?;
+                joiner
+                    .add(&placed.file.path, placed.origin, room.map)
+                    .map_err(|error| error.in_file(path))?;
             }
             Err(fault) => {
                 first_fault.get_or_insert_with(|| fault.clone().with_severity(Severity::Error));
