@@ -10,12 +10,18 @@ const MOVEMENT: [&str; 3] = ["gravity", "run_speed", "jump_speed"];
 const BODY_SIZE: [&str; 2] = ["body_width", "body_height"];
 
 impl Level {
+    /// Whether neither its files nor the user have said which engine the game uses.
+    pub(crate) fn has_no_engine(&self, chosen: &Overrides) -> bool {
+        let mut switches = engine::switches(self.settings_with(chosen).solver);
+        let has_a_switch = switches.any(|switch| chosen.get(switch).is_some());
+        self.file.map.engine_preset.is_none() && !chosen.has_any(&["solver"]) && !has_a_switch
+    }
+
     /// Each as a clause. `chosen` are the user's own settings.
     pub(crate) fn assumptions(&self, chosen: &Overrides) -> Vec<String> {
         let settings = self.settings_with(chosen);
         let mut clauses = Vec::new();
-        let has_a_switch = engine::switches(settings.solver).any(|switch| chosen.get(switch).is_some());
-        if self.file.map.engine_preset.is_none() && !chosen.has_any(&["solver"]) && !has_a_switch {
+        if self.has_no_engine(chosen) {
             clauses.push("no engine is chosen".to_owned());
         }
         match &self.file.measured {
@@ -37,7 +43,7 @@ impl Level {
             }
         }
         if !defaults.is_empty() {
-            clauses.push(format!("nobody has set {}", listed(&defaults)));
+            clauses.push(format!("your game's own numbers are not set, so it uses {}", listed(&defaults)));
         }
         if !inferred.is_empty() {
             clauses.push(format!("{} came from reading the project, not from running it", listed(&inferred)));

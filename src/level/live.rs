@@ -89,6 +89,7 @@ impl Level {
         };
         let mut level = Self::new(Arc::new(file), self.rulebook.clone())?;
         level.spawn.object = drawn.spawn.object;
+        level.sketch = self.sketch.clone();
         Ok(level)
     }
 }
@@ -207,12 +208,7 @@ fn object_of(
         size: bounds.size(),
         geometry: Geometry::Exact(Arc::new(outline)),
         properties,
-        parts: Some(Arc::new(Parts {
-            label: format!("node {}", quoted(&form.node)),
-            shapes,
-            travel,
-            ..Parts::default()
-        })),
+        parts: Some(Arc::new(Parts { label: thing.label(), shapes, travel, ..Parts::default() })),
         ..Object::default()
     })
 }

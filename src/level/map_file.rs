@@ -11,11 +11,12 @@ use super::rules::{Proposal, propose};
 use super::{Level, Measured};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::Files;
-use crate::import::{Imported, Importer, LevelAddress};
+use crate::import::{FilePlace, Imported, Importer, LevelAddress};
 use crate::live::Thing;
-use crate::map::{Map, Orientation, PackedTile, census};
+use crate::map::{Map, Orientation, PackedTile, Spot, census};
 use crate::{files, import};
 
+#[derive(Clone)]
 pub(crate) struct MapFile {
     pub address: LevelAddress,
     pub importer: &'static Importer,
@@ -38,6 +39,7 @@ pub(crate) struct MapFile {
 }
 
 /// The files' own levels, behind one whose collision comes from elsewhere.
+#[derive(Clone)]
 pub(crate) struct Underlay {
     /// What was opened, which a recording names.
     pub opened: Arc<Level>,
@@ -125,6 +127,15 @@ impl MapFile {
             self.demo
                 .map_or_else(|| files::absolute(self.holder()).to_string_lossy().into_owned(), Demo::address),
         )
+    }
+
+    /// Where this thing is written. A bundle's files are nowhere.
+    pub(crate) fn locate(&self, spot: Spot) -> Option<FilePlace> {
+        match (self.demo, &self.bundle) {
+            (_, Some(_)) => None,
+            (Some(_), _) => (self.importer.locate)(&built_in_files(), &self.address, &self.map, spot),
+            (None, None) => (self.importer.locate)(&files::Disk, &self.address, &self.map, spot),
+        }
     }
 
     pub(crate) fn require_orthogonal(&self) -> Result<()> {

@@ -4,16 +4,18 @@ mod assumptions;
 mod build;
 mod defaults;
 mod demo;
+mod effect;
 mod export;
 mod live;
 mod map_file;
 mod measured;
 mod mechanisms;
+mod naming;
 mod questions;
 mod ramp;
 mod report;
 pub(crate) mod rules;
-
+pub(crate) mod sketch;
 mod spawn;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -25,11 +27,13 @@ use glam::Vec2;
 pub(crate) use build::Rulings;
 
 pub(crate) use demo::{DEMOS, Demo};
+pub(crate) use effect::RuleEffect;
 pub(crate) use map_file::MapFile;
 pub(crate) use measured::Measured;
 
 use self::defaults::StartingSettings;
 use self::rules::{ActiveRule, Doubt, Rule, Rulebook};
+use self::sketch::Sketch;
 use self::spawn::Spawn;
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, short, short_pair};
 use crate::engine;
@@ -73,6 +77,10 @@ pub struct Level {
     pub(crate) stated: Overrides,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) engine_cache: Arc<Cache>,
+    /// It is in the map and the terrain already, unless those are a running game's.
+    pub(crate) sketch: Arc<Sketch>,
+    /// What the sketch was laid over.
+    under_the_sketch: Option<Arc<Level>>,
 }
 
 impl Level {
@@ -81,11 +89,15 @@ impl Level {
     }
 
     pub(crate) fn with_rulebook(&self, rulebook: Rulebook) -> Result<Self> {
-        Self::as_recorded(self.file.clone(), rulebook, self.recorded_proposals.clone())
+        let file = self.unsketched().file.clone();
+        Self::as_recorded(file, rulebook, self.recorded_proposals.clone())?.under(self.sketch.clone())
     }
 
+    /// What the file now has is dropped from the sketch.
     pub(crate) fn with_file(&self, file: Arc<MapFile>) -> Result<Self> {
-        Self::as_recorded(file, self.rulebook.clone(), self.recorded_proposals.clone())
+        let level = Self::as_recorded(file, self.rulebook.clone(), self.recorded_proposals.clone())?;
+        let sketch = self.sketch.less_what_is_in(&level);
+        level.under(Arc::new(sketch))
     }
 
     /// The proposals that it was built with.
@@ -107,7 +119,8 @@ impl Level {
         let map = &file.map;
         let proposal = file.proposal.as_recorded(recorded_proposals.as_deref());
         let mut rules = rulebook.in_force(&file.name(), map, &proposal.rules);
-        let built = build::build(&file, &rulebook, &mut rules).map_err(|error| error.in_file(file.path()))?;
+        let built =
+            build::build(&file, &rulebook, &mut rules, None).map_err(|error| error.in_file(file.path()))?;
         let mut terrain = Terrain::new(built.layers);
         terrain.bottom = if terrain.bottom.is_finite() {
             terrain.bottom.max(map.bounds().max.y)
@@ -172,6 +185,8 @@ impl Level {
             stated,
             diagnostics,
             engine_cache: Arc::default(),
+            sketch: Arc::default(),
+            under_the_sketch: None,
         })
     }
 

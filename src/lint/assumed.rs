@@ -12,7 +12,7 @@ pub(super) fn give_a_basis(finding: &mut Finding, survey: &LintInput<'_>) {
     let Some(unset) = unset_grounds(code, survey) else { return };
     let mut assumptions = Vec::new();
     if !unset.is_empty() {
-        assumptions.push(format!("nobody has set {}", unset.join(" and ")));
+        assumptions.push(format!("your game's {} is not set", unset.join(" or ")));
     }
     if code.is_about_the_spawn() {
         assumptions.extend(survey.level.doubts_about_collision());

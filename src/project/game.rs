@@ -73,6 +73,10 @@ impl GameRequest {
     ) -> Result<StartedGame> {
         let opened = level.as_opened();
         let game = self.game_on(opened, progress).map_err(|error| error.in_file(opened.file.path()))?;
+        if game.built_world.is_none() && !opened.sketch.is_empty() {
+            let message = "your game plays the level as its files have it; clear the sketch first";
+            return Err(Diagnostic::new(Code::BadOption, message));
+        }
         let level = match &game.built_world {
             Some(world) => {
                 Arc::new(opened.in_world(&level_shown(opened, &game), world, &game.habits.moving)?)
@@ -162,7 +166,7 @@ fn level_shown(opened: &Arc<Level>, game: &Game) -> Arc<Level> {
         .filter(|path| *path != files::absolute(opened.file.path()));
     let file = other.and_then(|path| MapFile::load(&RememberingDisk::default(), LevelAddress::of(path)).ok());
     let level = file.and_then(|file| Level::new(Arc::new(file), opened.rulebook.clone()).ok());
-    level.map_or_else(|| opened.clone(), Arc::new)
+    level.map_or_else(|| opened.as_in_the_files().clone(), Arc::new)
 }
 
 fn store_of(file: &MapFile) -> Option<(GameCache, impl std::hash::Hash, impl FnOnce() -> u64)> {

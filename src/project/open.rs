@@ -288,7 +288,10 @@ impl Opened {
 
         let level = match &recording {
             Some(recording) if !follows_project => recording.level_on(Arc::new(file))?,
-            _ => Level::new(Arc::new(file), project.config().rulebook.clone())?,
+            _ => {
+                let sketch = recording.as_ref().map(Recording::sketch).unwrap_or_default();
+                Level::new(Arc::new(file), project.config().rulebook.clone())?.under(sketch)?
+            }
         };
         Ok(Self {
             level: Arc::new(level),
@@ -323,7 +326,9 @@ impl Opened {
         let follows_project = work.follows_project;
         let level = if follows_project {
             take = OutsideChange { before: &before, after: project.config() }.applied_to_take(take);
-            Level::new(Arc::new(file), project.config().rulebook.clone())?
+            let level = Level::new(Arc::new(file), project.config().rulebook.clone())?;
+            let sketch = recording.sketch().less_what_is_in(&level);
+            level.under(Arc::new(sketch))?
         } else {
             recording.level_on(Arc::new(file))?
         };
@@ -368,6 +373,10 @@ impl Opened {
     pub(crate) fn start_game(&mut self, request: &GameRequest, progress: &Progress) -> Result<StartedGame> {
         if self.take.needs() > Takes::Keys {
             let message = "a game begins with the body at rest, and cannot be given a speed, a push, another body or a change of layers";
+            return Err(Diagnostic::new(Code::BadOption, message));
+        }
+        if !self.level.sketch.is_empty() {
+            let message = "this run was made on a sketch, and a game plays the level as its files have it";
             return Err(Diagnostic::new(Code::BadOption, message));
         }
         let mut request = request.clone();

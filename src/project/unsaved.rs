@@ -29,6 +29,8 @@ pub(crate) struct UnsavedWork {
     pub(super) project: Option<Project>,
     #[serde(default)]
     pub(super) follows_project: bool,
+    #[serde(default)]
+    pub has_a_sketch: bool,
 }
 
 /// Unsaved work before it is put into words, which takes longer.
@@ -53,11 +55,16 @@ impl UnsavedWork {
             recording: recording.to_text(),
             project: Some(project.with_full_path()),
             follows_project,
+            has_a_sketch: !source.level.sketch.is_empty(),
         }
     }
 
+    pub(crate) fn is_only_a_sketch(&self) -> bool {
+        self.frames == 0 && self.project.as_ref().is_some_and(|project| !project.has_unsaved_edits())
+    }
+
     pub(crate) fn has_edits(&self) -> bool {
-        self.project.as_ref().is_none_or(Project::has_unsaved_edits)
+        self.has_a_sketch || self.project.as_ref().is_none_or(Project::has_unsaved_edits)
     }
 }
 

@@ -1,5 +1,6 @@
 //! A run saved as a small JSON file, with enough of its result to tell where a replay first differs.
 
+use crate::level::sketch::Sketch;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -56,6 +57,8 @@ pub(crate) struct Recording {
     /// What was proposed for the map, so that a later, better reading cannot change the run. Version 1 lacks it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     proposed_rules: Option<Vec<Rule>>,
+    #[serde(default, skip_serializing_if = "Sketch::is_empty")]
+    sketch: Sketch,
     start: Start,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     events: Vec<TimedEvent>,
@@ -181,7 +184,12 @@ impl Recording {
         let start = opening.steps(1.0).map(|step| step.to_string()).collect();
         Self {
             played_in_game: Some(PlayedInGame { shows: shows.map(|code| code.name().to_owned()), start }),
-            ..Self::expecting(Expected::of_a_run(run), run.level().as_opened(), &take, folder)
+            ..Self::expecting(
+                Expected::of_a_run(run),
+                run.level().as_opened().as_in_the_files(),
+                &take,
+                folder,
+            )
         }
     }
 
@@ -219,6 +227,7 @@ impl Recording {
             changed_proposals: changes,
             categories,
             proposed_rules: Some(level.proposals()),
+            sketch: Sketch::clone(&level.sketch),
             start: take.start,
             events: take
                 .events
@@ -269,7 +278,11 @@ impl Recording {
 
     /// The map under the rules that the run had.
     pub(crate) fn level_on(&self, file: Arc<MapFile>) -> Result<Level> {
-        Level::as_recorded(file, self.rulebook(), self.proposed_rules.clone())
+        Level::as_recorded(file, self.rulebook(), self.proposed_rules.clone())?.under(self.sketch())
+    }
+
+    pub(crate) fn sketch(&self) -> Arc<Sketch> {
+        Arc::new(self.sketch.clone())
     }
 
     /// The player's top-left corner when the recording ended.
@@ -361,7 +374,9 @@ impl Recording {
         let level = &source.level;
         let mut message = "the map has changed since this was recorded, but the run is the same".to_owned();
         if level.has_outdated_proposals() && !source.abilities().has_its_own_world {
-            let today = Arc::new(Level::new(level.file.clone(), level.rulebook.clone())?);
+            let today = Arc::new(
+                Level::new(level.unsketched().file.clone(), level.rulebook.clone())?.under(self.sketch())?,
+            );
             if let Some(frame) = self.expected.first_difference(&Expected::of(&source.on(today), take)?) {
                 message += &format!(
                     " under its own rules; under those that the map gets now, it differs at frame {frame}"

@@ -162,6 +162,19 @@ fn a_version_1_recording_opens_whole() {
 }
 
 #[test]
+fn a_recording_with_a_sketch_opens_whole() {
+    const STORED: &str = "tests/data/recording-v4-sketch.tileprobe";
+    let folder = tempfile::tempdir().unwrap();
+    let again = folder.path().join("again.tileprobe");
+    let run = tileprobe(&["run", STORED, "--save", text(&again)]).succeeded();
+    assert_eq!(run.column::<f32>("x").last(), Some(&100.0), "a sketched wall stops it");
+    let sketch_in = |path: &str| {
+        serde_json::from_slice::<serde_json::Value>(&std::fs::read(path).unwrap()).unwrap()["sketch"].take()
+    };
+    assert_eq!(sketch_in(text(&again)), sketch_in(STORED));
+}
+
+#[test]
 fn a_version_2_recording_opens_whole() {
     let rows =
         |version| tileprobe(&["run", &format!("tests/data/recording-v{version}.tileprobe")]).succeeded().out;

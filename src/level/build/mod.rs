@@ -4,6 +4,7 @@ mod pieces;
 mod slope;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 
@@ -11,7 +12,7 @@ use self::pieces::{Maker, Placement};
 use super::mechanisms::{Bearer, Mechanisms};
 use super::rules::names::{mentions, same};
 use super::rules::{ActiveRule, CRATE_WORDS, Category, RuleIndex, Rulebook, Ruling, Subject, ruling_on};
-use super::{MapFile, place_of};
+use super::{Level, MapFile, place_of};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, quoted};
 use crate::geom::{Aabb, Grid, Shape};
 use crate::map::{Layer, Map, PackedTile};
@@ -25,6 +26,23 @@ const MOST_PIECES: usize = 2_000_000;
 pub(crate) struct Rulings {
     pub tiles: BTreeMap<PackedTile, Ruling>,
     pub objects: Vec<Ruling>,
+    /// Only for the tiles that collide.
+    pub forms: Arc<BTreeMap<PackedTile, CellForm>>,
+}
+
+/// The colliders of a cell whose corner is at the origin.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct CellForm {
+    /// Where it is a plain whole cell.
+    pub whole: Kinds,
+    pub pieces: Vec<Piece>,
+}
+
+impl CellForm {
+    pub(super) fn pieces_at(&self, layer: &Layer, cell: IVec2) -> impl Iterator<Item = Piece> {
+        let origin = layer.cell_origin(cell);
+        self.pieces.iter().map(move |piece| pieces::moved(piece, origin, PieceSource::Cell(cell)))
+    }
 }
 
 #[derive(Default)]
@@ -35,8 +53,13 @@ pub(super) struct Built {
     piece_count: usize,
 }
 
-/// Also counts, on each rule, what it matched.
-pub(super) fn build(file: &MapFile, rulebook: &Rulebook, rules: &mut [ActiveRule]) -> Result<Built> {
+/// Also counts, on each rule, what it matched. `same_tiles` is a level that differs from this only in its objects.
+pub(super) fn build(
+    file: &MapFile,
+    rulebook: &Rulebook,
+    rules: &mut [ActiveRule],
+    same_tiles: Option<&Level>,
+) -> Result<Built> {
     let mut built = Built::default();
     let index = RuleIndex::of(rules);
     let mut mechanisms = Mechanisms::read(file, rules)?;
@@ -44,6 +67,15 @@ pub(super) fn build(file: &MapFile, rulebook: &Rulebook, rules: &mut [ActiveRule
         if file.underlay.as_ref().is_some_and(|underlay| built.layers.len() < underlay.first_layer) {
             built.add_art(layer, census);
             continue;
+        }
+        if let Some(level) = same_tiles.filter(|_| layer.tiles().is_some()) {
+            let at = built.layers.len();
+            // A mechanism may lead to an object.
+            if !level.terrain.layers[at].has_pieces_of(Kinds::MECHANISMS) {
+                built.layers.push(level.terrain.layers[at].clone());
+                built.rulings.push(level.rulings[at].clone());
+                continue;
+            }
         }
         let layer_material = built.layer_material(layer, rulebook);
         let mut maker = Maker {
@@ -145,6 +177,7 @@ impl Built {
         self.rulings.push(Rulings {
             tiles: census.keys().map(|tile| (*tile, Ruling::default())).collect(),
             objects: vec![Ruling::default(); layer.objects().len()],
+            ..Rulings::default()
         });
     }
 
@@ -220,7 +253,7 @@ impl Built {
                             .sum::<usize>()
                             .saturating_mul(census[&packed]),
                     )?;
-                    shaped.insert(packed, pieces);
+                    shaped.insert(packed, CellForm { pieces, ..CellForm::default() });
                 }
             }
             rulings.tiles.insert(packed, ruling);
@@ -239,10 +272,11 @@ impl Built {
 
         let mut pieces = Vec::new();
         for (at, packed) in grid.filled().take_while(|_| !shaped.is_empty()) {
-            let made = shaped.get(&packed).into_iter().flatten();
-            pieces
-                .extend(made.map(|piece| pieces::moved(piece, layer.cell_origin(at), PieceSource::Cell(at))));
+            pieces.extend(shaped.get(&packed).into_iter().flat_map(|form| form.pieces_at(layer, at)));
         }
+        let plain =
+            whole.iter().map(|(packed, kinds)| (*packed, CellForm { whole: *kinds, pieces: Vec::new() }));
+        rulings.forms = Arc::new(plain.chain(shaped).collect());
         Ok((if whole.is_empty() { Grid::default() } else { kinds_by_tile(grid, &whole) }, pieces))
     }
 

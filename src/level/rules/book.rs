@@ -195,9 +195,9 @@ impl Rulebook {
 /// `None` stands for the whole map. A proposal is for one room, and the user's rule for every room of the file that it names.
 fn rooms_for(rule: &Rule, origin: &Origin, map_name: &str, map: &Map) -> Vec<Option<usize>> {
     let Some(name) = &rule.map else { return vec![None] };
-    let is_meant = |room: &Room| match (&room.file_name, origin) {
+    let is_meant = |room: &Room| match (&room.file, origin) {
         (None, _) => false,
-        (Some(file_name), Origin::User(_)) => file_name == name || room.name == *name,
+        (Some(file), Origin::User(_)) => file.ends_with(name) || room.name == *name,
         (Some(_), Origin::Proposed(_)) => room.name == *name,
     };
     let meant = map.rooms.iter().enumerate().filter(|(_, room)| is_meant(room));
