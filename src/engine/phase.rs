@@ -1,6 +1,6 @@
 //! One frame of one body, told phase by phase in sentences with the real numbers.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
 use super::plan::{Plan, PlannedBody};
 use crate::diagnostic::{short, short_pair};
@@ -17,6 +17,23 @@ pub(crate) struct Phase {
     pub focus: Option<Vec2>,
     /// It acts on what the phase before it found, so the two are drawn together.
     pub follows_on: bool,
+    pub probes: Vec<ProbeRow>,
+    /// Nothing happened in it.
+    pub is_quiet: bool,
+    /// Where it leaves the body's box, if it moves that.
+    pub body: Option<Aabb>,
+}
+
+/// One corner that was tested against one layer.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ProbeRow {
+    /// `bottom-right`.
+    pub corner: String,
+    pub at: Vec2,
+    pub layer: usize,
+    /// `None` on a layer of shapes.
+    pub cell: Option<IVec2>,
+    pub is_hit: bool,
 }
 
 /// What an engine is given to tell a frame from.
@@ -38,10 +55,14 @@ impl Phase {
         Self { name: name.to_owned(), sentences, ..Self::default() }
     }
 
+    pub(crate) fn quiet(name: &str, sentence: &str) -> Self {
+        Self { is_quiet: true, ..Self::new(name, vec![sentence.to_owned()]) }
+    }
+
     /// What the controller did, from the first operation of a step.
     pub(super) fn of_input(first: Option<&Operation>) -> Self {
         let Some(operation @ &Operation::Controlled { keys, vertical_move, before, after }) = first else {
-            return Self::new("Input", vec!["The keys do not move this body.".to_owned()]);
+            return Self::quiet("Input", "The keys do not move this body.");
         };
         let names: Vec<&str> = keys.names().collect();
         let held = if names.is_empty() { "nothing".to_owned() } else { names.join(" and ") };
@@ -53,7 +74,8 @@ impl Phase {
             VerticalMove::None => "",
         };
         let sentence = format!("Held: {held}.{deed} {}.", velocity_change(before, after));
-        Self { operations: vec![operation.clone()], ..Self::new("Input", vec![sentence]) }
+        let is_quiet = names.is_empty() && before == after;
+        Self { operations: vec![operation.clone()], is_quiet, ..Self::new("Input", vec![sentence]) }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod csv;
 pub(crate) mod cure;
+mod depth;
 mod diagnosis;
 mod episodes;
 mod facts;

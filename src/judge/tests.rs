@@ -119,7 +119,7 @@ fn judging_again_after_a_cut_finds_the_same_episodes() {
 }
 
 #[test]
-fn a_landing_is_told_in_nine_phases_with_its_numbers() {
+fn a_landing_is_told_phase_by_phase_with_its_numbers() {
     let level = drawn(&["...", "...", "###"]);
     let mut landing = take(&level, "gravity=0", Some([20.0, 16.0]), "1 dt=0.01");
     landing.start.velocity.y = 412.0;
@@ -133,7 +133,8 @@ fn a_landing_is_told_in_nine_phases_with_its_numbers() {
         "Y probes",
         "Y correction",
         "Speed limit",
-        "Pairs",
+        "Result",
+        "Triggers",
     ];
     assert_eq!(told.iter().map(|(name, _)| name).collect::<Vec<_>>(), names);
     assert_eq!(

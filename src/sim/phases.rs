@@ -70,8 +70,27 @@ pub(crate) fn phases(run: &Run, now: &Moment, operations: &[(usize, Operation)],
         input.sentences.push(format!("Assisted by {}.", assists.join(" and ")));
     }
     phases.append(&mut inside);
+    phases.extend(result(run, frame, body));
     phases.push(overlaps(now, after, body));
     phases
+}
+
+/// The phases before it only work the move out, so this is where the box gets to its new place.
+fn result(run: &Run, frame: usize, body: usize) -> Option<Phase> {
+    let mut motions = run.motions(frame).iter().filter(|motion| motion.body as usize == body);
+    let first = motions.next()?;
+    let end = motions.next_back().unwrap_or(first).to;
+    let velocity = short_pair(run.bodies(frame)[body].velocity);
+    let sentence = if end == first.from {
+        format!("The box stays at {}, with a velocity of {velocity}.", short_pair(end))
+    } else {
+        format!(
+            "The box moves {} px to {}, with a velocity of {velocity}.",
+            short_pair(end - first.from),
+            short_pair(end)
+        )
+    };
+    Some(Phase { body: Some(Aabb::from_min_size(end, first.size)), ..Phase::new("Result", vec![sentence]) })
 }
 
 /// For a source that tells where the body went, and not how.
@@ -155,7 +174,7 @@ fn overlaps(now: &Moment, after: &Body, body: usize) -> Phase {
         }
     }
     if sentences.is_empty() {
-        sentences.push("It overlaps no other body and no trigger.".to_owned());
+        return Phase::quiet("Triggers", "It touches no other body and no trigger.");
     }
-    Phase::new("Pairs", sentences)
+    Phase::new("Triggers", sentences)
 }

@@ -22,27 +22,20 @@ pub(super) fn phases(frame: &BodyFrame<'_>) -> Vec<Phase> {
     let mut contacts = Phase::new("Contacts", sentences.collect());
     contacts.focus = frame.contacts.first().map(|contact| contact.point);
     if frame.contacts.is_empty() {
-        contacts.sentences.push("It touches nothing.".to_owned());
+        contacts = Phase::quiet("Contacts", "It touches nothing.");
     }
 
-    let result = format!(
-        "It moved {} px to {}, with velocity {}.",
-        short_pair(last.to - first.from),
-        short_pair(last.to),
-        short_pair(frame.after.velocity)
-    );
-    let limit = if frame.after.happened(Happening::SpeedLimited) {
-        "The speed is cut to"
-    } else {
-        "Both speeds are within"
-    };
+    let is_limited = frame.after.happened(Happening::SpeedLimited);
+    let limit = if is_limited { "The speed is cut to" } else { "Both speeds are within" };
     vec![
         Phase::of_input(frame.operations.first().copied()),
         Phase::new("Forces", vec![forces]),
         intended,
         contacts,
-        Phase::new("Result", vec![result]),
-        Phase::new("Speed limit", vec![format!("{limit} {} px/s.", short(settings.max_speed))]),
+        Phase {
+            is_quiet: !is_limited,
+            ..Phase::new("Speed limit", vec![format!("{limit} {} px/s.", short(settings.max_speed))])
+        },
     ]
 }
 

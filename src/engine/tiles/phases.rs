@@ -2,9 +2,8 @@
 
 use glam::Vec2;
 
-use crate::diagnostic::{quoted, short, short_pair};
-use crate::engine::phase::{BodyFrame, Phase, forces_sentence, intended_sentence, velocity_change};
-use crate::geom::Aabb;
+use crate::diagnostic::{short, short_pair};
+use crate::engine::phase::{BodyFrame, Phase, ProbeRow, forces_sentence, intended_sentence, velocity_change};
 use crate::physics::settings::KeysAct;
 use crate::physics::{Axis, Kind, Operation, Probe, Surroundings, Terrain};
 
@@ -55,8 +54,12 @@ fn phases_of_step(operations: &[&Operation], around: Surroundings<'_>) -> Vec<Ph
             phase.sentences.extend(sentence);
             phase.focus = focus.or(phase.focus);
             phase.operations.push(operation.clone());
+            if let Operation::Probed(probe) = operation {
+                phase.probes.extend(rows_of(probe, around.terrain));
+            }
         }
-        if phase.sentences.is_empty() {
+        if phase.sentences.is_empty() && phase.probes.is_empty() {
+            phase.is_quiet = true;
             phase.sentences.push(match part {
                 Part::SpeedLimit => {
                     format!("Both speeds are within {} px/s.", short(around.settings.max_speed))
@@ -131,7 +134,7 @@ fn told(
     let sentence = match *operation {
         Operation::Controlled { .. } | Operation::Trial { .. } | Operation::Told(_) => return (None, None),
         Operation::Probed(ref probe) => {
-            return (probe_sentence(around.terrain, probe), Some(probe.points[telling_side(probe)]));
+            return (None, Some(probe.points[telling_side(probe)]));
         }
         Operation::Stopped { axis, is_forward, face, bounds, speed, obstacle } => {
             let last_hit = earlier.iter().rev().find_map(|operation| match operation {
@@ -142,8 +145,9 @@ fn told(
                 last_hit.filter(|probe| probe.obstacle == Some(obstacle) && !obstacle.kinds.has(Kind::Slope));
             let opening = match probe {
                 Some(probe) => format!(
-                    "The {} {}",
+                    "The {} probe {} {}",
                     corner(probe, telling_side(probe)),
+                    short_pair(probe.points[telling_side(probe)]),
                     relation(probe, telling_side(probe))
                 ),
                 None => "It is stopped by".to_owned(),
@@ -176,15 +180,9 @@ fn told(
     (Some(sentence), None)
 }
 
-/// `bottom-right probe (143.999, 244.2)`.
 fn corner(probe: &Probe, side: usize) -> String {
     let [is_right, is_bottom]: [bool; 2] = probe.axis.pair(probe.is_forward, side == 1);
-    format!(
-        "{}-{} probe {}",
-        if is_bottom { "bottom" } else { "top" },
-        if is_right { "right" } else { "left" },
-        short_pair(probe.points[side])
-    )
+    format!("{}-{}", if is_bottom { "bottom" } else { "top" }, if is_right { "right" } else { "left" })
 }
 
 fn relation(probe: &Probe, side: usize) -> &'static str {
@@ -195,24 +193,17 @@ fn relation(probe: &Probe, side: usize) -> &'static str {
     }
 }
 
-/// Nothing for a layer of shapes that the probes are nowhere near.
-fn probe_sentence(terrain: &Terrain, probe: &Probe) -> Option<String> {
-    let layer = &terrain.layers[probe.layer];
+/// None for a layer of shapes that the probes are nowhere near.
+fn rows_of(probe: &Probe, terrain: &Terrain) -> Vec<ProbeRow> {
     if probe.looked_at.is_empty() && probe.obstacle.is_none() {
-        return None;
+        return Vec::new();
     }
-    let told = |side: usize| {
-        let cell = layer.cells_touching(&Aabb::new(probe.points[side], probe.points[side])).min;
-        let place = if probe.looked_at.is_empty() {
-            String::new()
-        } else {
-            format!(", cell ({}, {})", cell.x, cell.y)
-        };
-        format!(
-            "{}{place}: {}",
-            corner(probe, side).replace(" probe", ""),
-            if probe.hits[side] { "hit" } else { "miss" }
-        )
+    let row = |side: usize| ProbeRow {
+        corner: corner(probe, side),
+        at: probe.points[side],
+        layer: probe.layer,
+        cell: probe.cell_of(probe.points[side], &terrain.layers[probe.layer]),
+        is_hit: probe.hits[side],
     };
-    Some(format!("On layer {}:\n{}\n{}", quoted(&layer.name), told(0), told(1)))
+    vec![row(0), row(1)]
 }
