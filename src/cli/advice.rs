@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::Serialize;
 
 use crate::physics::settings::Overrides;
-use crate::search::reach::{Advice, Approach, FinishingJump, Miss, ProvedEasing, Reach};
+use crate::search::reach::{Advice, Approach, FinishingJump, GroundChange, Miss, ProvedEasing, Reach};
 
 #[derive(Serialize)]
 pub(super) struct AdviceJson<'a> {
@@ -29,6 +29,15 @@ struct MissJson<'a> {
     closest: Vec2,
     gap: Vec2,
     changes: Vec<EasingJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ground: Option<GroundJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct GroundJson<'a> {
+    change: String,
+    steps: &'a [String],
+    inputs: String,
 }
 
 #[derive(Serialize)]
@@ -51,6 +60,11 @@ impl<'a> AdviceJson<'a> {
                 .collect(),
             inputs: proved.route.take.script.to_text(reach.arena.settings().frame_time()),
         };
+        let ground = |change: &'a GroundChange| GroundJson {
+            change: change.in_words(),
+            steps: &change.steps,
+            inputs: change.route.take.script.to_text(reach.arena.settings().frame_time()),
+        };
         let miss = |miss: &'a Miss| {
             let Approach { body, gap } = miss.closest;
             let changes = miss.easings.iter().map(easing).collect();
@@ -60,6 +74,7 @@ impl<'a> AdviceJson<'a> {
                 closest: body.min,
                 gap,
                 changes,
+                ground: miss.ground.as_ref().map(ground),
             }
         };
         let jump = |jump: &'a FinishingJump| FinishingJumpJson {
@@ -94,7 +109,11 @@ pub(super) fn miss_lines(miss: &Miss, advice: &Advice) -> Vec<String> {
             flags(&proved.settings, proved.easing.through_hazards)
         ));
     }
-    if miss.easings.is_empty() && !advice.ran_out_of_budget {
+    if let Some(change) = &miss.ground {
+        let lead = if miss.easings.is_empty() { "works" } else { "or" };
+        lines.push(format!("{lead}: {} ({})", change.in_words(), change.steps.join("; ")));
+    }
+    if !miss.has_a_remedy() && !advice.ran_out_of_budget {
         lines.push(Miss::NOTHING_HELPS.to_owned());
     }
     lines

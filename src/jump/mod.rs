@@ -33,6 +33,30 @@ pub(crate) struct JumpFigures {
     pub stopping_px: Option<f32>,
 }
 
+/// Where one running jump off a ledge can get the body's front foot to.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct JumpRange {
+    /// How far out, and how high above the ledge.
+    points: Vec<Vec2>,
+    /// It is known down to this far below the ledge.
+    pub depth_px: f32,
+}
+
+impl JumpRange {
+    pub(crate) fn of(settings: &Settings, depth_px: f32) -> Result<Self> {
+        Ledge::new(settings)?.jump_off(depth_px)
+    }
+
+    /// To a ledge that is this much higher. `None` if the jump is not so high.
+    pub(crate) fn widest_gap_px(&self, rise_px: f32) -> Option<f32> {
+        self.points.iter().filter(|point| point.y >= rise_px).map(|point| point.x).reduce(f32::max)
+    }
+
+    pub(crate) fn height_px(&self) -> f32 {
+        self.points.iter().map(|point| point.y).fold(0.0, f32::max)
+    }
+}
+
 /// A floor at y = 0 that ends at x = 0, with nothing beyond or below.
 struct Ledge {
     instance: Instance,
@@ -96,8 +120,9 @@ impl Ledge {
         Ok(None)
     }
 
-    fn widest_gap(&mut self) -> Result<Option<f32>> {
-        let mut widest = None;
+    /// Each flight is followed until the feet are this far below the ledge.
+    fn jump_off(&mut self, depth_px: f32) -> Result<JumpRange> {
+        let mut points = Vec::new();
         for delay in 0..=(self.settings().coyote_time.min(1.0) * self.settings().rate.min(1e3)) as usize + 2 {
             let toehold =
                 2.0 * self.instance.world.surroundings().contact_margin(&self.instance.player().bounds());
@@ -108,17 +133,17 @@ impl Ledge {
             if !has_footing && !body.happened(Happening::CoyoteJump) {
                 break;
             }
+            let mut flight = Vec::new();
             for _ in self.frames() {
-                let next = self.step(Keys::RIGHT | Keys::JUMP)?;
-                if next.velocity.y > 0.0 && next.bounds().max.y > 0.0 {
-                    let reach = Some(body.bounds().max.x - toehold).filter(|_| body.bounds().max.y <= 0.0);
-                    widest = reach.into_iter().chain(widest).reduce(f32::max);
+                flight.push(Vec2::new(body.bounds().max.x - toehold, -body.bounds().max.y));
+                body = self.step(Keys::RIGHT | Keys::JUMP)?;
+                if body.velocity.y > 0.0 && body.bounds().max.y > depth_px {
+                    points.append(&mut flight);
                     break;
                 }
-                body = next;
             }
         }
-        Ok(widest)
+        Ok(JumpRange { points, depth_px })
     }
 
     fn stopping_distance(&mut self) -> Result<Option<f32>> {
@@ -167,7 +192,7 @@ pub(crate) fn measure_jump(settings: &Settings) -> Result<JumpFigures> {
         height_px: Some(height),
         apex_time_s: Some(apex_s),
         air_time_s: Some(air_s),
-        widest_gap_px: ledge.widest_gap()?,
+        widest_gap_px: ledge.jump_off(0.0)?.widest_gap_px(0.0),
         stopping_px: ledge.stopping_distance()?,
     })
 }

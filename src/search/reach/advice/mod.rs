@@ -1,15 +1,19 @@
 //! Why a target was not reached: how near the body came, and the smallest changes that get it there.
 
 mod approach;
+mod earthworks;
 mod easing;
+mod regrading;
 #[cfg(test)]
 mod tests;
 mod trials;
 
 pub(crate) use approach::Approach;
 pub(crate) use easing::ProvedEasing;
+pub(crate) use regrading::GroundChange;
 
 use self::easing::Easing;
+use self::regrading::Regrading;
 use self::trials::Trials;
 use super::{Goal, Reach};
 use crate::diagnostic::{Result, short};
@@ -36,6 +40,7 @@ pub(crate) struct Miss {
     pub closest: Approach,
     /// The least of each kind that works, the smallest first.
     pub easings: Vec<ProvedEasing>,
+    pub ground: Option<GroundChange>,
 }
 
 /// The least jump that reaches an exit or, where that is not what is missing, every target that a jump can reach.
@@ -81,14 +86,26 @@ impl Reach {
             vec![Vec::new(); goals.len()]
         };
         let approaches = approach::closest(&self.graph, self.arena.settings().body_size(), &goals);
-        let misses: Vec<Miss> = (goals.into_iter().zip(approaches).zip(easings))
-            .map(|((goal, closest), easings)| Miss { goal, closest, easings })
+        let mut misses: Vec<Miss> = (goals.into_iter().zip(approaches).zip(easings))
+            .map(|((goal, closest), easings)| Miss { goal, closest, easings, ground: None })
             .collect();
+        let mut regrading = Regrading::new(self, progress);
+        // A running game takes no sketch.
+        if self.graph.first_glitch_node.is_some() && self.game.is_none() {
+            progress.begin("Looking for a change of ground", None);
+            for miss in &mut misses {
+                miss.ground = regrading.change_for(&miss.goal)?;
+            }
+        }
         let finishing_jump = match finishing_easing(&misses).filter(|_| self.has_default_movement()) {
             Some(easing) => self.with_jump(easing, &mut trials)?,
             None => None,
         };
-        Ok(Advice { misses, finishing_jump, ran_out_of_budget: trials.ran_out_of_budget })
+        Ok(Advice {
+            misses,
+            finishing_jump,
+            ran_out_of_budget: trials.ran_out_of_budget || regrading.ran_out_of_budget,
+        })
     }
 
     fn with_jump(&self, easing: Easing, trials: &mut Trials<'_>) -> Result<Option<FinishingJump>> {
@@ -116,6 +133,10 @@ fn finishing_easing(misses: &[Miss]) -> Option<Easing> {
 }
 
 impl Miss {
-    /// For a miss with no easing.
+    pub(crate) fn has_a_remedy(&self) -> bool {
+        !self.easings.is_empty() || self.ground.is_some()
+    }
+
+    /// For a miss with none.
     pub(crate) const NOTHING_HELPS: &str = "nothing that was tried reaches it, so it may lie behind something that only your code does, such as a switch or a wall that breaks";
 }

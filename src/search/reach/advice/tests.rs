@@ -87,3 +87,27 @@ fn nothing_is_offered_for_a_target_that_is_walled_in() {
     let (advice, words) = advice(&explored(&["######", "#..#E#", "######"], ""));
     assert_eq!((words, advice.misses[0].closest.gap), (vec![], vec2(16.0, 0.0)));
 }
+
+/// The change is played, with its route, on the way.
+fn change_of_ground(rows: &[&str], settings: &str) -> Option<(String, Vec<String>)> {
+    let reach = explored(rows, settings);
+    let miss = reach.advice(&Progress::default()).unwrap().misses.remove(0);
+    let change = miss.ground?;
+    let changed = reach.arena.level().with_sketch(change.sketch.clone()).unwrap();
+    let path = path_of(&timeline(&changed, &change.route.take));
+    assert!(miss.goal.is_met_by(&path.last().unwrap().bounds()), "{change:?}");
+    Some((change.in_words(), change.steps))
+}
+
+#[test]
+fn the_fewest_cells_are_filled_or_cleared_wherever_the_way_is_barred() {
+    assert_eq!(change_of_ground(&HIGH_EXIT, "").unwrap().0, "fill 1 cell");
+    let walled = ["################", "#...#..........#", "#...#.........E#", "################"];
+    let (words, steps) = change_of_ground(&walled, "").unwrap();
+    assert_eq!((words.as_str(), steps.len()), ("clear 1 cell", 1));
+    assert!(steps[0].starts_with("erase cell (4, ") && steps[0].ends_with("on layer `main`"), "{steps:?}");
+    let pit = ["................", "................", "...............E", "###..........###"];
+    assert_eq!(change_of_ground(&pit, "").unwrap().0, "fill 1 cell");
+    let both = ["................", "............####", "............#..E", "###........#####"];
+    assert_eq!(change_of_ground(&both, "jump_speed=330").unwrap().0, "fill 1 cell and clear 1 cell");
+}
