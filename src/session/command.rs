@@ -1,3 +1,4 @@
+use crate::level::sketch::Sketch;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -6,8 +7,11 @@ use crate::fit::{GameTrace, TraceOptions};
 use crate::physics::Keys;
 use crate::physics::settings::{Overrides, Setting, Value};
 use crate::project::Edit;
-use crate::sim::{Event, Take};
+use crate::sim::{Event, Script, Take};
 use crate::source::Source;
+
+/// `None` goes back to the default.
+pub(crate) type SettingChange = (&'static Setting, Option<Value>);
 
 /// Everything that can be asked of a session.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +44,11 @@ pub(crate) enum Command {
         changes: Overrides,
         drag: Option<&'static str>,
     },
+    /// An engine or a feel, under its name in the history.
+    Choose {
+        name: String,
+        changes: Vec<SettingChange>,
+    },
     ResetSettings,
     /// Happens at the cursor.
     Record(Event),
@@ -47,6 +56,13 @@ pub(crate) enum Command {
         frames: RangeInclusive<usize>,
         key: Keys,
         is_held: bool,
+    },
+    /// In place of all the run's keys.
+    SetScript(Script),
+    /// In place of the level's sketch. Those of one drag are one undo step, with the name of the last.
+    Sketch {
+        sketch: Arc<Sketch>,
+        name: String,
     },
     /// Runs the same inputs again with these settings in force throughout.
     ReplayWith(Overrides),
@@ -64,12 +80,17 @@ pub(crate) enum Command {
     /// Plays the same keys in another source.
     PlayOn(Source),
     Pin,
+    NamePin(usize, String),
+    /// To its keys, settings, rules and sketch.
+    ReturnToPin(usize),
     Hide(CompanionId),
     Compare(Option<Comparison>),
     /// A drag has ended, so the next edit is an undo step of its own.
     EndEdit,
     Undo,
     Redo,
+    /// Undoes or redoes until this many changes are done.
+    GoToChange(usize),
 }
 
 impl Command {

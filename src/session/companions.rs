@@ -6,11 +6,11 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::frames::{Frames, OldRun};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, short};
 use crate::engine;
 use crate::engine::switches;
 use crate::judge::GlitchLog;
-use crate::physics::settings::{Group, Overrides, Preset, SETTINGS, Solver};
+use crate::physics::settings::{Group, Overrides, Preset, Solver};
 use crate::physics::{Choice, Settings};
 use crate::sim::{Run, Take, Timeline};
 use crate::source::Source;
@@ -18,9 +18,18 @@ use crate::task::{Derived, Progress};
 
 pub(crate) const MOST_PINS: usize = 4;
 
-struct Ghost {
-    pub run: Arc<Run>,
-    pub first_difference: usize,
+#[derive(Clone)]
+pub(super) struct Ghost {
+    run: Arc<Run>,
+    /// It is the user's own, beside a run of other keys.
+    is_set_aside: bool,
+}
+
+/// Where the player first is elsewhere in one run than in another, and how far apart they get.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Divergence {
+    pub frame: usize,
+    pub most_px: f32,
 }
 
 /// A run that is kept as it is.
@@ -104,23 +113,38 @@ impl Comparison {
     }
 }
 
-/// The first frame of `run` in which the player is not where it is in `other`. Runs at different rates are
-/// compared where both end a frame together.
-pub(crate) fn first_difference(run: &Run, other: &Run) -> Option<usize> {
-    let mut theirs = 0;
-    (0..=run.last()).find(|frame| {
-        let time_s = run.time_s(*frame);
-        while theirs < other.last() && other.time_s(theirs) < time_s - 1e-5 {
-            theirs += 1;
+impl Divergence {
+    /// Runs at different rates are compared where both end a frame together.
+    pub(crate) fn of(run: &Run, other: &Run) -> Option<Self> {
+        let mut theirs = 0;
+        let mut parting: Option<Self> = None;
+        for frame in 0..=run.last() {
+            let time_s = run.time_s(frame);
+            while theirs < other.last() && other.time_s(theirs) < time_s - 1e-5 {
+                theirs += 1;
+            }
+            let [own, other_box] = [run.bodies(frame), other.bodies(theirs)].map(|bodies| bodies[0].bounds());
+            if (other.time_s(theirs) - time_s).abs() <= 1e-5 && own != other_box {
+                let apart_px = own.min.distance(other_box.min).max(own.max.distance(other_box.max));
+                let parting = parting.get_or_insert(Self { frame, most_px: 0.0 });
+                parting.most_px = parting.most_px.max(apart_px);
+            }
         }
-        (other.time_s(theirs) - time_s).abs() <= 1e-5
-            && run.bodies(*frame)[0].bounds() != other.bodies(theirs)[0].bounds()
-    })
+        parting
+    }
+
+    /// `Differs from frame 12, by up to 3.5 px`.
+    pub(crate) fn in_words(self) -> String {
+        let most_px = if self.most_px < 1.0 { self.most_px } else { (self.most_px * 10.0).round() / 10.0 };
+        format!("Differs from frame {}, by up to {} px", self.frame, short(most_px))
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Companions {
     ghost: Option<Ghost>,
+    /// From the ghost or the simulation.
+    parting: Option<Divergence>,
     pins: Vec<KeptRun>,
     comparison: Option<Comparison>,
     /// By comparison, revision and length of the run.
@@ -140,8 +164,13 @@ impl Companions {
             glitches: Some(kept.glitches),
         };
         let plain = |id, label, run| Companion { id, label, run, glitches: None };
-        let ghost =
-            self.ghost.as_ref().map(|ghost| plain(CompanionId::Ghost, "Before the change", &*ghost.run));
+        let ghost = self.ghost.as_ref().map(|ghost| {
+            plain(
+                CompanionId::Ghost,
+                if ghost.is_set_aside { "Your run" } else { "Before the change" },
+                &*ghost.run,
+            )
+        });
         let simulation = frames.trace().and_then(|report| report.simulation.as_deref());
         pins.chain(compared)
             .map(counted)
@@ -149,8 +178,16 @@ impl Companions {
             .chain(simulation.map(|run| plain(CompanionId::Simulation, "Simulation", run)))
     }
 
-    pub(super) fn first_difference_from_ghost(&self) -> Option<usize> {
-        self.ghost.as_ref().map(|ghost| ghost.first_difference)
+    pub(super) fn parting(&self) -> Option<Divergence> {
+        self.parting
+    }
+
+    pub(super) fn ghost(&self) -> Option<Ghost> {
+        self.ghost.clone()
+    }
+
+    pub(super) fn bring_back(&mut self, ghost: Ghost) {
+        self.ghost = Some(ghost);
     }
 
     pub(super) fn comparison(&self) -> Option<Comparison> {
@@ -169,26 +206,11 @@ impl Companions {
         self.pins.len() < MOST_PINS && run.last() > 0
     }
 
-    pub(super) fn pin(&mut self, frames: &Frames, settings: &Settings) {
+    pub(super) fn pin(&mut self, frames: &Frames) {
         let run = frames.run();
         let free = (0..MOST_PINS).find(|slot| self.pins.iter().all(|pin| pin.slot != *slot));
         let Some(slot) = free.filter(|_| self.can_pin(run)) else { return };
-
-        // Pins are told apart by what was changed since the last, or failing that, from the defaults.
-        let before = self
-            .pins
-            .last()
-            .map_or(&run.level().defaults, |pin| pin.run.surroundings(pin.run.last()).settings);
-        let changed = SETTINGS.iter().filter(|setting| setting.get(settings) != setting.get(before));
-        let changes: Vec<String> = changed
-            .take(2)
-            .map(|setting| format!("{} {}", setting.label.to_lowercase(), setting.get(settings)))
-            .collect();
-        let label = match frames.trace() {
-            Some(report) => report.trace.name(),
-            None if changes.is_empty() => format!("Pin {}", slot + 1),
-            None => format!("Pin {}: {}", slot + 1, changes.join(", ")),
-        };
+        let label = frames.trace().map_or_else(|| format!("Pin {}", slot + 1), |report| report.trace.name());
         self.pins.push(KeptRun {
             slot,
             label,
@@ -197,24 +219,46 @@ impl Companions {
         });
     }
 
-    pub(super) fn hide(&mut self, id: CompanionId) {
-        match id {
-            CompanionId::Ghost => self.ghost = None,
-            CompanionId::Pin(slot) => self.pins.retain(|pin| pin.slot != slot),
-            CompanionId::Compared(_) => self.comparison = None,
-            CompanionId::Simulation => {}
+    pub(super) fn name_pin(&mut self, slot: usize, name: String) {
+        if let Some(pin) = self.pins.iter_mut().find(|pin| pin.slot == slot) {
+            pin.label = name;
         }
     }
 
-    pub(super) fn run_was_replaced(&mut self, old: Run, fate: OldRun, new: &Run) {
-        let earlier = match (fate, self.ghost.take()) {
+    pub(super) fn pinned(&self, slot: usize) -> Option<(&str, &Run)> {
+        self.pins.iter().find(|pin| pin.slot == slot).map(|pin| (pin.label.as_str(), &*pin.run))
+    }
+
+    pub(super) fn hide(&mut self, id: CompanionId) {
+        match id {
+            CompanionId::Ghost if self.ghost.take().is_some() => self.parting = None,
+            CompanionId::Pin(slot) => self.pins.retain(|pin| pin.slot != slot),
+            CompanionId::Compared(_) => self.comparison = None,
+            CompanionId::Ghost | CompanionId::Simulation => {}
+        }
+    }
+
+    pub(super) fn run_was_replaced(&mut self, old: Run, fate: OldRun, frames: &Frames) {
+        let new = frames.run();
+        self.ghost = match (fate, self.ghost.take()) {
             (OldRun::Dropped, _) => None,
-            (OldRun::MidEdit, Some(ghost)) => Some(ghost.run),
-            _ => (old.last() > 0).then(|| Arc::new(old)),
+            (OldRun::BehindTheGhost, ghost) | (OldRun::MidEdit, ghost @ Some(_)) => ghost,
+            _ => {
+                (old.last() > 0).then(|| Ghost { run: Arc::new(old), is_set_aside: fate == OldRun::SetAside })
+            }
         };
+        self.parting = self
+            .ghost
+            .as_ref()
+            .filter(|ghost| !ghost.is_set_aside)
+            .and_then(|ghost| Divergence::of(new, &ghost.run));
         // A ghost that lies exactly under the run would show nothing.
-        self.ghost =
-            earlier.and_then(|run| Some(Ghost { first_difference: first_difference(new, &run)?, run }));
+        self.ghost.take_if(|ghost| !ghost.is_set_aside && self.parting.is_none());
+        if let Some(report) = frames.trace() {
+            let apart = report.simulation.as_deref().and_then(|simulation| Divergence::of(new, simulation));
+            let most_px = apart.map_or(0.0, |parting| parting.most_px);
+            self.parting = report.first_difference.map(|frame| Divergence { frame, most_px });
+        }
     }
 
     pub(super) fn compare(&mut self, comparison: Option<Comparison>) {

@@ -1,26 +1,26 @@
 //! Changing the settings, the rules, the level and the keys of a run, and taking a change back.
 
+use super::history::UndoStep;
+use crate::level::sketch::Sketch;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::Session;
+use super::command::SettingChange;
 use super::companions::CompanionId;
 use super::frames::{Cursor, OldRun};
-use super::history::UndoStep;
+use super::naming;
 use super::scenario::Scenario;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::fit::{GameTrace, TraceOptions};
 use crate::level::MapFile;
 use crate::level::rules::Rulebook;
 use crate::physics::Input;
-use crate::physics::settings::{Overrides, SETTINGS, Setting, Value};
+use crate::physics::settings::{Overrides, SETTINGS, Setting};
 use crate::physics::{Body, Keys};
 use crate::project::Edit;
-use crate::sim::{BodySpec, Event, Start, Take};
+use crate::sim::{BodySpec, Event, Script, Start, Take};
 use crate::source::{Source, Takes};
-
-/// `None` goes back to the default.
-pub(super) type SettingChange = (&'static Setting, Option<Value>);
 
 impl Session {
     /// Whether a change of settings would now redraw the whole run, and not take effect from this frame.
@@ -30,6 +30,15 @@ impl Session {
 
     /// Changes the run and the project. `edit` names the control, so that one drag is one undo step.
     pub(super) fn tune(&mut self, edit: Option<&'static str>, changes: &[SettingChange]) -> Result<()> {
+        self.tune_as(&naming::of_settings(changes), edit, changes)
+    }
+
+    pub(super) fn tune_as(
+        &mut self,
+        name: &str,
+        edit: Option<&'static str>,
+        changes: &[SettingChange],
+    ) -> Result<()> {
         let change = |overrides: &mut Overrides| {
             for (setting, value) in changes {
                 overrides.set(setting, *value);
@@ -38,7 +47,7 @@ impl Session {
         if !self.is_retuning() {
             self.await_replay(self.patience)?;
         }
-        let old_run = self.remember(edit);
+        let old_run = self.remember(name, edit);
         change(&mut self.project.config_mut().settings);
         if !self.is_retuning() {
             let mut overrides = self.now().overrides.clone();
@@ -52,7 +61,7 @@ impl Session {
         let new = last_settings(&take);
         if new.rate != last_settings(&scenario.take).rate {
             // From the keys as they were before the drag, so that rounding does not build up.
-            let before = self.history.last().map_or(&scenario.take, |step| &step.take);
+            let before = self.history.steps().next().map_or(&scenario.take, |step| &step.take);
             let old = scenario.source.settings_with(&before.overrides);
             take = before
                 .clone()
@@ -90,14 +99,14 @@ impl Session {
 
     pub(super) fn edit(&mut self, edit: &Edit) -> Result<()> {
         let Edit::Rules(rule_edit) = edit else {
-            self.history.push(None, self.present());
+            self.history.push(naming::of_edit(edit), None, self.present());
             self.project.config_mut().apply(edit);
             return Ok(());
         };
         let mut rulebook = self.level().rulebook.clone();
         rulebook.apply(rule_edit);
         let source = self.source_with(rulebook)?;
-        let old_run = self.remember(Some("rules"));
+        let old_run = self.remember(naming::of_edit(edit), Some("rules"));
         self.project.config_mut().apply(edit);
         self.change_level(Scenario { source, ..self.frames.scenario() }, old_run)
     }
@@ -107,6 +116,39 @@ impl Session {
             return Ok(self.source());
         }
         Ok(self.source().on(Arc::new(self.level().with_rulebook(rulebook)?)))
+    }
+
+    /// The run is played again from where it began, which is the spawn's new place if that has moved.
+    pub(super) fn sketch(&mut self, sketch: Arc<Sketch>, name: &str) -> Result<()> {
+        if self.source().abilities().has_its_own_world && self.game_trace().is_none() {
+            let message = "Your game plays the level as its files have it. Stop it to sketch.";
+            return Err(Diagnostic::new(Code::ReadOnlyTrace, message));
+        }
+        if sketch == self.level().sketch {
+            return Ok(());
+        }
+        let source = self.source().on(self.level().with_sketch(sketch)?);
+        if self.playback.is_playing() {
+            self.playback.pause();
+        }
+        let old_run = self.remember(name, Some("sketch"));
+        self.start_replay(
+            Scenario { source, ..self.frames.scenario() },
+            Cursor::Frame(self.cursor()),
+            old_run,
+        )
+    }
+
+    /// Events that would come after its end go with the frames that they followed.
+    pub(super) fn set_script(&mut self, script: Script) -> Result<()> {
+        self.playback.pause();
+        let old_run = self.remember("Edit the keys", None);
+        let mut scenario = self.frames.scenario();
+        let kept = scenario.take.overrides_at(script.frames()).clone();
+        self.take_back_settings_other_than(&kept);
+        scenario.take.events.retain(|(frame, _)| *frame <= script.frames());
+        scenario.take.script = script;
+        self.start_replay(scenario, Cursor::Frame(self.cursor()), old_run)
     }
 
     /// Takes the map as it now is on disk, and keeps the body, the settings and the run. A file that is
@@ -125,6 +167,7 @@ impl Session {
             return Err(fault.clone().without_consequence());
         }
         let source = self.source().on(Arc::new(self.level().with_file(file)?));
+        self.history.take_up_the_files_of(&source.level);
         self.change_level(Scenario { source, ..self.frames.scenario() }, OldRun::Ghost)
     }
 
@@ -203,7 +246,7 @@ impl Session {
         let can_be_played = take.needs() <= Takes::Keys && take.script.inputs().all(|input| input.dt == dt);
         let has_keys = take.script.inputs().any(|input| input.keys != Keys::NONE);
         if has_keys && !can_be_played {
-            self.remember(None);
+            self.remember("Play in another engine", None);
         }
         if !has_keys || !can_be_played {
             take = Take { overrides: self.now().overrides.clone(), ..Take::default() };
@@ -245,18 +288,38 @@ impl Session {
     }
 
     pub(super) fn restart(&mut self, at_spawn: bool) -> Result<()> {
-        self.show_take(self.fresh_take(at_spawn), 0)?;
+        self.remember("Restart", None);
+        self.show_take(self.fresh_take(at_spawn), 0, OldRun::Dropped)?;
         self.origin.has_unsaved_run = !self.timeline().events().is_empty();
+        if self.playback.is_playing() {
+            self.playback.await_a_key();
+        }
         Ok(())
     }
 
+    /// The user's own run stays on the map, through any number of these.
+    pub(super) fn put_on_show(&mut self, take: Take, cursor: usize) -> Result<()> {
+        let has_keys = self.frames.scenario().take.script.inputs().any(|input| input.keys != Keys::NONE);
+        let old_run = if self.origin.is_on_show {
+            OldRun::BehindTheGhost
+        } else if has_keys {
+            OldRun::SetAside
+        } else {
+            OldRun::Dropped
+        };
+        let before = UndoStep { ghost: self.companions.ghost(), ..self.present() };
+        self.history.push("Show another run", None, before);
+        self.origin.has_unsaved_run = true;
+        self.origin.is_on_show = true;
+        self.show_take(take, cursor, old_run)
+    }
+
     /// Puts another run on the timeline.
-    pub(super) fn show_take(&mut self, take: Take, cursor: usize) -> Result<()> {
-        self.remember(None);
+    pub(super) fn show_take(&mut self, take: Take, cursor: usize, old_run: OldRun) -> Result<()> {
         self.take_back_settings_other_than(take.overrides_at(usize::MAX));
         self.note.clear();
         let scenario = Scenario { source: self.source(), take, trace: None };
-        self.start_replay(scenario, Cursor::Frame(cursor), OldRun::Dropped)?;
+        self.start_replay(scenario, Cursor::Frame(cursor), old_run)?;
         self.await_replay(self.patience)
     }
 
@@ -265,7 +328,7 @@ impl Session {
         let shown_with =
             old.trace.as_ref().filter(|(shown, _)| shown.path == trace.path).map(|(_, options)| *options);
         if shown_with.is_none() {
-            self.remember(None);
+            self.remember("Open a trace", None);
             self.playback.pause();
             self.note.clear();
         }
@@ -279,41 +342,6 @@ impl Session {
         };
         let source = Source::model(&old.source.level);
         self.start_replay(Scenario { source, trace: Some((trace, options)), ..old }, cursor, OldRun::Dropped)
-    }
-
-    pub(super) fn present(&self) -> UndoStep {
-        let Scenario { source, take, trace } = self.frames.scenario();
-        UndoStep {
-            take,
-            trace,
-            rulebook: source.level.rulebook.clone(),
-            config: self.project.config().clone(),
-            cursor: self.cursor(),
-        }
-    }
-
-    /// Call it before a change to the run. It says what that change makes of the present one.
-    pub(super) fn remember(&mut self, edit: Option<&'static str>) -> OldRun {
-        self.origin.has_unsaved_run = true;
-        if self.history.joins(edit) {
-            return OldRun::MidEdit;
-        }
-        self.history.push(edit, self.present());
-        OldRun::Ghost
-    }
-
-    pub(super) fn go_back_to(&mut self, step: Option<UndoStep>) -> Result<()> {
-        let Some(UndoStep { take, trace, rulebook, config, cursor }) = step else { return Ok(()) };
-        // A ghost is for seeing what a setting did, and says nothing about other keys.
-        let old_run =
-            if take.script == self.frames.scenario().take.script { OldRun::Ghost } else { OldRun::Dropped };
-        let source = self.source_with(rulebook)?;
-        *self.project.config_mut() = config;
-        self.playback.pause();
-        let replayed = self.start_replay(Scenario { source, take, trace }, Cursor::Frame(cursor), old_run);
-        // An edit that hid an outside change may just have gone. A fault in the file was reported when it was made.
-        let _ = self.reload_project();
-        replayed
     }
 }
 

@@ -40,6 +40,10 @@ pub(super) enum OldRun {
     Ghost,
     /// The ghost stays the run from before the drag began.
     MidEdit,
+    /// It stays in view beside a run of other keys.
+    SetAside,
+    /// It goes, and any ghost stays.
+    BehindTheGhost,
 }
 
 struct Replay {

@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use super::companions::Ghost;
 use crate::fit::{GameTrace, TraceOptions};
+use crate::level::Level;
 use crate::level::rules::Rulebook;
+use crate::level::sketch::Sketch;
 use crate::project::{Config, OutsideChange};
 use crate::sim::Take;
 
@@ -15,34 +18,54 @@ pub(super) struct UndoStep {
     pub trace: Option<(Arc<GameTrace>, TraceOptions)>,
     /// The run's own, which for a recording are not the project's.
     pub rulebook: Rulebook,
+    pub sketch: Arc<Sketch>,
     pub config: Config,
     pub cursor: usize,
+    /// Kept only where another run took the place of this one, since it holds every frame.
+    pub ghost: Option<Ghost>,
 }
 
 #[derive(Default)]
-pub(super) struct History {
-    undo: Vec<UndoStep>,
-    redo: Vec<UndoStep>,
+pub(crate) struct History {
+    /// Each with the name of the change that came after it.
+    undo: Vec<(String, UndoStep)>,
+    /// Each with the name of the change that led to it. The next comes last.
+    redo: Vec<(String, UndoStep)>,
     /// What the last undo step was for. More of the same, as in a drag, joins that step.
     open_edit: Option<&'static str>,
 }
 
 impl History {
-    pub(super) fn last(&self) -> Option<&UndoStep> {
-        self.undo.last()
+    /// The oldest first.
+    pub(crate) fn done(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.undo.iter().map(|(name, _)| name.as_str())
     }
 
-    pub(super) fn can_redo(&self) -> bool {
-        !self.redo.is_empty()
+    pub(crate) fn done_count(&self) -> usize {
+        self.undo.len()
     }
 
-    /// Whether this edit carries on the last undo step.
-    pub(super) fn joins(&self, edit: Option<&'static str>) -> bool {
-        edit.is_some() && edit == self.open_edit
+    /// The next to be done again first.
+    pub(crate) fn undone(&self) -> impl Iterator<Item = &str> {
+        self.redo.iter().rev().map(|(name, _)| name.as_str())
     }
 
-    pub(super) fn push(&mut self, edit: Option<&'static str>, before: UndoStep) {
-        self.undo.push(before);
+    /// The latest first.
+    pub(super) fn steps(&self) -> impl Iterator<Item = &UndoStep> {
+        self.undo.iter().rev().map(|(_, step)| step)
+    }
+
+    /// Returns whether this edit carries on the last step, which then takes its name.
+    pub(super) fn join(&mut self, name: &str, edit: Option<&'static str>) -> bool {
+        let joins = edit.is_some() && edit == self.open_edit;
+        if let Some((old, _)) = self.undo.last_mut().filter(|_| joins) {
+            name.clone_into(old);
+        }
+        joins
+    }
+
+    pub(super) fn push(&mut self, name: &str, edit: Option<&'static str>, before: UndoStep) {
+        self.undo.push((name.to_owned(), before));
         self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDO_STEPS));
         self.redo.clear();
         self.open_edit = edit;
@@ -52,28 +75,37 @@ impl History {
         self.open_edit = None;
     }
 
-    pub(super) fn undo(&mut self, present: UndoStep) -> Option<UndoStep> {
-        let step = self.undo.pop()?;
-        self.redo.push(present);
+    /// Undoes or redoes until this many changes are done. `None` if it is there already, or cannot get there.
+    pub(super) fn go_to(&mut self, done: usize, mut present: UndoStep) -> Option<UndoStep> {
+        let start = self.undo.len();
+        if done == start || done > start + self.redo.len() {
+            return None;
+        }
         self.end_edit();
-        Some(step)
-    }
-
-    pub(super) fn redo(&mut self, present: UndoStep) -> Option<UndoStep> {
-        let step = self.redo.pop()?;
-        self.undo.push(present);
-        self.end_edit();
-        Some(step)
+        let (from, to) =
+            if done < start { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
+        for _ in 0..done.abs_diff(start) {
+            let (name, step) = from.pop()?;
+            to.push((name, std::mem::replace(&mut present, step)));
+        }
+        Some(present)
     }
 
     /// Makes it as if the change had always been there. Otherwise an undo and a save would take it back unasked.
     pub(super) fn take_up(&mut self, change: &OutsideChange<'_>, runs_follow_it: bool) {
-        for step in self.undo.iter_mut().chain(&mut self.redo) {
+        for (_, step) in self.undo.iter_mut().chain(&mut self.redo) {
             step.config = change.applied_to_config(&step.config);
             if runs_follow_it {
                 step.take = change.applied_to_take(std::mem::take(&mut step.take));
                 step.rulebook = change.applied_to_rulebook(&step.rulebook);
             }
+        }
+    }
+
+    /// So that no undo brings back to the sketch what the files now have.
+    pub(super) fn take_up_the_files_of(&mut self, level: &Level) {
+        for (_, step) in self.undo.iter_mut().chain(&mut self.redo) {
+            step.sketch = Arc::new(step.sketch.less_what_is_in(level));
         }
     }
 }

@@ -6,6 +6,7 @@ mod companions;
 mod editing;
 mod frames;
 mod history;
+mod naming;
 mod playback;
 mod playhead;
 mod playing;
@@ -13,19 +14,21 @@ mod saving;
 mod scenario;
 #[cfg(test)]
 mod tests;
+mod undoing;
 
+use crate::level::sketch::Sketch;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use breakpoint::{Breakpoints, Quantity};
 pub(crate) use command::Command;
-pub(crate) use companions::{Companion, CompanionId, Comparison, first_difference};
+pub(crate) use companions::{Companion, CompanionId, Comparison, Divergence};
 pub(crate) use playback::{Direction, Playback};
 pub(crate) use scenario::Scenario;
 
+use self::command::SettingChange;
 use self::companions::Companions;
-use self::editing::SettingChange;
 use self::frames::{Cursor, Frames, OldRun};
 use self::history::History;
 use self::playhead::Playhead;
@@ -66,6 +69,10 @@ struct RunOrigin {
     recorded_settings: Option<Overrides>,
     has_earlier_edits: bool,
     has_unsaved_run: bool,
+    /// That of the recording that was opened or last saved.
+    saved_sketch: Arc<Sketch>,
+    /// The run is a route or a finding that was put on the timeline, with no key of the user's.
+    is_on_show: bool,
 }
 
 impl RunOrigin {
@@ -85,6 +92,8 @@ impl Session {
                 recorded_settings: (!opened.follows_project).then(|| opened.take.overrides_at(0).clone()),
                 has_earlier_edits: false,
                 has_unsaved_run: false,
+                saved_sketch: opened.level.sketch.clone(),
+                is_on_show: false,
             },
             project: opened.project,
             playhead: Playhead::new(&frames),
@@ -179,12 +188,13 @@ impl Session {
         self.companions.iter(&self.frames)
     }
 
-    /// The first frame that differs from the ghost, or for a trace, from the simulation.
+    /// From the ghost, or for a trace, from the simulation.
+    pub(crate) fn parting(&self) -> Option<Divergence> {
+        self.companions.parting()
+    }
+
     pub(crate) fn first_difference(&self) -> Option<usize> {
-        match self.game_trace() {
-            Some(report) => report.first_difference,
-            None => self.companions.first_difference_from_ghost(),
-        }
+        self.parting().map(|parting| parting.frame)
     }
 
     pub(crate) fn comparison(&self) -> Option<Comparison> {
@@ -200,12 +210,25 @@ impl Session {
         self.companions.can_pin(self.timeline())
     }
 
+    pub(crate) fn history(&self) -> &History {
+        &self.history
+    }
+
     pub(crate) fn can_undo(&self) -> bool {
-        self.history.last().is_some()
+        self.history.done().next().is_some()
     }
 
     pub(crate) fn can_redo(&self) -> bool {
-        self.history.can_redo()
+        self.history.undone().next().is_some()
+    }
+
+    /// The latest that differ from the present ones.
+    pub(crate) fn earlier_settings(&self) -> Option<Settings> {
+        let source = self.source();
+        let present = self.model_settings();
+        let settings_of =
+            |step: &history::UndoStep| source.model_settings_with(step.take.overrides_at(step.cursor));
+        self.history.steps().map(settings_of).find(|settings| *settings != present)
     }
 
     /// Explains the run's glitches from a copy of it, so that it can be done on another thread.
@@ -224,7 +247,10 @@ impl Session {
         let patience = if command.needs_the_frames() { self.patience } else { Duration::ZERO };
         // A replay that ends badly just now is no reason to lose this command.
         let mut outcome = self.await_replay(patience).and(self.take_up_a_frame(patience));
-        if matches!(command, Command::Pause | Command::Show { .. } | Command::Undo | Command::Redo) {
+        if matches!(
+            command,
+            Command::Pause | Command::Show { .. } | Command::Undo | Command::Redo | Command::GoToChange(_)
+        ) {
             self.put_off.retain(|waiting| !matches!(waiting, Command::Play(_) | Command::Step(_)));
         }
         for command in std::mem::take(&mut self.put_off).into_iter().chain([command]) {
@@ -243,7 +269,7 @@ impl Session {
             changes.iter().map(|(setting, value)| (setting, Some(value))).collect()
         };
         match command {
-            Command::Hitch(_) | Command::Record(_) | Command::SetKey { .. }
+            Command::Hitch(_) | Command::Record(_) | Command::SetKey { .. } | Command::SetScript(_)
                 if self.timeline().source().abilities().takes == Takes::Nothing =>
             {
                 let message = "These frames are your game's, and cannot be changed. Restart to play.";
@@ -276,6 +302,7 @@ impl Session {
             Command::Restart { at_spawn } => self.restart(at_spawn)?,
             Command::Set(setting, value) => self.tune(Some(setting.key), &[(setting, value)])?,
             Command::SetSeveral { changes, drag } => self.tune(drag, &all_of(changes))?,
+            Command::Choose { name, changes } => self.tune_as(&name, None, &changes)?,
             Command::ResetSettings => self.reset_settings()?,
             Command::ReplayWith(changes) => {
                 self.playback.pause();
@@ -284,6 +311,7 @@ impl Session {
             Command::Record(event) => {
                 let is_new_body = matches!(event, Event::Add { .. });
                 self.remember(
+                    naming::of_event(&event),
                     matches!(event, Event::Place { .. } | Event::Configure { .. }).then_some("body"),
                 );
                 self.insert_event(event)?;
@@ -292,34 +320,36 @@ impl Session {
                 }
             }
             Command::SetKey { frames, key, is_held } => {
-                self.remember(Some("keys"));
+                self.remember("Edit the keys", Some("keys"));
                 self.playback.pause();
                 self.companions.hide(CompanionId::Ghost);
                 self.set_key(frames, key, is_held)?;
             }
+            Command::SetScript(script) => self.set_script(script)?,
+            Command::Sketch { sketch, name } => self.sketch(sketch, &name)?,
             Command::Edit(edit) => self.edit(&edit)?,
             Command::Show { take, cursor, note } => {
                 self.playback.pause();
-                self.show_take(take, cursor)?;
+                self.put_on_show(take, cursor)?;
                 self.note = note;
             }
             Command::ShowTrace(trace, options) => self.show_trace(trace, options)?,
-            Command::CloseTrace => self.show_take(self.frames.scenario().take, usize::MAX)?,
-            Command::Pin => self.companions.pin(&self.frames, &self.playhead.now.world.settings),
+            Command::CloseTrace => {
+                self.remember("Close the trace", None);
+                self.show_take(self.frames.scenario().take, usize::MAX, OldRun::Dropped)?;
+            }
+            Command::Pin => self.companions.pin(&self.frames),
+            Command::NamePin(slot, name) => self.companions.name_pin(slot, name),
+            Command::ReturnToPin(slot) => self.return_to_pin(slot)?,
             Command::Hide(id) => self.companions.hide(id),
             Command::Compare(comparison) => {
                 self.playback.pause();
                 self.companions.compare(comparison);
             }
             Command::EndEdit => self.history.end_edit(),
-            Command::Undo => {
-                let step = self.history.undo(self.present());
-                self.go_back_to(step)?;
-            }
-            Command::Redo => {
-                let step = self.history.redo(self.present());
-                self.go_back_to(step)?;
-            }
+            Command::Undo => self.go_to_change(self.history.done_count().saturating_sub(1))?,
+            Command::Redo => self.go_to_change(self.history.done_count() + 1)?,
+            Command::GoToChange(done) => self.go_to_change(done)?,
         }
         Ok(())
     }
@@ -341,7 +371,7 @@ impl Session {
     fn await_replay(&mut self, patience: Duration) -> Result<()> {
         let Some(result) = self.frames.finish_replay(patience) else { return Ok(()) };
         let arrival = result.inspect_err(|_| self.seek(self.cursor()))?;
-        self.companions.run_was_replaced(arrival.replaced, arrival.old_run, self.frames.run());
+        self.companions.run_was_replaced(arrival.replaced, arrival.old_run, &self.frames);
         self.seek(arrival.cursor);
         arrival.fault.map_or(Ok(()), Err)
     }

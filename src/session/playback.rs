@@ -24,6 +24,8 @@ pub(super) enum Beat {
 pub(crate) struct Playback {
     /// `None` while paused.
     pub direction: Option<Direction>,
+    /// It is paused, and a movement key will start it. So a run has no idle frames before its first key.
+    pub awaits_a_key: bool,
     pub speed: f32,
     /// Each new frame takes as long as the window really took to draw.
     pub uses_real_time: bool,
@@ -37,10 +39,10 @@ pub(crate) struct Playback {
 }
 
 impl Playback {
-    pub(super) fn new(is_playing: bool) -> Self {
-        let direction = is_playing.then_some(Direction::Forwards);
+    pub(super) fn new(awaits_a_key: bool) -> Self {
         Self {
-            direction,
+            direction: None,
+            awaits_a_key,
             speed: 1.0,
             uses_real_time: false,
             looped: None,
@@ -60,7 +62,13 @@ impl Playback {
         self.direction = Some(direction);
     }
 
+    pub(super) fn await_a_key(&mut self) {
+        self.pause();
+        self.awaits_a_key = true;
+    }
+
     pub(super) fn pause(&mut self) {
+        self.awaits_a_key = false;
         self.direction = None;
         self.stopped_by = None;
         self.forgive_the_time_owed();

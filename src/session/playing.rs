@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::Session;
 use super::companions::CompanionId;
-use super::playback::Beat;
+use super::playback::{Beat, Direction};
 use crate::diagnostic::Result;
 use crate::physics::{Input, Keys};
 
@@ -13,10 +13,13 @@ const HITCH_S: f32 = 0.25;
 
 impl Session {
     pub(super) fn tick(&mut self, wall_s: f32, keys: Keys) -> Result<()> {
+        let keys = self.usable(keys);
+        if self.playback.awaits_a_key && keys != Keys::NONE {
+            self.playback.play(Direction::Forwards);
+        }
         if !self.playback.is_playing() {
             return Ok(());
         }
-        let keys = self.usable(keys);
         self.playback.add_time(wall_s, keys);
         let began = Instant::now();
         for _ in 0..MOST_FRAMES_PER_TICK {
@@ -77,12 +80,13 @@ impl Session {
         let cursor = self.cursor();
         self.companions.hide(CompanionId::Ghost);
         if cursor < self.timeline().last() {
-            self.remember(None);
+            self.remember("Play on from an earlier frame", None);
             let kept = self.now().overrides.clone();
             self.take_back_settings_other_than(&kept);
             self.frames.truncate(cursor);
         }
         self.playback.looped = None;
+        self.origin.is_on_show = false;
         self.origin.has_unsaved_run |= input.keys != Keys::NONE;
         self.frames.push(input)?;
         if self.frames.awaits_a_frame() {

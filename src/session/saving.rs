@@ -1,5 +1,6 @@
 //! A session and its files: the settings file, recordings, exports and unsaved work.
 
+use crate::task::Job;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -31,7 +32,7 @@ impl Session {
 
     /// Looking at a level is no work, and neither is opening it with options.
     pub(crate) fn work_in_hand(&self) -> Option<WorkInHand> {
-        if !self.has_edited() && !self.origin.has_unsaved_run {
+        if !self.has_edited() && !self.origin.has_unsaved_run && !self.has_an_unsaved_sketch() {
             return None;
         }
         let Scenario { source, take, .. } = self.frames.scenario();
@@ -43,6 +44,11 @@ impl Session {
             project: self.project.clone(),
             follows_project,
         })
+    }
+
+    pub(crate) fn has_an_unsaved_sketch(&self) -> bool {
+        let sketch = &self.level().sketch;
+        !sketch.is_empty() && *sketch != self.origin.saved_sketch
     }
 
     /// Edits that came only from the command line are not the user's work.
@@ -66,6 +72,7 @@ impl Session {
     /// For work that was brought back from an earlier sitting, and is still in no file.
     pub(crate) fn mark_restored(&mut self) {
         self.origin.has_earlier_edits = true;
+        self.origin.saved_sketch = Default::default();
         self.origin.has_unsaved_run = true;
     }
 
@@ -119,18 +126,26 @@ impl Session {
             &self.note,
         )?;
         self.origin.has_unsaved_run = false;
+        if !self.source().abilities().has_its_own_world {
+            self.origin.saved_sketch = self.level().sketch.clone();
+        }
         Ok(())
     }
 
-    /// It opens at the cursor.
-    pub(crate) fn save_bundle(&mut self, path: &Path, included: &BTreeSet<PathBuf>) -> Result<()> {
+    /// It opens at the cursor. Packing a large level takes a while, so that is done in the background.
+    pub(crate) fn save_bundle(&mut self, path: PathBuf, included: BTreeSet<PathBuf>) -> Result<Job<PathBuf>> {
         self.catch_up()?;
-        self.outputs().check(path)?;
+        let outputs = self.outputs();
+        outputs.check(&path)?;
         let mut recording = recording_of_a_run(self.own_run()?, None)?;
         recording.note.clone_from(&self.note);
-        let contents = BundleContents::of(&self.level().file)?;
-        let packed = PackedBundle::new(self.level(), recording, Some(self.cursor()), &contents, included)?;
-        self.outputs().write(path, &packed.bytes)
+        let level = self.level().clone();
+        let cursor = self.cursor();
+        Ok(Job::spawn(move |_| {
+            let contents = BundleContents::of(&level.file)?;
+            let packed = PackedBundle::new(&level, recording, Some(cursor), &contents, &included)?;
+            outputs.write(&path, &packed.bytes).map(|()| path)
+        }))
     }
 
     pub(crate) fn export_frames(&mut self, path: &Path) -> Result<()> {

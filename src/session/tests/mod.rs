@@ -51,7 +51,11 @@ fn how_fast_the_window_draws_does_not_change_the_run() {
         .map(|draws_per_s| path_of(opened("demo:meadow").ticks(1.0, draws_per_s, Keys::RIGHT).timeline()));
     assert!(paths.iter().all(|path| (59..=60).contains(&path.len()) && path[..59] == paths[0][..59]));
     assert_eq!(
-        opened("demo:meadow").must(Command::SetSpeed(0.25)).ticks(1.05, 60.0, Keys::NONE).cursor(),
+        opened("demo:meadow")
+            .must(Command::SetSpeed(0.25))
+            .must(Command::Play(Direction::Forwards))
+            .ticks(1.05, 60.0, Keys::NONE)
+            .cursor(),
         15
     );
 }

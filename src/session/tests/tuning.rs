@@ -127,7 +127,10 @@ fn four_runs_can_be_pinned_and_stay_as_they_were() {
     }
     session.must(Command::Restart { at_spawn: true });
     let labels: Vec<_> = session.companions().map(|pin| pin.label).collect();
-    assert_eq!(labels, ["Pin 1", "Pin 2: gravity 900", "Pin 3: gravity 800", "Pin 4: gravity 700"]);
+    assert_eq!(labels, ["Pin 1", "Pin 2", "Pin 3", "Pin 4"]);
+    let gravities: Vec<_> =
+        session.companions().map(|pin| pin.run.surroundings(0).settings.gravity).collect();
+    assert_eq!(gravities, [980.0, 900.0, 800.0, 700.0]);
     assert_eq!(path_of(session.companions().next().unwrap().run), first);
     assert_eq!(session.must(Command::Hide(CompanionId::Pin(1))).companions().count(), 3);
 }
