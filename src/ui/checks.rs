@@ -14,9 +14,9 @@ use crate::search::Arena;
 use crate::search::hunt::{Hunt, HuntOptions, hunt};
 use crate::search::reach::{
     Advice, Difference, Exploration, Extent, Goal, JumpSlack, Reach, ReachOptions, SoFar, Stand, Verdict,
-    sketch,
+    preview,
 };
-use crate::session::{Command, Scenario, Session};
+use crate::session::{Scenario, Session};
 use crate::sim::{Event, Start, Take};
 use crate::source::Takes;
 use crate::task::{Derived, Progress};
@@ -59,6 +59,17 @@ pub(super) struct Routed {
     /// The verdict, as far as its basis lets it be stated.
     pub words: String,
     pub jumps: Vec<JumpSlack>,
+    /// The middle of the body in each frame.
+    pub path: Vec<Vec2>,
+}
+
+impl Routed {
+    pub(super) fn is_on_the_timeline(&self, session: &Session) -> bool {
+        let run = session.timeline();
+        self.verdict
+            .route()
+            .is_some_and(|route| route.take.script.frames() == run.last() && route.take == run.take())
+    }
 }
 
 #[derive(Default)]
@@ -68,7 +79,7 @@ pub(super) struct Checks {
     /// Set by the search that is running, once it has something to show.
     so_far: Arc<OnceLock<SoFar>>,
     /// The ground under settings that the search on show has yet to catch up with.
-    sketched: Derived<(Scenario, ReachOptions), Vec<Stand>>,
+    previewed: Derived<(Scenario, ReachOptions), Vec<Stand>>,
     /// The search under the saved settings, which outlives many changes to the present ones.
     baseline: Option<((Scenario, ReachOptions), Arc<Reach>)>,
     /// About the search that is on show.
@@ -102,8 +113,8 @@ impl Checks {
         self.explored.progress().and(self.so_far.get())
     }
 
-    pub(super) fn sketched(&self) -> Option<&[Stand]> {
-        self.sketched.value().map(Vec::as_slice)
+    pub(super) fn previewed(&self) -> Option<&[Stand]> {
+        self.previewed.value().map(Vec::as_slice)
     }
 
     pub(super) fn advised(&self) -> WorkStatus<'_, Advice> {
@@ -122,7 +133,7 @@ impl Checks {
         [
             self.lints.progress(),
             self.explored.progress(),
-            self.sketched.progress(),
+            self.previewed.progress(),
             self.advised.progress(),
             self.routed.progress(),
             self.hunted.progress(),
@@ -131,23 +142,21 @@ impl Checks {
         .any(Option::is_some)
     }
 
-    /// During a drag only reach is kept up, since the drag needs the cores. A route that is ready comes back as a command.
+    /// During a drag only reach is kept up, since the drag needs the cores.
     pub(super) fn update(
         &mut self,
         session: &Session,
         artwork: &Arc<Artwork>,
         wishes: &mut Wishes,
         is_dragging: bool,
-    ) -> Option<Command> {
+    ) {
         // First, so that what follows from a search begins in the frame in which it ends. No other frame may come.
-        self.sketched.poll(Duration::ZERO);
+        self.previewed.poll(Duration::ZERO);
         if self.explored.poll(Duration::ZERO) {
             self.advised = Derived::default();
-            self.sketched = Derived::default();
+            self.previewed = Derived::default();
             self.baseline = self.explored.key().zip(self.explored.value()).map(
-                |((now, saved, options), (_, baseline))| {
-                    ((with_settings(now, saved), *options), baseline.clone())
-                },
+                |((now, saved, options), (_, baseline))| ((as_saved(now, saved), *options), baseline.clone()),
             );
         }
         if is_dragging {
@@ -158,35 +167,33 @@ impl Checks {
         self.lints.poll(Duration::ZERO);
         self.hunted.poll(Duration::ZERO);
         self.advised.poll(Duration::ZERO);
-        let Routed { goal, verdict, words, .. } =
-            self.routed.poll(Duration::ZERO).then(|| self.routed.value())??;
-        let note = format!("A route to {}: {words}.", goal.name);
-        verdict.route().map(|route| Command::Show { take: route.take.clone(), cursor: usize::MAX, note })
+        self.routed.poll(Duration::ZERO);
     }
 
-    /// Sketches follow one another, each with the latest settings. The search itself runs whenever the drag rests.
+    /// Previews follow one another, each with the latest settings. The search itself runs whenever the drag rests.
     fn follow_a_drag(&mut self, session: &Session, wishes: &Wishes) {
         let options = wishes.reach_options;
         let scenario = without_respawn(scenario_of(session, wishes));
         let is_searched = self.explored.key().is_some_and(|(searched, ..)| *searched == scenario);
-        if !wishes.wants_reach || is_searched || self.sketched.progress().is_some() {
+        if !wishes.wants_reach || is_searched || self.previewed.progress().is_some() {
             return;
         }
-        if self.sketched.key().is_some_and(|(sketched, _)| *sketched == scenario) {
+        if self.previewed.key().is_some_and(|(previewed, _)| *previewed == scenario) {
             return self.ask_for_reach(scenario, session.saved_overrides(), options);
         }
         self.explored.cancel();
         self.advised = Derived::default();
-        self.sketched.ask((scenario, options), |(Scenario { source, take, .. }, _)| {
+        self.previewed.ask((scenario, options), |(Scenario { source, take, .. }, _)| {
             let (model, take) = take.clone().modelled(source);
-            move |progress: &Progress| sketch(&options.arena(&model, take)?, options, progress)
+            move |progress: &Progress| preview(&options.arena(&model, take)?, options, progress)
         });
     }
 
     fn ask(&mut self, session: &Session, artwork: &Arc<Artwork>, wishes: &mut Wishes) {
         let scenario = scenario_of(session, wishes);
 
-        self.lints.ask(scenario.clone(), |Scenario { source, take, .. }| {
+        // Problems are those of the user's files.
+        self.lints.ask(without_the_sketch(&scenario), |Scenario { source, take, .. }| {
             let (model, Take { overrides, .. }) = take.clone().modelled(source);
             let artwork = artwork.clone();
             move |progress: &Progress| lint::lint(&model.level, &artwork, &overrides, progress)
@@ -201,7 +208,7 @@ impl Checks {
             }),
         }
         if !wishes.wants_reach {
-            (self.explored, self.sketched, self.advised, self.routed, self.baseline, wishes.route_to) =
+            (self.explored, self.previewed, self.advised, self.routed, self.baseline, wishes.route_to) =
                 Default::default();
             return;
         }
@@ -224,7 +231,15 @@ impl Checks {
                         .map(|route| reach.slack_of(route, &goal, progress))
                         .transpose()?
                         .flatten();
+                    let mut path = Vec::new();
+                    if let Some(route) = verdict.route() {
+                        route.take.play(reach.source_of(route), |simulation, _| {
+                            path.push(simulation.player().bounds().center());
+                            Ok(true)
+                        })?;
+                    }
                     Ok(Routed {
+                        path,
                         goal,
                         words: reach.words_for(&verdict),
                         verdict,
@@ -236,14 +251,14 @@ impl Checks {
     }
 
     fn ask_for_reach(&mut self, scenario: Scenario, saved: &Overrides, options: ReachOptions) {
-        let saved = without_respawn(with_settings(&scenario, saved)).take.overrides;
+        let saved = without_respawn(as_saved(&scenario, saved)).take.overrides;
         let scenario = without_respawn(scenario);
         self.explored.ask((scenario, saved, options), |(now, saved, _)| {
             // A game owns its settings, so no change of ours is one to it.
             let before = if now.source.abilities().takes < Takes::Changes {
                 now.clone()
             } else {
-                with_settings(now, saved)
+                as_saved(now, saved)
             };
             let now = now.clone();
             let known = self
@@ -301,7 +316,14 @@ fn without_respawn(mut scenario: Scenario) -> Scenario {
     scenario
 }
 
-fn with_settings(scenario: &Scenario, overrides: &Overrides) -> Scenario {
+fn as_saved(scenario: &Scenario, overrides: &Overrides) -> Scenario {
     let take = Take { overrides: overrides.clone(), ..scenario.take.clone() };
-    Scenario { take, ..scenario.clone() }
+    Scenario { take, ..without_the_sketch(scenario) }
+}
+
+fn without_the_sketch(scenario: &Scenario) -> Scenario {
+    Scenario {
+        source: scenario.source.on(scenario.source.level.as_in_the_files().clone()),
+        ..scenario.clone()
+    }
 }

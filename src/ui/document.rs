@@ -1,7 +1,19 @@
 //! The open level: its session, and what the window works out from that once and not on every pass.
 
+use super::outline::{OutlineRow, outline_of};
+use super::view::{Highlight, View};
+use crate::import::FilePlace;
+use crate::judge::Episode;
+use crate::level::RuleEffect;
+use crate::level::rules::RuleEdit;
+use crate::level::sketch::SketchEntry;
+use crate::map::Spot;
+use crate::physics::GlitchKind;
+use crate::sim::IdlePress;
+use crate::task::{Derived, Progress};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::checks::Checks;
 use super::diagnoses::Diagnoses;
@@ -37,9 +49,22 @@ pub(super) struct Document {
     pub is_of_a_godot_project: bool,
     /// What the rules make of a running game's areas, by label.
     pub kinds_of_areas: BTreeMap<String, Kinds>,
+    pub outline: Vec<OutlineRow>,
+    pub sketch_entries: Vec<SketchEntry>,
+    /// Empty while the run is being played.
+    pub idle_presses: Vec<IdlePress>,
+    /// Of the rule that the pointer is on.
+    pub rule_effect: Option<(RuleEdit, RuleEffect)>,
+    /// Where the selection is written. The first of the key tells one reading of the files from the next.
+    pub located: Derived<(u64, Spot), Option<FilePlace>>,
     context: egui::Context,
 
     drawn: Source,
+    readings: u64,
+    /// They are of an earlier sketch. They cost as much as the map is large, so they wait for the stroke to end.
+    has_stale_overviews: bool,
+    /// The revision and the length of the run that its presses were looked at in.
+    pressed: Option<(u64, usize)>,
     planned_for: Option<Settings>,
 }
 
@@ -48,6 +73,14 @@ impl Document {
         let mut document = Self {
             is_of_a_godot_project: godot_project_of(&session.level().file).is_some(),
             kinds_of_areas: kinds_by_label(session.level()),
+            outline: outline_of(session.level().unsketched()),
+            sketch_entries: session.level().sketch_entries(),
+            idle_presses: Vec::new(),
+            rule_effect: None,
+            located: Derived::default(),
+            readings: 0,
+            has_stale_overviews: false,
+            pressed: None,
             context: context.clone(),
             textures: Textures::upload(context, &session.level().file.map, &artwork),
             drawn: session.now().source.clone(),
@@ -93,7 +126,38 @@ impl Document {
             || self.session.is_busy()
             || self.checks.is_busy()
             || self.diagnoses.is_busy()
-            || self.jump.figures.progress().is_some()
+            || self.jump.is_busy()
+            || self.located.progress().is_some()
+    }
+
+    /// Starts and takes up the work that the selection and the pointer call for.
+    pub(super) fn follow(&mut self, view: &View) {
+        if view.drag.is_none() && std::mem::take(&mut self.has_stale_overviews) {
+            self.textures.forget_overviews();
+        }
+        let level = self.session.level();
+        let spot = view.selection.as_ref().and_then(|selection| selection.spot(level));
+        // Files are read for it, so a drag must not ask at each step.
+        match spot.filter(|spot| !level.is_the_sketchs_layer(spot.layer())) {
+            Some(_) if view.drag.is_some() => {}
+            Some(spot) => self.located.ask((self.readings, spot), |_| {
+                let underlay =
+                    level.file.underlay.as_ref().filter(|underlay| spot.layer() < underlay.first_layer);
+                let file = underlay.map_or(level.unsketched(), |underlay| &underlay.drawn).file.clone();
+                move |_: &Progress| Ok(file.locate(spot))
+            }),
+            None => self.located = Derived::default(),
+        }
+        self.located.poll(Duration::ZERO);
+        match &view.highlight {
+            Some(Highlight::Change(edit))
+                if self.rule_effect.as_ref().is_none_or(|(known, _)| *known != **edit) =>
+            {
+                self.rule_effect = Some((RuleEdit::clone(edit), level.effect_of(edit)));
+            }
+            Some(Highlight::Change(_)) => {}
+            _ => self.rule_effect = None,
+        }
     }
 
     /// Brings everything that is derived up to date with the session.
@@ -111,8 +175,16 @@ impl Document {
                 self.textures = Textures::upload(&self.context, map, &self.artwork);
             }
             self.kinds_of_areas = kinds_by_label(&now.source.level);
+            let level = &now.source.level;
+            if !std::ptr::eq(self.drawn.level.unsketched(), level.unsketched()) {
+                self.outline = outline_of(level.unsketched());
+                self.readings += 1;
+                self.textures.forget_overviews();
+            }
+            self.has_stale_overviews = true;
+            self.sketch_entries = level.sketch_entries();
+            self.rule_effect = None;
             self.drawn = now.source.clone();
-            self.textures.forget_overviews();
             self.plan = None;
             self.planned_for = None;
         }
@@ -126,11 +198,33 @@ impl Document {
         }
         self.phases =
             crate::sim::phases(session.timeline(), now, session.operations(), session.selected_body());
+        say_where_it_ends_in_a_wall(&mut self.phases, session);
+        let run = (session.revision(), session.timeline().last());
+        if session.playback.is_playing() && session.cursor() == run.1 {
+            self.idle_presses.clear();
+            self.pressed = None;
+        } else if self.pressed.replace(run) != Some(run) {
+            self.idle_presses = session.timeline().idle_presses();
+        }
         if now.player().velocity.x.abs() > 1.0 {
             self.faces_left = now.player().velocity.x < 0.0;
         }
 
         self.diagnoses.refresh(session);
+    }
+}
+
+/// An engine's own phases do not know that, or they would not have let it happen.
+fn say_where_it_ends_in_a_wall(phases: &mut [Phase], session: &Session) {
+    let Some(result) = phases.iter_mut().rfind(|phase| phase.body.is_some()) else { return };
+    let frame = session.cursor();
+    let is_here = |episode: &Episode| {
+        episode.glitch.kind == GlitchKind::Embed
+            && (episode.first..=episode.last).contains(&frame)
+            && episode.glitch.motion.body as usize == session.selected_body()
+    };
+    if session.episodes().iter().any(is_here) {
+        result.sentences.push("There it is inside a wall.".to_owned());
     }
 }
 

@@ -20,11 +20,18 @@ const MOVEMENT: [(Keys, [Key; 2]); 6] = [
 ];
 /// Some layouts need Shift or AltGr to type these, or have them among the movement keys.
 const PUNCTUATION: [Key; 4] = [Key::Period, Key::Comma, Key::OpenBracket, Key::CloseBracket];
+const ALSO: [(Key, Modifiers, Action); 3] = [
+    (Key::Y, Modifiers::COMMAND, Action::Redo),
+    (Key::P, Modifiers::COMMAND, Action::ShowPalette),
+    (Key::Backspace, Modifiers::NONE, Action::Delete),
+];
 
 #[derive(Default)]
 pub(super) struct Keyboard {
     /// By place.
     held: BTreeSet<Key>,
+    /// The Escape that ends the typing has taken the focus away before it is read here.
+    was_typing: bool,
 }
 
 impl Keyboard {
@@ -51,7 +58,11 @@ impl Keyboard {
                 _ => {}
             }
         }
-        if is_dialog_open || context.text_edit_focused() || egui::Popup::is_any_open(context) {
+        let is_typing = context.text_edit_focused();
+        if std::mem::replace(&mut self.was_typing, is_typing) {
+            actions.retain(|action| *action != Action::Deselect);
+        }
+        if is_dialog_open || is_typing || egui::Popup::is_any_open(context) {
             return (Keys::NONE, Vec::new());
         }
 
@@ -86,7 +97,10 @@ fn action_of(key: Key, place: Key, modifiers: Modifiers) -> Option<Action> {
     }
     // On AZERTY the full stop is the shifted semicolon, and the key steps with or without Shift.
     let key = if key == Key::Semicolon && place == Key::Comma { Key::Period } else { key };
-    let by_place = || bound_to(place, modifiers).filter(|_| PUNCTUATION.contains(&place));
+    // AZERTY has the digits under Shift.
+    let by_place = || {
+        bound_to(place, modifiers).filter(|action| PUNCTUATION.contains(&place) || action.tool().is_some())
+    };
     bound_to(key, modifiers).or_else(by_place)
 }
 
@@ -94,8 +108,10 @@ fn bound_to(key: Key, modifiers: Modifiers) -> Option<Action> {
     // Windows reports AltGr as Ctrl and Alt.
     let is_only_typing = PUNCTUATION.contains(&key) && (modifiers.alt || !modifiers.command);
     let modifiers = if is_only_typing { Modifiers::NONE } else { modifiers };
-    if key == Key::Y && modifiers.matches_exact(Modifiers::COMMAND) {
-        return Some(Action::Redo);
+    if let Some((.., action)) =
+        ALSO.iter().find(|(own, with, _)| *own == key && modifiers.matches_exact(*with))
+    {
+        return Some(*action);
     }
     let is_bound = |action: &Action| {
         action

@@ -1,85 +1,137 @@
+//! The menu bar.
+
 use std::path::Path;
 
-use egui::{Align, Layout, MenuBar, RichText, ThemePreference, Ui};
+use egui::containers::menu::{MenuConfig, SubMenuButton};
+use egui::{Align, Layout, MenuBar, PopupCloseBehavior, RichText, Ui};
 
 use super::actions::Action;
+use super::engines::EngineChoice;
 use super::levels::LevelList;
+use super::pane::Pane;
 use super::pass::{Pass, Request};
+use super::text_editor;
+use super::widgets::labelled;
 use crate::diagnostic::{Severity, counted};
 use crate::engine;
 use crate::level::DEMOS;
 use crate::physics::Settings;
 use crate::project::GALLERY;
 
-pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, levels: Option<&LevelList>, loading: Option<String>) {
+/// `collapsed` has a pane of each group that is collapsed.
+pub(super) fn show(
+    ui: &mut Ui,
+    pass: &mut Pass<'_>,
+    levels: Option<&LevelList>,
+    collapsed: &[Pane],
+    loading: Option<String>,
+) {
+    use Action::*;
     MenuBar::new().ui(ui, |ui| {
         ui.menu_button("File", |ui| file_menu(ui, pass));
         ui.menu_button("Edit", |ui| {
-            pass.menu_item(ui, Action::Undo, pass.session().can_undo());
-            pass.menu_item(ui, Action::Redo, pass.session().can_redo());
+            let tools = Action::TOOLS.map(|(action, _)| action);
+            items(
+                ui,
+                pass,
+                &[&[Undo, Redo, ShowHistory], &tools, &[Delete, ClearSketch, CopySketch], &[ShowPalette]],
+            );
+            let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+            SubMenuButton::new("Open files with")
+                .config(stays_open)
+                .ui(ui, |ui| text_editor::menu(ui, &mut pass.preferences.editor));
         });
         ui.menu_button("Run", |ui| {
-            use Action::*;
             let groups: [&[Action]; 4] = [
                 &[PlayPause, PlayBackwards, Step, StepBack],
                 &[NextPhase, PreviousPhase],
                 &[NextMarker, PreviousMarker, NextGlitch, GoToStart, GoToEnd],
                 &[Restart, RestartAtSpawn, Hitch],
             ];
-            for (index, group) in groups.into_iter().enumerate() {
-                if index > 0 {
-                    ui.separator();
-                }
-                for action in group {
-                    pass.menu_item(ui, *action, true);
-                }
+            items(ui, pass, &groups);
+            let mut is_on = pass.session().playback.uses_real_time;
+            if ui.checkbox(&mut is_on, RealTime.label()).on_hover_text(RealTime.help()).changed() {
+                pass.act(RealTime);
             }
         });
         ui.menu_button("Tools", |ui| {
-            use Action::*;
-            for action in [ShowProblems, ShowReach, ShowHunt, ShowJump, OpenTrace] {
-                pass.menu_item(ui, action, true);
-            }
-            pass.menu_item(ui, Pin, pass.session().can_pin());
-            ui.separator();
-            pass.menu_item(ui, RunGame, pass.document.is_of_a_godot_project);
-            pass.menu_item(ui, PlayOwnGame, pass.level().file.is_on_disk());
+            items(
+                ui,
+                pass,
+                &[&[ShowProblems, ShowReach, ShowHunt, ShowJump, OpenTrace, Pin], &[RunGame, PlayOwnGame]],
+            );
         });
-        ui.menu_button("View", |ui| {
-            pass.menu_item(ui, Action::ShowLevels, levels.is_some() || pass.level().file.is_on_disk());
-            pass.menu_item(ui, Action::NextLevel, levels.is_some());
-            pass.menu_item(ui, Action::PreviousLevel, levels.is_some());
-            ui.separator();
-            for action in
-                [Action::NextStyle, Action::Follow, Action::Fit, Action::EnlargePlots, Action::TogglePanels]
-            {
-                pass.menu_item(ui, action, true);
-            }
-            ui.separator();
-            let mut theme = ui.ctx().options(|options| options.theme_preference);
-            for (choice, label) in [
-                (ThemePreference::System, "Theme of the system"),
-                (ThemePreference::Dark, "Dark theme"),
-                (ThemePreference::Light, "Light theme"),
-            ] {
-                if ui.radio_value(&mut theme, choice, label).clicked() {
-                    ui.ctx().set_theme(theme);
+        ui.menu_button("View", |ui| view_menu(ui, pass));
+        ui.menu_button("Help", |ui| {
+            items(ui, pass, &[&[ShowManual, ShowKeys]]);
+            ui.menu_button("Glitch gallery", |ui| {
+                for exhibit in GALLERY {
+                    if ui.button(exhibit.title).clicked() {
+                        pass.requests.push(Request::Open(format!("gallery:{}", exhibit.name).into()));
+                    }
                 }
-            }
+            });
+            ui.separator();
+            pass.menu_item(ui, ShowVersion);
         });
-        ui.menu_button("Glitch gallery", |ui| {
-            for exhibit in GALLERY {
-                if ui.button(exhibit.title).clicked() {
-                    pass.requests.push(Request::Open(format!("gallery:{}", exhibit.name).into()));
-                }
-            }
-        });
-        ui.menu_button("Help", |ui| pass.menu_item(ui, Action::ShowKeys, true));
         if let Some(list) = levels {
             level_switcher(ui, pass, list);
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| status(ui, pass, loading));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            for pane in collapsed {
+                let button = egui::Button::new(format!("Show {} panel", pane.title()))
+                    .fill(ui.visuals().faint_bg_color);
+                if labelled(ui.add(button), &format!("Expand {}", pane.title())).clicked() {
+                    pass.view.reveal(*pane);
+                }
+            }
+            status(ui, pass, loading);
+        });
     });
+}
+
+/// In place of the menus, which do nothing meanwhile.
+pub(super) fn show_saving(ui: &mut Ui, share: f32) {
+    let text = format!("Saving the GIF, {:.0}%. Escape cancels", share * 100.0);
+    ui.add(egui::ProgressBar::new(share).text(text).corner_radius(3));
+}
+
+fn items(ui: &mut Ui, pass: &mut Pass<'_>, groups: &[&[Action]]) {
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        for action in *group {
+            pass.menu_item(ui, *action);
+        }
+    }
+}
+
+fn view_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
+    use Action::*;
+    items(
+        ui,
+        pass,
+        &[
+            &[ShowLevels, NextLevel, PreviousLevel],
+            &[NextStyle, Follow, Fit],
+            &[EnlargePlots, TogglePanels, ResetLayout],
+        ],
+    );
+    ui.menu_button("Panels", |ui| {
+        for pane in Pane::panels() {
+            if ui.button(pane.title()).clicked() {
+                pass.view.reveal(pane);
+            }
+        }
+    });
+    ui.separator();
+    let mut theme = ui.ctx().options(|options| options.theme_preference);
+    for (choice, label) in super::theme::THEMES {
+        if ui.radio_value(&mut theme, choice, label).clicked() {
+            ui.ctx().set_theme(theme);
+        }
+    }
 }
 
 fn level_switcher(ui: &mut Ui, pass: &mut Pass<'_>, list: &LevelList) {
@@ -97,10 +149,7 @@ fn level_switcher(ui: &mut Ui, pass: &mut Pass<'_>, list: &LevelList) {
 
 fn file_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
     let name_of = |path: &Path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-    pass.menu_item(ui, Action::Open, true);
-    pass.menu_item(ui, Action::OpenFolder, true);
-    pass.menu_item(ui, Action::OpenPath, true);
-    pass.menu_item(ui, Action::OpenTrace, true);
+    items(ui, pass, &[&[Action::Open, Action::OpenFolder, Action::OpenPath, Action::OpenTrace]]);
     ui.add_enabled_ui(!pass.preferences.recent.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
             for path in &pass.preferences.recent {
@@ -121,7 +170,11 @@ fn file_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
         ui.menu_button("Restore unsaved work", |ui| {
             egui::ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
                 for &(id, work) in pass.unsaved {
-                    let edits = if work.has_edits() { " and edits" } else { "" };
+                    let edits = match (work.has_a_sketch, work.has_edits()) {
+                        (true, _) => " and a sketch",
+                        (false, true) => " and edits",
+                        (false, false) => "",
+                    };
                     let label = format!(
                         "{}, {}{edits}",
                         name_of(Path::new(&work.map)),
@@ -139,17 +192,16 @@ fn file_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
         });
     });
     ui.separator();
-    for action in [Action::SaveSettings, Action::SaveRecording, Action::ExportFrames, Action::ExportBodies] {
-        pass.menu_item(ui, action, true);
+    items(ui, pass, &[&[Action::SaveSettings, Action::SaveRecording, Action::ExportFrames]]);
+    if pass.is_enabled(Action::ExportBodies) {
+        pass.menu_item(ui, Action::ExportBodies);
     }
     ui.menu_button("Export settings as", |ui| super::panels::constants_menu(ui, pass));
     ui.separator();
-    for action in [Action::SaveBundle, Action::SavePicture, Action::SaveAnimation] {
-        pass.menu_item(ui, action, true);
-    }
+    items(ui, pass, &[&[Action::SaveBundle, Action::SavePicture, Action::SaveAnimation]]);
     ui.checkbox(&mut pass.preferences.pictures_have_panels, "Pictures include the panels");
     ui.separator();
-    pass.menu_item(ui, Action::Quit, true);
+    pass.menu_item(ui, Action::Quit);
 }
 
 /// Laid out from the right.
@@ -159,7 +211,8 @@ fn status(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<String>) {
     let solver = now.world.settings.solver;
     let is_set = now.overrides.iter().any(|(setting, _)| setting.key == "solver");
     let usual = Settings::default().solver;
-    let label = pass.engine().map_or("Your game", |engine| engine.label);
+    let own = EngineChoice::of(&now.world.settings);
+    let label = pass.engine().map_or("Your game", |engine| own.map_or(engine.label, |choice| choice.label));
     if solver == usual || is_set || pass.engine().is_none() || level.file.map.engine_preset.is_some() {
         ui.weak(label);
     } else {

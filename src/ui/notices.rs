@@ -8,6 +8,9 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::project::WorkId;
 
 const BRIEF_S: f64 = 4.0;
+/// A click this soon after a notice has gone was meant for it.
+const REACTION_S: f64 = 0.7;
+const WIDEST: f32 = 620.0;
 
 /// A new notice replaces the last on the same topic.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,12 +38,17 @@ struct Notice {
 }
 
 #[derive(Default)]
-pub(super) struct Notices(Vec<Notice>);
+pub(super) struct Notices {
+    all: Vec<Notice>,
+    drawn: Option<egui::Rect>,
+    /// Where they have lately been, and until when.
+    places: Vec<(egui::Rect, f64)>,
+}
 
 impl Notices {
     pub(super) fn post(&mut self, topic: Topic, severity: Severity, text: impl Into<String>) {
         self.dismiss(topic.clone());
-        self.0.push(Notice { topic, severity, text: text.into(), brief: None });
+        self.all.push(Notice { topic, severity, text: text.into(), brief: None });
     }
 
     pub(super) fn report(&mut self, topic: Topic, diagnostic: &Diagnostic) {
@@ -49,32 +57,42 @@ impl Notices {
 
     pub(super) fn mention(&mut self, topic: Topic, text: impl Into<String>) {
         self.dismiss(topic.clone());
-        self.0.push(Notice { topic, severity: Severity::Note, text: text.into(), brief: Some(None) });
+        self.all.push(Notice { topic, severity: Severity::Note, text: text.into(), brief: Some(None) });
     }
 
     pub(super) fn dismiss(&mut self, topic: Topic) {
-        self.0.retain(|notice| std::mem::discriminant(&notice.topic) != std::mem::discriminant(&topic));
+        self.all.retain(|notice| std::mem::discriminant(&notice.topic) != std::mem::discriminant(&topic));
+    }
+
+    pub(super) fn was_just_at(&self, pointer: egui::Pos2, now: f64) -> bool {
+        self.places.iter().any(|(rect, at)| now - at < REACTION_S && rect.contains(pointer))
     }
 
     /// They float over the top of `area`, so that the map does not jump when one comes or goes.
     pub(super) fn show(&mut self, ui: &Ui, area: egui::Rect, requests: &mut Vec<Request>) {
-        let now = ui.input(|input| input.time);
-        self.0.retain_mut(|notice| {
-            notice.brief.as_mut().is_none_or(|shown| now - *shown.get_or_insert(now) < BRIEF_S)
+        let (now, pointer) = ui.input(|input| (input.time, input.pointer.hover_pos()));
+        self.places.retain(|(_, at)| now - at < REACTION_S);
+        // One that is being read or aimed at stays.
+        let is_pointed_at =
+            pointer.is_some_and(|pointer| self.drawn.is_some_and(|rect| rect.contains(pointer)));
+        self.all.retain_mut(|notice| {
+            is_pointed_at
+                || notice.brief.as_mut().is_none_or(|shown| now - *shown.get_or_insert(now) < BRIEF_S)
         });
-        if self.0.iter().any(|notice| notice.brief.is_some()) {
+        if self.all.iter().any(|notice| notice.brief.is_some()) {
             ui.ctx().request_repaint_after_secs(1.0);
         }
-        if self.0.is_empty() {
-            return;
-        }
-        egui::Area::new(egui::Id::unique("notices")).fixed_pos(area.min + egui::vec2(8.0, 60.0)).show(
-            ui.ctx(),
-            |ui| {
-                ui.set_width(area.width() - 16.0);
-                self.0.retain(|notice| notice.show(ui, requests));
-            },
-        );
+        let width = (area.width() - 16.0).min(WIDEST);
+        let corner = egui::pos2(area.center().x - width / 2.0, area.min.y + 72.0);
+        let drawn = (!self.all.is_empty()).then(|| {
+            let shown = egui::Area::new(egui::Id::unique("notices")).fixed_pos(corner).show(ui.ctx(), |ui| {
+                ui.set_width(width);
+                self.all.retain(|notice| notice.show(ui, requests));
+            });
+            shown.response.rect
+        });
+        let old = std::mem::replace(&mut self.drawn, drawn);
+        self.places.extend(old.filter(|old| Some(*old) != drawn).map(|old| (old, now)));
     }
 }
 

@@ -61,6 +61,6 @@ overlays! {
     Intended: "Intended move", true, ANY, "The move that this frame meant to make.";
     Velocity: "Velocity", true, ANY, "Where the body would be in a tenth of a second.";
     Trail: "Trail", true, ANY, "The path of the selected body. While paused, a click on it goes to that frame.";
-    Pairs: "Overlapping pairs", true, ANY, "Bodies and triggers that overlap in this frame.";
-    Glitches: "Glitches", true, ANY, "Where the judge found an embed, a tunnel, a snag, a pop, jitter or a platform's fault.";
+    Pairs: "Trigger overlaps", true, ANY, "Bodies and triggers that overlap in this frame.";
+    Glitches: "Glitches", true, ANY, "Where the body got into a wall, went through one, snagged, popped or jittered, or a platform failed it.";
 }

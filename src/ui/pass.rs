@@ -1,15 +1,21 @@
 //! What a panel is given, and what it may ask for.
 
+use crate::geom::Aabb;
+use crate::import::FilePlace;
+use crate::level::sketch::Sketch;
+use crate::map::Spot;
+use crate::sim::Take;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use egui::{Button, Color32, Stroke, StrokeKind, Ui, vec2};
 
 use super::actions::Action;
 use super::document::Document;
 use super::preferences::Preferences;
-use super::view::{RightTab, View};
+use super::view::{Highlight, Selection, Tool, View};
 use super::visit::Visit;
-use super::widgets::{capitalized, named, swatch_ground};
+use super::widgets::{capitalized, named, prose, swatch_ground};
 use crate::engine::{Engine, Profile};
 use crate::level::Level;
 use crate::level::rules::{Role, Rule, RuleEdit};
@@ -27,6 +33,8 @@ pub(super) struct Pass<'a> {
     /// What can be restored, the newest first.
     pub unsaved: &'a [(&'a WorkId, &'a UnsavedWork)],
     pub requests: &'a mut Vec<Request>,
+    /// Whether the level is one of a project's.
+    pub has_neighbours: bool,
     /// This pass is saved as a picture, so controls and tooltips are left off the map.
     pub is_being_pictured: bool,
 }
@@ -42,6 +50,10 @@ pub(super) enum Request {
     CopyConstants(Language),
     /// Of the recording at this path.
     LocateMap(PathBuf),
+    /// What an earlier request is about to make.
+    Select(Selection),
+    /// In the user's editor.
+    Edit(FilePlace),
     /// A height in pixels and a time to the apex.
     DesignJump(f32, f32),
 }
@@ -81,9 +93,86 @@ impl<'a> Pass<'a> {
             take.script.push(20, input);
         }
         self.send(Command::Show { take, cursor, note: String::new() });
-        self.view.select(catch);
-        self.view.right_tab = RightTab::Frame;
-        self.view.camera.close_in_on(catch.at);
+        self.view.select_catch(catch);
+        let around =
+            Aabb::new(catch.at, catch.at).grown(3.0 * self.session().now().world.settings.body_height);
+        self.view.camera.close_in_on(around, cursor);
+    }
+
+    /// The user's own run stays in view behind it.
+    pub(super) fn show_route(&mut self, take: &Take, note: String) {
+        self.send(Command::Show { take: take.clone(), cursor: usize::MAX, note });
+    }
+
+    /// Inspects it, and brings it into view.
+    pub(super) fn go_to(&mut self, selection: Selection) {
+        let level = self.level();
+        if !selection.is_in(level) {
+            return;
+        }
+        let of_the_game = match (&selection, &self.session().now().world.facts) {
+            (Selection::Thing(label), Some(facts)) => {
+                facts.world.things().chain(facts.world.player()).find(|thing| thing.label() == *label)
+            }
+            _ => None,
+        };
+        if let Some(bounds) = of_the_game.map(|thing| thing.bounds).or_else(|| selection.bounds(level)) {
+            self.view.camera.look_at(bounds.center());
+        }
+        self.view.inspect(selection);
+    }
+
+    /// Whether there is a level to sketch on, and not a running game's world.
+    pub(super) fn can_sketch(&self) -> bool {
+        self.document.game.is_none()
+    }
+
+    pub(super) fn sketch(&mut self, name: impl Into<String>, sketch: impl Into<Arc<Sketch>>) {
+        let sketch = sketch.into();
+        if sketch != self.level().sketch {
+            self.view.camera.hold_at(self.session().cursor());
+            self.send(Command::Sketch { sketch, name: name.into() });
+        }
+    }
+
+    /// `level` may be as it was when a drag began.
+    pub(super) fn place_object(&mut self, verb: &str, level: &Level, spot: Spot, bounds: Option<Aabb>) {
+        self.sketch(
+            format!("{verb} {}", level.object_in_words(spot)),
+            level.with_object_placed(spot, bounds),
+        );
+    }
+
+    pub(super) fn is_enabled(&self, action: Action) -> bool {
+        let session = self.session();
+        match action {
+            Action::Undo => session.can_undo(),
+            Action::Redo => session.can_redo(),
+            Action::Pin => session.can_pin(),
+            Action::RunGame => self.document.is_of_a_godot_project,
+            Action::PlayOwnGame => self.level().file.is_on_disk(),
+            Action::RestartGame | Action::StopGame => self.document.game.is_some(),
+            Action::ShowLevels => self.has_neighbours || self.level().file.is_on_disk(),
+            Action::NextLevel | Action::PreviousLevel => self.has_neighbours,
+            Action::ExportBodies => self.engine().is_some_and(|engine| engine.has_fixtures),
+            Action::ClearSketch | Action::CopySketch => !self.document.sketch_entries.is_empty(),
+            Action::Delete => self.can_sketch() && self.view.selection.is_some(),
+            _ => self.can_sketch() || !action.tool().is_some_and(Tool::sketches),
+        }
+    }
+
+    /// Undo and redo say what they would take back or do again.
+    pub(super) fn label_of(&self, action: Action) -> String {
+        let history = self.session().history();
+        let change = match action {
+            Action::Undo => history.done().next_back(),
+            Action::Redo => history.undone().next(),
+            _ => None,
+        };
+        change.map_or_else(
+            || action.label().to_owned(),
+            |change| format!("{}: {}", action.label(), prose(change)),
+        )
     }
 
     pub(super) fn edit_rules(&mut self, edit: RuleEdit) {
@@ -108,10 +197,11 @@ impl Pass<'_> {
         }
     }
 
-    pub(super) fn menu_item(&mut self, ui: &mut Ui, action: Action, is_enabled: bool) {
-        let shortcut = action.shortcut_text(ui.ctx());
-        let response = ui.add_enabled(is_enabled, Button::new(action.label()).shortcut_text(shortcut));
-        if named(response, egui::Role::Button, action.label()).on_hover_text(action.help()).clicked() {
+    pub(super) fn menu_item(&mut self, ui: &mut Ui, action: Action) {
+        let label = self.label_of(action);
+        let button = Button::new(&label).shortcut_text(action.shortcut_text(ui.ctx()));
+        let response = ui.add_enabled(self.is_enabled(action), button);
+        if named(response, egui::Role::Button, &label).on_hover_text(action.help()).clicked() {
             self.act(action);
         }
     }
@@ -130,10 +220,13 @@ impl Pass<'_> {
                     let label = if label.is_empty() { capitalized(kind.word()) } else { (*label).to_owned() };
                     let row = ui.horizontal(|ui| {
                         self.kind_swatch(ui, kind.kind());
-                        ui.button(label).clicked()
+                        ui.button(label)
                     });
-                    if row.inner {
-                        self.edit_rules(RuleEdit::Add(Rule { kind, heights: *heights, ..rule.clone() }));
+                    let edit = RuleEdit::Add(Rule { kind, heights: *heights, ..rule.clone() });
+                    if row.inner.clicked() {
+                        self.edit_rules(edit);
+                    } else if row.inner.hovered() {
+                        self.view.next_highlight = Some(Highlight::Change(Box::new(edit)));
                     }
                 }
             }

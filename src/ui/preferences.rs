@@ -1,5 +1,6 @@
 //! What the window remembers from one start to the next.
 
+use super::text_editor::TextEditor;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -11,6 +12,14 @@ use crate::scene::MapStyle;
 
 const STORAGE_KEY: &str = "preferences";
 const MOST_RECENT: usize = 8;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Snap {
+    #[default]
+    Cell,
+    HalfCell,
+    Pixel,
+}
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,6 +33,13 @@ pub(super) struct Preferences {
     pub plots_frame_time: bool,
     pub plots_up_as_positive: bool,
     pub pictures_have_panels: bool,
+    pub snap: Snap,
+    /// `None` for the first that is installed.
+    pub editor: Option<TextEditor>,
+    /// The folders whose engine has been asked about.
+    pub asked_for_an_engine: BTreeSet<String>,
+    /// Kept unread, so that a layout which cannot be read costs no other preference.
+    pub layout: serde_json::Value,
     /// Where the first release kept it, the newest first. It is moved to the shelf at the start.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unsaved: Vec<UnsavedWork>,

@@ -1,6 +1,6 @@
 //! What the GPU holds for the open level.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use egui::{
@@ -28,6 +28,8 @@ const ART: TextureOptions = TextureOptions { minification: TextureFilter::Linear
 pub(super) enum Overview {
     Art(usize),
     Colliders(usize),
+    /// Of the whole level, for the minimap.
+    Miniature,
 }
 
 /// The texture and the cells that it covers, once they are ready.
@@ -38,9 +40,10 @@ pub(super) struct Textures {
     placeholder: TextureHandle,
     /// By weight, then by kind.
     patterns: [[TextureHandle; Kind::ALL.len()]; 2],
-    miniature: OnceCell<TextureHandle>,
     /// Made in the background when first needed.
     overviews: RefCell<BTreeMap<Overview, PendingOverview>>,
+    /// They are shown until their successors are ready.
+    outdated: BTreeMap<Overview, PendingOverview>,
 }
 
 fn generated(side: usize, pixel: impl Fn(usize, usize) -> Color32) -> ColorImage {
@@ -79,7 +82,7 @@ impl Textures {
                     context.load_texture("pattern", pattern(kind, weight), TextureOptions::NEAREST_REPEAT)
                 })
             }),
-            miniature: OnceCell::new(),
+            outdated: BTreeMap::new(),
             overviews: RefCell::default(),
         }
     }
@@ -111,23 +114,25 @@ impl Textures {
     }
 
     pub(super) fn forget_overviews(&mut self) {
-        self.overviews.get_mut().clear();
-        self.miniature.take();
+        let overviews = std::mem::take(self.overviews.get_mut());
+        self.outdated.extend(overviews.into_iter().filter(|(_, overview)| overview.get().is_some()));
     }
 
-    /// The colliders of the whole level, for the minimap.
-    pub(super) fn miniature(&self, context: &Context, level: &Level) -> TextureId {
-        let upload = || {
+    pub(super) fn miniature(&self, context: &Context, level: &Level) -> Option<TextureId> {
+        let prepare = || {
             let area = level.file.map.bounds();
             let size = (area.size() / area.size().max_element() * MINIATURE_SIDE)
                 .ceil()
                 .as_uvec2()
                 .max(glam::UVec2::ONE);
-            let image = crate::scene::miniature(&level.terrain, area, size);
-            let pixels = ColorImage::from_rgba_unmultiplied([size.x as usize, size.y as usize], &image);
-            context.load_texture("miniature", pixels, TextureOptions::LINEAR)
+            let terrain = level.terrain.clone();
+            let cells = level.file.map.cells;
+            move || {
+                let image = crate::scene::miniature(&terrain, area, size);
+                (ColorImage::from_rgba_unmultiplied([size.x as usize, size.y as usize], &image), cells)
+            }
         };
-        self.miniature.get_or_init(upload).id()
+        self.overview(context, Overview::Miniature, prepare).map(|(texture, _)| texture)
     }
 
     /// A layer's overview, with the cells that it covers. `None` until the work that `prepare` gives has drawn it.
@@ -153,7 +158,8 @@ impl Textures {
             });
             pending
         });
-        pending.get().map(|(texture, cells)| (texture.id(), *cells))
+        let ready = pending.get().or_else(|| self.outdated.get(&which)?.get());
+        ready.map(|(texture, cells)| (texture.id(), *cells))
     }
 }
 

@@ -1,11 +1,17 @@
 //! Colours, fonts and spacing.
 
-use egui::{Color32, FontFamily, FontId, TextStyle, Theme, Visuals};
+use egui::{Color32, FontFamily, FontId, TextStyle, Theme, ThemePreference, Visuals};
 
 use crate::diagnostic::Severity;
 use crate::map::Color;
 use crate::physics::Kind;
 use crate::session::CompanionId;
+
+pub(super) const THEMES: [(ThemePreference, &str); 3] = [
+    (ThemePreference::System, "Theme of the system"),
+    (ThemePreference::Dark, "Dark theme"),
+    (ThemePreference::Light, "Light theme"),
+];
 
 pub(super) const BODY: Color32 = Color32::WHITE;
 pub(super) const INTENDED: Color32 = Color32::from_rgb(255, 240, 120);
@@ -33,6 +39,7 @@ pub(super) const BY_GLITCH: Color32 = Color32::from_rgb(205, 120, 255);
 pub(super) const GAINED: Color32 = Color32::from_rgb(70, 205, 255);
 pub(super) const MECHANISM: Color32 = Color32::from_rgb(255, 190, 130);
 pub(super) const LINK: Color32 = Color32::from_rgb(200, 165, 255);
+pub(super) const SKETCH: Color32 = Color32::from_rgb(70, 255, 215);
 pub(super) const ARC: Color32 = Color32::from_rgb(255, 225, 90);
 
 /// They read on the map, and on the plots of both themes.

@@ -8,6 +8,7 @@ use egui::{
 use super::theme;
 use crate::diagnostic::Basis;
 
+pub(super) const FACT_NAME_WIDTH: f32 = 72.0;
 pub(super) const SWATCH: egui::Vec2 = vec2(18.0, 14.0);
 
 /// Gives a widget that shows only an icon or a value the name that screen readers and tests know it by.
@@ -111,7 +112,7 @@ pub(super) fn color_sample(ui: &mut Ui, color: Color32) {
 pub(super) fn facts<'a>(ui: &mut Ui, rows: impl IntoIterator<Item = (&'a str, String)>) {
     for (name, value) in rows {
         ui.horizontal_top(|ui| {
-            fixed_label(ui, 84.0, RichText::new(name).weak());
+            fixed_label(ui, FACT_NAME_WIDTH, RichText::new(name).weak());
             ui.add(egui::Label::new(value).wrap().selectable(true));
         });
     }
@@ -152,4 +153,10 @@ pub(super) fn popup(ui: &mut Ui, label: &str, is_active: bool, contents: impl Fn
     MenuButton::from_button(Button::new(label).selected(is_active).min_size(egui::vec2(0.0, 20.0)))
         .config(config)
         .ui(ui, contents);
+}
+
+/// With no animation, which would lag behind a run that is being stepped through.
+pub(super) fn scroll_into_view(ui: &Ui, rect: Rect, align: Option<egui::Align>) {
+    ui.scroll_to_rect_animation(rect, align, egui::style::ScrollAnimation::none());
+    ui.ctx().request_repaint();
 }

@@ -1,6 +1,12 @@
 //! What each menu item and shortcut does.
 
+use crate::ui::dock::DockLayout;
+use crate::ui::help::Help;
+use crate::ui::palette::Palette;
+use crate::ui::view::{Selection, Tool};
+use crate::ui::widgets::capitalized;
 use egui::{Context, ViewportCommand};
+use std::sync::Arc;
 
 use super::App;
 use crate::physics::Keys;
@@ -11,10 +17,10 @@ use crate::ui::checks::CheckTab;
 use crate::ui::dialogs::Purpose;
 use crate::ui::note_dialog::NoteDialog;
 use crate::ui::notices::Topic;
-use crate::ui::view::RightTab;
+use crate::ui::pane::Pane;
 
 impl App {
-    pub(super) fn act(&mut self, context: &Context, action: Action, keys: Keys) {
+    pub(in crate::ui) fn act(&mut self, context: &Context, action: Action, keys: Keys) {
         let is_about_the_project = matches!(
             action,
             Action::Open
@@ -25,6 +31,9 @@ impl App {
                 | Action::Redo
                 | Action::ShowLevels
                 | Action::ShowKeys
+                | Action::ShowManual
+                | Action::ShowVersion
+                | Action::ShowPalette
                 | Action::Quit
         );
         if !is_about_the_project {
@@ -42,10 +51,33 @@ impl App {
             Action::Open | Action::OpenPath => self.ask_for_path(Purpose::Open, action == Action::OpenPath),
             Action::OpenTrace => self.ask_for_path(Purpose::OpenTrace, false),
             Action::ShowProblems => self.view.open_check(CheckTab::Problems),
-            Action::ShowReach => {
+            Action::ShowReach | Action::UseRoute => {
                 self.view.open_check(CheckTab::Reach);
-                self.view.wishes.wants_reach = true;
-                self.view.camera.fit_map();
+                self.view.tool = Tool::Route;
+                if !std::mem::replace(&mut self.view.wishes.wants_reach, true) || action == Action::ShowReach
+                {
+                    self.view.camera.fit_map();
+                }
+            }
+            _ if let Some(tool) = action.tool() => self.view.tool = tool,
+            Action::Deselect if self.view.gesture.is_some() || self.view.drag.is_some() => {}
+            Action::Deselect => {
+                self.view.selection = None;
+                self.view.fixture = None;
+                self.view.ruler = None;
+                self.view.tool = Tool::Select;
+            }
+            Action::CopySketch => {
+                let entries = self.document.iter().flat_map(|document| &document.sketch_entries);
+                context.copy_text(entries.map(|entry| capitalized(&entry.words) + "\n").collect());
+                self.notices.mention(Topic::Save, "Copied the sketch as a list.");
+            }
+            Action::ShowHistory => self.view.reveal(Pane::History),
+            Action::ShowPalette => self.palette = Some(Palette::default()),
+            Action::ResetLayout => {
+                self.layout = DockLayout::default();
+                self.view.hides_panels = false;
+                self.view.time.is_enlarged = false;
             }
             Action::ShowHunt => {
                 self.view.open_check(CheckTab::Hunt);
@@ -53,8 +85,7 @@ impl App {
                 self.view.camera.fit_map();
             }
             Action::ShowJump => {
-                self.view.right_tab = RightTab::Jump;
-                self.view.hides_panels = false;
+                self.view.reveal(Pane::Jump);
             }
             Action::SaveSettings => {
                 match self.document.as_ref().and_then(|document| document.session.project().path()) {
@@ -65,10 +96,7 @@ impl App {
             Action::SaveRecording => self.ask_for_path(Purpose::SaveRecording, false),
             Action::SaveBundle => {
                 self.apply(Command::Pause);
-                match self.document.as_ref().map(|document| NoteDialog::new(&document.session)).transpose() {
-                    Ok(dialog) => self.note_dialog = dialog,
-                    Err(error) => self.notices.report(Topic::Save, &error),
-                }
+                self.note_dialog = self.document.as_ref().map(|document| NoteDialog::new(&document.session));
             }
             Action::SavePicture | Action::SaveAnimation => {
                 self.apply(Command::Pause);
@@ -85,7 +113,7 @@ impl App {
             }
             Action::EnlargePlots => {
                 self.view.time.is_enlarged ^= true;
-                self.view.hides_panels = false;
+                self.view.reveal(Pane::Timeline);
             }
             Action::ExportFrames => self.ask_for_path(Purpose::ExportFrames, false),
             Action::ExportBodies => self.ask_for_path(Purpose::ExportBodies, false),
@@ -93,10 +121,10 @@ impl App {
             Action::Follow => self.view.camera.toggle_following(),
             Action::Fit => self.view.camera.fit_map(),
             Action::TogglePanels => self.view.hides_panels ^= true,
-            Action::ShowKeys => {
+            Action::ShowKeys | Action::ShowManual | Action::ShowVersion => {
                 // The same key closes the list, so this press must not reach it.
                 context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::F1));
-                self.shows_keys = true;
+                self.help = Some(Help::opened_by(action));
             }
             _ => {
                 if let Some(command) = self.command_for(action, keys) {
@@ -113,6 +141,25 @@ impl App {
         let cursor = session.cursor();
         Some(match action {
             Action::Pin => Command::Pin,
+            Action::RealTime => Command::UseRealTime(!session.playback.uses_real_time),
+            Action::ClearSketch => {
+                Command::Sketch { sketch: Arc::default(), name: "Clear the sketch".to_owned() }
+            }
+            Action::Delete => {
+                let level = session.level();
+                let (name, sketch) = match *view.selection.as_ref()? {
+                    Selection::Cells { layer, area } => {
+                        ("Erase cells", level.with_cells_painted(layer, area.cells(), None))
+                    }
+                    Selection::Object(spot) if !level.is_the_spawn(spot) => {
+                        ("Remove an object", level.with_object_placed(spot, None))
+                    }
+                    _ => return None,
+                };
+                view.selection = None;
+                view.camera.hold_at(cursor);
+                Command::Sketch { sketch: Arc::new(sketch), name: name.to_owned() }
+            }
             Action::Undo => Command::Undo,
             Action::Redo => Command::Redo,
             Action::PlayPause if session.playback.is_playing() => Command::Pause,
@@ -141,23 +188,26 @@ impl App {
                     .iter()
                     .find(|episode| episode.first > cursor)
                     .or(session.episodes().first())?;
-                view.right_tab = RightTab::Frame;
+                view.explain(episode);
                 Command::Seek(episode.first)
             }
             Action::NextPhase | Action::PreviousPhase => {
-                view.right_tab = RightTab::Frame;
+                view.reveal(Pane::Frame);
+                let is_listed = |at: &usize| view.lists(&document.phases[*at]);
+                let count = document.phases.len();
                 // Past either end of a frame, go on into its neighbour.
-                let (phase, command) = match (
-                    view.phase.map(|phase| phase.min(document.phases.len().saturating_sub(1))),
-                    action,
-                ) {
+                let (phase, command) = match (view.phase, action) {
                     (None, _) => (0, Command::Pause),
-                    (Some(phase), Action::NextPhase) if phase + 1 < document.phases.len() => {
-                        (phase + 1, Command::Pause)
+                    (Some(phase), Action::NextPhase) => {
+                        match (phase.saturating_add(1)..count).find(is_listed) {
+                            Some(next) => (next, Command::Pause),
+                            None => (0, Command::Step(keys)),
+                        }
                     }
-                    (Some(_), Action::NextPhase) => (0, Command::Step(keys)),
-                    (Some(0), _) => (usize::MAX, Command::Seek(cursor.saturating_sub(1))),
-                    (Some(phase), _) => (phase - 1, Command::Pause),
+                    (Some(phase), _) => match (0..phase.min(count)).rfind(is_listed) {
+                        Some(last) => (last, Command::Pause),
+                        None => (usize::MAX, Command::Seek(cursor.saturating_sub(1))),
+                    },
                 };
                 view.phase = Some(phase);
                 command

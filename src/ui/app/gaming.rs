@@ -8,7 +8,7 @@ use crate::source::Source;
 use crate::ui::game::OwnGame;
 use crate::ui::game_dialog::GameDialog;
 use crate::ui::notices::Topic;
-use crate::ui::view::RightTab;
+use crate::ui::pane::Pane;
 
 impl App {
     pub(super) fn ask_for_a_game(&mut self) {
@@ -36,7 +36,7 @@ impl App {
         document.game =
             Some(OwnGame::start(&request, session.level().clone(), session.now().overrides.clone()));
         self.last_game = Some(request);
-        self.view.right_tab = RightTab::Settings;
+        self.view.reveal(Pane::Settings);
         self.notices.dismiss(Topic::Game);
     }
 

@@ -2,39 +2,49 @@
 
 mod acting;
 mod gaming;
+mod laying_out;
 mod opening;
 mod pictures;
 mod saving;
 mod shelving;
 mod visiting;
 
+use crate::level::sketch::Sketch;
+use crate::task::Job;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{CentralPanel, Context, Panel, Ui, ViewportCommand};
+use egui::{Context, Ui, ViewportCommand};
 
 use self::opening::{FIRST_DEMO, Loading};
 use super::capture::Capture;
 use super::conflicts::{ConflictDialog, Decision};
 use super::dialogs::{PathDialog, Purpose};
+use super::dock::DockLayout;
 use super::document::Document;
 use super::follower::Follower;
 use super::game_dialog::GameDialog;
 use super::gamepad::Gamepad;
+use super::help::Help;
 use super::keyboard::Keyboard;
-use super::levels::{self, LevelList};
+use super::levels::LevelList;
 use super::note_dialog::NoteDialog;
 use super::notices::{Notices, Topic};
-use super::pass::{Pass, Request};
+use super::palette::Palette;
+use super::pane::Pane;
+use super::pass::Request;
 use super::preferences::Preferences;
 use super::system_dialog::SystemDialog;
-use super::view::{RightTab, View};
+use super::text_editor::TextEditor;
+use super::theme;
+use super::view::View;
 use super::watcher::Watcher;
-use super::{controls, map, menu, panels, theme, timeline, widgets};
 use crate::jump::design_jump;
 use crate::physics::Keys;
 use crate::project::{GameRequest, USUAL_PATIENCE};
-use crate::project::{Options, Shelf};
+use crate::project::{Options, Shelf, WorkId};
 use crate::session::Command;
 
 pub(super) struct App {
@@ -45,6 +55,8 @@ pub(super) struct App {
     pub levels: Option<LevelList>,
     pub preferences: Preferences,
     pub shelf: Shelf,
+    /// Of the levels that were left in this sitting, by path, each with the work on the shelf that holds it too.
+    left_sketches: BTreeMap<String, (WorkId, Arc<Sketch>)>,
     pub notices: Notices,
     pub loading: Option<Loading>,
     pub watcher: Option<Watcher>,
@@ -62,9 +74,12 @@ pub(super) struct App {
     keyboard: Keyboard,
     pub gamepad: Option<Gamepad>,
     pub capture: Option<Capture>,
-    /// Where the map was in the last pass.
-    map_area: egui::Rect,
-    shows_keys: bool,
+    bundles_being_saved: Vec<Job<PathBuf>>,
+    pub layout: DockLayout,
+    /// All below the menu bar, in the last pass.
+    dock_area: egui::Rect,
+    help: Option<Help>,
+    palette: Option<Palette>,
     title: String,
     /// By the window's clock.
     last_backup_s: f64,
@@ -81,12 +96,15 @@ impl App {
         options: Options,
     ) -> Self {
         theme::install(context);
+        let preferences = Preferences::load(storage);
         let mut app = Self {
             document: None,
             view: View::default(),
             levels: None,
-            preferences: Preferences::load(storage),
+            layout: DockLayout::restored(&preferences.layout),
+            preferences,
             shelf,
+            left_sketches: BTreeMap::new(),
             notices: Notices::default(),
             loading: None,
             watcher: None,
@@ -102,8 +120,10 @@ impl App {
             keyboard: Keyboard::default(),
             gamepad: None,
             capture: None,
-            map_area: egui::Rect::ZERO,
-            shows_keys: false,
+            bundles_being_saved: Vec::new(),
+            dock_area: egui::Rect::ZERO,
+            help: None,
+            palette: None,
             title: String::new(),
             last_backup_s: 0.0,
             is_backup_owed: false,
@@ -127,32 +147,40 @@ impl App {
         if matches!(command, Command::Show { .. }) {
             self.view.time.fit_the_next_run();
         }
-        let file = document.session.level().file.clone();
+        let file = document.session.level().unsketched().file.clone();
         if let Err(error) = document.session.apply(command) {
             self.notices.report(Topic::Run, &error);
         }
-        if !std::sync::Arc::ptr_eq(&file, &document.session.level().file) {
+        if !Arc::ptr_eq(&file, &document.session.level().unsketched().file) {
             self.view.forget_the_map();
         }
+        self.view.selection.take_if(|selection| !selection.is_in(document.session.level()));
+        self.view.menu_pick.take_if(|pick| {
+            pick.spots.iter().any(|spot| document.session.level().file.map.outline_of(*spot).is_none())
+        });
     }
 
     /// Starts and takes up the work that the view asks for.
     fn update_work(&mut self, context: &Context) {
         let Some(document) = &mut self.document else { return };
         let is_dragging = context.dragged_id().is_some();
-        let route =
-            document.checks.update(&document.session, &document.artwork, &mut self.view.wishes, is_dragging);
+        document.checks.update(&document.session, &document.artwork, &mut self.view.wishes, is_dragging);
         if let Some(list) = &mut self.levels {
             list.update(context, document.session.project(), &document.session.level().file);
         }
-        if self.view.right_tab == RightTab::Jump {
-            document.jump.measure(document.session.model_settings());
+        document.follow(&self.view);
+        let session = &document.session;
+        let is_designing = self.view.is_showing(Pane::Jump) && document.game.is_none();
+        if is_designing {
+            document.jump.measure(session.model_settings());
+            document.jump.measure_before(session, self.view.baseline);
         }
-        document.jump.trace_arcs(&document.session, self.view.arc_origin);
-        if let Some(command) = route {
-            self.apply(command);
-            self.refresh_document();
+        if self.view.ruler.is_some() {
+            document.jump.measure_the_range(session);
         }
+        document.jump.poll();
+        let feet = self.view.arc_origin.unwrap_or(session.timeline().bodies(0)[0].bounds().bottom_center());
+        document.jump.trace_arcs(session, is_designing.then_some(feet));
     }
 
     fn design_jump(&mut self, height_px: f32, apex_time_s: f32) {
@@ -177,7 +205,8 @@ impl App {
             || self.conflict_dialog.is_some()
             || self.note_dialog.is_some()
             || self.game_dialog.is_some()
-            || self.shows_keys
+            || self.help.is_some()
+            || self.palette.is_some()
             || self.view.rule_draft.is_some();
         let (mut keys, mut actions) = self.keyboard.read(context, is_dialog_open);
         let pad = self.gamepad.as_mut().map(Gamepad::read).unwrap_or_default();
@@ -207,6 +236,7 @@ impl App {
         if context.current_pass_index() == 0 {
             self.poll_files(context);
             self.poll_game();
+            self.await_the_bundles(Duration::ZERO);
             // Time stands still while a body is held by the mouse.
             if !std::mem::take(&mut self.view.is_holding_body) {
                 self.apply(Command::Tick { wall_s, keys });
@@ -222,81 +252,23 @@ impl App {
         keys
     }
 
-    fn lay_out(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
-        let loading = self.loading.as_ref().map(Loading::status);
-        let Some(document) = &mut self.document else {
-            let waiting = CentralPanel::default_margins().show(ui, |ui| {
-                let middle = egui::Rect::from_center_size(ui.max_rect().center(), egui::vec2(340.0, 60.0));
-                if let Some(status) = loading {
-                    widgets::progress(
-                        &mut ui.new_child(egui::UiBuilder::new().max_rect(middle)),
-                        status.clone(),
-                    )
-                }
-                ui.take_available_space();
-            });
-            return self.notices.show(ui, waiting.response.rect, requests);
-        };
-        self.view.highlight = None;
-        // The window is cleared to the panels' colour. Not filling them again is felt under a software renderer.
-        let unfilled = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
-        let unsaved: Vec<_> = self.shelf.iter().filter(|(id, _)| **id != document.work_id).collect();
-        let mut pass = Pass {
-            document,
-            view: &mut self.view,
-            preferences: &mut self.preferences,
-            unsaved: &unsaved,
-            requests,
-            is_being_pictured: self.capture.is_some(),
-        };
-        Panel::top("menu")
-            .frame(unfilled)
-            .show(ui, |ui| menu::show(ui, &mut pass, self.levels.as_ref(), loading.map(|(line, _)| line)));
-        let right_panel = Panel::right("body").frame(unfilled).default_size(294.0).size_range(290.0..=520.0);
-        if let Some(list) = self.levels.as_mut().filter(|list| list.is_shown) {
-            right_panel.show(ui, |ui| panels::show_settings_alone(ui, &mut pass));
-            let table = CentralPanel::default_margins().show(ui, |ui| levels::show(ui, list, &mut pass));
-            return self.notices.show(ui, table.response.rect, requests);
-        }
-
-        if !pass.view.hides_panels {
-            let (height, heights) = timeline::heights(&pass, ui.ctx().content_rect().height());
-            Panel::bottom(timeline::panel_name(&pass, ui.ctx().content_rect().height()))
-                .frame(unfilled)
-                .resizable(true)
-                .default_size(height)
-                .size_range(heights)
-                .show(ui, |ui| timeline::show(ui, &mut pass));
-            Panel::left("level")
-                .frame(unfilled)
-                .default_size(222.0)
-                .size_range(220.0..=520.0)
-                .show(ui, |ui| panels::show_left(ui, &mut pass));
-            right_panel.show(ui, |ui| panels::show_right(ui, &mut pass));
-        }
-        let map_area = CentralPanel::no_frame().show(ui, |ui| map::show(ui, &mut pass)).response.rect;
-        panels::show_rule_editor(ui.ctx(), &mut pass);
-        self.map_area = map_area;
-        if self.capture.is_none() {
-            self.notices.show(ui, map_area, requests);
-        } else {
-            requests.clear();
-        }
-    }
-
     pub(super) fn is_busy(&self) -> bool {
         let is_surveying = self.levels.as_ref().is_some_and(|list| list.rows.progress().is_some());
-        is_surveying || self.document.as_ref().is_some_and(Document::is_busy)
+        is_surveying
+            || !self.bundles_being_saved.is_empty()
+            || self.note_dialog.as_ref().is_some_and(NoteDialog::is_busy)
+            || self.document.as_ref().is_some_and(Document::is_busy)
     }
 
     fn refresh_document(&mut self) {
         if let Some(document) = &mut self.document {
             document.refresh();
+            self.view.settle_the_phase(&document.phases);
         }
     }
 
     fn show_dialogs(&mut self, context: &Context) {
-        self.shows_keys = self.shows_keys && controls::show(context);
+        self.help.take_if(|help| !help.show(context));
         if let Some(mut dialog) = self.note_dialog.take() {
             match dialog.show(context) {
                 Decision::Save => {
@@ -330,15 +302,10 @@ impl App {
 
     fn update_title(&mut self, context: &Context) {
         let Some(session) = self.document.as_ref().map(|document| &document.session) else { return };
-        let saving = self
-            .capture
-            .as_ref()
-            .map(|capture| format!("Saving, {}% (Escape cancels) – ", capture.percent_done()));
         let title = format!(
-            "{}{}{} – tileprobe",
-            saving.unwrap_or_default(),
+            "{}{} – tileprobe",
             session.level().file.full_name(),
-            if session.project().has_unsaved_edits() { "*" } else { "" }
+            if session.project().has_unsaved_edits() || session.has_an_unsaved_sketch() { "*" } else { "" }
         );
         if title != self.title {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
@@ -369,6 +336,22 @@ impl App {
                 }
                 Request::CopyConstants(language) => self.copy_constants(&context, language),
                 Request::LocateMap(recording) => self.ask_for_path(Purpose::LocateMap(recording), false),
+                Request::Select(selection) => {
+                    if self
+                        .document
+                        .as_ref()
+                        .is_some_and(|document| selection.is_in(document.session.level()))
+                    {
+                        self.view.set_selection(selection);
+                    }
+                }
+                Request::Edit(place) => {
+                    if let Err(error) =
+                        self.preferences.editor.clone().unwrap_or_else(TextEditor::usual).open(&place)
+                    {
+                        self.notices.report(Topic::Open, &error);
+                    }
+                }
                 Request::DesignJump(height_px, apex_time_s) => self.design_jump(height_px, apex_time_s),
             }
         }
@@ -377,7 +360,11 @@ impl App {
         }
         self.update_title(&context);
         self.back_up_open_work(&context);
+        let has_another_highlight = self.view.highlight != self.view.next_highlight;
+        self.view.highlight = self.view.next_highlight.take();
         if has_requests
+            || has_another_highlight
+            || self.view.has_reveals()
             || self.capture.is_some()
             || self.document.as_ref().is_some_and(|document| document.session.playback.is_playing())
         {
@@ -402,10 +389,12 @@ impl eframe::App for App {
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.preferences.layout = self.layout.stored();
         self.preferences.store(storage);
     }
 
     fn on_exit(&mut self) {
         self.shelve_open_work();
+        self.await_the_bundles(Duration::MAX);
     }
 }

@@ -22,7 +22,8 @@ use crate::ui::dialogs::TRACE_EXTENSIONS;
 use crate::ui::document::Document;
 use crate::ui::follower::Follower;
 use crate::ui::notices::Topic;
-use crate::ui::view::{RightTab, View};
+use crate::ui::pane::Pane;
+use crate::ui::view::View;
 use crate::ui::visit::Visit;
 use crate::ui::watcher::Watcher;
 use crate::{files, project};
@@ -116,8 +117,7 @@ impl App {
                 if std::mem::replace(&mut follower.has_been_shown, true) {
                     follower.options = shown.map_or(follower.options, |report| report.options);
                 } else {
-                    self.view.right_tab = RightTab::Compare;
-                    self.view.hides_panels = false;
+                    self.view.reveal(Pane::Compare);
                     self.view.time.fit_the_next_run();
                 }
                 self.view.trace_options = follower.options;
@@ -254,9 +254,14 @@ impl App {
         let has_something_to_tell =
             cursor.is_some_and(|cursor| (1..usize::MAX).contains(&cursor)) || !session.note.is_empty();
         if is_recording && has_something_to_tell {
-            self.view.right_tab = RightTab::Frame;
+            self.view.reveal(Pane::Frame);
         }
-        self.document = Some(Document::new(context, session, artwork));
+        if let Some(old) = self.document.replace(Document::new(context, session, artwork)) {
+            // Giving back a large map's memory takes long enough to be felt.
+            let level = old.session.level().clone();
+            drop(old);
+            std::thread::spawn(move || drop(level));
+        }
         if let Some(cursor) = cursor {
             self.apply(Command::Seek(cursor));
         }
@@ -274,6 +279,7 @@ impl App {
         }
         self.take_neighbours(context, neighbours);
         if let Cause::Visit(visit) = cause {
+            self.bring_back_the_sketch();
             self.arrive(*visit);
         }
         self.watch(context, &file);
@@ -295,17 +301,30 @@ impl App {
     fn take_reloaded(&mut self, context: &Context, file: Arc<MapFile>, artwork: Artwork) -> Result<()> {
         let Some(document) = &mut self.document else { return Ok(()) };
         let has_new_sources = document.session.level().file.sources != file.sources;
+        let sketched = document.sketch_entries.len();
+        let old = document.session.level().clone();
         let outcome =
             document.session.reload_map(file.clone(), &artwork.diagnostics, &document.artwork.diagnostics);
         // Even when the replay failed, the level may have changed, and then its pictures must too.
-        if Arc::ptr_eq(&file, &document.session.level().file) {
+        if Arc::ptr_eq(&file, &document.session.level().unsketched().file) {
             document.set_artwork(context, artwork);
         }
+        let left = document.session.level().sketch_entries();
+        let of_the_sketch = match left.len() {
+            _ if sketched == 0 || left == document.sketch_entries => String::new(),
+            0 => " Nothing of the sketch is left to do.".to_owned(),
+            count => format!(" The sketch has {} left.", crate::diagnostic::counted(count, "change")),
+        };
+        let selection = self.view.selection.take();
         self.view.forget_the_map();
+        self.view.selection =
+            selection.and_then(|selection| selection.carried_over(&old, document.session.level()));
         if has_new_sources && outcome.is_ok() {
             self.watch(context, &file);
         }
-        outcome.map(|()| self.notices.mention(Topic::Reload, format!("Reloaded {}.", file.full_name())))
+        outcome.map(|()| {
+            self.notices.mention(Topic::Reload, format!("Reloaded {}.{of_the_sketch}", file.full_name()))
+        })
     }
 
     pub(super) fn watch(&mut self, context: &Context, file: &MapFile) {

@@ -30,7 +30,11 @@ impl App {
     /// It takes the place of the user's input. Only Escape is heeded.
     pub(super) fn continue_capture(&mut self, context: &Context) {
         let (Some(capture), Some(document)) = (&mut self.capture, &self.document) else { return };
-        let area = if self.preferences.pictures_have_panels { context.content_rect() } else { self.map_area };
+        // The menu bar shows how far a GIF has got, so it is left out of that.
+        let with_panels =
+            if capture.share_done().is_some() { self.dock_area } else { context.content_rect() };
+        let area =
+            self.view.map_area.filter(|_| !self.preferences.pictures_have_panels).unwrap_or(with_panels);
         let is_cancelled = context.input(|input| input.key_pressed(Key::Escape));
         let step = if is_cancelled {
             CaptureStep::Wait

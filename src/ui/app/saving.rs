@@ -1,6 +1,7 @@
 //! Asking for a path, and saving or exporting to it.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use egui::Context;
 
@@ -102,6 +103,17 @@ impl App {
         }
     }
 
+    pub(super) fn await_the_bundles(&mut self, patience: Duration) {
+        self.bundles_being_saved.retain(|job| {
+            match job.wait(patience) {
+                None => return true,
+                Some(Ok(path)) => self.notices.mention(Topic::Save, format!("Saved {}.", path.display())),
+                Some(Err(error)) => self.notices.report(Topic::Save, &error),
+            }
+            false
+        });
+    }
+
     pub(super) fn use_path(&mut self, context: &Context, purpose: Purpose, path: PathBuf) {
         let outcome = match (purpose, self.document.as_mut().map(|document| &mut document.session)) {
             (Purpose::Open | Purpose::OpenFolder, _) => return self.open(context, path, Options::default()),
@@ -121,7 +133,12 @@ impl App {
                     Err(error) => Err(error),
                 }
             }
-            (Purpose::SaveBundle(included), Some(session)) => session.save_bundle(&path, &included),
+            (Purpose::SaveBundle(included), Some(session)) => {
+                match session.save_bundle(path.clone(), included) {
+                    Ok(job) => return self.bundles_being_saved.push(job),
+                    Err(error) => Err(error),
+                }
+            }
             (Purpose::SaveSettings, _) => return self.save_project(context, path, Vec::new()),
             (Purpose::SaveRecording, Some(session)) => session.save_recording(&path),
             (Purpose::ExportFrames, Some(session)) => session.export_frames(&path),

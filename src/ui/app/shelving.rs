@@ -1,5 +1,6 @@
 //! Keeping the open level's unsaved work, and offering it again.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use egui::Context;
@@ -7,7 +8,7 @@ use egui::Context;
 use super::App;
 use crate::diagnostic::{Severity, counted};
 use crate::project::WorkId;
-use crate::session::Session;
+use crate::session::{Command, Session};
 use crate::ui::document::Document;
 use crate::ui::notices::Topic;
 
@@ -54,18 +55,37 @@ impl App {
 
     /// Unsaved edits that the next level has too go on there. Any others are kept, and the user is told.
     pub(super) fn leave_the_level_for(&mut self, next: &mut Session) {
-        let Some(Document { session, .. }) = &mut self.document else { return };
+        let Some(Document { session, work_id, .. }) = &mut self.document else { return };
+        let name = session.level().file.full_name();
+        let path = session.level().file.full_path();
+        self.left_sketches.remove(&path);
+        if session.has_an_unsaved_sketch() {
+            self.left_sketches.insert(path, (work_id.clone(), session.level().sketch.clone()));
+            self.notices
+                .mention(Topic::Save, format!("Your sketch stays with {name}, for when you come back."));
+        }
         let [own, theirs] = [session.project(), next.project()];
         if own.is_the_same_as(theirs) && own.config() == theirs.config() && next.follows_project() {
             session.hand_edits_to(next);
         } else if session.has_edited() {
-            let name = session.level().file.full_name();
-            let text = format!(
-                "Your unsaved settings and rules stay with {name}, under File › Restore unsaved work."
-            );
+            let text = format!("Your unsaved changes stay with {name}, under File › Restore unsaved work.");
             self.notices.post(Topic::Save, Severity::Note, text);
         }
         self.shelve_open_work();
+    }
+
+    pub(super) fn bring_back_the_sketch(&mut self) {
+        let Some(level) = self.document.as_ref().map(|document| document.session.level()) else { return };
+        let Some((id, sketch)) = self.left_sketches.remove(&level.file.full_path()) else { return };
+        let Some(work) = self.shelf.get(&id) else { return };
+        let holds_no_more = work.is_only_a_sketch();
+        let sketch = Arc::new(sketch.less_what_is_in(level));
+        self.apply(Command::Sketch { sketch: sketch.clone(), name: "Bring back the sketch".to_owned() });
+        let is_back =
+            self.document.as_ref().is_some_and(|document| document.session.level().sketch == sketch);
+        if holds_no_more && is_back && self.shelve_open_work() {
+            self.shelf.remove(&id);
+        }
     }
 
     /// Whatever cannot be written stays among the preferences.
@@ -87,7 +107,13 @@ impl App {
         else {
             return;
         };
-        let edits = if work.has_edits() { "your edits to the settings and rules, and " } else { "" };
+        let edits = if work.has_a_sketch {
+            "your sketch, any other edits, and "
+        } else if work.has_edits() {
+            "your edits to the settings and rules, and "
+        } else {
+            ""
+        };
         let text = format!(
             "Unsaved work on this level was kept: {edits}a run of {}.",
             counted(work.frames, "frame")

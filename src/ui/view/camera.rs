@@ -16,7 +16,6 @@ pub(in crate::ui) struct Camera {
     pub center: Vec2,
     /// Points for each world pixel. `None` until the level has been seen once.
     zoom: Option<f32>,
-    opening_zoom: f32,
     pub is_following: bool,
     wants_fit: bool,
     /// Kept for as long as the zoom is the one that fitting gave.
@@ -24,6 +23,8 @@ pub(in crate::ui) struct Camera {
     /// Following acts only when the body moves, so a paused view can be zoomed anywhere.
     followed: Option<Aabb>,
     view_size: Vec2,
+    /// The frame at which following is held off, and the zoom to go back to after it.
+    held: Option<(usize, Option<f32>)>,
 }
 
 impl Default for Camera {
@@ -31,12 +32,12 @@ impl Default for Camera {
         Self {
             center: Vec2::ZERO,
             zoom: None,
-            opening_zoom: 1.0,
             is_following: true,
             wants_fit: false,
             zoom_before_fit: None,
             followed: None,
             view_size: Vec2::ZERO,
+            held: None,
         }
     }
 }
@@ -49,6 +50,9 @@ impl Camera {
     pub(in crate::ui) fn toggle_following(&mut self) {
         self.is_following ^= true;
         self.followed = None;
+        if let Some((_, Some(zoom))) = self.held.take() {
+            self.zoom = Some(zoom);
+        }
         // With the whole map in view there would be nothing to follow.
         if let Some(zoom) = self.zoom_before_fit.take() {
             self.zoom = Some(zoom);
@@ -65,16 +69,33 @@ impl Camera {
         self.is_following = false;
     }
 
-    /// Looks at a point from at least as near as a level opens.
-    pub(in crate::ui) fn close_in_on(&mut self, point: Vec2) {
-        self.look_at(point);
-        self.zoom = self.zoom.map(|zoom| zoom.max(self.opening_zoom));
-        self.zoom_before_fit = None;
+    /// Fills the view with this area, until the run is played again.
+    pub(in crate::ui) fn close_in_on(&mut self, area: Aabb, frame: usize) {
+        let before = self.held.and_then(|(_, zoom)| zoom).or(self.zoom_before_fit.take()).or(self.zoom);
+        self.held = Some((frame, before));
+        self.center = area.center();
+        self.wants_fit = false;
+        let zoom =
+            (self.view_size.max(Vec2::splat(100.0)) / area.size().max(Vec2::splat(1e-3))).min_element();
+        self.zoom = Some(if zoom > 1.0 { zoom.floor().min(*ZOOM.end()) } else { zoom.max(*ZOOM.start()) });
     }
 
-    /// Keeps following from reacting to the body's move to `body`.
-    pub(in crate::ui) fn hold_on(&mut self, body: Aabb) {
-        self.followed = Some(body);
+    /// An edit moves the body, and the view must not run off with it from under the pointer.
+    pub(in crate::ui) fn hold_at(&mut self, frame: usize) {
+        self.held = Some((frame, self.held.and_then(|(_, zoom)| zoom)));
+    }
+
+    /// Call it before each update.
+    pub(in crate::ui) fn follow(&mut self, body: Aabb, frame: usize, is_playing: bool) {
+        match self.held {
+            Some((_, Some(zoom))) if is_playing => {
+                self.zoom = Some(zoom);
+                self.held = None;
+            }
+            Some((held, _)) if held == frame && !is_playing => self.followed = Some(body),
+            Some((_, None)) => self.held = None,
+            _ => {}
+        }
     }
 
     pub(in crate::ui) fn pan(&mut self, points: egui::Vec2) {
@@ -107,7 +128,6 @@ impl Camera {
             self.zoom = Some(
                 if pixels >= 0.75 { (pixels + 0.25).floor().max(1.0) } else { pixels } / pixels_per_point,
             );
-            self.opening_zoom = self.zoom();
         }
         if std::mem::take(&mut self.wants_fit) {
             self.zoom_before_fit = self.zoom_before_fit.or(self.zoom);
@@ -115,7 +135,7 @@ impl Camera {
             self.zoom = Some((to_fit * 0.97).clamp(*ZOOM.start(), *ZOOM.end()));
         }
         let is_resized = std::mem::replace(&mut self.view_size, size) != size;
-        if self.is_following && (self.followed != Some(body) || is_resized) {
+        if self.is_following && (self.followed != Some(body) || (is_resized && self.held.is_none())) {
             let half = size / self.zoom() / 2.0;
             let leeway = if self.followed.is_some() { half * Vec2::new(0.2, 0.4) } else { Vec2::ZERO };
             // What matters in a platformer is above the ground, so the body sits below the middle.

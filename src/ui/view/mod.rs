@@ -2,46 +2,59 @@
 
 mod camera;
 mod pick;
+mod selection;
 mod time;
+
+use crate::judge::Episode;
+use std::collections::{BTreeSet, HashSet};
 
 use glam::Vec2;
 
 pub(super) use camera::{Camera, Lens};
-pub(super) use pick::{Pick, Picked};
+pub(super) use pick::Pick;
+pub(super) use selection::{DragDeed, MapDrag, Selection, Tool};
 pub(super) use time::{TimeAxis, TimeView};
 
 use super::checks::{CheckTab, Wishes};
+use super::pane::Pane;
+use crate::engine::Phase;
 use crate::fit::TraceOptions;
 use crate::geom::Aabb;
 use crate::level::Level;
-use crate::level::rules::{Origin, Rule};
+use crate::level::rules::{Origin, Rule, RuleEdit};
+use crate::level::sketch::Brush;
 use crate::physics::GlitchKind;
+use crate::physics::settings::Setting;
 use crate::search::hunt::Catch;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum LeftTab {
-    #[default]
-    Layers,
-    Rules,
-    Tiles,
-    Check,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum RightTab {
-    #[default]
-    Settings,
-    Jump,
-    Compare,
-    Inspector,
-    Frame,
-}
-
 /// What a panel wants picked out on the map while the pointer is on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Highlight {
     Rule(usize),
-    Tile { tileset: usize, id: u32 },
+    Tile {
+        tileset: usize,
+        id: u32,
+    },
+    /// What this would change.
+    Change(Box<RuleEdit>),
+    Places(Vec<Aabb>),
+}
+
+/// The settings that the jump's figures are held against.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Yardstick {
+    #[default]
+    LastChange,
+    Saved,
+    Pin(usize),
+}
+
+/// Keys that are being typed, and are not in the run yet.
+#[derive(Default)]
+pub(super) struct InputsDraft {
+    pub frame: Option<(usize, String)>,
+    pub script: Option<String>,
+    pub fault: Option<String>,
 }
 
 pub(super) struct RuleDraft {
@@ -83,10 +96,35 @@ pub(super) struct View {
     pub time: TimeView,
     /// Layers whose visibility the user has turned around, by index and name.
     flipped_layers: Vec<(usize, String)>,
-    pub left_tab: LeftTab,
-    pub right_tab: RightTab,
+    pub shown_panes: BTreeSet<Pane>,
+    /// To bring to the front in the next pass.
+    reveals: Vec<Pane>,
     pub hides_panels: bool,
+    pub map_area: Option<egui::Rect>,
+    pub selection: Option<Selection>,
+    /// The panes that have yet to scroll to it.
+    behind_the_selection: BTreeSet<Pane>,
+    pub tool: Tool,
+    pub brush: Brush,
+    pub drag: Option<MapDrag>,
+    /// Something else has just been under the pointer, so a press now is not meant for the map.
+    pub is_pointer_stray: bool,
+    /// The same, as it was at the last press.
+    pub is_press_stray: bool,
+    pub ruler: Option<[Vec2; 2]>,
+    pub tree_search: String,
+    /// The rows of the tree that are not as they are by default, open or shut.
+    pub toggled_rows: HashSet<egui::Id>,
+    /// Its row has yet to be scrolled to.
+    pub sought_setting: Option<&'static Setting>,
+    pub inputs: InputsDraft,
+    pub baseline: Yardstick,
+    pub shows_quiet_phases: bool,
+    /// Of the tileset view, over what fits.
+    pub tile_zoom_steps: i32,
+    /// As the panels asked in the last pass, and as they ask in this one. The map may be drawn before them.
     pub highlight: Option<Highlight>,
+    pub next_highlight: Option<Highlight>,
     /// A place that a problem pointed to.
     pub pin: Option<Vec2>,
     /// The phase of the frame that is being stepped through.
@@ -108,7 +146,7 @@ pub(super) struct View {
     pub trace_options: TraceOptions,
     /// The last jump that was asked for, as tiles and seconds, with the gravity and jump speed that it gave.
     pub designed_jump: Option<([f32; 2], [f32; 2])>,
-    /// Where the pointer rests on the map, while the jump is being designed.
+    /// Where the jump's arcs begin, once that has been dragged away from the player.
     pub arc_origin: Option<Vec2>,
     pub preset_name: String,
     /// For Unity's constants. `None` for one tile.
@@ -126,20 +164,78 @@ impl View {
         self.menu_pick = None;
         self.gesture = None;
         self.highlight = None;
+        self.next_highlight = None;
+        self.selection = None;
+        self.drag = None;
     }
 
-    pub(super) fn open_check(&mut self, tab: CheckTab) {
-        self.left_tab = LeftTab::Check;
-        self.wishes.tab = tab;
+    pub(super) fn reveal(&mut self, pane: Pane) {
+        self.reveals.push(pane);
+        self.shown_panes.insert(pane);
         self.hides_panels = false;
     }
 
-    /// Whether the map shows this check, and a click on the map is for it.
-    pub(super) fn is_checking(&self, tab: CheckTab) -> bool {
-        (self.left_tab, self.wishes.tab) == (LeftTab::Check, tab)
+    pub(super) fn take_reveals(&mut self) -> Vec<Pane> {
+        std::mem::take(&mut self.reveals)
     }
 
-    pub(super) fn select(&mut self, catch: &Catch) {
+    pub(super) fn has_reveals(&self) -> bool {
+        !self.reveals.is_empty()
+    }
+
+    pub(super) fn is_showing(&self, pane: Pane) -> bool {
+        self.shown_panes.contains(&pane)
+    }
+
+    pub(super) fn open_check(&mut self, tab: CheckTab) {
+        self.wishes.tab = tab;
+        self.reveal(Pane::Check);
+    }
+
+    /// Whether the map shows this check. A search stays on it behind other panes, so that a sketch can be held against it.
+    pub(super) fn is_checking(&self, tab: CheckTab) -> bool {
+        self.wishes.tab == tab && (tab != CheckTab::Problems || self.is_showing(Pane::Check))
+    }
+
+    pub(super) fn set_selection(&mut self, selection: Selection) {
+        self.selection = Some(selection);
+        self.fixture = None;
+        self.behind_the_selection = [Pane::Level, Pane::Rules, Pane::Tiles].into();
+    }
+
+    /// Selects it, and brings the inspector to the front.
+    pub(super) fn inspect(&mut self, selection: Selection) {
+        self.set_selection(selection);
+        if !self.hides_panels {
+            self.reveal(Pane::Inspector);
+        }
+    }
+
+    /// True once for each pane and selection.
+    pub(super) fn catches_up(&mut self, pane: Pane) -> bool {
+        self.behind_the_selection.remove(&pane)
+    }
+
+    pub(super) fn lists(&self, phase: &Phase) -> bool {
+        self.shows_quiet_phases || !phase.is_quiet
+    }
+
+    /// Moves on from a phase that is folded away, or that this frame does not have.
+    pub(super) fn settle_the_phase(&mut self, phases: &[Phase]) {
+        let Some(wanted) = self.phase.filter(|_| !phases.is_empty()) else { return };
+        let is_listed = |at: &usize| self.lists(&phases[*at]);
+        self.phase = (wanted..phases.len()).find(is_listed).or((0..phases.len()).rfind(is_listed));
+    }
+
+    /// Zooms to where the glitch begins, and shows its frame.
+    pub(super) fn explain(&mut self, episode: &Episode) {
+        let motion = episode.glitch.motion;
+        let [start, end] = [motion.from, motion.to].map(|corner| Aabb::from_min_size(corner, motion.size));
+        self.camera.close_in_on(start.union(&end).grown(1.5 * motion.size.max_element()), episode.first);
+        self.reveal(Pane::Frame);
+    }
+
+    pub(super) fn select_catch(&mut self, catch: &Catch) {
         self.selected_catch = Some((catch.kind, catch.at));
         self.reveals_the_selected_catch = true;
     }
