@@ -10,7 +10,7 @@ use crate::ui::view::Lens;
 /// With more cells than this in view, a layer is drawn from its overview.
 pub(super) const MOST_CELLS_DRAWN: usize = 60_000;
 
-pub(in crate::ui) struct Canvas {
+pub(super) struct Canvas {
     pub painter: Painter,
     pub lens: Lens,
 }
@@ -20,11 +20,11 @@ impl Canvas {
         self.lens.area().touches(bounds)
     }
 
-    pub(in crate::ui) fn fill(&self, area: Aabb, color: Color32) {
+    pub(super) fn fill(&self, area: Aabb, color: Color32) {
         self.painter.rect_filled(self.lens.screen_rect(area), 0.0, color);
     }
 
-    pub(in crate::ui) fn frame(&self, area: Aabb, width: f32, color: Color32) {
+    pub(super) fn frame(&self, area: Aabb, width: f32, color: Color32) {
         let rect = self.lens.screen_rect(area);
         self.painter.rect_stroke(
             rect,
@@ -42,7 +42,7 @@ impl Canvas {
     }
 
     /// Edge by edge, because a joined stroke spikes at sharp corners.
-    pub(in crate::ui) fn outline(&self, shape: &Shape, width: f32, color: Color32) {
+    pub(super) fn outline(&self, shape: &Shape, width: f32, color: Color32) {
         match shape {
             Shape::Point(at) => self.ring(*at, 3.5, color),
             Shape::Rect(rect) if rect.size().min_element() > 0.0 => {
@@ -72,11 +72,11 @@ impl Canvas {
         self.painter.extend(egui::Shape::dashed_line(points, Stroke::new(width, color), dash, dash * 0.75));
     }
 
-    pub(in crate::ui) fn dot(&self, at: Vec2, radius: f32, color: Color32) {
+    pub(super) fn dot(&self, at: Vec2, radius: f32, color: Color32) {
         self.painter.circle(self.lens.screen(at), radius, color, (1.0, theme::SHADOW));
     }
 
-    pub(in crate::ui) fn ring(&self, at: Vec2, radius: f32, color: Color32) {
+    pub(super) fn ring(&self, at: Vec2, radius: f32, color: Color32) {
         self.painter.circle(
             self.lens.screen(at),
             radius,
@@ -86,7 +86,7 @@ impl Canvas {
     }
 
     /// Nothing else on the map is a diamond. A hit is filled and crossed and a miss is hollow, so they differ by more than colour.
-    pub(in crate::ui) fn probe(&self, at: Vec2, is_hit: bool) {
+    pub(super) fn probe(&self, at: Vec2, is_hit: bool) {
         self.diamond(at, if is_hit { 7.5 } else { 5.5 }, is_hit);
         let center = self.lens.screen(at);
         for arm in [egui::vec2(2.2, 2.2), egui::vec2(2.2, -2.2)].into_iter().filter(|_| is_hit) {
@@ -114,7 +114,12 @@ impl Canvas {
     /// A few words on a dark ground, centred this far from a point.
     pub(super) fn tag(&self, at: Vec2, offset: egui::Vec2, text: &str, color: Color32) {
         let galley = self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.0), color);
-        let rect = Align2::CENTER_CENTER.anchor_size(self.lens.screen(at) + offset, galley.size());
+        let mut rect = Align2::CENTER_CENTER.anchor_size(self.lens.screen(at) + offset, galley.size());
+        // While its point is in view, all of it is.
+        if self.lens.rect.contains(self.lens.screen(at)) {
+            let room = self.lens.rect.shrink2(galley.size() / 2.0 + egui::vec2(6.0, 4.0));
+            rect.set_center(rect.center().max(room.min).min(room.max));
+        }
         self.painter.rect_filled(rect.expand2(egui::vec2(4.0, 1.5)), 3.0, Color32::from_black_alpha(200));
         self.painter.galley(rect.min, galley, color);
     }

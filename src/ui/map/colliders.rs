@@ -1,4 +1,4 @@
-//! The grid, the colliders by kind, and whatever a panel is pointing at.
+//! The grid, and the colliders by kind.
 
 use std::borrow::Cow;
 
@@ -9,8 +9,7 @@ use super::art::paint_texture;
 use super::canvas::{Canvas, MOST_CELLS_DRAWN};
 use super::placed;
 use crate::geom::{Aabb, CellRect, Shape, polygon};
-use crate::level::rules::Ruling;
-use crate::map::{Content, TileRef};
+use crate::map::Content;
 use crate::physics::{CollisionLayer, Kind, Kinds, Piece, TileForm};
 use crate::scene;
 use crate::scene::Weight;
@@ -18,7 +17,6 @@ use crate::ui::pass::Pass;
 use crate::ui::textures::draw_overview;
 use crate::ui::textures::{Overview, add_patterned};
 use crate::ui::theme;
-use crate::ui::view::Highlight;
 
 /// A line has no inside, so its pattern goes on a band of this width along it.
 const BAND_POINTS: f32 = 9.0;
@@ -187,48 +185,6 @@ pub(super) fn paint_other_objects(canvas: &Canvas, pass: &Pass<'_>) {
             .filter(|shape| canvas.sees(&shape.bounds()))
         {
             canvas.outline(&shape, 1.0, color.map_or(theme::ASLEEP, theme::color32));
-        }
-    }
-}
-
-pub(super) fn paint_highlight(canvas: &Canvas, pass: &Pass<'_>, highlight: Highlight) {
-    let level = pass.level();
-    let map = &pass.level().file.map;
-    let is_meant = |ruling: &Ruling, tile: Option<TileRef>| match highlight {
-        Highlight::Rule(rule) => ruling.applied.contains(&rule),
-        Highlight::Tile { tileset, id } => tile.is_some_and(|tile| (tile.tileset, tile.id) == (tileset, id)),
-    };
-    canvas.painter.rect_filled(canvas.lens.rect, 0.0, Color32::from_black_alpha(110));
-    for (layer, rulings) in map.layers.iter().zip(&level.rulings) {
-        let packed_tiles: std::collections::BTreeSet<_> = rulings
-            .tiles
-            .iter()
-            .filter(|(packed, ruling)| is_meant(ruling, map.resolve(**packed)))
-            .map(|(packed, _)| *packed)
-            .collect();
-        let seen = layer.cells_touching(&canvas.lens.area());
-        let cells = layer
-            .tiles()
-            .filter(|_| !packed_tiles.is_empty())
-            .into_iter()
-            .flat_map(|grid| grid.filled_in(seen));
-        let mut mesh = Mesh::default();
-        for (cell, _) in cells.filter(|(_, packed)| packed_tiles.contains(packed)).take(4 * MOST_CELLS_DRAWN)
-        {
-            let rect = canvas.lens.screen_rect(layer.cell_bounds(cell));
-            mesh.add_colored_rect(
-                rect.expand(if rect.width() > 4.0 { -0.5 } else { 0.5 }),
-                theme::HIGHLIGHT.gamma_multiply(0.55),
-            );
-        }
-        canvas.painter.add(mesh);
-        for (object, _) in layer
-            .objects()
-            .iter()
-            .zip(&rulings.objects)
-            .filter(|(object, ruling)| is_meant(ruling, object.tile()))
-        {
-            canvas.outline(&map.object_outline(layer, object), 2.5, theme::HIGHLIGHT);
         }
     }
 }

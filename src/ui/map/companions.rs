@@ -1,9 +1,8 @@
-//! The other runs on the map, and the arcs of a jump from the pointer.
+//! The other runs on the map.
 
 use super::Canvas;
 use super::bodies::{PathStyle, paint_path, path_of};
 use crate::session::{CompanionId, Session};
-use crate::ui::pass::Pass;
 use crate::ui::theme;
 
 /// How much of each is drawn on either side of the cursor.
@@ -29,38 +28,10 @@ pub(super) fn paint_runs(canvas: &Canvas, session: &Session) {
 }
 
 pub(super) fn paint_first_difference(canvas: &Canvas, session: &Session) {
-    let Some(frame) = session.first_difference().filter(|frame| *frame <= session.timeline().last()) else {
+    let Some(parting) = session.parting().filter(|parting| parting.frame <= session.timeline().last()) else {
         return;
     };
-    let at = session.timeline().bodies(frame)[0].bounds().center();
+    let at = session.timeline().bodies(parting.frame)[0].bounds().center();
     canvas.ring(at, 8.0, theme::HIGHLIGHT);
-    canvas.tag(at, egui::vec2(0.0, -34.0), &format!("Differs from frame {frame}"), theme::HIGHLIGHT);
-}
-
-pub(super) fn paint_arcs(canvas: &Canvas, pass: &Pass<'_>) {
-    let tile = pass.level().file.map.cell_size();
-    for (arc, side) in pass.document.jump.arcs.iter().zip([-1.0, 1.0]) {
-        let (Some(first), Some(last)) = (arc.first(), arc.last()) else { continue };
-        // The feet, since they are what must clear a ledge.
-        canvas.path(
-            arc.iter().map(|body| canvas.lens.screen(body.bottom_center())).collect(),
-            2.0,
-            theme::ARC,
-        );
-        for body in [first, last] {
-            canvas.frame(*body, 1.0, theme::ARC);
-        }
-        let top = arc
-            .iter()
-            .map(|body| body.bottom_center())
-            .min_by(|a, b| a.y.total_cmp(&b.y))
-            .unwrap_or_default();
-        canvas.dot(top, 3.0, theme::ARC);
-        canvas.tag(
-            top,
-            egui::vec2(side * 14.0, -14.0),
-            &format!("{:.2} tiles", (first.max.y - top.y) / tile.y),
-            theme::ARC,
-        );
-    }
+    canvas.tag(at, egui::vec2(0.0, -34.0), &parting.in_words(), theme::HIGHLIGHT);
 }

@@ -26,14 +26,14 @@ fn paint_reach(canvas: &Canvas, pass: &Pass<'_>) {
     }
     let status = pass.document.checks.explored();
     let Some(explored) = status.value else { return };
-    let sketch = pass.document.checks.sketched();
+    let preview = pass.document.checks.previewed();
     // While a new search runs, the old one is shown faded.
-    let strength = if status.progress.is_some() && sketch.is_none() { 0.4 } else { 1.0 };
+    let strength = if status.progress.is_some() && preview.is_none() { 0.4 } else { 1.0 };
     let size = explored.reach.arena.settings().body_size();
     let shading = Shading { cell_px: explored.reach.resolution().0, body_height: size.y, strength };
     let shade = |stand: &Stand, color: Color32| shading.paint(canvas, stand, color);
-    if let Some(sketch) = sketch {
-        for stand in sketch {
+    if let Some(preview) = preview {
+        for stand in preview {
             shade(stand, theme::STANDING);
         }
         return;
@@ -86,13 +86,11 @@ fn paint_reach(canvas: &Canvas, pass: &Pass<'_>) {
         };
         mark(canvas, goal, glyph, color.gamma_multiply(strength));
     }
-    // A route's slack is true only while that route is the run on show.
-    let routed = pass.document.checks.routed().value.filter(|routed| {
-        routed
-            .verdict
-            .route()
-            .is_some_and(|route| route.take.script.frames() == pass.session().timeline().last())
-    });
+    let routed = pass.document.checks.routed().value;
+    if let Some(routed) = routed.filter(|routed| !routed.is_on_the_timeline(pass.session())) {
+        let points: Vec<_> = routed.path.iter().map(|center| canvas.lens.screen(*center)).collect();
+        canvas.dashed_path(&points, 2.0, theme::STANDING);
+    }
     for jump in routed.into_iter().flat_map(|routed| &routed.jumps) {
         let text =
             format!("{}{} frames", jump.earlier + jump.later, if jump.is_open_ended { "+" } else { "" });

@@ -8,7 +8,7 @@ use crate::diagnostic::short_pair;
 use crate::level::rules::{Reference, Rule, RuleEdit};
 use crate::ui::pass::Pass;
 use crate::ui::theme;
-use crate::ui::view::{Aim, Gesture, Pick, Picked};
+use crate::ui::view::{Aim, Gesture, Pick};
 
 /// In points. Within this, a leg is level or upright, and a path that ends at its start is a loop.
 const SNAP: f32 = 8.0;
@@ -100,12 +100,12 @@ fn destination_at(at: Vec2, rule: &Rule, canvas: &Canvas, pass: &Pass<'_>) -> Re
         map.rooms.iter().position(|room| room.own_layers.is_some() && Some(&room.name) == rule.map.as_ref());
     let pick =
         Pick::new(level, pass.session().now().world.surroundings(), pass.view, at, 2.0 / canvas.lens.zoom);
-    let object_id = pick.things.iter().find_map(|(layer, thing)| {
-        let Picked::Object(index) = thing else { return None };
-        let object = &map.layers[*layer].objects()[*index];
+    let object_id = pick.spots.iter().find_map(|spot| {
+        let object = map.object_at(*spot)?;
         let is_a_spot = object.size.max_element() <= 4.0 * map.cell_size().y
-            && !level.rulings[*layer].objects[*index].kinds.meets(crate::physics::Kinds::GROUND);
-        (is_a_spot && object.id != 0 && map.layers[*layer].room == own_room).then_some(object.id)
+            && !level.kinds_at(*spot).meets(crate::physics::Kinds::GROUND);
+        let is_in_the_file = object.id != 0 && !level.is_the_sketchs_layer(spot.layer());
+        (is_a_spot && is_in_the_file && map.layers[spot.layer()].room == own_room).then_some(object.id)
     });
     let origin = own_room.map_or(Vec2::ZERO, |room| map.rooms[room].origin);
     object_id.map_or(Reference::Point((at - origin).round()), Reference::Id)

@@ -4,15 +4,16 @@ use egui::{
     Align, Button, Color32, CornerRadius, Frame, Layout, Margin, Rect, RichText, Role, Ui, UiBuilder,
 };
 
+use super::{legend, ruler, toolbar};
 use crate::diagnostic::counted;
 use crate::physics::{Happening, Keys, Kinds};
 use crate::scene::{MapStyle, Weight};
-use crate::session::Direction;
+use crate::session::{Command, Direction};
 use crate::ui::actions::Action;
+use crate::ui::pane::Pane;
 use crate::ui::pass::Pass;
 use crate::ui::theme;
-use crate::ui::view::LeftTab;
-use crate::ui::widgets::{capitalized, named};
+use crate::ui::widgets::{capitalized, named, popup};
 
 const GROUND: Color32 = Color32::from_black_alpha(200);
 const TEXT: Color32 = Color32::from_gray(230);
@@ -27,22 +28,22 @@ pub(super) fn show(ui: &mut Ui, rect: Rect, pass: &mut Pass<'_>) {
     let mut child = |area: Rect, layout: Layout| ui.new_child(UiBuilder::new().max_rect(area).layout(layout));
     if !pass.is_being_pictured {
         let mut right = child(area, Layout::right_to_left(Align::Min));
-        // On a ground of their own, since a chosen button is as blue as a solid.
-        Frame::new()
-            .fill(GROUND)
-            .corner_radius(6)
-            .inner_margin(2)
-            .show(&mut right, |ui| view_controls(ui, pass));
-        let beside = area.with_max_x(right.min_rect().min.x - 6.0);
-        state(&mut child(beside, Layout::top_down(Align::Min)), pass);
+        on_a_ground(&mut right, |ui| view_controls(ui, pass));
+        let mut left = child(area, Layout::top_down(Align::Min));
+        on_a_ground(&mut left, |ui| toolbar::show_tools(ui, pass));
+        let between = area.with_min_x(left.min_rect().max.x + 6.0).with_max_x(right.min_rect().min.x - 6.0);
+        let mut between = child(between, Layout::top_down(Align::Min));
+        between.horizontal(|ui| {
+            toolbar::show_options(ui, pass);
+            state(ui, pass);
+        });
+        let below = area.with_min_x(between.min_rect().min.x).with_min_y(right.min_rect().max.y + 4.0);
+        calls_to_act(&mut child(below, Layout::top_down(Align::Min)), pass);
     }
     let mut bottom = child(area, Layout::bottom_up(Align::Min));
     bottom.spacing_mut().item_spacing.y = 3.0;
     readout(&mut bottom, pass);
-    // The Layers tab has the same key.
-    let has_key_beside_it = pass.view.left_tab == LeftTab::Layers && !pass.view.hides_panels;
-    let is_pictured_alone = pass.is_being_pictured && !pass.preferences.pictures_have_panels;
-    if pass.preferences.map_style != MapStyle::Art && (!has_key_beside_it || is_pictured_alone) {
+    if pass.preferences.map_style != MapStyle::Art {
         kind_key(&mut bottom, pass);
     }
     for companion in pass.session().companions().collect::<Vec<_>>().into_iter().rev() {
@@ -50,11 +51,19 @@ pub(super) fn show(ui: &mut Ui, rect: Rect, pass: &mut Pass<'_>) {
     }
 }
 
+/// A chosen button is as blue as a solid. The ground also takes the clicks between the buttons.
+fn on_a_ground(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.scope_builder(UiBuilder::new().sense(egui::Sense::CLICK | egui::Sense::DRAG), |ui| {
+        Frame::new().fill(GROUND).corner_radius(6).inner_margin(2).show(ui, contents);
+    });
+}
+
 /// Laid out from the right.
 fn view_controls(ui: &mut Ui, pass: &mut Pass<'_>) {
     ui.spacing_mut().item_spacing.x = 3.0;
     pass.action_button(ui, Action::Fit, Some("Fit"), false);
     pass.action_button(ui, Action::Follow, Some("Follow"), pass.view.camera.is_following);
+    popup(ui, "Overlays", false, |ui| legend::show_overlays(ui, pass));
     ui.add_space(6.0);
     ui.spacing_mut().item_spacing.x = 1.0;
     let key = Action::NextStyle.shortcut_text(ui.ctx());
@@ -89,6 +98,7 @@ fn state(ui: &mut Ui, pass: &mut Pass<'_>) {
         {
             Some(format!("Now in {}", level.trim_start_matches("res://")))
         }
+        _ if session.playback.awaits_a_key => Some("Ready: the first key starts the run".to_owned()),
         _ if session.is_behind() => Some("Catching up…".to_owned()),
         _ if let Some(report) = session.game_trace() => Some(format!("Your game: {}", report.trace.name())),
         (None, Some(reason)) => Some(format!("Breakpoint: {reason}")),
@@ -98,6 +108,13 @@ fn state(ui: &mut Ui, pass: &mut Pass<'_>) {
     };
     if let Some(state) = state {
         chip(ui, RichText::new(state));
+    }
+}
+
+fn calls_to_act(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let session = pass.session();
+    if let Some(verdict) = ruler::verdict(pass) {
+        chip(ui, RichText::new(verdict).color(theme::ARC));
     }
     if pass.document.is_of_a_godot_project && pass.document.game.is_none() && session.game_trace().is_none() {
         let button = Button::new(RichText::new("▶ Run my game").color(Color32::WHITE));
@@ -119,17 +136,31 @@ fn state(ui: &mut Ui, pass: &mut Pass<'_>) {
             pass.act(Action::NextGlitch);
         }
     }
+    // Running into a wall is no news, but a jump that a change has taken out of the run is.
+    let lost: Vec<usize> = pass
+        .document
+        .idle_presses
+        .iter()
+        .filter(|press| press.key == Keys::JUMP)
+        .map(|press| *press.frames.start())
+        .collect();
+    if let Some(first) = lost.first() {
+        let text = RichText::new(format!("{} did nothing: explain", counted(lost.len(), "jump")))
+            .color(Color32::BLACK);
+        if ui.add(Button::new(text).fill(theme::TRAPPED).min_size(egui::vec2(0.0, 21.0))).clicked() {
+            pass.view.reveal(Pane::Frame);
+            pass.send(Command::Seek(*lost.iter().find(|frame| **frame > session.cursor()).unwrap_or(first)));
+        }
+    }
 }
 
 fn readout(ui: &mut Ui, pass: &Pass<'_>) {
     let session = pass.session();
     let body = &session.now().world.bodies()[session.selected_body()];
-    let has_been_played = (1..=session.timeline().last().min(600))
-        .any(|frame| session.timeline().input(frame).keys != Keys::NONE);
-    if !has_been_played && session.timeline().last() < 600 && session.playback.is_playing() {
+    if session.playback.awaits_a_key && session.timeline().last() == 0 {
         return chip(
             ui,
-            RichText::new("Arrows run, Space jumps, P pauses, a click places the body. F1 for more."),
+            RichText::new("Arrows run, Space jumps, P pauses. Click anything to inspect it. F1 for more."),
         );
     }
     let state = match body {

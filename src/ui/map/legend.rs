@@ -1,5 +1,6 @@
-//! The samples that make the list of overlays a legend.
+//! The list of overlays, with samples that make it a legend.
 
+use crate::ui::pass::Pass;
 use egui::{Rect, Ui};
 use glam::{Vec2, vec2};
 
@@ -9,8 +10,25 @@ use crate::ui::overlay::Overlay;
 use crate::ui::view::Lens;
 use crate::ui::{theme, widgets};
 
+pub(super) fn show_overlays(ui: &mut Ui, pass: &mut Pass<'_>) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    let engine = pass.engine();
+    for &overlay in Overlay::ALL.iter().filter(|overlay| overlay.applies_to(engine)) {
+        ui.horizontal(|ui| {
+            paint_sample(overlay, ui);
+            if ui
+                .checkbox(&mut pass.preferences.shows(overlay), overlay.label())
+                .on_hover_text(overlay.help())
+                .changed()
+            {
+                pass.preferences.toggle(overlay);
+            }
+        });
+    }
+}
+
 /// Drawn with the same strokes as on the map.
-pub(in crate::ui) fn paint_sample(overlay: Overlay, ui: &mut Ui) {
+fn paint_sample(overlay: Overlay, ui: &mut Ui) {
     let rect: Rect = widgets::swatch_ground(ui);
     let canvas = Canvas {
         painter: ui.painter_at(rect),

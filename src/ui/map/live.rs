@@ -1,6 +1,5 @@
 //! A running game's own world, and what its player touched and tested in this frame.
 
-use egui::Ui;
 use glam::{Affine2, Vec2};
 
 use super::canvas::Canvas;
@@ -13,7 +12,6 @@ use crate::scene::Weight;
 use crate::ui::overlay::Overlay;
 use crate::ui::pass::Pass;
 use crate::ui::theme;
-use crate::ui::widgets::{hint, prose};
 
 const NORMAL_POINTS: f32 = 18.0;
 /// Further out, names would hide the level.
@@ -133,38 +131,48 @@ pub(super) fn paint_probes(canvas: &Canvas, pass: &Pass<'_>, facts: &FrameFacts)
     }
 }
 
-/// Returns whether anything is there.
-pub(super) fn describe_what_is_at(ui: &mut Ui, at: Vec2, facts: &FrameFacts) -> bool {
+/// Each with the shape of it that is there. Bodies come before areas, which may cover a whole room.
+pub(super) fn things_at(facts: &FrameFacts, at: Vec2) -> impl Iterator<Item = (&Thing, &ThingShape)> {
     let point = Aabb::new(at, at).grown(0.5);
-    let mut has_any = false;
-    for thing in facts.world.things_near(point).chain(facts.world.player()) {
-        let Some((own, shape)) = thing.shapes_near(point).find(|(_, shape)| shape.overlaps(&point)) else {
-            continue;
-        };
-        has_any = true;
-        let form = &thing.form;
-        ui.separator();
-        ui.label(prose(&format!("{}, a {}", quoted(&form.node), form.type_name)));
-        let deed = match form.role {
-            ThingRole::Area if facts.areas.contains(&form.node) => "It has the player now",
-            ThingRole::Area | ThingRole::Player | ThingRole::PlayerPart => form.role.word(),
-            _ if !facts.world.stops_the_player(thing) => "The player goes through it",
-            _ if own.one_way.is_some() => "It stops the player from one side",
-            _ => "It stops the player",
-        };
+    let with_its_shape =
+        |thing| Some((thing, Thing::shapes_near(thing, point).find(|(_, shape)| shape.overlaps(&point))?.0));
+    let mut things: Vec<_> = facts
+        .world
+        .player()
+        .into_iter()
+        .chain(facts.world.things_near(point))
+        .filter_map(with_its_shape)
+        .collect();
+    things.sort_by_key(|(thing, _)| thing.form.role == ThingRole::Area);
+    things.into_iter()
+}
+
+pub(in crate::ui) fn describe_thing(
+    thing: &Thing,
+    own: Option<&ThingShape>,
+    facts: &FrameFacts,
+) -> Vec<(&'static str, String)> {
+    let form = &thing.form;
+    let kind = match form.role {
+        ThingRole::Area if facts.areas.contains(&form.node) => "an area that has the player now",
+        ThingRole::Area | ThingRole::Player | ThingRole::PlayerPart => form.role.word(),
+        _ if !facts.world.stops_the_player(thing) => "the player goes through it",
+        _ if own.is_some_and(|own| own.one_way.is_some()) => "it stops the player from one side",
+        _ => "it stops the player",
+    };
+    let figure = |own: &ThingShape| {
+        let shape = thing.placed(own);
         let size = shape.bounds().size();
-        let figure = if own.is_endless {
-            "a half-plane".to_owned()
+        if own.is_endless {
+            "half-plane".to_owned()
         } else {
-            format!("a {} of {}×{} px", shape.noun(), short(size.x), short(size.y))
-        };
-        let deed = crate::ui::widgets::capitalized(deed);
-        hint(
-            ui,
-            format!("{deed}: {figure}. Layers {}, mask {}.", bits(form.layer_bits), bits(form.mask_bits)),
-        );
-    }
-    has_any
+            format!("{}, {}×{} px", shape.noun(), short(size.x), short(size.y))
+        }
+    };
+    let mut rows = vec![("Kind", kind.to_owned())];
+    rows.extend(own.map(|own| ("Shape", figure(own))));
+    rows.extend([("Layers", bits(form.layer_bits)), ("Mask", bits(form.mask_bits))]);
+    rows
 }
 
 /// As Godot numbers them, from 1.

@@ -38,9 +38,10 @@ pub(super) fn show(ui: &mut Ui, lens: Lens, pass: &mut Pass<'_>) {
         (1.0, Color32::from_gray(85)),
         StrokeKind::Inside,
     );
-    let texture = pass.document.textures.miniature(ui.ctx(), pass.level());
-    let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
-    painter.image(texture, small.screen_rect(bounds), whole, Color32::WHITE.gamma_multiply(0.8));
+    if let Some(texture) = pass.document.textures.miniature(ui.ctx(), pass.level()) {
+        let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
+        painter.image(texture, small.screen_rect(bounds), whole, Color32::WHITE.gamma_multiply(0.8));
+    }
     let seen = small.screen_rect(lens.area());
     let seen = Rect::from_center_size(seen.center(), seen.size().max(vec2(5.0, 5.0))).intersect(ground);
     painter.rect(seen, 1.0, Color32::from_white_alpha(22), (1.0, Color32::WHITE), StrokeKind::Inside);

@@ -1,16 +1,21 @@
 //! The map in the middle of the window.
 
+mod arcs;
 mod art;
 mod bodies;
 mod canvas;
 mod colliders;
 mod companions;
+mod dragging;
+mod engine_question;
 mod findings;
 mod fixtures;
 mod gesture;
 mod heads_up;
 mod legend;
 mod live;
+mod magnifier;
+mod marks;
 mod mechanism_menu;
 mod mechanisms;
 mod minimap;
@@ -19,16 +24,18 @@ mod pins;
 mod pointer;
 mod question;
 mod rooms;
+mod ruler;
 mod shown_body;
+mod toolbar;
+mod tools;
 mod tooltip;
 
 use egui::{Role, Sense, Ui};
 
-pub(super) use canvas::Canvas;
+use canvas::Canvas;
 pub(super) use fixtures::placed;
-pub(super) use legend::paint_sample;
-pub(super) use operations::paint_each;
-pub(super) use tooltip::{layer_rule, property_list};
+pub(super) use live::describe_thing;
+pub(super) use tooltip::{kind_words, layer_rule, property_list};
 
 use super::overlay::Overlay;
 use super::pass::Pass;
@@ -41,6 +48,12 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     let map = &pass.level().file.map;
     let session = pass.session();
     let followed = session.now().world.bodies()[session.selected_body()].bounds();
+    pass.view.map_area = Some(rect);
+    pass.view.camera.follow(
+        followed,
+        session.cursor(),
+        session.playback.is_playing() && !session.playback.awaits_a_key,
+    );
     let lens =
         pass.view.camera.update(rect, ui.pixels_per_point(), map.bounds(), followed, map.cell_size().y);
     let canvas = Canvas { painter: ui.painter_at(rect), lens };
@@ -54,10 +67,15 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     paint(&canvas, pass);
     if !pass.is_being_pictured {
         pointer::handle(&response, &canvas, pass);
+        arcs::show_handles(ui, &canvas, pass);
     }
-    minimap::show(ui, lens, pass);
+    if !magnifier::show(ui, rect, pass) {
+        minimap::show(ui, lens, pass);
+    }
     heads_up::show(ui, rect, pass);
-    question::show(ui, rect, pass);
+    if !question::show(ui, rect, pass) {
+        engine_question::show(ui, rect, pass);
+    }
 }
 
 fn paint(canvas: &Canvas, pass: &Pass<'_>) {
@@ -87,8 +105,9 @@ fn paint(canvas: &Canvas, pass: &Pass<'_>) {
         mechanisms::paint(canvas, pass);
     }
     art::paint_player_over_the_veil(canvas, pass);
-    if let Some(highlight) = pass.view.highlight {
-        colliders::paint_highlight(canvas, pass, highlight);
+    marks::paint_sketch(canvas, pass);
+    if let Some(highlight) = &pass.view.highlight {
+        marks::paint_highlight(canvas, pass, highlight);
     }
     if let Some(region) = session.playback.breakpoints.region {
         canvas.fill(region, theme::GLITCH.gamma_multiply(0.12));
@@ -98,7 +117,7 @@ fn paint(canvas: &Canvas, pass: &Pass<'_>) {
     question::paint(canvas, pass);
     findings::paint(canvas, pass);
     companions::paint_runs(canvas, session);
-    companions::paint_arcs(canvas, pass);
+    arcs::paint(canvas, pass);
     if shows(Overlay::Trail) {
         bodies::paint_trail(canvas, session);
     }
@@ -123,7 +142,10 @@ fn paint(canvas: &Canvas, pass: &Pass<'_>) {
     } else if shows(Overlay::Contacts) {
         fixtures::paint_contacts(canvas, pass);
     }
-
+    if !pass.is_being_pictured {
+        marks::paint_selection(canvas, pass);
+    }
+    ruler::paint(canvas, pass);
     if let Some(pin) = pass.view.pin {
         for radius in [10.0, 16.0] {
             canvas.ring(pin, radius, theme::HIGHLIGHT);

@@ -40,8 +40,10 @@ pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
 
     let phases = &pass.document.phases;
     let start = shown_body::start_of_the_step(pass, current);
-    if let Some(start) = start.filter(|_| shown_body::is_within_the_frame(pass)) {
-        canvas.frame(start, 1.5, theme::BODY);
+    if let Some(so_far) =
+        shown_body::box_after(pass, current).filter(|_| shown_body::is_within_the_frame(pass))
+    {
+        canvas.frame(so_far, 1.5, theme::BODY);
     }
     let shown = &phases[current - usize::from(phases[current].follows_on)..=current];
     let operations = || shown.iter().flat_map(|phase| &phase.operations);
@@ -59,7 +61,7 @@ pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
 }
 
 /// Cells first, then boxes, and probes last, so that no probe is hidden.
-pub(in crate::ui) fn paint_each<'a>(
+pub(super) fn paint_each<'a>(
     canvas: &Canvas,
     terrain: &Terrain,
     operations: impl Iterator<Item = &'a Operation> + Clone,

@@ -83,24 +83,32 @@ fn paint_reading(canvas: &Canvas, map: &Map, reading: &Reading, color: Color32, 
     }
 }
 
-pub(super) fn show(ui: &mut Ui, map_rect: Rect, pass: &mut Pass<'_>) {
+/// Returns whether there is one to ask.
+pub(super) fn show(ui: &mut Ui, map_rect: Rect, pass: &mut Pass<'_>) -> bool {
     pass.view.question.hovered = None;
-    let Some(doubt) = open_doubt(pass) else { return };
+    let Some(doubt) = open_doubt(pass) else { return false };
     // The things in doubt may lie anywhere.
     if !std::mem::replace(&mut pass.view.question.has_been_shown, true) {
         pass.act(Action::Fit);
     }
+    floating_card(ui, map_rect, |ui| card(ui, pass, doubt));
+    true
+}
+
+pub(super) fn floating_card(ui: &mut Ui, map_rect: Rect, contents: impl FnOnce(&mut Ui)) {
     let size = vec2(WIDTH.min(map_rect.width() - 16.0), map_rect.height() - 48.0);
     let area = Align2::RIGHT_TOP.anchor_size(map_rect.right_top() + vec2(-10.0, 40.0), size);
     let mut child = ui.new_child(UiBuilder::new().max_rect(area));
-    // It takes the clicks on it, which would otherwise place the body.
+    // It takes the clicks on it, which would otherwise go to the tool.
     child.scope_builder(UiBuilder::new().sense(egui::Sense::click_and_drag()), |ui| {
-        Frame::popup(ui.style()).show(ui, |ui| card(ui, pass, doubt));
+        Frame::popup(ui.style()).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            contents(ui);
+        });
     });
 }
 
 fn card(ui: &mut Ui, pass: &mut Pass<'_>, doubt: &Doubt) {
-    ui.set_width(ui.available_width());
     ui.strong("Which is true in your game?");
     hint(ui, prose(&capitalized(&doubt.message)) + ".");
     for (at, (reading, color)) in doubt.readings.iter().zip(COLORS).enumerate() {
@@ -124,10 +132,14 @@ fn card(ui: &mut Ui, pass: &mut Pass<'_>, doubt: &Doubt) {
     });
 }
 
-/// Other edits are not saved behind the user's back, so with those waiting the answer waits too.
 fn answer(pass: &mut Pass<'_>, reading: &Reading) {
     pass.view.question.asked_for = None;
     pass.edit_rules(RuleEdit::AddAll(reading.as_rules()));
+    save_the_answer(pass);
+}
+
+/// Other edits are not saved behind the user's back, so with those waiting the answer waits too.
+pub(super) fn save_the_answer(pass: &mut Pass<'_>) {
     if pass.level().file.is_on_disk() && !pass.session().project().has_unsaved_edits() {
         pass.act(Action::SaveSettings);
     }

@@ -1,94 +1,65 @@
 //! What is under the pointer: its tooltip, and the menu that says what it is.
 
-use egui::{RichText, Ui};
+use egui::{Response, RichText, Ui};
 
-use super::mechanism_menu;
+use super::{live, mechanism_menu};
 use crate::diagnostic::quoted;
+use crate::geom::CellRect;
 use crate::level::Level;
-use crate::level::rules::{AppliesTo, IdRanges, Rule, Ruling};
-use crate::map::{Layer, Properties, TileRef};
+use crate::level::rules::{AppliesTo, IdRanges, Rule};
+use crate::map::{Layer, Properties, Spot};
 use crate::physics::Kinds;
 use crate::session::Command;
 use crate::sim::{BodySpec, Event};
 use crate::ui::pass::Pass;
-use crate::ui::view::{Pick, Picked};
+use crate::ui::view::{Pick, Selection};
 use crate::ui::widgets::{capitalized, hint, prose};
 
-pub(super) fn show(pick: &Pick, ui: &mut Ui, pass: &Pass<'_>) {
+/// There is none over decoration, or over nothing.
+pub(super) fn show(response: &Response, pick: &Pick, pass: &Pass<'_>) {
     let level = pass.level();
-    let map = &pass.level().file.map;
-    let cell = (pick.at / map.cell_size()).floor().as_ivec2();
-    ui.label(
-        RichText::new(format!("Cell ({}, {}) at ({:.1}, {:.1}) px", cell.x, cell.y, pick.at.x, pick.at.y))
-            .strong(),
-    );
     if let Some(facts) = &pass.session().now().world.facts {
-        if !super::live::describe_what_is_at(ui, pick.at, facts) {
-            ui.weak("The game has no collision here");
-        }
-        return;
-    }
-    if pick.things.is_empty() {
-        ui.weak("Empty");
-    }
-    for &(index, thing) in &pick.things {
-        let layer = &map.layers[index];
-        let rulings = &level.rulings[index];
-        let (ruling, identity, properties) = match thing {
-            Picked::Tile(own_cell, packed) => {
-                let tile = map.resolve(packed);
-                let has_its_own_number =
-                    tile.is_none_or(|tile| map.tilesets[tile.tileset].ids_by_number.is_none());
-                let number =
-                    if has_its_own_number { format!("gid {}, ", packed.number()) } else { String::new() };
-                let place = if own_cell == cell {
-                    String::new()
-                } else {
-                    format!(", its cell ({}, {})", own_cell.x, own_cell.y)
-                };
-                (
-                    rulings.tiles.get(&packed),
-                    format!("{number}{}{place}", tile_name(level, tile)),
-                    tile.and_then(|tile| map.tile_data(tile)).map(|data| &data.properties),
-                )
+        let Some((thing, shape)) = live::things_at(facts, pick.at).next() else { return };
+        response.clone().on_hover_ui_at_pointer(|ui| {
+            ui.label(prose(&format!("{}, a {}", quoted(&thing.form.node), thing.form.type_name)));
+            for (name, value) in live::describe_thing(thing, Some(shape), facts) {
+                hint(ui, format!("{name}: {value}"));
             }
-            Picked::Object(at) => {
-                let object = &layer.objects()[at];
-                let form = if object.tile().is_some() {
-                    tile_name(level, object.tile())
-                } else {
-                    object.shape().noun().to_owned()
-                };
-                (rulings.objects.get(at), format!("{}, {form}", object.label()), Some(&object.properties))
-            }
-        };
-        ui.separator();
-        ui.horizontal(|ui| {
-            pass.kind_swatch(ui, ruling.and_then(|ruling| ruling.kinds.iter().last()));
-            ui.label(prose(&format!(
-                "{} on layer {}",
-                capitalized(&kind_words(level, ruling)),
-                quoted(&layer.name)
-            )));
         });
-        if let Some(mechanism) = ruling.and_then(|ruling| ruling.mechanism.as_deref()) {
-            ui.label(prose(&format!("It {}.", mechanism.deeds().join(", and "))));
-        }
-        ui.weak(prose(&identity));
-        if let Some(properties) = properties {
-            property_list(ui, properties);
-        }
+    } else if let Some(spot) = pick.that_matters(level) {
+        response.clone().on_hover_ui_at_pointer(|ui| {
+            let name = match spot {
+                Spot::Cell { layer, cell } => level.cells_in_words(layer, CellRect::spanning(cell, cell)),
+                _ => level.object_in_words(spot),
+            };
+            ui.horizontal(|ui| {
+                pass.kind_swatch(ui, level.kinds_at(spot).iter().last());
+                ui.label(prose(&format!("{}: {name}", capitalized(&kind_words(level, spot)))));
+            });
+            let selection = Selection::of(spot);
+            if let Some(tile) = selection.tile(level) {
+                hint(ui, prose(&capitalized(&level.tile_in_words(tile))));
+            }
+            if let Some(mechanism) = selection.ruling(level).and_then(|ruling| ruling.mechanism.as_deref()) {
+                hint(ui, prose(&format!("It {}.", mechanism.deeds().join(", and "))));
+            }
+        });
     }
 }
 
 pub(super) fn menu(pick: &Pick, ui: &mut Ui, pass: &mut Pass<'_>) {
     let level = pass.level();
     let map = &pass.level().file.map;
-    for &(index, thing) in &pick.things {
+    let can_have_a_rule = |spot: &&Spot| {
+        level.brush_at(**spot).is_none() && !matches!(spot, Spot::Object { shape: Some(_), .. })
+    };
+    for &spot in pick.spots.iter().filter(can_have_a_rule) {
+        let index = spot.layer();
         let layer = &map.layers[index];
-        let tile = match thing {
-            Picked::Tile(_, packed) => map.resolve(packed),
-            Picked::Object(at) => {
+        let tile = match spot {
+            Spot::Layer(_) => None,
+            Spot::Cell { cell, .. } => map.resolve(level.tile_at(index, cell)),
+            Spot::Object { index: at, .. } => {
                 let object = &layer.objects()[at];
                 let some = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
                 let on_objects = Rule { on: Some(AppliesTo::Objects), ..Rule::default() };
@@ -128,9 +99,9 @@ pub(super) fn menu(pick: &Pick, ui: &mut Ui, pass: &mut Pass<'_>) {
                 ..Rule::default()
             };
             pass.kind_menu(ui, &prose(&format!("{} is", capitalized(&rule.conditions()))), &rule);
-            if let Picked::Tile(cell, packed) = thing {
+            if let Spot::Cell { cell, .. } = spot {
                 let on_its_layer = Rule { layer: Some(layer.name.clone()), ..rule.clone() };
-                let ruling = level.rulings[index].tiles.get(&packed);
+                let ruling = level.rulings[index].tiles.get(&level.tile_at(index, cell));
                 let title = prose(&format!("{} should", capitalized(&rule.conditions())));
                 mechanism_menu::show(ui, pass, &title, &on_its_layer, layer.cell_bounds(cell), ruling);
             }
@@ -150,41 +121,24 @@ pub(in crate::ui) fn layer_rule(layer: &Layer) -> Rule {
     Rule { on: Some(on), layer: Some(layer.name.clone()), ..Rule::default() }
 }
 
-fn tile_name(level: &Level, tile: Option<TileRef>) -> String {
-    let Some(tile) = tile else { return "in no tileset".to_owned() };
-    let flips = [(tile.flips.diagonal, "D"), (tile.flips.horizontal, "H"), (tile.flips.vertical, "V")];
-    let flips: Vec<&str> = flips.iter().filter(|(is_set, _)| *is_set).map(|(_, letter)| *letter).collect();
-    let flipped = if flips.is_empty() { String::new() } else { format!(", flipped {}", flips.join("+")) };
-    if level.file.map.tilesets[tile.tileset].is_of_values {
-        let name =
-            level.file.map.tile_data(tile).map(|data| data.name.as_str()).filter(|name| !name.is_empty());
-        return format!(
-            "value {}{}",
-            tile.id,
-            name.map(|name| format!(", {}", quoted(name))).unwrap_or_default()
-        );
-    }
-    format!("tile {} of {}{flipped}", tile.id, quoted(&level.file.map.tilesets[tile.tileset].name))
-}
-
-fn kind_words(level: &Level, ruling: Option<&Ruling>) -> String {
-    match ruling {
-        Some(Ruling { is_a_path: true, .. }) => "a path".to_owned(),
-        Some(ruling) if ruling.kinds != Kinds::NONE => ruling.kinds.words(),
-        Some(Ruling { deciding: Some(rule), .. }) if level.rules[*rule].rule.kind.kind().is_none() => {
-            level.rules[*rule].rule.kind.word().to_owned()
-        }
-        _ => "decoration".to_owned(),
+pub(in crate::ui) fn kind_words(level: &Level, spot: Spot) -> String {
+    let ruling = Selection::of(spot).ruling(level);
+    let role = ruling.and_then(|ruling| ruling.deciding).map(|rule| level.rules[rule].rule.kind);
+    match (level.kinds_at(spot), role) {
+        _ if ruling.is_some_and(|ruling| ruling.is_a_path) => "a path".to_owned(),
+        (Kinds::NONE, Some(role)) if role.kind().is_none() => role.word().to_owned(),
+        (Kinds::NONE, _) if matches!(spot, Spot::Cell { .. }) && ruling.is_none() => "empty".to_owned(),
+        (Kinds::NONE, _) => "decoration".to_owned(),
+        (kinds, _) => kinds.words(),
     }
 }
 
-pub(in crate::ui) fn property_list(ui: &mut Ui, properties: &Properties) {
-    const MOST: usize = 6;
-    for (name, value) in properties.iter().take(MOST) {
+pub(in crate::ui) fn property_list(ui: &mut Ui, properties: &Properties, most: usize) {
+    for (name, value) in properties.iter().take(most) {
         let value: String = value.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
         ui.add(egui::Label::new(RichText::new(format!("{name} = {value}")).monospace()).truncate());
     }
-    if properties.len() > MOST {
-        hint(ui, format!("and {} more", properties.len() - MOST));
+    if properties.len() > most {
+        hint(ui, format!("and {} more", properties.len() - most));
     }
 }
