@@ -5,19 +5,11 @@ use egui::{CollapsingHeader, DragValue, Ui};
 use crate::level::rules::{Category, RuleEdit};
 use crate::physics::{CollisionLayer, Kinds};
 use crate::ui::pass::Pass;
-use crate::ui::widgets::{capitalized, fixed_label, hint, labelled, section};
+use crate::ui::widgets::{fixed_label, hint, labelled, section};
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     section(ui, "Box2D categories");
-    match pass.engine() {
-        Some(engine) if engine.has_fixtures => {
-            hint(ui, "One for each layer. An object's own properties win over these.")
-        }
-        Some(engine) => {
-            hint(ui, format!("{} is running, and heeds only “Sensor”.", capitalized(engine.name)))
-        }
-        None => hint(ui, "Your game is running, and heeds none of these."),
-    };
+    hint(ui, "One for each layer. An object's own properties win over these.");
     for (index, layer) in
         pass.level().terrain.layers.iter().enumerate().filter(|(_, layer)| layer.kinds() != Kinds::NONE)
     {

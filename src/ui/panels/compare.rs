@@ -1,10 +1,11 @@
 //! Other runs beside this one, and the way in to a trace from the user's game.
 
-use egui::{Align, Button, Layout, RichText, Ui};
+use egui::{Button, RichText, Sides, TextEdit, Ui};
 
 use super::trace;
 use crate::diagnostic::counted;
-use crate::session::{Command, Companion, CompanionId, Comparison, first_difference};
+use crate::physics::settings::SETTINGS;
+use crate::session::{Command, Companion, CompanionId, Comparison, Divergence};
 use crate::ui::actions::Action;
 use crate::ui::pass::Pass;
 use crate::ui::theme;
@@ -28,7 +29,24 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     if let Some(progress) = session.trace_progress() {
         return widgets::progress(ui, progress.status());
     }
-    ui.strong("Replay this run with");
+    let pin = |ui: &mut Ui| {
+        ui.add_enabled_ui(session.can_pin(), |ui| pass.action_button(ui, Action::Pin, None, false))
+    };
+    Sides::new().show(ui, |ui| ui.strong("Runs on the map"), pin);
+    let companions: Vec<_> = session.companions().collect();
+    for companion in &companions {
+        ui.push_id(format!("{:?}", companion.id), |ui| {
+            widgets::card(ui, None, |ui| run_card(ui, pass, companion))
+        });
+    }
+    if companions.is_empty() {
+        hint(
+            ui,
+            "Play, pause, and change a setting: the old run stays as a ghost. Pin up to four to keep them.",
+        );
+    }
+
+    section(ui, "Replay this run with");
     ui.horizontal_wrapped(|ui| {
         for (comparison, label, help) in COMPARISONS {
             let is_on = session.comparison() == Some(comparison);
@@ -37,22 +55,9 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
             }
         }
     });
-    session
-        .comparison_fault()
-        .map(|error| ui.colored_label(ui.visuals().error_fg_color, prose(&error.message)));
-
-    section(ui, "Runs on the map");
-    let companions: Vec<_> = session.companions().collect();
-    for companion in &companions {
-        row(ui, pass, companion);
+    if let Some(error) = session.comparison_fault() {
+        ui.colored_label(ui.visuals().error_fg_color, prose(&error.message));
     }
-    if companions.is_empty() {
-        hint(
-            ui,
-            "Play, pause, and change a setting: the old run stays as a ghost. Pin up to four to keep them.",
-        );
-    }
-    ui.add_enabled_ui(session.can_pin(), |ui| pass.action_button(ui, Action::Pin, None, false));
 
     section(ui, "Your own game");
     hint(
@@ -71,33 +76,75 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     });
 }
 
-fn row(ui: &mut Ui, pass: &mut Pass<'_>, companion: &Companion<'_>) {
-    ui.horizontal(|ui| {
+fn run_card(ui: &mut Ui, pass: &mut Pass<'_>, companion: &Companion<'_>) {
+    let label = companion.label;
+    let slot = if let CompanionId::Pin(slot) = companion.id { Some(slot) } else { None };
+    ui.spacing_mut().item_spacing.y = 2.0;
+    let mut name = label.to_owned();
+    let title = |ui: &mut Ui| {
         color_sample(ui, theme::companion_color(companion.id));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if !matches!(companion.id, CompanionId::Compared(_))
-                && icon_button(ui, "✖", &format!("Remove {}", companion.label)).clicked()
-            {
-                pass.send(Command::Hide(companion.id));
-            }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(egui::Label::new(companion.label).truncate())
-            });
-        });
-    });
-    ui.horizontal(|ui| {
-        ui.add_space(24.0);
-        match first_difference(pass.session().timeline(), companion.run) {
-            Some(frame) => {
-                let link = ui.link(RichText::new(format!("Differs from frame {frame}")).small());
-                if labelled(link, &format!("{} differs from frame {frame}", companion.label)).clicked() {
-                    pass.send(Command::Seek(frame));
-                }
-            }
-            None => {
-                hint(ui, "The same path");
+        match slot {
+            Some(slot) => labelled(
+                ui.add(TextEdit::singleline(&mut name).char_limit(40)),
+                &format!("Name of pin {}", slot + 1),
+            ),
+            None => ui.add(egui::Label::new(label).truncate()),
+        }
+    };
+    let buttons = |ui: &mut Ui| {
+        if !matches!(companion.id, CompanionId::Compared(_))
+            && icon_button(ui, "✖", &format!("Remove {label}")).clicked()
+        {
+            pass.send(Command::Hide(companion.id));
+        }
+        if let Some(slot) = slot.filter(|_| pass.document.game.is_none()) {
+            let button = labelled(ui.button("Go back"), &format!("Return to {label}"));
+            if button.on_hover_text("Goes back to its keys, settings, rules and sketch.").clicked() {
+                pass.send(Command::ReturnToPin(slot));
             }
         }
-        companion.glitches.map(|count| hint(ui, counted(count, "glitch")));
-    });
+    };
+    Sides::new().shrink_left().show(ui, title, buttons);
+    if let Some(slot) = slot.filter(|_| name != label) {
+        pass.send(Command::NamePin(slot, name));
+    }
+    match Divergence::of(pass.session().timeline(), companion.run) {
+        Some(parting) => {
+            let link = ui.link(RichText::new(parting.in_words()).small());
+            if labelled(link, &format!("{label} differs from frame {}", parting.frame)).clicked() {
+                pass.send(Command::Seek(parting.frame));
+            }
+        }
+        None => drop(hint(ui, "The same path")),
+    }
+    if let Some(count) = companion.glitches {
+        hint(ui, counted(count, "glitch"));
+    }
+    if !matches!(companion.id, CompanionId::Compared(_) | CompanionId::Simulation) {
+        differences(ui, pass, companion);
+    }
+}
+
+fn differences(ui: &mut Ui, pass: &Pass<'_>, companion: &Companion<'_>) {
+    let [then, now] =
+        [companion.run, pass.session().timeline()].map(|run| run.surroundings(run.last()).settings);
+    for setting in SETTINGS.iter().filter(|setting| setting.get(then) != setting.get(now)) {
+        let values = format!(
+            "{}: {}, now {} {}",
+            setting.label,
+            setting.get(then),
+            setting.get(now),
+            setting.unit_symbol()
+        );
+        ui.label(RichText::new(values.trim_end()).small());
+    }
+    let level = companion.run.level();
+    for (differs, words) in [
+        (level.sketch != pass.level().sketch, "Its sketch differs"),
+        (level.rulebook != pass.level().rulebook, "Its rules differ"),
+    ] {
+        if differs {
+            ui.label(RichText::new(words).small());
+        }
+    }
 }

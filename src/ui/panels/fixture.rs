@@ -1,15 +1,13 @@
 //! The Box2D fixture that was clicked: where it came from, and its values in pixels and metres.
 
-use egui::{Align, Layout, Ui};
+use egui::Ui;
 use glam::Vec2;
 
 use crate::diagnostic::{counted, short, short_pair};
 use crate::engine::FixtureShape;
-use crate::physics::PieceSource;
-use crate::ui::map::{placed, property_list};
+use crate::ui::map::placed;
 use crate::ui::pass::Pass;
-use crate::ui::theme;
-use crate::ui::widgets::{capitalized, card, facts, hint, icon_button, prose};
+use crate::ui::widgets::{capitalized, card, facts, hint, prose};
 
 const MOST_VERTICES_LISTED: usize = 8;
 
@@ -80,28 +78,12 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         ("Density", format!("{} kg/m²", short(material.density))),
         ("Filter", format!("category {:#x}, mask {:#x}", material.category_bits, material.mask_bits)),
     ]);
-    card(ui, Some(theme::HIGHLIGHT), |ui| {
+    ui.add_space(4.0);
+    card(ui, None, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        ui.horizontal(|ui| {
-            ui.strong(format!(
-                "{} {}",
-                capitalized(fixture.geometry.noun()),
-                if fixture.is_sensor() { "sensor" } else { "fixture" }
-            ));
-            if ui
-                .with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    icon_button(ui, "🗙", "Close the fixture")
-                })
-                .inner
-                .clicked()
-            {
-                pass.view.fixture = None;
-            }
-        });
+        let sort = if fixture.is_sensor() { "sensor" } else { "fixture" };
+        ui.strong(format!("{} {sort}", capitalized(fixture.geometry.noun())));
         facts(ui, rows);
-        if let Some(PieceSource::Object(object)) = source {
-            property_list(ui, &layer.objects()[object].properties);
-        }
         for remark in plan
             .remarks
             .iter()
@@ -110,5 +92,4 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
             hint(ui, format!("{}.", capitalized(&remark.diagnostic.message)));
         }
     });
-    ui.add_space(4.0);
 }

@@ -1,11 +1,10 @@
 //! Inside the frame at the cursor: its glitches with their cures, and its phases.
 
-use egui::{Align, Layout, Panel, RichText, Ui};
+use egui::{Align, Layout, RichText, Ui};
 
-use super::{magnifier, scrolling};
+use super::{phases, scrolling};
 use crate::diagnostic::short;
-use crate::judge::Diagnosis;
-use crate::judge::Episode;
+use crate::judge::{Diagnosis, Episode};
 use crate::physics::Happening;
 use crate::session::Command;
 use crate::ui::actions::Action;
@@ -16,14 +15,9 @@ use crate::ui::widgets::{capitalized, card, hint, prose, section};
 const MOST_GLITCHES_LISTED: usize = 60;
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
-    let phases = &pass.document.phases;
-    let current = pass.view.phase.map(|phase| phase.min(phases.len().saturating_sub(1)));
-    if let Some(at) = current.filter(|at| phases.get(*at).is_some_and(|phase| phase.focus.is_some())) {
-        let frame = egui::Frame::NONE.inner_margin(egui::Margin::symmetric(0, 4));
-        Panel::bottom("magnifier").frame(frame).resizable(false).show(ui, |ui| magnifier::show(ui, pass, at));
-    }
+    let session = pass.session();
+    step_bar(ui, pass);
     scrolling(ui, "frame", |ui| {
-        let session = pass.session();
         if !session.note.is_empty() {
             card(ui, Some(theme::ACCENT), |ui| ui.label(prose(&session.note)));
         }
@@ -31,71 +25,64 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
             glitch_card(ui, pass, episode, diagnosis);
         }
         skipped_card(ui, pass);
-        ui.horizontal(|ui| {
-            let input = session.timeline().input(session.cursor());
-            ui.strong(format!("Frame {}", session.cursor()));
-            ui.weak(format!("{} ms", short((input.dt * 1e5).round() / 100.0)));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                pass.action_button(ui, Action::NextPhase, Some("⏷"), false);
-                pass.action_button(ui, Action::PreviousPhase, Some("⏶"), false);
-            });
-        });
+        for press in
+            pass.document.idle_presses.iter().filter(|press| *press.frames.start() == session.cursor())
+        {
+            card(ui, Some(ui.visuals().warn_fg_color), |ui| ui.label(format!("{}.", press.in_words())));
+        }
         if let Some(facts) = session.timeline().facts(session.cursor()) {
             super::facts::show(ui, pass, facts);
-        } else if session.game_trace().is_some() {
-            hint(
-                ui,
-                "Your game ran this frame, so there is no looking inside it. Under Compare, open the simulation for that.",
-            );
-        } else if session.playback.is_playing() {
-            hint(ui, "Pause, or press N, to step through a frame.");
-        } else if phases.is_empty() {
-            hint(
-                ui,
-                if session.cursor() == 0 {
-                    "This is the start. Step once to see inside a frame."
-                } else {
-                    "This body is not moved."
-                },
-            );
+        } else if let Some(why) = why_no_phases(pass) {
+            hint(ui, why);
         } else {
-            phase_list(ui, pass, current);
+            phases::show(ui, pass);
         }
         glitch_list(ui, pass);
     });
 }
 
-fn phase_list(ui: &mut Ui, pass: &mut Pass<'_>, current: Option<usize>) {
-    let seen = ui.scope_id().with("scrolled to");
-    for (index, phase) in pass.document.phases.iter().enumerate().take(400) {
-        let is_current = current == Some(index);
-        let response = card(ui, is_current.then_some(theme::ACCENT), |ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            ui.label(RichText::new(&phase.name).small().weak());
-            for sentence in &phase.sentences {
-                ui.label(prose(sentence));
+/// It stays in view however far the phases are scrolled.
+fn step_bar(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let session = pass.session();
+    ui.horizontal(|ui| {
+        ui.strong(format!("Frame {}", session.cursor()));
+        ui.weak(format!(
+            "{} ms",
+            short((session.timeline().input(session.cursor()).dt * 1e5).round() / 100.0)
+        ));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            if session.timeline().facts(session.cursor()).is_none() {
+                pass.action_button(ui, Action::NextPhase, Some("⏷"), false);
+                pass.action_button(ui, Action::PreviousPhase, Some("⏶"), false);
+                ui.add_space(2.0);
+                ui.label(RichText::new("Phase").small().weak());
             }
         });
-        let response = ui
-            .interact(response.response.rect, ui.scope_id().with(index), egui::Sense::CLICK)
-            .on_hover_cursor(egui::CursorIcon::PointingHand);
-        if crate::ui::widgets::named(response.clone(), egui::Role::Button, &format!("Phase: {}", phase.name))
-            .clicked()
-        {
-            pass.view.phase = (!is_current).then_some(index);
-        }
-        // The magnifier takes its room a pass after it appears, so the room is part of what was scrolled for.
-        let shown = (index, ui.clip_rect().height() as u32);
-        if is_current && ui.data(|data| data.get_temp(seen)) != Some(shown) {
-            ui.data_mut(|data| data.insert_temp(seen, shown));
-            response.scroll_to_me_animation(Some(Align::Center), egui::style::ScrollAnimation::none());
-        }
+    });
+}
+
+fn why_no_phases(pass: &Pass<'_>) -> Option<&'static str> {
+    let session = pass.session();
+    if session.game_trace().is_some() {
+        Some(
+            "Your game ran this frame, so there is no looking inside it. Under Compare, open the simulation for that.",
+        )
+    } else if session.cursor() == 0 {
+        Some("This is the start. Step once to see inside a frame.")
+    } else if session.playback.is_playing() {
+        Some("Pause, or press N, to step through a frame.")
+    } else {
+        pass.document.phases.is_empty().then_some("This body is not moved.")
     }
 }
 
 fn glitch_card(ui: &mut Ui, pass: &mut Pass<'_>, episode: &Episode, diagnosis: Option<&Diagnosis>) {
     card(ui, Some(theme::GLITCH), |ui| {
         ui.label(RichText::new(format!("⚠ {}", title(episode))).strong().color(ui.visuals().error_fg_color));
+        if let Some(depth_px) = episode.glitch.depth_px(pass.session().timeline(), episode.first) {
+            ui.label(format!("It is {} px deep.", short(depth_px)));
+        }
         let Some(diagnosis) = diagnosis else {
             return crate::ui::widgets::progress(
                 ui,
@@ -105,6 +92,16 @@ fn glitch_card(ui: &mut Ui, pass: &mut Pass<'_>, episode: &Episode, diagnosis: O
         ui.label(prose(&diagnosis.what));
         if !diagnosis.cause.is_empty() {
             ui.label(prose(&diagnosis.cause));
+        }
+        let session = pass.session();
+        if pass.engine().is_some()
+            && pass.level().file.demo.is_none()
+            && pass.level().has_no_engine(&session.now().overrides)
+        {
+            hint(
+                ui,
+                "This is a fault of tileprobe's stand-in engine, which your game may not have. Choose your engine under Settings.",
+            );
         }
         for cure in &diagnosis.cures {
             let help = "A replay has shown that this mends it. The same inputs are run again, and Undo takes it back.";
@@ -152,6 +149,7 @@ fn glitch_list(ui: &mut Ui, pass: &mut Pass<'_>) {
             .selectable_label((episode.first..=episode.last).contains(&session.cursor()), title(episode))
             .clicked()
         {
+            pass.view.explain(episode);
             pass.send(Command::Seek(episode.first));
             pass.send(Command::Select(episode.glitch.motion.body as usize));
         }

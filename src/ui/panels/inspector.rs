@@ -1,206 +1,285 @@
-//! The bodies, and the selected one's values.
+//! What is selected: its kind and geometry, what decided them, and where it is written.
 
-use egui::{ComboBox, DragValue, Ui};
-use glam::Vec2;
+use egui::{Button, ComboBox, Label, RichText, Ui};
+use glam::IVec2;
 
+use super::body::{self, vector_row};
 use super::fixture;
-use crate::diagnostic::short_pair;
-use crate::physics::settings::{Setting, Value};
-use crate::physics::{Anchor, Body, Choice, Collider};
-use crate::session::Command;
-use crate::sim::{BodySpec, Event, Start};
-use crate::ui::pass::Pass;
-use crate::ui::widgets::{capitalized, facts, fixed_label, hint, labelled, prose, section};
+use crate::diagnostic::{counted, quoted, short, short_pair};
+use crate::geom::{Aabb, CellRect};
+use crate::level::sketch::Brush;
+use crate::map::{Citation, Spot, fact};
+use crate::sim::Start;
+use crate::ui::actions::Action;
+use crate::ui::map::{describe_thing, kind_words, property_list};
+use crate::ui::pane::Pane;
+use crate::ui::pass::{Pass, Request};
+use crate::ui::view::Selection;
+use crate::ui::widgets::{FACT_NAME_WIDTH, capitalized, facts, fixed_label, hint, labelled, prose, section};
+
+const MOST_PROPERTIES: usize = 200;
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let level = pass.level();
+    let Some(selection) = pass.view.selection.clone() else {
+        hint(
+            ui,
+            "Click a cell, an object or the body to inspect it. Drag a ledge or an object to see what moving it would do.",
+        );
+        if ui.button("Inspect the player").clicked() {
+            pass.view.set_selection(Selection::Body);
+        }
+        return fixture::show(ui, pass);
+    };
+    match &selection {
+        Selection::Body => return body::show(ui, pass),
+        Selection::Layer(layer) => layer_facts(ui, pass, *layer),
+        Selection::Cells { layer, area } => cell_facts(ui, pass, &selection, *layer, *area),
+        Selection::Object(spot) => object_facts(ui, pass, *spot),
+        Selection::Thing(label) => thing_facts(ui, pass, label),
+    }
+    let Some(spot) = selection.spot(level) else { return };
+    if !matches!(selection, Selection::Thing(_)) {
+        decision(ui, pass, &selection, spot);
+    }
+    file_link(ui, pass);
+    match selection {
+        _ if !pass.can_sketch() => {}
+        Selection::Cells { layer, area } => cell_controls(ui, pass, layer, area, spot),
+        Selection::Object(_) => object_controls(ui, pass, spot),
+        _ => {}
+    }
+    let map = &level.file.map;
+    let of_its_tile = selection.tile(level).and_then(|tile| map.tile_data(tile)).map(|data| &data.properties);
+    let own = match spot {
+        Spot::Layer(layer) => Some(&map.layers[layer].properties),
+        _ => map.object_at(spot).map(|object| &object.properties),
+    };
+    for (title, properties) in [("Properties", own), ("Its tile's properties", of_its_tile)] {
+        // The reader's own marks are told as the kind and its reason.
+        let mut properties = properties.cloned().unwrap_or_default();
+        properties.retain(|name, _| !name.starts_with(fact::PREFIX));
+        if !properties.is_empty() {
+            section(ui, title);
+            property_list(ui, &properties, MOST_PROPERTIES);
+        }
+    }
     fixture::show(ui, pass);
-    let session = pass.session();
-    let world = &pass.session().now().world;
-    let index = session.selected_body();
-    let body = &world.bodies()[session.selected_body()];
-    ui.horizontal_wrapped(|ui| {
-        for other in 0..world.bodies().len() {
-            if ui
-                .selectable_label(
-                    other == index,
-                    if other == 0 { "Player".to_owned() } else { format!("Body {other}") },
-                )
-                .clicked()
-            {
-                pass.send(Command::Select(other));
-            }
-        }
-    });
-    ui.horizontal(|ui| {
-        if ui
-            .button("Add a body")
-            .on_hover_text("Beside the selected one. A click on the map then moves it.")
-            .clicked()
-        {
-            let spec = BodySpec { controlled: false, ..BodySpec::of(body) };
-            pass.send(Command::Record(Event::Add {
-                at: body.position + body.collider.size() * Vec2::new(1.5, -1.0),
-                spec,
-            }));
-        }
-        if ui
-            .add_enabled(index > 0, egui::Button::new("Remove"))
-            .on_disabled_hover_text("The player stays.")
-            .clicked()
-        {
-            pass.send(Command::Record(Event::Remove { body: index }));
-        }
-    });
+}
 
-    section(ui, "State");
-    let mut at = body.position;
-    let mut velocity = body.velocity;
-    let mut force = body.force;
-    let reach = -Start::FARTHEST_PX..=Start::FARTHEST_PX;
-    if vector_row(ui, "Top left", &mut at, reach.clone(), "px")
-        | vector_row(ui, "Velocity", &mut velocity, reach.clone(), "px/s")
-    {
-        pass.send(Command::Record(Event::Teleport { body: index, at, velocity }));
-    }
-    if vector_row(ui, "Force", &mut force, reach, "kg·px/s², for one frame") {
-        pass.send(Command::Record(Event::Push { body: index, force: force - body.force }));
-    }
-    let support = if body.is_climbing() {
-        "on a ladder"
-    } else if body.is_grounded() {
-        "grounded"
-    } else {
-        "in the air"
+fn title(ui: &mut Ui, pass: &Pass<'_>, spot: Spot, words: &str) {
+    ui.horizontal(|ui| {
+        pass.kind_swatch(ui, pass.level().kinds_at(spot).iter().last());
+        ui.add(Label::new(RichText::new(prose(&capitalized(words))).strong()).wrap());
+    });
+}
+
+fn extent(bounds: Aabb) -> String {
+    format!("{}×{} px", short(bounds.size().x), short(bounds.size().y))
+}
+
+fn layer_facts(ui: &mut Ui, pass: &Pass<'_>, index: usize) {
+    let level = pass.level();
+    let layer = &level.file.map.layers[index];
+    title(ui, pass, Spot::Layer(index), &format!("layer {}", quoted(level.layer_name(index))));
+    let contents = match layer.tiles() {
+        Some(_) => {
+            let cells = counted(level.unsketched().file.censuses[index].values().sum(), "cell");
+            format!("{cells} of {}×{} px", short(layer.cell_size.x), short(layer.cell_size.y))
+        }
+        None => counted(layer.objects().len(), "object"),
     };
-    let overlaps: Vec<String> = match &world.facts {
-        Some(facts) => facts.areas.to_vec(),
-        None => world.pairs().iter().filter_map(|pair| pass.level().other_in(*pair, index)).collect(),
-    };
-    let overlaps = if overlaps.is_empty() { "nothing".to_owned() } else { prose(&overlaps.join("\n")) };
     facts(
         ui,
         [
-            ("Anchor at", short_pair(body.anchor_position())),
-            ("Starts at", short_pair(body.start)),
-            ("Support", support.to_owned()),
-            ("Overlaps", overlaps),
+            ("Kind", kind_words(level, Spot::Layer(index))),
+            ("Holds", contents),
+            ("Offset", short_pair(layer.offset)),
         ],
     );
-
-    section(ui, "Make-up");
-    make_up(ui, pass, index, body);
 }
 
-fn make_up(ui: &mut Ui, pass: &mut Pass<'_>, index: usize, body: &Body) {
-    let old = BodySpec::of(body);
-    let mut spec = old;
-    let mut size = spec.collider.size();
-    let mut is_circle = matches!(spec.collider, Collider::Circle(_));
-    ui.horizontal(|ui| {
-        fixed_label(ui, 84.0, "Collider");
-        ui.selectable_value(&mut is_circle, false, "Box");
-        ui.selectable_value(&mut is_circle, true, "Circle").on_hover_text(
-            "The tile solver moves a circle as the box around it. Pairs and Box2D use the circle.",
-        );
-    });
-    vector_row(ui, "Size", &mut size, BodySpec::SIDE_PX, "px");
-    spec.collider = if is_circle {
-        Collider::Circle(if size.y == old.collider.size().y { size.x } else { size.y } / 2.0)
-    } else {
-        Collider::Box(size)
-    };
-    ui.horizontal(|ui| {
-        fixed_label(ui, 84.0, "Mass");
-        labelled(
-            ui.add(
-                DragValue::new(&mut spec.mass)
-                    .range(BodySpec::MASS)
-                    .speed(0.02)
-                    .suffix(" kg")
-                    .update_while_editing(false),
-            ),
-            "Body mass",
-        );
-    });
-    ui.horizontal(|ui| {
-        fixed_label(ui, 84.0, "Anchor");
-        let combo = ComboBox::from_id_salt("anchor").selected_text(spec.anchor.word());
-        labelled(
-            combo
-                .show_ui(ui, |ui| {
-                    for anchor in Anchor::ALL {
-                        ui.selectable_value(&mut spec.anchor, *anchor, anchor.word());
-                    }
-                })
-                .response,
-            "Body anchor",
-        );
-    });
-    let flags = [
-        (&mut spec.enabled, "enabled", "A disabled body is left alone and overlaps nothing."),
-        (&mut spec.gravity, "uses gravity", "Whether gravity pulls it."),
-        (
-            &mut spec.trigger,
-            "is a trigger",
-            "A trigger is reported in pairs, never blocks, and is not moved.",
-        ),
-        (&mut spec.controlled, "follows the keys", "Whether the movement keys drive it."),
-    ];
-    for (flag, label, help) in flags {
-        ui.checkbox(flag, capitalized(label)).on_hover_text(help);
+fn cell_facts(ui: &mut Ui, pass: &Pass<'_>, selection: &Selection, layer: usize, area: CellRect) {
+    let level = pass.level();
+    let (Some(spot), Some(bounds)) = (selection.spot(level), selection.bounds(level)) else { return };
+    title(ui, pass, spot, &level.cells_in_words(layer, area));
+    let mut rows =
+        vec![("Kind", kind_words(level, spot)), ("On", level.layer_in_words(layer, bounds.center()))];
+    let tile_name = if area.area() == 1 { "Tile" } else { "First tile" };
+    rows.extend(selection.tile(level).map(|tile| (tile_name, level.tile_in_words(tile))));
+    rows.extend([("Size", extent(bounds)), ("On the map", short_pair(bounds.min))]);
+    if area.area() == 1 {
+        level.terrain.layers[layer].drawn_pieces_near(&bounds, crate::physics::Kinds::ANY, |_, piece| {
+            if piece.source == crate::physics::PieceSource::Cell(area.min) {
+                rows.push(("Collider", format!("{}, {}", piece.shape.noun(), extent(piece.shape.bounds()))));
+            }
+        });
     }
-    hint(ui, "Every change here is recorded, and can be undone.");
-    if spec == old || !spec.mass.is_finite() {
+    facts(ui, rows.into_iter().map(|(name, value)| (name, prose(&value))));
+}
+
+fn object_facts(ui: &mut Ui, pass: &Pass<'_>, spot: Spot) {
+    let level = pass.level();
+    let map = &level.file.map;
+    let (Some(object), Some(outline)) = (map.object_at(spot), map.outline_of(spot)) else { return };
+    let is_sketched = level.is_the_sketchs_layer(spot.layer());
+    title(ui, pass, spot, &level.object_in_words(spot));
+    let mut rows = vec![("Kind", kind_words(level, spot))];
+    rows.extend((!object.class.is_empty() && !is_sketched).then(|| ("Class", object.class.clone())));
+    rows.extend(
+        (!is_sketched).then(|| ("On", level.layer_in_words(spot.layer(), outline.bounds().center()))),
+    );
+    rows.extend(object.tile().map(|tile| ("Tile", level.tile_in_words(tile))));
+    rows.push(("Shape", format!("{}, {}", outline.noun(), extent(outline.bounds()))));
+    rows.push(("On the map", short_pair(outline.bounds().min)));
+    facts(ui, rows.into_iter().map(|(name, value)| (name, prose(&value))));
+}
+
+fn thing_facts(ui: &mut Ui, pass: &Pass<'_>, label: &str) {
+    let Some(frame) = pass.session().now().world.facts.as_deref() else { return };
+    ui.add(Label::new(RichText::new(prose(&capitalized(label))).strong()).wrap());
+    match frame.world.things().chain(frame.world.player()).find(|thing| thing.label() == label) {
+        Some(thing) => {
+            let groups = (!thing.form.tags.is_empty()).then(|| ("Groups", thing.form.tags.join(", ")));
+            let rows = [
+                ("Type", thing.form.type_name.clone()),
+                ("Size", extent(thing.bounds)),
+                ("Position", short_pair(thing.origin())),
+            ];
+            facts(
+                ui,
+                rows.into_iter().chain(describe_thing(thing, thing.form.shapes.first(), frame)).chain(groups),
+            );
+        }
+        None => drop(hint(ui, "Your game does not have it in this frame.")),
+    }
+}
+
+/// The rule or the node that made it what it is.
+fn decision(ui: &mut Ui, pass: &mut Pass<'_>, selection: &Selection, spot: Spot) {
+    let level = pass.level();
+    if level.brush_at(spot).is_some() {
+        return facts(ui, [("Why", "You sketched it.".to_owned())]);
+    }
+    let Some(ruling) = selection.ruling(level) else { return };
+    if let Some(mechanism) = ruling.mechanism.as_deref() {
+        facts(ui, [("Behaviour", prose(&mechanism.deeds().join(", and ")))]);
+    }
+    let Some(active) = ruling.deciding.map(|rule| &level.rules[rule]) else {
+        return facts(ui, [("Why", "No rule matches it.".to_owned())]);
+    };
+    facts(ui, [("Why", prose(&active.why))]);
+    ui.horizontal_top(|ui| {
+        fixed_label(ui, FACT_NAME_WIDTH, "");
+        if ui.link("Show its rule").on_hover_text(prose(&capitalized(&active.rule.conditions()))).clicked() {
+            pass.view.reveal(Pane::Rules);
+        }
+    });
+    let object = level.file.map.object_at(spot).and_then(|object| object.parts.as_deref());
+    let headings = object.map_or(&[][..], |parts| &parts.shape_headings);
+    if let (Spot::Object { shape: None, .. }, [Citation { name, .. }]) = (spot, headings) {
+        facts(ui, [("Shape node", name.clone())]);
+    }
+}
+
+fn file_link(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let located = &pass.document.located;
+    let Some(place) = located.value().filter(|_| located.progress().is_none()).and_then(Option::as_ref)
+    else {
         return;
-    }
-    // The player's size, mass and anchor are settings, so that they are saved and shared with the command line.
-    let as_settings = |spec: &BodySpec| {
-        let size = spec.collider.size();
-        [
-            ("body_width", Value::Number(size.x)),
-            ("body_height", Value::Number(size.y)),
-            ("mass", Value::Number(spec.mass)),
-            ("anchor", Value::Word(spec.anchor.word())),
-        ]
     };
-    for ((key, new), (_, was)) in as_settings(&spec).into_iter().zip(as_settings(&old)).filter(|_| index == 0)
-    {
-        if let (Ok(setting), true) = (Setting::named(key), new != was) {
-            pass.send(Command::Set(setting, Some(new)));
-        }
-    }
-    let is_all_in_settings = index == 0
-        && !is_circle
-        && matches!(old.collider, Collider::Box(_))
-        && BodySpec { collider: old.collider, mass: old.mass, anchor: old.anchor, ..spec } == old;
-    if !is_all_in_settings {
-        pass.send(Command::Record(Event::Configure { body: index, spec }));
-    }
-}
-
-fn vector_row(
-    ui: &mut Ui,
-    label: &str,
-    vector: &mut Vec2,
-    range: std::ops::RangeInclusive<f32>,
-    unit: &str,
-) -> bool {
-    let old = *vector;
-    ui.horizontal(|ui| {
-        fixed_label(ui, 84.0, label).on_hover_text(unit);
-        for (part, axis) in [(&mut vector.x, "x"), (&mut vector.y, "y")] {
-            let field = DragValue::new(part)
-                .range(range.clone())
-                .clamp_existing_to_range(false)
-                .update_while_editing(false)
-                .clip_text(true);
-            let field = field.custom_formatter(|number, _| crate::diagnostic::short(number as f32));
-            labelled(ui.add_sized([74.0, ui.spacing().interact_size.y], field), &format!("{label} {axis}"))
-                .on_hover_text(unit);
+    let name = place.file.file_name().unwrap_or_default().to_string_lossy();
+    let words = place.line.map_or_else(|| name.to_string(), |line| format!("{name}, line {line}"));
+    ui.horizontal_top(|ui| {
+        fixed_label(ui, FACT_NAME_WIDTH, RichText::new("Written in").weak());
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
+        if !pass.level().file.is_on_disk() {
+            ui.label(words);
+        } else if ui
+            .link(words)
+            .on_hover_text(format!("Open {} in your editor", place.file.display()))
+            .clicked()
+        {
+            pass.requests.push(Request::Edit(place.clone()));
         }
     });
-    if !vector.is_finite() {
-        *vector = old;
+}
+
+fn brush_choice(ui: &mut Ui, pass: &Pass<'_>, now: Option<Brush>) -> Option<Brush> {
+    let mut chosen = None;
+    let combo = ComboBox::from_id_salt("kind").selected_text("Make it…").height(400.0).show_ui(ui, |ui| {
+        for brush in Brush::ALL {
+            ui.horizontal(|ui| {
+                pass.kind_swatch(ui, Some(brush.kind()));
+                if ui.selectable_label(now == Some(brush), capitalized(brush.word())).clicked() {
+                    chosen = Some(brush);
+                }
+            });
+        }
+    });
+    labelled(combo.response, "Make it");
+    chosen
+}
+
+fn cell_controls(ui: &mut Ui, pass: &mut Pass<'_>, layer: usize, area: CellRect, first: Spot) {
+    let level = pass.level();
+    section(ui, "Sketch a change");
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let ways = [
+            ("←", "left", IVec2::NEG_X),
+            ("↑", "up", IVec2::NEG_Y),
+            ("↓", "down", IVec2::Y),
+            ("→", "right", IVec2::X),
+        ];
+        for (arrow, way, by) in ways {
+            let name = format!("Move one cell {way}");
+            if labelled(ui.add(Button::new(arrow).min_size(egui::vec2(24.0, 0.0))), &name)
+                .on_hover_text(&name)
+                .clicked()
+            {
+                pass.sketch("Move cells", level.with_cells_moved(layer, area, by));
+                pass.view.selection = Some(Selection::Cells { layer, area: area.translated(by) });
+            }
+        }
+        ui.add_space(4.0);
+        if let Some(brush) = brush_choice(ui, pass, level.brush_at(first)) {
+            // Of a ledge's box, only what is there changes its kind.
+            let is_filled = |cell: &IVec2| level.matters_at(Spot::Cell { layer, cell: *cell });
+            let is_all_empty = !area.cells().any(|cell| is_filled(&cell));
+            let cells = area.cells().filter(|cell| is_all_empty || is_filled(cell));
+            pass.sketch(
+                format!("Make cells {}", brush.word()),
+                level.with_cells_painted(layer, cells, Some(brush)),
+            );
+        }
+        pass.action_button(ui, Action::Delete, Some("Erase"), false);
+    });
+}
+
+fn object_controls(ui: &mut Ui, pass: &mut Pass<'_>, spot: Spot) {
+    let level = pass.level();
+    let Some(old) = level.file.map.bounds_of(spot) else { return };
+    section(ui, "Sketch a change");
+    let from = level.editors_position_of(spot).unwrap_or_default();
+    let is_the_editors = matches!(spot, Spot::Object { shape: None, .. }) && level.brush_at(spot).is_none();
+    let name = if is_the_editors { level.file.importer.words.position } else { "Top left" };
+    let mut to = from;
+    let mut size = old.size();
+    if vector_row(ui, name, &mut to, -Start::FARTHEST_PX..=Start::FARTHEST_PX, "px") {
+        pass.place_object("Move", level, spot, Some(old.translated(to - from)));
     }
-    *vector != old
+    if size.max_element() > 0.0 && vector_row(ui, "Size", &mut size, 1.0..=Start::FARTHEST_PX, "px") {
+        pass.place_object("Resize", level, spot, Some(Aabb::from_min_size(old.min, size)));
+    }
+    ui.horizontal(|ui| {
+        if let Some(now) = level.brush_at(spot)
+            && let Some(brush) = brush_choice(ui, pass, Some(now))
+        {
+            pass.sketch(format!("Make a shape {}", brush.word()), level.with_a_shape(Some(spot), brush, old));
+        }
+        if !level.is_the_spawn(spot) {
+            pass.action_button(ui, Action::Delete, Some("Remove"), false);
+        }
+    });
 }

@@ -1,120 +1,137 @@
-//! The jump designer: a height and a time in, gravity and jump speed out, and what was measured.
+//! The jump designer: a height and a time in, gravity and jump speed out, and what was measured before and after.
 
-use std::ops::RangeInclusive;
+use egui::{CollapsingHeader, ComboBox, Grid, RichText, Sides, Ui, vec2};
 
-use egui::{Align, DragValue, Layout, RichText, Slider, SliderClamping, Ui, vec2};
-
+use super::setting_row::{self, number_field};
 use super::settings;
 use crate::jump::JumpFigures;
 use crate::physics::settings::SETTINGS;
+use crate::session::CompanionId;
 use crate::ui::pass::{Pass, Request};
-use crate::ui::widgets::{fixed_label, hint, labelled, prose, section};
+use crate::ui::slider::{SliderRange, slider};
+use crate::ui::view::Yardstick;
+use crate::ui::widgets::{hint, labelled, prose, section};
 
-const NAME_WIDTH: f32 = 78.0;
+/// A figure's name, what it means, and its value. Lengths come with the axis of the tile that they are measured in.
+type FigureRow = (&'static str, &'static str, fn(&JumpFigures) -> Option<f32>, Option<usize>);
+
+const ROWS: [FigureRow; 5] = [
+    ("Height", "With jump held.", |figures| figures.height_px, Some(1)),
+    ("To the apex", "From take-off to the top.", |figures| figures.apex_time_s, None),
+    ("Air time", "From take-off to landing on level ground.", |figures| figures.air_time_s, None),
+    (
+        "Widest gap",
+        "Between two ledges of one height, from top speed and the last frame that can jump.",
+        |figures| figures.widest_gap_px,
+        Some(0),
+    ),
+    ("Stopping", "From top speed on the ground, with no key held.", |figures| figures.stopping_px, Some(0)),
+];
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     settings::mode_banner(ui, pass);
-    let current = pass.session().now().world.settings;
     let tile = pass.level().file.map.cell_size();
-    let measured = &pass.document.jump.figures;
-    let figures = measured.value().map_or(&[][..], Vec::as_slice);
-    let here = figures
-        .iter()
-        .find(|(rate, _)| *rate == current.rate)
-        .map(|(_, figures)| *figures)
-        .unwrap_or_default();
-    // What was asked for stays in the fields for as long as it is what the settings hold.
-    let asked = pass
-        .view
-        .designed_jump
-        .filter(|(_, gave)| *gave == [current.gravity, current.jump_speed])
-        .map(|(asked, _)| asked);
-    let hundredths = |value: f32| (value * 100.0).round_ties_even() / 100.0;
-    let old = asked.unwrap_or([
-        here.height_px.map_or(4.0, |height| hundredths(height / tile.y)),
-        here.apex_time_s.map_or(0.4, hundredths),
-    ]);
+    let old = pass.document.jump.as_designed(pass.session(), pass.view);
     let [mut height, mut time] = old;
-    wish(ui, "Jump height", &mut height, 0.5..=10.0, 0.25, " tiles");
-    wish(ui, "Time to apex", &mut time, 0.1..=1.0, 0.01, " s");
+    wish(ui, "Jump height", &mut height, [0.5, 10.0], "tiles");
+    wish(ui, "Time to apex", &mut time, [0.1, 1.0], "s");
     if [height, time] != old {
         pass.requests.push(Request::DesignJump(height * tile.y, time));
     }
-    hint(ui, format!("These set the two below, so that the jump clears that height at {} Hz.", current.rate));
-    ui.add_space(2.0);
-    for setting in SETTINGS.iter().filter(|setting| ["gravity", "jump_speed"].contains(&setting.key)) {
-        settings::row(ui, pass, setting);
+    let lab = &pass.document.jump;
+    if let Some(error) = lab.figures.error() {
+        ui.colored_label(ui.visuals().error_fg_color, prose(&error.message));
     }
+    Sides::new().show(ui, |ui| ui.strong("Measured, against"), |ui| baseline_choice(ui, pass));
+    let columns = [("Before".to_owned(), lab.before.value().copied()), ("Now".to_owned(), lab.now())];
+    table(ui, "before and after", &columns, tile, true);
+    hint(ui, "On the map, drag the arc by its foot, its top or its end.");
+    section(ui, "What these set");
+    for setting in
+        SETTINGS.iter().filter(|setting| ["gravity", "jump_speed", "run_speed"].contains(&setting.key))
+    {
+        setting_row::show(ui, pass, setting);
+    }
+    CollapsingHeader::new("At each frame rate").show_unindented(ui, |ui| {
+        let by_rate = lab.figures.value().into_iter().flatten();
+        let columns: Vec<_> = by_rate.map(|(rate, figures)| (format!("{rate} Hz"), Some(*figures))).collect();
+        table(ui, "rates", &columns, tile, false);
+    });
+}
 
-    section(ui, "Measured in the simulation");
-    measured.error().map(|error| ui.colored_label(ui.visuals().error_fg_color, prose(&error.message)));
-    let width = ((ui.available_width() - NAME_WIDTH) / figures.len().max(1) as f32
-        - ui.spacing().item_spacing.x)
-        .floor();
-    let mut row = |name: &str, help: &str, cell: &dyn Fn(f32, &JumpFigures) -> [Option<String>; 2]| {
-        ui.horizontal_top(|ui| {
-            fixed_label(ui, NAME_WIDTH, name).on_hover_text(help);
-            for (rate, figures) in figures {
-                let [first, second] = cell(*rate, figures);
-                ui.allocate_ui_with_layout(vec2(width, 0.0), Layout::top_down(Align::Max), |ui| {
-                    ui.set_width(width);
-                    ui.spacing_mut().item_spacing.y = 0.0;
-                    let first = RichText::new(first.as_deref().unwrap_or("none"))
-                        .size(if figures_fit(width) { 12.0 } else { 10.0 });
-                    ui.add(
-                        egui::Label::new(if *rate == current.rate { first.strong() } else { first }).extend(),
-                    );
-                    second.map(|second| {
-                        ui.add(egui::Label::new(RichText::new(second).size(10.0).weak()).extend())
-                    });
-                });
+fn baseline_choice(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let pins = pass.session().companions().filter_map(|companion| match companion.id {
+        CompanionId::Pin(slot) => Some((Yardstick::Pin(slot), companion.label)),
+        _ => None,
+    });
+    let usual = [(Yardstick::LastChange, "the last change"), (Yardstick::Saved, "the saved settings")];
+    let choices: Vec<_> = usual.into_iter().chain(pins).collect();
+    let baseline = &mut pass.view.baseline;
+    let (own, chosen) = *choices.iter().find(|(choice, _)| choice == baseline).unwrap_or(&usual[0]);
+    *baseline = own;
+    let combo =
+        ComboBox::from_id_salt("baseline").width(140.0).truncate().selected_text(chosen).show_ui(ui, |ui| {
+            for (choice, label) in &choices {
+                ui.selectable_value(baseline, *choice, *label);
             }
         });
-    };
-    let length = |px: Option<f32>, tile_px: f32| {
-        [px.map(|px| format!("{px:.2} px")), px.map(|px| format!("{:.2} tiles", px / tile_px))]
-    };
-    let time = |seconds: Option<f32>| [seconds.map(|seconds| format!("{seconds:.3} s")), None];
-    row("", "", &|rate, _| [Some(format!("{rate} Hz")), None]);
-    row("Height", "With jump held.", &|_, figures| length(figures.height_px, tile.y));
-    row("To the apex", "From take-off to the top.", &|_, figures| time(figures.apex_time_s));
-    row("Air time", "From take-off to landing on level ground.", &|_, figures| time(figures.air_time_s));
-    row(
-        "Widest gap",
-        "Between two ledges of one height, from top speed and the last frame that can jump.",
-        &|_, figures| length(figures.widest_gap_px, tile.x),
-    );
-    row("Stopping", "From top speed on the ground, with no key held.", &|_, figures| {
-        length(figures.stopping_px, tile.x)
-    });
-    ui.add_space(4.0);
-    hint(ui, "Rest the pointer on the map to see a running jump from there.");
+    labelled(combo.response, "Measured against");
 }
 
-fn figures_fit(width: f32) -> bool {
-    width >= 54.0
-}
-
-fn wish(ui: &mut Ui, name: &str, value: &mut f32, usual: RangeInclusive<f32>, step: f64, unit: &str) {
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        fixed_label(ui, settings::LABEL_WIDTH, name);
-        ui.spacing_mut().slider_width = settings::control_width(ui) - settings::VALUE_WIDTH - 4.0;
-        let least = usual.start() / 5.0;
-        let most = usual.end() * 10.0;
-        let mut dragged = *value;
-        let slider =
-            ui.add(Slider::new(&mut dragged, usual).show_value(false).clamping(SliderClamping::Never));
-        if labelled(slider, &format!("{name} slider")).changed() {
-            *value = ((f64::from(dragged) / step).round() * step) as f32;
+/// Of the last column, what differs from the first is picked out.
+fn table(
+    ui: &mut Ui,
+    id: &str,
+    columns: &[(String, Option<JumpFigures>)],
+    tile: glam::Vec2,
+    has_tiles: bool,
+) {
+    let grid = Grid::new(id)
+        .striped(true)
+        .spacing([10.0, 2.0])
+        .min_row_height(0.0)
+        .min_col_width(if has_tiles { 56.0 } else { 0.0 });
+    grid.show(ui, |ui| {
+        ui.label("");
+        for (title, _) in columns {
+            ui.label(RichText::new(title).small().weak());
         }
-        let typed = DragValue::new(value)
-            .range(least..=most)
-            .clamp_existing_to_range(false)
-            .speed(step / 4.0)
-            .max_decimals(3)
-            .suffix(unit)
-            .update_while_editing(false);
-        labelled(ui.add_sized(vec2(settings::VALUE_WIDTH, ui.spacing().interact_size.y), typed), name);
+        ui.end_row();
+        for (name, help, figure, axis) in ROWS {
+            ui.label(RichText::new(name).small()).on_hover_text(help);
+            let first = columns.first().and_then(|(_, figures)| figures.as_ref()).map(figure);
+            for (_, figures) in columns {
+                let value = figures.as_ref().map(figure);
+                let words = match (value, axis) {
+                    (None, _) => "–".to_owned(),
+                    (Some(None), _) => "none".to_owned(),
+                    (Some(Some(seconds)), None) => format!("{seconds:.3} s"),
+                    (Some(Some(px)), Some(axis)) if has_tiles => {
+                        format!("{px:.1} px, {:.2} tiles", px / tile[axis])
+                    }
+                    (Some(Some(px)), Some(_)) => format!("{px:.2}"),
+                };
+                let text = RichText::new(words).small();
+                ui.label(if first.is_some() && value != first {
+                    text.color(ui.visuals().warn_fg_color)
+                } else {
+                    text
+                });
+            }
+            ui.end_row();
+        }
     });
+}
+
+fn wish(ui: &mut Ui, name: &str, value: &mut f32, usual: [f32; 2], unit: &str) {
+    let old = *value;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing = vec2(3.0, 1.0);
+        let field = |ui: &mut Ui| labelled(number_field(ui, value, usual[1] / 400.0, unit, None), name);
+        Sides::new().show(ui, |ui| ui.label(name), field);
+        slider(ui, name, value, SliderRange { ends: usual, is_logarithmic: false, least_step: 0.0 });
+    });
+    if *value != old {
+        *value = if value.is_nan() { old } else { value.clamp(usual[0] / 5.0, usual[1] * 10.0) };
+    }
 }

@@ -1,5 +1,6 @@
 //! What reach missed: how near the body came, and the changes that get it there.
 
+use crate::ui::view::Highlight;
 use egui::{Button, RichText, Ui};
 
 use super::show_status;
@@ -64,7 +65,20 @@ fn miss_card(
             apply(pass, goal, proved);
         }
     }
-    if miss.easings.is_empty() && !is_cut_short {
+    if let Some(change) = miss.ground.as_ref().filter(|_| pass.can_sketch()) {
+        let button = ui.add(Button::new(format!("Sketch it: {}", change.in_words())).wrap());
+        if button.hovered() {
+            pass.view.next_highlight = Some(Highlight::Places(change.places.clone()));
+        }
+        let steps: String =
+            change.steps.iter().map(|step| format!("{}.\n", prose(&capitalized(step)))).collect();
+        if button.on_hover_text(steps + "Shows the route that proves it.").clicked() {
+            pass.sketch(capitalized(&change.in_words()), change.sketch.clone());
+            pass.show_route(&change.route.take, format!("A route to the {}, over the sketch.", goal.label()));
+            pass.view.camera.look_at(change.places.first().unwrap_or(&goal.bounds()).center());
+        }
+    }
+    if !miss.has_a_remedy() && !is_cut_short {
         hint(ui, format!("{}.", capitalized(Miss::NOTHING_HELPS)));
     }
 }
@@ -81,6 +95,6 @@ fn apply(pass: &mut Pass<'_>, goal: &Goal, proved: &ProvedEasing) {
         pass.send(Command::ReplayWith(proved.settings.clone()));
     }
     let note = format!("A route to the {}: {}.", goal.label(), proved.in_words());
-    pass.send(Command::Show { take: proved.route.take.clone(), cursor: usize::MAX, note });
+    pass.show_route(&proved.route.take, note);
     pass.view.point_at(goal.bounds().center());
 }

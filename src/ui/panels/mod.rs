@@ -1,5 +1,6 @@
-//! The side panels: the level on the left, and the body on the right.
+//! The panes beside and below the map.
 
+mod body;
 mod categories;
 mod compare;
 mod constants;
@@ -7,61 +8,63 @@ mod facts;
 mod fixture;
 mod frame;
 mod game;
+mod history;
 mod hunt;
+mod inputs;
 mod inspector;
 mod jump;
-mod layers;
-mod magnifier;
 mod misses;
+mod phases;
 mod presets;
 mod problems;
 mod reach;
+mod route;
 mod rule_editor;
 mod rules;
+mod setting_row;
 mod settings;
+mod sketch;
 mod tilesets;
 mod trace;
+mod tree;
 
 use egui::{ScrollArea, Ui};
 
 pub(super) use constants::constants_menu;
 pub(super) use rule_editor::show as show_rule_editor;
+pub(super) use settings::lists_setting;
 
 use super::checks::{CheckTab, WorkStatus};
+use super::pane::Pane;
 use super::pass::Pass;
-use super::view::{LeftTab, RightTab};
 use super::widgets;
 
-fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, choices: &[(T, &str)]) {
-    ui.add_space(5.0);
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 1.0;
-        ui.spacing_mut().button_padding.x = 5.0;
-        for (tab, label) in choices {
-            ui.selectable_value(current, *tab, *label);
+pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, pane: Pane) {
+    match pane {
+        Pane::Settings | Pane::Jump if let Some(own) = &pass.document.game => {
+            scrolling(ui, pane, |ui| game::show(ui, pass, own))
         }
-    });
-    ui.separator();
+        Pane::Settings => {
+            settings::mode_banner(ui, pass);
+            settings_with_footer(ui, pass);
+        }
+        Pane::Level => tree::show(ui, pass),
+        Pane::Jump => scrolling(ui, pane, |ui| jump::show(ui, pass)),
+        Pane::Rules => scrolling(ui, pane, |ui| rules::show(ui, pass)),
+        Pane::Tiles => tilesets::show(ui, pass),
+        Pane::Inspector => scrolling(ui, pane, |ui| inspector::show(ui, pass)),
+        Pane::Frame => frame::show(ui, pass),
+        Pane::Check => show_checks(ui, pass),
+        Pane::Sketch => sketch::show(ui, pass),
+        Pane::Compare => scrolling(ui, pane, |ui| compare::show(ui, pass)),
+        Pane::Inputs => inputs::show(ui, pass),
+        Pane::History => scrolling(ui, pane, |ui| history::show(ui, pass)),
+        Pane::Map | Pane::Timeline => {}
+    }
 }
 
 fn scrolling(ui: &mut Ui, id: impl std::hash::Hash + std::fmt::Debug, contents: impl FnOnce(&mut Ui)) {
     ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, contents);
-}
-
-pub(super) fn show_left(ui: &mut Ui, pass: &mut Pass<'_>) {
-    let choices = [
-        (LeftTab::Layers, "Layers"),
-        (LeftTab::Rules, "Rules"),
-        (LeftTab::Tiles, "Tiles"),
-        (LeftTab::Check, "Check"),
-    ];
-    tabs(ui, &mut pass.view.left_tab, &choices);
-    match pass.view.left_tab {
-        LeftTab::Layers => scrolling(ui, "layers", |ui| layers::show(ui, pass)),
-        LeftTab::Rules => scrolling(ui, "rules", |ui| rules::show(ui, pass)),
-        LeftTab::Tiles => tilesets::show(ui, pass),
-        LeftTab::Check => show_checks(ui, pass),
-    }
 }
 
 fn show_checks(ui: &mut Ui, pass: &mut Pass<'_>) {
@@ -113,31 +116,4 @@ fn settings_with_footer(ui: &mut Ui, pass: &mut Pass<'_>) {
         .resizable(false)
         .show(ui, |ui| settings::footer(ui, pass));
     scrolling(ui, "settings", |ui| settings::show(ui, pass));
-}
-
-pub(super) fn show_right(ui: &mut Ui, pass: &mut Pass<'_>) {
-    let choices = [
-        (RightTab::Settings, "Settings"),
-        (RightTab::Jump, "Jump"),
-        (RightTab::Compare, "Compare"),
-        (RightTab::Inspector, "Body"),
-        (RightTab::Frame, "Frame"),
-    ];
-    tabs(ui, &mut pass.view.right_tab, &choices);
-    match pass.view.right_tab {
-        RightTab::Settings | RightTab::Jump if let Some(own) = &pass.document.game => {
-            scrolling(ui, "game", |ui| game::show(ui, pass, own))
-        }
-        RightTab::Settings => {
-            settings::mode_banner(ui, pass);
-            settings_with_footer(ui, pass);
-        }
-        RightTab::Jump => scrolling(ui, "jump", |ui| jump::show(ui, pass)),
-        RightTab::Compare => scrolling(ui, "compare", |ui| compare::show(ui, pass)),
-        RightTab::Inspector => scrolling(ui, "inspector", |ui| inspector::show(ui, pass)),
-        RightTab::Frame => frame::show(ui, pass),
-    }
-    if pass.view.right_tab != RightTab::Frame {
-        pass.view.phase = None;
-    }
 }

@@ -1,39 +1,67 @@
-//! Presets, the user's own among them.
+//! The choice of engine and of feel, with the user's own presets.
 
-use egui::{Button, TextEdit, Ui};
+use egui::{Button, ComboBox, Sides, TextEdit, Ui};
 
-use crate::physics::settings::{Group, Overrides, PRESETS, SETTINGS};
+use crate::physics::settings::{Group, Overrides, PRESETS, SETTINGS, Setting};
 use crate::project::Edit;
 use crate::session::Command;
+use crate::ui::engines::EngineChoice;
 use crate::ui::pass::Pass;
-use crate::ui::widgets::{capitalized, hint, labelled};
+use crate::ui::widgets::{capitalized, hint, icon_button, labelled};
+
+const CHOICE_WIDTH: f32 = 196.0;
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
-    let apply = |pass: &mut Pass<'_>, changes| pass.send(Command::SetSeveral { changes, drag: None });
-    let built_in = |ui: &mut Ui, pass: &mut Pass<'_>, of_engines: bool| {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        for preset in PRESETS.iter().filter(|preset| preset.is_an_engine() == of_engines) {
-            if ui.button(capitalized(preset.name)).on_hover_text(preset.help).clicked() {
-                apply(pass, preset.overrides());
+    let settings = pass.session().now().world.settings;
+    let engine = EngineChoice::of(&settings);
+    choice(ui, "Engine", engine.map_or("Tile solver, partly mended", |engine| engine.label), |ui| {
+        for other in EngineChoice::all() {
+            if ui.selectable_label(engine == Some(other), other.label).on_hover_text(other.help).clicked() {
+                pass.send(other.command(pass.level(), &settings));
             }
         }
-    };
-    ui.horizontal_wrapped(|ui| built_in(ui, pass, true));
-    ui.horizontal_wrapped(|ui| {
-        built_in(ui, pass, false);
-        for (name, overrides) in &pass.session().project().config().presets {
-            let response =
-                ui.add(Button::new(name).truncate()).on_hover_text("Your own. Right-click to delete it.");
-            if response.clicked() {
-                apply(pass, overrides.clone());
-            }
-            response.context_menu(|ui| {
-                if ui.button("Delete").clicked() {
+    });
+
+    let built_in = PRESETS.iter().filter(|preset| !preset.is_an_engine() && preset.name != "robust");
+    let built_in = built_in.map(|preset| (capitalized(preset.name), preset.overrides(), Some(preset.help)));
+    let own = pass
+        .session()
+        .project()
+        .config()
+        .presets
+        .iter()
+        .map(|(name, values)| (name.clone(), values.clone(), None));
+    let feels: Vec<_> = built_in.chain(own).collect();
+    let in_force = feels.iter().rposition(|(_, values, _)| values.applied_to(settings) == settings);
+    let has_movement = pass.session().now().overrides.iter().any(|(setting, _)| is_of_the_feel(setting));
+    let unnamed = if has_movement { "Your own numbers" } else { "The level's defaults" };
+    choice(ui, "Feel", in_force.map_or(unnamed, |at| &feels[at].0), |ui| {
+        for (at, (name, values, help)) in feels.iter().enumerate() {
+            ui.horizontal(|ui| {
+                let row = ui.add(Button::selectable(in_force == Some(at), name).truncate());
+                if row.on_hover_text(help.unwrap_or("Your own preset.")).clicked() {
+                    let changes = values.iter().map(|(setting, value)| (setting, Some(value))).collect();
+                    pass.send(Command::Choose { name: format!("Choose {name}"), changes });
+                }
+                if help.is_none() && icon_button(ui, "🗑", &format!("Delete {name}")).clicked() {
                     pass.edit(Edit::SetPreset(name.clone(), None));
                 }
             });
         }
     });
+}
+
+fn choice(ui: &mut Ui, name: &str, chosen: &str, choices: impl FnOnce(&mut Ui)) {
+    let combo =
+        ComboBox::from_id_salt(name).width(CHOICE_WIDTH).height(400.0).truncate().selected_text(chosen);
+    Sides::new().show(ui, |ui| ui.label(name), |ui| labelled(combo.show_ui(ui, choices).response, name));
+}
+
+/// The body's size is the level's.
+fn is_of_the_feel(setting: &Setting) -> bool {
+    let moves_it = matches!(setting.group, Group::Movement | Group::Assists)
+        || ["gravity", "max_speed", "controller", "climb_speed"].contains(&setting.key);
+    moves_it && !setting.key.starts_with("body_")
 }
 
 pub(super) fn new_preset(ui: &mut Ui, pass: &mut Pass<'_>) {
@@ -65,14 +93,11 @@ pub(super) fn new_preset(ui: &mut Ui, pass: &mut Pass<'_>) {
     };
     let is_usable = !name.is_empty() && !is_built_in;
     if ui.add_enabled(is_usable, Button::new(verb)).clicked() || (is_usable && is_entered) {
-        // Every value of the feel, so that nothing of the last preset is left behind. The body's size is the level's.
+        // Every value of the feel, so that nothing of the last preset is left behind.
         let now = pass.session().now();
         let mut feel = Overrides::default();
         for setting in SETTINGS {
-            let is_feel = matches!(setting.group, Group::Movement | Group::Assists)
-                || ["gravity", "max_speed", "controller", "climb_speed"].contains(&setting.key);
-            let is_kept =
-                now.overrides.get(setting).is_some() || (is_feel && !setting.key.starts_with("body_"));
+            let is_kept = now.overrides.get(setting).is_some() || is_of_the_feel(setting);
             feel.set(setting, is_kept.then(|| setting.get(&now.world.settings)));
         }
         pass.edit(Edit::SetPreset(name, Some(feel)));

@@ -116,8 +116,7 @@ fn problem_card(ui: &mut Ui, pass: &mut Pass<'_>, problem: &Finding, is_silenced
         },
     );
     if let Some(at) = diagnostic.at.filter(|_| is_clicked) {
-        pass.view.point_at(at);
-        pass.view.camera.close_in_on(at);
+        close_in_on(pass, at);
     }
 }
 
@@ -132,9 +131,15 @@ fn repeats(ui: &mut Ui, pass: &mut Pass<'_>, problem: &Finding) {
             let link =
                 ui.link(RichText::new(place).small()).on_hover_text(prose(&capitalized(&repeat.message)));
             if let Some(at) = repeat.at.filter(|_| link.clicked()) {
-                pass.view.point_at(at);
-                pass.view.camera.close_in_on(at);
+                close_in_on(pass, at);
             }
         }
     });
+}
+
+fn close_in_on(pass: &mut Pass<'_>, at: glam::Vec2) {
+    const CELLS_AROUND: f32 = 7.0;
+    let around = crate::geom::Aabb::new(at, at).grown(CELLS_AROUND * pass.level().file.map.cell_size().y);
+    pass.view.point_at(at);
+    pass.view.camera.close_in_on(around, pass.session().cursor());
 }

@@ -1,15 +1,13 @@
-//! Where the body can get to, what a change of settings did to that, and the route that was asked for.
+//! Where the body can get to, and what a change of settings or of the level did to that.
 
 use egui::{Color32, RichText, Ui};
 
-use super::{misses, show_status};
+use super::{misses, route, show_status};
 use crate::diagnostic::{counted, short, short_pair};
 use crate::geom::Aabb;
-use crate::project::{Edit, RequiredTarget};
-use crate::search::reach::{Destination, Difference, Footing, Goal, Proof, SoFar, Thoroughness, Verdict};
-use crate::session::Command;
+use crate::search::reach::{Difference, Footing, Goal, SoFar, Thoroughness};
 use crate::ui::actions::Action;
-use crate::ui::checks::{Explored, Routed};
+use crate::ui::checks::Explored;
 use crate::ui::pass::Pass;
 use crate::ui::theme;
 use crate::ui::widgets::{basis_line, capitalized, card, color_sample, hint, prose, section};
@@ -23,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     if !pass.view.wishes.wants_reach {
         hint(
             ui,
-            "Plays the level by search, with the real solver, to find where the body can stand, what it cannot get to, and what your changes to the settings have broken.",
+            "Plays the level by search, with the real solver, to find where the body can stand, what it cannot get to, and what your changes have broken.",
         );
         return pass.action_button(ui, Action::ShowReach, None, false);
     }
@@ -33,8 +31,8 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     }
     if let Some(so_far) = pass.document.checks.so_far() {
         meanwhile(ui, pass, so_far);
-    } else if pass.document.checks.sketched().is_some() {
-        hint(ui, "The shading is a sketch. The targets follow once the slider rests.");
+    } else if pass.document.checks.previewed().is_some() {
+        hint(ui, "The shading is rough. The targets follow once the drag rests.");
     } else if let Some(explored) = status.value {
         ui.add_enabled_ui(status.progress.is_none(), |ui| results(ui, pass, explored));
     }
@@ -73,14 +71,14 @@ fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
     };
     let effort =
         format!("{}, told apart at {} px.", counted(reach.states(), "state"), short(reach.resolution().0));
-    hint(ui, format!("{ending} Click the map for a route.")).on_hover_text(effort);
-    route(ui, pass);
+    hint(ui, format!("{ending} With the route tool, click the map for a route.")).on_hover_text(effort);
+    route::show(ui, pass);
 
     match &explored.changes {
         Some([lost, gained])
             if [lost, gained].iter().all(|change| change.stands.is_empty() && change.goals.is_empty()) =>
         {
-            card(ui, None, |ui| ui.label("Your changes to the settings reach just what the saved ones do."));
+            card(ui, None, |ui| ui.label("Your changes reach just what the saved level and settings do."));
         }
         Some([lost, gained]) => {
             change(ui, pass, explored, "Became unreachable", theme::GLITCH, lost);
@@ -114,11 +112,7 @@ fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
         {
             pass.view.point_at(softlock.area.center());
             if let Some(route) = &softlock.route {
-                pass.send(Command::Show {
-                    take: route.take.clone(),
-                    cursor: usize::MAX,
-                    note: format!("A softlock, {}.", softlock.condition()),
-                });
+                pass.show_route(&route.take, format!("A softlock, {}.", softlock.condition()));
             }
         }
     }
@@ -185,7 +179,7 @@ fn change(
             color_sample(ui, color);
             ui.strong(title);
         });
-        hint(ui, "Against the saved settings.");
+        hint(ui, "Against the saved level and settings.");
         list(ui, pass, MOST_LISTED, change.goals.iter().map(goal_row));
         let places = explored.reach.places(&change.stands).into_iter();
         list(
@@ -194,55 +188,6 @@ fn change(
             MOST_PLACES_LISTED,
             places.map(|area| (ground_label(&area), area, "Go there".to_owned())),
         );
-    });
-}
-
-fn route(ui: &mut Ui, pass: &mut Pass<'_>) {
-    let status = pass.document.checks.routed();
-    show_status(ui, &status);
-    let Some(Routed { goal, verdict, words, jumps }) = status.value else { return };
-    let edge = match verdict {
-        Verdict::Found(route) if route.proof == Proof::ModelAlone => theme::TRAPPED,
-        Verdict::Found(_) if verdict.is_fair() => theme::STANDING,
-        Verdict::Found(_) => theme::BY_GLITCH,
-        _ => theme::GLITCH,
-    };
-    card(ui, Some(edge), |ui| {
-        ui.label(format!("To {}: {words}.", short_pair(goal.bounds().center().round())));
-        let Some(route) = verdict.route() else { return };
-        hint(ui, format!("{}, now on the timeline.", counted(route.take.script.frames(), "frame")));
-        for jump in jumps {
-            let link = ui.link(RichText::new(format!("Frame {}: {}", jump.frame, jump.in_words())).small());
-            if link
-                .on_hover_text(
-                    "How much earlier or later this jump can be pressed, and still land on the same floor.",
-                )
-                .clicked()
-            {
-                pass.send(Command::Seek(jump.frame));
-            }
-        }
-        let target = RequiredTarget {
-            map: Some(pass.level().file.full_name()),
-            to: Destination::Point(route.end),
-            inputs: Some(route.take.script.to_text(pass.session().now().world.settings.frame_time())),
-        };
-        let is_listed =
-            pass.session().project().config().targets.iter().any(|old| old.is_same_place_as(&target));
-        let can_be_checked = verdict.is_fair()
-            && route.proof == Proof::OwnEngine
-            && pass.view.wishes.start.is_none()
-            && !pass.view.wishes.reach_options.ignores_hazards;
-        let button =
-            ui.add_enabled(can_be_checked && !is_listed, egui::Button::new("Keep as a target").small());
-        if button
-            .on_hover_text(
-                "Once the settings are saved, “tileprobe check” fails whenever this place cannot be reached.",
-            )
-            .clicked()
-        {
-            pass.edit(Edit::AddTarget(target));
-        }
     });
 }
 

@@ -1,11 +1,11 @@
 //! The dialog that adds or changes one rule.
 
-use egui::{ComboBox, Context, DragValue, Grid, Id, Modal, TextEdit, Ui};
+use egui::{Align2, Color32, ComboBox, Context, DragValue, Grid, Id, Modal, TextEdit, Ui, vec2};
 
 use crate::level::rules::{AppliesTo, IdRanges, Role, Rule, RuleEdit};
 use crate::physics::{Choice, Side};
 use crate::ui::pass::Pass;
-use crate::ui::view::RuleDraft;
+use crate::ui::view::{Highlight, RuleDraft};
 use crate::ui::widgets::{capitalized, hint, labelled, prose};
 use egui::CollapsingHeader;
 
@@ -13,7 +13,10 @@ const FIELD_WIDTH: f32 = 220.0;
 
 pub(in crate::ui) fn show(context: &Context, pass: &mut Pass<'_>) {
     let Some(mut draft) = pass.view.rule_draft.take() else { return };
-    let modal = Modal::new(Id::unique("rule")).show(context, |ui| {
+    // At the side and with no veil, since the map shows what it would change.
+    let id = Id::unique("rule");
+    let area = Modal::default_area(id).anchor(Align2::RIGHT_TOP, vec2(-8.0, 32.0));
+    let modal = Modal::new(id).area(area).backdrop_color(Color32::TRANSPARENT).show(context, |ui| {
         ui.set_width(340.0);
         ui.heading(if draft.origin.is_some() { "Change a rule" } else { "Add a rule" });
         hint(ui, "It matches whatever meets every condition that is filled in.");
@@ -42,6 +45,14 @@ pub(in crate::ui) fn show(context: &Context, pass: &mut Pass<'_>) {
             }
             Err(fault) => ui.colored_label(ui.visuals().error_fg_color, prose(fault)),
         };
+        if ids.is_ok() && says_something {
+            let edit = edit_of(&draft);
+            if let Some((_, effect)) = pass.document.rule_effect.as_ref().filter(|(known, _)| *known == edit)
+            {
+                hint(ui, format!("{}.", capitalized(&effect.in_words())));
+            }
+            pass.view.next_highlight = Some(Highlight::Change(Box::new(edit)));
+        }
         ui.horizontal(|ui| {
             (
                 ui.add_enabled(ids.is_ok() && says_something, egui::Button::new("Apply")).clicked(),
@@ -51,12 +62,16 @@ pub(in crate::ui) fn show(context: &Context, pass: &mut Pass<'_>) {
         .inner
     });
     match modal.inner {
-        (true, _) => pass.edit_rules(match draft.origin {
-            Some(origin) => RuleEdit::Replace(origin, Some(draft.rule)),
-            None => RuleEdit::Add(draft.rule),
-        }),
+        (true, _) => pass.edit_rules(edit_of(&draft)),
         (_, is_cancelled) if is_cancelled || modal.should_close() => {}
         _ => pass.view.rule_draft = Some(draft),
+    }
+}
+
+fn edit_of(draft: &RuleDraft) -> RuleEdit {
+    match &draft.origin {
+        Some(origin) => RuleEdit::Replace(origin.clone(), Some(draft.rule.clone())),
+        None => RuleEdit::Add(draft.rule.clone()),
     }
 }
 

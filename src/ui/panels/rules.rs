@@ -1,5 +1,7 @@
 //! The rules in force: what each makes of what, why, and how much it matched.
 
+use crate::ui::pane::Pane;
+use crate::ui::theme;
 use egui::{Align, Layout, Ui};
 
 use super::categories;
@@ -8,7 +10,7 @@ use crate::level::rules::{ActiveRule, Origin, Rule, RuleEdit, matched};
 use crate::ui::actions::Action;
 use crate::ui::pass::Pass;
 use crate::ui::view::{Highlight, RuleDraft};
-use crate::ui::widgets::{capitalized, card, hint, icon_button, prose};
+use crate::ui::widgets::{capitalized, card, hint, icon_button, prose, scroll_into_view};
 use egui::RichText;
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
@@ -26,11 +28,17 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         ui,
         "The first rule that matches decides. Point at one to see its cells, or right-click the map to add one.",
     );
+    let deciding = pass.view.selection.as_ref().and_then(|selection| selection.ruling(level)?.deciding);
+    let is_new = pass.view.catches_up(Pane::Rules);
     for (index, active) in level.rules.iter().enumerate().filter(|(_, active)| active.is_worth_showing()) {
+        let edge = (deciding == Some(index)).then_some(theme::ACCENT);
         let response =
-            ui.push_id(index, |ui| card(ui, None, |ui| rule_card(ui, pass, active)).response).inner;
+            ui.push_id(index, |ui| card(ui, edge, |ui| rule_card(ui, pass, active)).response).inner;
+        if edge.is_some() && is_new {
+            scroll_into_view(ui, response.rect, Some(Align::Center));
+        }
         if ui.rect_contains_pointer(response.rect) {
-            pass.view.highlight = Some(Highlight::Rule(index));
+            pass.view.next_highlight.get_or_insert(Highlight::Rule(index));
         }
     }
     let changes = level.rulebook.changes.len();
@@ -42,7 +50,9 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     {
         pass.edit_rules(RuleEdit::RestoreProposals);
     }
-    categories::show(ui, pass);
+    if pass.engine().is_some_and(|engine| engine.has_fixtures) {
+        categories::show(ui, pass);
+    }
 }
 
 fn rule_card(ui: &mut Ui, pass: &mut Pass<'_>, active: &ActiveRule) {
@@ -54,8 +64,12 @@ fn rule_card(ui: &mut Ui, pass: &mut Pass<'_>, active: &ActiveRule) {
         ui.strong(capitalized(rule.kind.word()));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            if icon_button(ui, "🗑", &format!("Remove the rule for {conditions}")).clicked() {
-                pass.edit_rules(RuleEdit::Replace(active.origin.clone(), None));
+            let removal = RuleEdit::Replace(active.origin.clone(), None);
+            let button = icon_button(ui, "🗑", &format!("Remove the rule for {conditions}"));
+            if button.clicked() {
+                pass.edit_rules(removal);
+            } else if button.hovered() {
+                pass.view.next_highlight = Some(Highlight::Change(Box::new(removal)));
             }
             if icon_button(ui, "✏", &format!("Change the rule for {conditions}")).clicked() {
                 let ids = rule.ids.as_ref().map(ToString::to_string).unwrap_or_default();
