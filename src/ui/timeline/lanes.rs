@@ -1,11 +1,9 @@
 //! The markers, and a lane for each key.
 
-use egui::{
-    Align2, Color32, FontId, Id, Painter, PointerButton, Rangef, Rect, Response, Role, Sense, Ui, pos2,
-};
+use egui::{Align2, Color32, FontId, Id, PointerButton, Rangef, Rect, Response, Role, Sense, Ui, pos2};
 
-use super::ruler;
 use super::ruler::gutter_label;
+use super::{key_lane, ruler};
 use crate::live::FrameFacts;
 use crate::physics::Keys;
 use crate::session::{Command, Session};
@@ -13,11 +11,11 @@ use crate::sim::{Event, MarkerKind};
 use crate::ui::pass::Pass;
 use crate::ui::theme;
 use crate::ui::view::TimeAxis;
-use crate::ui::widgets::{capitalized, hint, named, prose};
+use crate::ui::widgets::{capitalized, named, prose};
 
 const RULER: f32 = 24.0;
 const MARKERS: f32 = 14.0;
-const LANE: f32 = 9.0;
+const LANE: f32 = 10.0;
 
 pub(super) const MARKER_STYLES: [(MarkerKind, &str, Color32, &str); 8] = [
     (MarkerKind::Landing, "⏷", Color32::from_rgb(70, 190, 120), "Landing"),
@@ -50,7 +48,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, axis: &TimeAxis, track: Rec
             Rangef::new(keys.min.y + LANE * index as f32, keys.min.y + LANE * (index + 1) as f32 - 1.0),
         );
         gutter_label(ui, lane, name);
-        key_lane(ui, pass, axis, lane, name, key);
+        key_lane::show(ui, pass, axis, lane, name, key);
     }
     area
 }
@@ -178,66 +176,4 @@ fn marker_tooltip(ui: &mut Ui, session: &Session, axis: &TimeAxis, x: f32) {
     {
         ui.label(format!("{what}, frame {frame}"));
     }
-}
-
-fn key_lane(ui: &mut Ui, pass: &mut Pass<'_>, axis: &TimeAxis, lane: Rect, name: &str, key: Keys) {
-    let session = pass.session();
-    let painter = ui.painter_at(lane);
-    let is_held = |frame: usize| session.timeline().input(frame).keys.holds(key);
-    painter.rect_filled(lane, 0.0, ui.visuals().extreme_bg_color);
-    let mut since = None;
-    let frames = axis.frames(session);
-    for frame in *frames.start()..=*frames.end() + 1 {
-        match (since, frames.contains(&frame) && is_held(frame)) {
-            (None, true) => since = Some(frame),
-            (Some(first), false) => {
-                paint_span(&painter, lane, axis.xs_of_frames(session, first, frame - 1), theme::ACCENT);
-                since = None;
-            }
-            _ => {}
-        }
-    }
-
-    // A drag sets every frame that it covers to the opposite of the first. It takes effect on release.
-    let id = Id::unique(("lane", name));
-    let response = named(
-        ui.interact(lane, id, Sense::CLICK | Sense::DRAG),
-        Role::Canvas,
-        &format!("{} lane", capitalized(name)),
-    );
-    let pressed_x = ui
-        .input(|input| input.pointer.press_origin().filter(|_| input.pointer.primary_down()))
-        .map(|origin| origin.x);
-    if let Some(x) = pressed_x.filter(|_| response.is_pointer_button_down_on()) {
-        ui.data_mut(|data| data.insert_temp(id, x));
-        pass.send(Command::Pause);
-    }
-    let is_done = response.clicked() || response.drag_stopped_by(PointerButton::Primary);
-    if let Some(pointer) = response
-        .interact_pointer_pos()
-        .filter(|_| (is_done || pressed_x.is_some()) && session.timeline().last() > 0)
-    {
-        let origin_x = if response.clicked() {
-            pointer.x
-        } else {
-            ui.data(|data| data.get_temp(id)).unwrap_or(pointer.x)
-        };
-        let [a, b] = [origin_x, pointer.x].map(|x| axis.frame_under(session, x).max(1));
-        paint_span(
-            &painter,
-            lane,
-            axis.xs_of_frames(session, a.min(b), a.max(b)),
-            if is_held(a) { ui.visuals().faint_bg_color } else { theme::HIGHLIGHT },
-        );
-        if is_done {
-            pass.send(Command::SetKey { frames: a.min(b)..=a.max(b), key, is_held: !is_held(a) });
-        }
-    }
-    response.on_hover_cursor(egui::CursorIcon::Cell).on_hover_ui_at_pointer(|ui| {
-        hint(ui, format!("Click or drag to press or release {name}. The rest of the run follows."));
-    });
-}
-
-fn paint_span(painter: &Painter, lane: Rect, xs: Rangef, color: Color32) {
-    painter.rect_filled(Rect::from_x_y_ranges(xs, lane.y_range().shrink(1.0)), 2.0, color);
 }

@@ -1,7 +1,8 @@
-//! The bottom panel: transport, lanes and plots, on one time axis and one cursor.
+//! Transport, lanes and plots, on one time axis and one cursor.
 
 mod chart;
 mod facts;
+mod key_lane;
 mod lanes;
 mod plots;
 mod readout;
@@ -14,6 +15,8 @@ use egui::{Rect, Ui, vec2};
 use super::pass::Pass;
 use super::theme;
 
+pub(super) use transport::show as show_transport;
+
 #[cfg(test)]
 pub(super) use chart::extremes;
 
@@ -22,33 +25,7 @@ const GUTTER: f32 = 48.0;
 
 const RANGE_ROW: f32 = 22.0;
 
-/// egui keeps a height for each name, so a height that suited a tall window does not crowd the map out of a short one.
-pub(super) fn panel_name(pass: &Pass<'_>, window_height: f32) -> &'static str {
-    if pass.view.time.is_enlarged {
-        "enlarged timeline"
-    } else if window_height < 720.0 {
-        "short timeline"
-    } else {
-        "timeline"
-    }
-}
-
-/// How tall the panel starts, the least that it can be, and the most.
-pub(super) fn heights(pass: &Pass<'_>, window_height: f32) -> (f32, std::ops::RangeInclusive<f32>) {
-    let extra_plots =
-        usize::from(pass.preferences.plots_position) + usize::from(pass.preferences.plots_frame_time);
-    let extra = 64.0 * extra_plots as f32
-        + facts::height(pass)
-        + if pass.view.time.range(pass.session()).is_some() { RANGE_ROW } else { 0.0 };
-    let most = window_height * 0.78;
-    let least = (window_height * 0.29).clamp(200.0, 232.0) + extra;
-    let usual = if pass.view.time.is_enlarged { window_height * 0.66 } else { window_height * 0.296 + extra };
-    (usual.max(least).min(most), least.min(most)..=most)
-}
-
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
-    ui.add_space(4.0);
-    transport::show(ui, pass);
     let (area, _) = ui.allocate_exact_size(ui.available_size(), egui::Sense::hover());
     let (area, range_row) = area.split_top_bottom_at_y(
         area.max.y - if pass.view.time.range(pass.session()).is_some() { RANGE_ROW } else { 0.0 },

@@ -11,25 +11,37 @@ use crate::ui::widgets::{fixed_label, hint, labelled, popup};
 const SPEEDS: [(f32, &str); 6] =
     [(2.0, "2×"), (1.0, "1×"), (0.5, "1/2×"), (0.25, "1/4×"), (0.1, "1/10×"), (1.0 / 30.0, "1/30×")];
 
-pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
-    ui.horizontal(|ui| {
+const LEAST_FULL_WIDTH: f32 = 470.0;
+const OPTIONS_WIDTH: f32 = 180.0;
+const MARKERS_WIDTH: f32 = 104.0;
+
+pub(in crate::ui) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
+    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        play_buttons(ui, pass);
+        let is_narrow = ui.available_width() < LEAST_FULL_WIDTH;
+        play_buttons(ui, pass, is_narrow);
         ui.spacing_mut().item_spacing.x = 5.0;
         ui.add_space(3.0);
         speed_menu(ui, pass);
-        frame_field(ui, pass);
-        ui.separator();
-        ui.spacing_mut().item_spacing.x = 3.0;
-        pass.action_button(ui, Action::PreviousMarker, Some("⏴"), false);
-        ui.label("Marker");
-        pass.action_button(ui, Action::NextMarker, Some("⏵"), false);
-        ui.spacing_mut().item_spacing.x = 5.0;
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| options(ui, pass));
+        frame_field(ui, pass, is_narrow);
+        // The Run menu has these too, so in a narrow window they give way.
+        if ui.available_width() >= OPTIONS_WIDTH + MARKERS_WIDTH {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            pass.action_button(ui, Action::PreviousMarker, Some("⏴"), false);
+            ui.label("Marker");
+            pass.action_button(ui, Action::NextMarker, Some("⏵"), false);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui.available_width() >= OPTIONS_WIDTH {
+                options(ui, pass);
+            } else {
+                popup(ui, "More", false, |ui| options(ui, pass));
+            }
+        });
     });
 }
 
-fn play_buttons(ui: &mut Ui, pass: &mut Pass<'_>) {
+fn play_buttons(ui: &mut Ui, pass: &mut Pass<'_>, is_narrow: bool) {
     let playback = &pass.session().playback;
     let buttons = [
         (Action::Restart, "⟲", false),
@@ -45,7 +57,11 @@ fn play_buttons(ui: &mut Ui, pass: &mut Pass<'_>) {
         (Action::GoToEnd, "⏭", false),
     ];
     for (action, icon, is_on) in buttons {
-        pass.action_button(ui, action, Some(icon), is_on);
+        if !is_narrow
+            || matches!(action, Action::Restart | Action::StepBack | Action::PlayPause | Action::Step)
+        {
+            pass.action_button(ui, action, Some(icon), is_on);
+        }
     }
 }
 
@@ -65,7 +81,7 @@ fn speed_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
     }
 }
 
-fn frame_field(ui: &mut Ui, pass: &mut Pass<'_>) {
+fn frame_field(ui: &mut Ui, pass: &mut Pass<'_>, is_narrow: bool) {
     let last = pass.session().timeline().last();
     let mut frame = pass.session().cursor();
     let field =
@@ -76,6 +92,9 @@ fn frame_field(ui: &mut Ui, pass: &mut Pass<'_>) {
         pass.send(Command::Seek(frame));
     } else if field.gained_focus() {
         pass.send(Command::Pause);
+    }
+    if is_narrow {
+        return;
     }
     // A width of its own, so that the buttons after it keep still while the run grows.
     let digits = last.max(1000).ilog10() as f32 + 1.0;
@@ -88,16 +107,6 @@ fn options(ui: &mut Ui, pass: &mut Pass<'_>) {
     popup(ui, "Show", false, |ui| show_menu(ui, pass));
     popup(ui, "Breakpoints", playback.breakpoints != Breakpoints::default(), |ui| breakpoint_menu(ui, pass));
     popup(ui, "Loop", playback.looped.is_some(), |ui| loop_menu(ui, pass));
-    ui.separator();
-    let is_narrow = ui.available_width() < 205.0;
-    pass.action_button(ui, Action::Hitch, is_narrow.then_some("Hitch"), false);
-    let mut is_real = playback.uses_real_time;
-    let help =
-        "Each frame takes as long as the window really took to draw, as in a game with a variable time step.";
-    let checkbox = ui.checkbox(&mut is_real, if is_narrow { "Real time" } else { "Real frame time" });
-    if checkbox.on_hover_text(help).changed() {
-        pass.send(Command::UseRealTime(is_real));
-    }
 }
 
 fn show_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
