@@ -104,8 +104,9 @@ impl Capture {
         }
     }
 
-    pub(super) fn percent_done(&self) -> usize {
-        100 * (self.count - self.frames.len()) / self.count.max(1)
+    /// `None` for a single picture, which takes no time.
+    pub(super) fn share_done(&self) -> Option<f32> {
+        (self.count > 1).then(|| (self.count - self.frames.len()) as f32 / self.count as f32)
     }
 
     /// Call it before each pass is laid out. `area` is the part of the window to keep.

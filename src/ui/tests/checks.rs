@@ -39,7 +39,10 @@ fn a_forgotten_tile_is_found_mended_and_the_rest_silenced() {
 fn a_click_gives_a_route_and_more_gravity_shows_what_was_lost() {
     let mut window = Window::on("demo:meadow");
     window.click("Check").click("Reach").click("See what can be reached").click_map(430.0, 150.0);
-    assert!(window.player().bounds().contains(vec2(430.0, 150.0)) && window.shows("slack"));
+    assert!(
+        window.shows("slack")
+            && window.click_containing("Put its").player().bounds().contains(vec2(430.0, 150.0))
+    );
     assert_eq!(window.click("Keep as a target").session().project().config().targets.len(), 1);
     assert!(!window.shows("Became unreachable"));
     assert!(window.type_into(Role::SpinButton, "Gravity", "2500").shows("Became unreachable"));
@@ -56,7 +59,10 @@ fn a_pin_of_the_hunt_opens_on_its_failing_frame() {
         (window.session().cursor(), window.session().episodes()[0].first),
         (catch.take.script.frames(), catch.take.script.frames())
     );
-    assert!(window.shows("Replay with") && window.click("Settings").click("Robust").shows("No glitch found"));
+    assert!(
+        window.shows("Replay with")
+            && window.choose("Engine", "Robust tile solver").click("Check").shows("No glitch found")
+    );
 }
 
 #[test]
@@ -166,14 +172,14 @@ fn the_shading_follows_a_slider_and_is_refined_when_it_rests() {
     let mut drag_until = |is_done: &dyn Fn(&Checks) -> bool| loop {
         document.checks.update(&document.session, &document.artwork, &mut app.view.wishes, true);
         if is_done(&document.checks) {
-            return document.checks.sketched().map(width);
+            return document.checks.previewed().map(width);
         }
         assert!(document.checks.is_busy(), "a held slider brings no frame, so only work can");
     };
-    let sketched = drag_until(&|checks| checks.sketched().is_some()).unwrap();
-    drag_until(&|checks| checks.sketched().is_none());
+    let previewed = drag_until(&|checks| checks.previewed().is_some()).unwrap();
+    drag_until(&|checks| checks.previewed().is_none());
     let refined = width(&document.checks.explored().value.unwrap().stands);
-    assert!((sketched - refined).abs() < (before - refined) / 2.0, "{before}, {sketched}, {refined}");
+    assert!((previewed - refined).abs() < (before - refined) / 2.0, "{before}, {previewed}, {refined}");
 }
 
 #[test]

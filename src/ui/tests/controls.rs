@@ -91,8 +91,9 @@ fn keys_are_shown_as_they_are_printed() {
 fn the_scrollbar_leaves_a_rows_last_button_its_clicks() {
     let mut window = Window::on("demo:meadow");
     window.0.set_size(egui::vec2(1024.0, 560.0));
-    window.click("More overlays").0.run_steps(2000);
-    let checkbox = window.0.get_by_label("main collides").rect();
+    window.settle();
+    window.click("Level").click("Unfold objects").0.run_steps(2000);
+    let checkbox = window.0.get_by_label("objects collides").rect();
     let edge = checkbox.right_center() - egui::vec2(1.0, 0.0);
     window.0.hover_at(edge);
     window.settle();

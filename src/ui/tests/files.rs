@@ -184,7 +184,7 @@ fn saved_settings_are_found_again_and_a_hand_edit_is_taken_up() {
 }
 
 #[derive(Default)]
-struct Storage(BTreeMap<String, String>);
+pub(super) struct Storage(BTreeMap<String, String>);
 
 impl eframe::Storage for Storage {
     fn get_string(&self, key: &str) -> Option<String> {

@@ -21,10 +21,12 @@ fn hovering_a_cell_tells_what_it_is() {
     });
     window.0.hover_at(window.on_screen(vec2(104.0, 296.0)));
     window.0.run_steps(6);
-    for text in ["Cell (6, 18)", "Solid on layer “main”", "gid 7, tile 6 of “terrain”", "solid = true"]
-    {
+    for text in ["Solid: cell (6, 18)", "Tile 6 of “terrain”"] {
         assert!(window.shows(text), "{text}");
     }
+    window.0.hover_at(window.on_screen(vec2(120.0, 230.0)));
+    window.0.run_steps(6);
+    assert!(!window.shows("cell ("), "a tree is only decoration");
 }
 
 #[test]
@@ -83,7 +85,7 @@ fn box2d_says_why_it_was_chosen_and_a_click_inspects_a_fixture() {
 #[test]
 fn a_category_is_edited_in_the_rules_panel() {
     let mut window = Window::on("demo:workshop");
-    window.0.set_size(egui::vec2(1280.0, 1400.0));
+    window.0.set_size(egui::vec2(1280.0, 2400.0));
     window.0.ctx.all_styles_mut(|style| style.animation_time = 0.0);
     window.click("Rules").click("crates").click("Dynamic").press(Key::Period, 1);
     assert!(window.session().now().world.dynamics.props.is_empty());

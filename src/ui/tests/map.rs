@@ -7,11 +7,11 @@ use crate::scene::MapStyle;
 use crate::ui::theme;
 
 impl Window {
-    fn painted(&self) -> impl Iterator<Item = &Shape> {
+    pub(super) fn painted(&self) -> impl Iterator<Item = &Shape> {
         self.0.output().shapes.iter().map(|clipped| &clipped.shape)
     }
 
-    fn paints_text(&self, wanted: &str) -> bool {
+    pub(super) fn paints_text(&self, wanted: &str) -> bool {
         self.painted().any(|shape| matches!(shape, Shape::Text(text) if text.galley.text() == wanted))
     }
 }
@@ -50,9 +50,9 @@ fn fixtures_have_the_colours_of_their_kinds() {
 #[test]
 fn a_probe_is_tied_to_the_cell_that_its_phase_names() {
     let mut window = Window::on("gallery:corner");
-    window.press(Key::N, 1).click("Phase: X probes");
-    for cell in ["(4, 2)", "(4, 3)"] {
-        assert!(window.shows(&format!("cell {cell}")) && window.paints_text(cell), "{cell}");
+    window.press(Key::N, 4);
+    for cell in ["4, 2", "4, 3"] {
+        assert!(window.shows(cell) && window.paints_text(&format!("({cell})")), "{cell}");
     }
 }
 
@@ -79,7 +79,8 @@ fn following_after_a_fit_zooms_back_in() {
 }
 
 #[test]
-fn the_tiles_tab_shows_ids() {
+fn the_tiles_tab_shows_ids_once_there_is_room() {
     let mut window = Window::on("demo:meadow");
-    assert!(!window.paints_text("17") && window.click("Tiles").paints_text("17"));
+    assert!(!window.click("Tiles").paints_text("17"));
+    assert!(window.click("Larger tiles").click("Larger tiles").paints_text("17"));
 }

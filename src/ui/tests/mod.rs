@@ -1,9 +1,13 @@
 //! The window, driven as a user would: widgets are found by label, and the assertions are on state.
 
+mod arranging;
+mod calm;
 mod checks;
+mod comparing;
 mod controls;
 mod files;
 mod game;
+mod inspecting;
 mod level;
 mod map;
 mod mechanisms;
@@ -11,6 +15,8 @@ mod playing;
 mod plots;
 mod project;
 mod sharing;
+mod sketching;
+mod stepping;
 mod timeline;
 mod tuning;
 
@@ -143,6 +149,34 @@ impl Window {
 
     fn click_map(&mut self, x: f32, y: f32) -> &mut Self {
         self.click_at(self.on_screen(Vec2::new(x, y)), egui::PointerButton::Primary)
+    }
+
+    fn drag_on_map(&mut self, from: [f32; 2], to: [f32; 2]) -> &mut Self {
+        self.drag(self.on_screen(from.into()), self.on_screen(to.into()))
+    }
+
+    fn command(&mut self, key: Key) -> &mut Self {
+        self.0.key_press_modifiers(egui::Modifiers::COMMAND, key);
+        self.settle();
+        self
+    }
+
+    fn choose(&mut self, list: &str, choice: &str) -> &mut Self {
+        self.0.get_by_role_and_label(Role::ComboBox, list).click();
+        self.settle();
+        self.click(choice)
+    }
+
+    /// In place of the run's keys, with the cursor at its end.
+    fn play(&mut self, script: &str) -> &mut Self {
+        let script = crate::sim::Script::parse(script, 1.0 / 60.0).unwrap();
+        self.0.state_mut().apply(crate::session::Command::SetScript(script));
+        self.settle();
+        self.press(Key::End, 1)
+    }
+
+    fn document(&self) -> &super::document::Document {
+        self.0.state().document.as_ref().unwrap()
     }
 
     fn drag(&mut self, from: Pos2, to: Pos2) -> &mut Self {

@@ -8,7 +8,7 @@ use crate::physics::Happening;
 #[test]
 fn gravity_is_typed_in_and_the_next_steps_fall_by_it() {
     let mut window = Window::on("demo:meadow");
-    window.click_map(120.0, 200.0);
+    window.click("Place the body").click_map(120.0, 200.0);
     assert_eq!(window.player().bounds().center(), vec2(120.0, 200.0));
     window.type_into(Role::SpinButton, "Gravity", "120").click("Step").click("Step");
     assert!((window.player().velocity.y - 4.0).abs() < 1e-4 && window.player().position.y > 190.0);
@@ -45,7 +45,7 @@ fn typing_in_a_field_never_moves_the_body() {
 fn a_layer_stops_colliding_and_a_hidden_one_is_shown() {
     let mut window = Window::on("demo:meadow");
     assert!(window.press(Key::Period, 2).player().is_grounded());
-    assert!(!window.click("main collides").press(Key::Period, 2).player().is_grounded());
+    assert!(!window.click("Level").click("main collides").press(Key::Period, 2).player().is_grounded());
     window.click("Show sky");
     assert!(!window.0.state().view.shows_layer(window.session().level(), 0));
 }
@@ -53,10 +53,11 @@ fn a_layer_stops_colliding_and_a_hidden_one_is_shown() {
 #[test]
 fn a_hitch_is_skipped_until_the_cap_is_raised() {
     let mut window = Window::on("demo:meadow");
-    assert!(window.click("Inject hitch").player().happened(Happening::Skipped));
+    assert!(window.click("Run").click("Inject hitch").player().happened(Happening::Skipped));
     assert!(
         !window
             .type_into(Role::SpinButton, "Delta-time cap", "1")
+            .click("Run")
             .click("Inject hitch")
             .player()
             .happened(Happening::Skipped)
@@ -67,7 +68,12 @@ fn a_hitch_is_skipped_until_the_cap_is_raised() {
 fn bodies_are_added_overlap_and_are_removed() {
     let mut window = Window::on("demo:meadow");
     let center = window.player().bounds().center();
-    window.click("Body").click("Add a body").click_map(center.x + 9.0, center.y).click("Step");
+    window
+        .click("Inspect the player")
+        .click("Add a body")
+        .click("Place the body")
+        .click_map(center.x + 9.0, center.y)
+        .click("Step");
     assert_eq!((window.session().selected_body(), window.session().now().world.pairs().len()), (1, 1));
     assert!(window.shows("the player"));
     assert_eq!(window.click("Remove").session().now().world.bodies().len(), 1);
@@ -104,7 +110,7 @@ fn the_map_keeps_most_of_the_room_whichever_tabs_are_open() {
     let mut window = Window::on("demo:workshop");
     window.step_holding(Key::D, 3);
     let room = window.0.get_by_label("Map").rect();
-    assert!(room.area() > 1280.0 * 800.0 * 0.4, "{room}");
+    assert!(room.area() > 1280.0 * 800.0 * 0.5, "{room}");
     for tab in [
         "Rules",
         "Tiles",
@@ -113,11 +119,12 @@ fn the_map_keeps_most_of_the_room_whichever_tabs_are_open() {
         "See what can be reached",
         "Jump",
         "Compare",
-        "Body",
+        "Inspector",
+        "Sketch",
+        "Level",
+        "Inputs",
         "Frame",
         "Settings",
-        "Assists",
-        "Faults and their switches",
     ] {
         assert_eq!(window.click(tab).0.get_by_label("Map").rect(), room, "{tab} pushed its panel wider");
     }

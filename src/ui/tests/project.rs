@@ -64,7 +64,7 @@ fn edits_that_cannot_come_along_are_kept_and_the_user_is_told() {
 #[test]
 fn the_table_shows_which_rooms_a_change_breaks_and_a_click_goes_there() {
     let mut window = Window::on("demo:keep");
-    window.click("Robust").click("All levels");
+    window.choose("Engine", "Robust tile solver").click("All levels");
     assert!(window.shows("Targets reached of tower_0_1.tmj: 2 of 2") && window.shows("break no level"));
     window.type_into(Role::SpinButton, "Jump speed", "240");
     assert!(window.shows("Your unsaved changes break 3 levels."));

@@ -10,7 +10,7 @@ use crate::files::archive;
 use crate::session::Command;
 
 impl Window {
-    fn save_as(&mut self, modifiers: Modifiers, key: Key, path: &Path) -> &mut Self {
+    pub(super) fn save_as(&mut self, modifiers: Modifiers, key: Key, path: &Path) -> &mut Self {
         self.0.key_press_modifiers(modifiers, key);
         self.settle();
         self.type_into(Role::TextInput, "Path", &path.display().to_string())
@@ -106,7 +106,7 @@ fn a_gif_has_the_measured_range_in_real_time_and_the_cursor_goes_back() {
     let frames: Vec<u8> = pictures.iter().map(|picture| picture.buffer().get_pixel(0, 0)[0]).collect();
     assert_eq!(frames, [10, 12, 15, 17, 20, 22]);
     assert_eq!(pictures[0].delay().numer_denom_ms(), (40, 1));
-    assert_eq!(pictures[5].buffer().get_pixel(600, 0).0, [0, 0, 255, 255], "what did not change is kept");
+    assert_eq!(pictures[5].buffer().get_pixel(700, 0).0, [0, 0, 255, 255], "what did not change is kept");
     assert_eq!(window.session().cursor(), 70);
 }
 

@@ -8,7 +8,7 @@ use crate::ui::timeline::extremes;
 #[test]
 fn the_gallery_explains_a_glitch_and_its_button_mends_it() {
     let mut window = Window::on("demo:meadow");
-    window.click("Glitch gallery").click("A diagonal move enters a corner");
+    window.click("Help").click_containing("Glitch gallery").click("A diagonal move enters a corner");
     window.wait_for("the exhibit", |app| app.loading.is_none());
     assert!(
         window.shows("Embed at frames 45")
@@ -24,8 +24,14 @@ fn phases_are_stepped_through_into_the_next_frame() {
     let mut window = Window::on("gallery:corner");
     assert!(!window.press(Key::N, 1).shows("Close-up"));
     assert!(window.press(Key::N, 3).shows("Close-up"), "the X probes have a point to magnify");
-    window.press(Key::N, 6);
-    assert_eq!((window.session().cursor(), window.0.state().view.phase), (46, Some(0)));
+    let listed = |window: &Window| -> Vec<usize> {
+        let phases = &window.document().phases;
+        (0..phases.len()).filter(|at| !phases[*at].is_quiet).collect()
+    };
+    let left = listed(&window).into_iter().filter(|at| Some(*at) > window.0.state().view.phase).count();
+    assert_eq!(window.press(Key::N, left).session().cursor(), 45);
+    window.press(Key::N, 1);
+    assert_eq!((window.session().cursor(), window.0.state().view.phase), (46, Some(listed(&window)[0])));
 }
 
 #[test]

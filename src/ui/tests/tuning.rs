@@ -21,14 +21,14 @@ fn the_path_bends_during_a_drag_and_the_old_one_stays_as_a_ghost() {
     let slider = window.0.get_by_label("Gravity slider").rect();
     window.0.hover_at(slider.center());
     window.0.drag_at(slider.center());
-    window.0.hover_at(slider.center() + vec2(15.0, 0.0));
+    window.0.hover_at(slider.center() + vec2(60.0, 0.0));
     window.settle();
     assert!(window.player().position.y > before[34].position.y + 20.0, "the button is still down");
     assert_eq!(
         (path_of(window.session().companions().next().unwrap().run), window.session().first_difference()),
         (before, Some(6))
     );
-    window.0.drop_at(slider.center() + vec2(15.0, 0.0));
+    window.0.drop_at(slider.center() + vec2(60.0, 0.0));
     assert!(window.press(Key::P, 1).shows("Playing: a change is recorded from this frame"));
 }
 
@@ -45,14 +45,13 @@ fn one_click_compares_three_rates_and_a_run_can_be_pinned() {
 #[test]
 fn a_jump_of_four_tiles_is_typed_in_and_measured() {
     let mut window = jumped();
-    assert!(window.click("Jump").shows("75.07 px") && window.shows("80.25 px"));
+    window.0.set_size(vec2(1280.0, 1400.0));
+    assert!(window.click("Jump").click("At each frame rate").shows("75.07") && window.shows("80.25"));
     window.type_into(Role::SpinButton, "Jump height", "4");
     let path = path_of(window.session().timeline());
     let height = path.iter().map(|body| path[0].position.y - body.position.y).fold(0.0, f32::max);
     assert!((64.0..64.1).contains(&height) && window.shows("4.00 tiles"), "{height}");
 
-    window.0.hover_at(window.on_screen(path[0].bounds().bottom_center() - glam::Vec2::Y * 3.0));
-    window.settle();
     let arcs = &window.0.state().document.as_ref().unwrap().jump.arcs;
     assert!(
         arcs.len() == 2 && arcs[0].iter().any(|body| (path[0].position.y - body.min.y - height).abs() < 1e-3)
@@ -67,7 +66,7 @@ fn settings_become_a_preset_and_constants() {
         "Preset name",
         "Moon",
     );
-    window.click("Heavy").click("Moon");
+    window.choose("Feel", "Heavy").choose("Feel", "Moon");
     let settings = window.session().now().world.settings;
     assert_eq!((settings.gravity, settings.fall_gravity), (700.0, 1.0));
 
