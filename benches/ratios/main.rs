@@ -8,6 +8,8 @@ mod lifts;
 mod maps;
 mod projects;
 mod searches;
+#[cfg(feature = "gui")]
+mod window;
 
 use std::error::Error;
 use std::hint::black_box;
@@ -40,7 +42,11 @@ fn main() -> Outcome {
         ("following", |_| games::following()),
         ("lint", lint),
         #[cfg(feature = "gui")]
-        ("frame", frame),
+        ("frame", window::frame),
+        #[cfg(feature = "gui")]
+        ("stroke", window::stroke),
+        #[cfg(feature = "gui")]
+        ("holds", window::holds),
     ];
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-'));
     let folder = tempfile::tempdir()?;
@@ -153,23 +159,6 @@ fn fit() -> Outcome {
             }],
         )?;
         report(&format!("600 frames of {preset}, named as {named}: compare / run"), times);
-    }
-    Ok(())
-}
-
-#[cfg(feature = "gui")]
-fn frame(folder: &Path) -> Outcome {
-    let small = maps::write(folder, 128, false)?;
-    let busy = public_map("aaaaxy/assets/maps/level.tmx").map(|map| ("aaaaxy", map));
-    for (name, large) in [("4096×4096", maps::write(folder, 4096, false)?)].into_iter().chain(busy) {
-        for (is_zoomed_out, zoom) in [(false, "at the opening zoom"), (true, "zoomed all the way out")] {
-            let [mut large, mut small] =
-                [&large, &small].map(|map| workloads::OffscreenWindow::open(map, is_zoomed_out));
-            let build =
-                |window: &mut workloads::OffscreenWindow| kept(Ok::<_, std::io::Error>(window.frame()));
-            let times = race(200, [&mut || build(&mut large), &mut || build(&mut small)])?;
-            report(&format!("one frame {zoom}: {name} / 128×128"), times);
-        }
     }
     Ok(())
 }
