@@ -1,7 +1,7 @@
 //! A level's rooms, groups, layers and objects as one tree, the front layer first, as its editor lists them.
 
 use crate::diagnostic::short_pair;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use egui::Id;
 
@@ -143,6 +143,8 @@ fn label_of(object: &Object, instance: Option<&str>) -> String {
 fn add_objects(rows: &mut Vec<OutlineRow>, level: &Level, spots: &[Spot], parent: usize) {
     let map = &level.file.map;
     let mut first_named = BTreeMap::new();
+    // A running game makes many bodies of one layer of tiles.
+    let mut nodes_of_the_game = BTreeSet::new();
     let place_of =
         |spot| level.editors_position_of(spot).map(|at| short_pair(at.round())).unwrap_or_default();
     for &spot in spots {
@@ -151,6 +153,9 @@ fn add_objects(rows: &mut Vec<OutlineRow>, level: &Level, spots: &[Spot], parent
             level.file.underlay.as_ref().is_some_and(|underlay| layer >= underlay.first_layer);
         let selection =
             if is_of_the_game { Selection::Thing(object.label()) } else { Selection::Object(spot) };
+        if is_of_the_game && !nodes_of_the_game.insert(object.label()) {
+            continue;
+        }
         let label = label_of(object, map.instance_at(spot));
         let more = format!("{} {} {}", object.label(), object.class, level.kinds_at(spot).words());
         let at = add_row(rows, Some(parent), label.clone(), &more, RowContent::Thing(selection));

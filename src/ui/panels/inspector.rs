@@ -138,21 +138,23 @@ fn object_facts(ui: &mut Ui, pass: &Pass<'_>, spot: Spot) {
 fn thing_facts(ui: &mut Ui, pass: &Pass<'_>, label: &str) {
     let Some(frame) = pass.session().now().world.facts.as_deref() else { return };
     ui.add(Label::new(RichText::new(prose(&capitalized(label))).strong()).wrap());
-    match frame.world.things().chain(frame.world.player()).find(|thing| thing.label() == label) {
-        Some(thing) => {
-            let groups = (!thing.form.tags.is_empty()).then(|| ("Groups", thing.form.tags.join(", ")));
-            let rows = [
-                ("Type", thing.form.type_name.clone()),
-                ("Size", extent(thing.bounds)),
-                ("Position", short_pair(thing.origin())),
-            ];
-            facts(
-                ui,
-                rows.into_iter().chain(describe_thing(thing, thing.form.shapes.first(), frame)).chain(groups),
-            );
-        }
-        None => drop(hint(ui, "Your game does not have it in this frame.")),
-    }
+    // A layer of tiles is many bodies with one name.
+    let mut things: Vec<_> =
+        frame.world.things().chain(frame.world.player()).filter(|thing| thing.label() == label).collect();
+    things.dedup_by_key(|thing| thing.id);
+    let Some(first) = things.first() else {
+        hint(ui, "Your game does not have it in this frame.");
+        return;
+    };
+    let bounds = things.iter().fold(first.bounds, |all, thing| all.union(&thing.bounds));
+    let shapes: Vec<_> = things.iter().flat_map(|thing| &thing.form.shapes).collect();
+    let only_shape = if let [only] = shapes[..] { Some(only) } else { None };
+    let mut rows = vec![("Type", first.form.type_name.clone()), ("Size", extent(bounds))];
+    rows.extend((things.len() == 1).then(|| ("Position", short_pair(first.origin()))));
+    rows.extend(only_shape.is_none().then(|| ("Holds", counted(shapes.len(), "shape"))));
+    rows.extend(describe_thing(first, only_shape, frame));
+    rows.extend((!first.form.tags.is_empty()).then(|| ("Groups", first.form.tags.join(", "))));
+    facts(ui, rows);
 }
 
 /// The rule or the node that made it what it is.
