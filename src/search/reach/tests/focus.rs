@@ -104,10 +104,12 @@ fn a_small_level_keeps_the_ground_that_takes_a_frame_perfect_jump() {
 #[test]
 fn the_end_of_an_open_floor_is_no_trap_for_a_body_that_brakes_slowly() {
     let (level, goals) = strewn(936_223);
-    for thoroughness in [Thoroughness::Usual, Thoroughness::Exhaustive] {
-        let ground = searched(&level, &goals, FEELS[3], START, thoroughness).ground;
-        assert_eq!(traps_on_a_free_floor(&ground), []);
-    }
+    let [usual, exhaustive] = [Thoroughness::Usual, Thoroughness::Exhaustive]
+        .map(|thoroughness| searched(&level, &goals, FEELS[3], START, thoroughness).ground);
+    assert_eq!(usual.stands(), exhaustive.stands());
+    assert_eq!(usual.traps_not_in(&exhaustive), []);
+    assert_eq!(traps_on_a_free_floor(&usual), []);
+    assert_eq!(traps_on_a_free_floor(&exhaustive), []);
     for braking in [100, 200, 400, 800] {
         let floor = drawn_at(&["#".repeat(40)], [16, 16], [0, 0], json!([]));
         let feel = format!("robust ground_acceleration={braking} ground_braking={braking} run_speed=200");
