@@ -59,11 +59,6 @@ pub(super) fn models(folder: &Path) -> Outcome {
     ];
     let Some(engines) = std::env::var_os("TILEPROBE_ENGINES").map(PathBuf::from) else { return Ok(()) };
     let script = KEYS.map(|(frames, keys)| format!("{frames} {};", keys.join(" "))).concat().repeat(ROUNDS);
-    let step = |frames: usize, keys: &[&str]| {
-        format!("{}\n", json!({ "do": "step", "frames": frames, "keys": keys, "dt": 1.0 / 60.0 }))
-    };
-    let steps = KEYS.map(|(frames, keys)| step(frames, keys)).concat().repeat(ROUNDS);
-    let single_steps = KEYS.map(|(frames, keys)| step(1, keys).repeat(frames)).concat().repeat(ROUNDS);
     let frames = (ROUNDS * KEYS.iter().map(|(frames, _)| frames).sum::<usize>()) as f64;
     for engine in ["godot", "phaser", "bump"] {
         let game = engines.join(format!("play-{engine}"));
@@ -71,6 +66,12 @@ pub(super) fn models(folder: &Path) -> Outcome {
             println!("{} is not there, so {engine} is left out.", game.display());
             continue;
         }
+        let step = |frames: usize, keys: &[&str]| {
+            let keys: Vec<&str> = keys.iter().map(|key| control_of(engine, key)).collect();
+            format!("{}\n", json!({ "do": "step", "frames": frames, "keys": keys, "dt": 1.0 / 60.0 }))
+        };
+        let steps = KEYS.map(|(frames, keys)| step(frames, keys)).concat().repeat(ROUNDS);
+        let single_steps = KEYS.map(|(frames, keys)| step(1, keys).repeat(frames)).concat().repeat(ROUNDS);
         let path = level_of(&engines, engine);
         let hello = json!({ "do": "hello", "protocol": 1, "level": path });
         let start = format!("{hello}\n{}\n", json!({ "do": "reset", "at": null }));
@@ -127,6 +128,16 @@ pub(super) fn following() -> Outcome {
     Ok(())
 }
 
+/// Godot's adapter takes the game's own keys.
+fn control_of<'a>(engine: &str, key: &'a str) -> &'a str {
+    match (engine, key) {
+        ("godot", "right") => "key:Right",
+        ("godot", "left") => "key:Left",
+        ("godot", "jump") => "key:Space",
+        _ => key,
+    }
+}
+
 fn level_of(engines: &Path, engine: &str) -> PathBuf {
     engines.join(if engine == "godot" { "games/godot/level.tscn" } else { "games/level.tmj" })
 }
@@ -170,7 +181,11 @@ fn converse(game: &Path, requests: &str) -> Outcome {
     let mut replies = output.lines().map_while(Result::ok).filter(|line| line.starts_with("tileprobe "));
     for request in requests.split_inclusive('\n') {
         input.write_all(request.as_bytes())?;
-        replies.next().ok_or("the game did not answer")?;
+        let reply = replies.next().ok_or("the game did not answer")?;
+        // A refusal is quick, and would pass for a fast step.
+        if reply.starts_with("tileprobe {\"error\"") {
+            return Err(reply.into());
+        }
     }
     drop(input);
     succeeds(process)
