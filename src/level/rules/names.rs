@@ -14,7 +14,14 @@ pub(crate) fn plain(name: &str) -> String {
 }
 
 pub(crate) fn same(a: &str, b: &str) -> bool {
-    // A level asks this millions of times, and nearly always of ASCII.
+    // A level asks this millions of times, and nearly always of ASCII names that differ in their first letters.
+    if let ([first, ..], [other, ..]) = (a.as_bytes(), b.as_bytes())
+        && first.is_ascii_alphabetic()
+        && other.is_ascii_alphabetic()
+        && !first.eq_ignore_ascii_case(other)
+    {
+        return false;
+    }
     let bytes = |name| {
         str::bytes(name)
             .filter(|byte| !matches!(byte, b' ' | b'_' | b'-'))
@@ -98,7 +105,7 @@ pub(crate) fn mentions(name: &str, vocabulary: &[&str]) -> bool {
     let words = words(name);
     let mut pairs = words.windows(2).map(|pair| pair.concat());
     words.iter().any(|word| is_in(word, vocabulary))
-        || is_in(&words.concat(), vocabulary)
+        || (words.len() > 1 && is_in(&words.concat(), vocabulary))
         || pairs.any(|pair| is_in_as_a_whole(&pair, vocabulary))
 }
 
@@ -115,7 +122,9 @@ pub(super) fn ends_in(name: &str, vocabulary: &[&str]) -> bool {
 }
 
 fn is_in(word: &str, vocabulary: &[&str]) -> bool {
-    vocabulary.iter().any(|entry| match entry.strip_suffix('*') {
+    // The first letter rules out most entries, at much less cost than comparing them.
+    let mut alike = vocabulary.iter().filter(|entry| entry.bytes().next() == word.bytes().next());
+    alike.any(|entry| match entry.strip_suffix('*') {
         Some(stem) => word.starts_with(stem),
         None => word.strip_prefix(entry).is_some_and(|ending| matches!(ending, "" | "s" | "es")),
     })
