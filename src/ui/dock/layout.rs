@@ -49,6 +49,15 @@ impl DockLayout {
         tree
     }
 
+    /// A pane that is dropped as a new column takes its room from the map, and not from the other panes.
+    pub(super) fn make_room_after_a_drop(&mut self) {
+        if let (Some(tree), Some(size)) = (&mut self.tree, self.size)
+            && let Some(root) = tree.root()
+        {
+            share_out_the_width(tree, root, size.x);
+        }
+    }
+
     pub(in crate::ui) fn reveal(&mut self, pane: Pane) {
         let Some(tree) = &mut self.tree else { return };
         for tile in lineage(tree, pane) {
@@ -122,6 +131,41 @@ fn lineage(tree: &Tree<Pane>, pane: Pane) -> Vec<TileId> {
     let tiles = std::iter::successors(tree.tiles.find_pane(&pane), |tile| tree.tiles.parent_of(*tile));
     // A stored tree may have a circle in it.
     tiles.take(tree.tiles.len()).collect()
+}
+
+fn shown_children(tree: &Tree<Pane>, tile: TileId) -> Vec<TileId> {
+    let children = tree.tiles.get_container(tile).into_iter().flat_map(Container::children);
+    children.copied().filter(|child| tree.is_visible(*child)).collect()
+}
+
+/// At which nothing in a panel is cut off.
+fn width_needed(tree: &Tree<Pane>, tile: TileId) -> f32 {
+    let widths = shown_children(tree, tile).into_iter().map(|child| width_needed(tree, child));
+    match tree.tiles.get_container(tile) {
+        Some(Container::Linear(split)) if split.dir == LinearDir::Horizontal => widths.sum(),
+        _ => widths.fold(SIDE_WIDTH, f32::max),
+    }
+}
+
+fn share_out_the_width(tree: &mut Tree<Pane>, tile: TileId, width: f32) {
+    let around_the_map = lineage(tree, Pane::Map);
+    let children = shown_children(tree, tile);
+    // A column that the user has widened stays so.
+    let kept = |child: TileId| tree.tiles.rect(child).filter(|_| !around_the_map.contains(&child));
+    let widened = |child: TileId| kept(child).map_or(0.0, |rect| rect.width().min(width / 3.0));
+    let needed: Vec<f32> =
+        children.iter().map(|child| width_needed(tree, *child).max(widened(*child))).collect();
+    let spare = (width - needed.iter().sum::<f32>()).max(0.0);
+    for (child, needed) in children.into_iter().zip(needed) {
+        let mut own = width;
+        if let Some(Tile::Container(Container::Linear(split))) = tree.tiles.get_mut(tile)
+            && split.dir == LinearDir::Horizontal
+        {
+            own = if around_the_map.contains(&child) { needed + spare } else { needed };
+            split.shares[child] = own / width;
+        }
+        share_out_the_width(tree, child, own);
+    }
 }
 
 fn along(direction: LinearDir, size: Vec2) -> f32 {

@@ -3,7 +3,7 @@
 mod layout;
 
 use egui::{Color32, CursorIcon, Stroke, Ui, UiBuilder, Visuals, WidgetText, vec2};
-use egui_tiles::{Behavior, SimplificationOptions, TabState, Tabs, TileId, Tiles, UiResponse};
+use egui_tiles::{Behavior, EditAction, SimplificationOptions, TabState, Tabs, TileId, Tiles, UiResponse};
 
 pub(super) use layout::DockLayout;
 
@@ -15,6 +15,7 @@ struct Dock<'p, 'a> {
     pass: &'p mut Pass<'a>,
     map: Option<TileId>,
     to_hide: Option<TileId>,
+    has_dropped: bool,
 }
 
 pub(super) fn show(ui: &mut Ui, layout: &mut DockLayout, pass: &mut Pass<'_>) {
@@ -29,10 +30,13 @@ pub(super) fn show(ui: &mut Ui, layout: &mut DockLayout, pass: &mut Pass<'_>) {
     }
     pass.view.shown_panes = layout.shown();
     let tree = layout.fitted_to(ui.available_size());
-    let mut dock = Dock { pass, map: tree.tiles.find_pane(&Pane::Map), to_hide: None };
+    let mut dock = Dock { pass, map: tree.tiles.find_pane(&Pane::Map), to_hide: None, has_dropped: false };
     tree.ui(&mut dock, ui);
     if let Some(tile) = dock.to_hide {
         tree.set_visible(tile, false);
+    }
+    if dock.has_dropped {
+        layout.make_room_after_a_drop();
     }
     if layout.shown() != pass.view.shown_panes {
         ui.ctx().request_repaint();
@@ -53,6 +57,10 @@ impl Behavior<Pane> for Dock<'_, '_> {
             _ => panels::show(&mut inside, self.pass, *pane),
         }
         UiResponse::None
+    }
+
+    fn on_edit(&mut self, action: EditAction) {
+        self.has_dropped |= action == EditAction::TileDropped;
     }
 
     fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {

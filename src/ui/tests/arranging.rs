@@ -53,6 +53,8 @@ fn panels_are_docked_collapsed_remembered_and_reset() {
             && window.is_showing(Pane::Level)
             && window.is_showing(Pane::Settings)
     );
+    assert!(window.map_area().min.x > 300.0, "the new column is as wide as a panel needs");
+    assert!((window.map_area().max.x - usual.max.x).abs() < 3.0, "the old one keeps its width");
     let arranged = window.click("Collapse Timeline").map_area();
     assert!(arranged.max.y > 790.0);
 
