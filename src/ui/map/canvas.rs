@@ -9,6 +9,7 @@ use crate::ui::view::Lens;
 
 /// With more cells than this in view, a layer is drawn from its overview.
 pub(super) const MOST_CELLS_DRAWN: usize = 60_000;
+const TOOLS_WIDTH: f32 = 40.0;
 
 pub(super) struct Canvas {
     pub painter: Painter,
@@ -117,7 +118,8 @@ impl Canvas {
         let mut rect = Align2::CENTER_CENTER.anchor_size(self.lens.screen(at) + offset, galley.size());
         // While its point is in view, all of it is.
         if self.lens.rect.contains(self.lens.screen(at)) {
-            let room = self.lens.rect.shrink2(galley.size() / 2.0 + egui::vec2(6.0, 4.0));
+            let beside_the_tools = self.lens.rect.with_min_x(self.lens.rect.min.x + TOOLS_WIDTH);
+            let room = beside_the_tools.shrink2(galley.size() / 2.0 + egui::vec2(6.0, 4.0));
             rect.set_center(rect.center().max(room.min).min(room.max));
         }
         self.painter.rect_filled(rect.expand2(egui::vec2(4.0, 1.5)), 3.0, Color32::from_black_alpha(200));
