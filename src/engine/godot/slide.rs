@@ -281,7 +281,7 @@ impl<'a, S: Sink> Slide<'a, '_, S> {
                 short_pair(velocity),
                 flags.join(", ")
             );
-            ("Result".to_owned(), sentence, vec![Drawing::Placed(placed)])
+            ("Floor, wall and ceiling".to_owned(), sentence, vec![Drawing::Placed(placed)])
         });
     }
 

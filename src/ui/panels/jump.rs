@@ -98,7 +98,9 @@ fn table(
         }
         ui.end_row();
         for (name, help, figure, axis) in ROWS {
-            ui.label(RichText::new(name).small()).on_hover_text(help);
+            // A column for each rate leaves no room for a unit in every cell.
+            let unit = if axis.is_some() && !has_tiles { ", px" } else { "" };
+            ui.label(RichText::new(format!("{name}{unit}")).small()).on_hover_text(help);
             let first = columns.first().and_then(|(_, figures)| figures.as_ref()).map(figure);
             for (_, figures) in columns {
                 let value = figures.as_ref().map(figure);

@@ -47,6 +47,7 @@ fn a_jump_of_four_tiles_is_typed_in_and_measured() {
     let mut window = jumped();
     window.0.set_size(vec2(1280.0, 1400.0));
     assert!(window.click("Jump").click("At each frame rate").shows("75.07") && window.shows("80.25"));
+    assert!(window.shows("Height, px"));
     window.type_into(Role::SpinButton, "Jump height", "4");
     let path = path_of(window.session().timeline());
     let height = path.iter().map(|body| path[0].position.y - body.position.y).fold(0.0, f32::max);
