@@ -79,7 +79,9 @@ fn likeness_of(run: &Run, printed: &str) -> Likeness {
     let points: Vec<(f32, f32, bool)> = after("point ").map(parsed).collect();
     let is_other = |(x, y, is_solid): &&(f32, f32, bool)| {
         let around = Aabb::around([Vec2::new(*x, *y)]).unwrap().grown(EDGE_PX);
-        around.corners().iter().all(|point| stops_the_player_at(world, *point) != *is_solid)
+        // The point itself may be in a crack that is narrower than that.
+        let mut points = around.corners().into_iter().chain([around.center()]);
+        points.all(|point| stops_the_player_at(world, point) != *is_solid)
     };
     Likeness {
         first_other_frame,
