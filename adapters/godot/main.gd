@@ -162,8 +162,8 @@ func _begin() -> String:
 	_is_untouched = true
 	if _player.body == null:
 		return (
-			"no player with a collision shape was found; name it with --godot-player, "
-			+ "or get past a menu with --start"
+			"no player was found; name it or get past a menu, "
+			+ "with --godot-player, --start or the window's Play my own game"
 		)
 	return ""
 

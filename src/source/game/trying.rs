@@ -108,7 +108,7 @@ impl Game {
         match self.errors().next() {
             Some(error) => message += &format!(", where {}", error.diagnostic().message),
             None if self.greeting.can("start") => {
-                message += "; name the player with --godot-player, or get past a menu with --start";
+                message += "; name the player or get past a menu, with --godot-player, --start or the window's Play my own game";
             }
             None => message += "; check which body and which keys its adapter uses",
         }

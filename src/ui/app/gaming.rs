@@ -9,6 +9,7 @@ use crate::ui::game::OwnGame;
 use crate::ui::game_dialog::GameDialog;
 use crate::ui::notices::Topic;
 use crate::ui::pane::Pane;
+use crate::ui::widgets::capitalized;
 
 impl App {
     pub(super) fn ask_for_a_game(&mut self) {
@@ -79,11 +80,7 @@ impl App {
             }
             Ok(None) => {}
             Err(error) => {
-                self.notices.post(
-                    Topic::Game,
-                    Severity::Error,
-                    crate::ui::widgets::capitalized(&error.message),
-                );
+                self.notices.post(Topic::Game, Severity::Error, capitalized(&error.message));
                 self.stop_game();
             }
         }
