@@ -12,7 +12,7 @@ use glam::Vec2;
 
 pub(crate) use basis::Basis;
 pub(crate) use code::Code;
-pub(crate) use words::{counted, escaped, listed, quoted, short, short_pair, unknown_word};
+pub(crate) use words::{counted, escaped, listed, quoted, short, short_pair, short_size, unknown_word};
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

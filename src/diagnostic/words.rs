@@ -48,6 +48,11 @@ pub(crate) fn short_pair(value: Vec2) -> String {
     format!("({}, {})", short(value.x), short(value.y))
 }
 
+/// `12×14 px`.
+pub(crate) fn short_size(size: Vec2) -> String {
+    format!("{}×{} px", short(size.x), short(size.y))
+}
+
 /// Control characters are spelt as JSON spells them, so that a terminal shows them and does not obey them.
 pub(crate) fn escaped(text: &str, allowed: &[char]) -> String {
     let mut safe = String::with_capacity(text.len());

@@ -2,7 +2,7 @@
 
 use crate::geom::Aabb;
 use crate::import::FilePlace;
-use crate::level::sketch::Sketch;
+use crate::level::sketch::{Brush, Sketch};
 use crate::map::Spot;
 use crate::sim::Take;
 use std::path::PathBuf;
@@ -231,6 +231,20 @@ impl Pass<'_> {
                 }
             }
         });
+    }
+
+    /// Gives the one that is clicked.
+    pub(super) fn brush_list(&self, ui: &mut Ui, now: Option<Brush>) -> Option<Brush> {
+        let mut chosen = None;
+        for brush in Brush::ALL {
+            ui.horizontal(|ui| {
+                self.kind_swatch(ui, Some(brush.kind()));
+                if ui.selectable_label(now == Some(brush), capitalized(brush.word())).clicked() {
+                    chosen = Some(brush);
+                }
+            });
+        }
+        chosen
     }
 
     pub(super) fn kind_swatch(&self, ui: &mut Ui, kind: Option<Kind>) {

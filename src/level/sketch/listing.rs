@@ -1,5 +1,6 @@
 //! A sketch as a list of changes that the user can make in their own editor.
 
+use crate::diagnostic::short_size;
 use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec2};
@@ -7,7 +8,7 @@ use glam::{IVec2, Vec2};
 use super::names::{LayerName, ObjectName};
 use super::objects::as_drawn;
 use super::{Paint, Sketch, cell_of};
-use crate::diagnostic::{quoted, short, short_pair};
+use crate::diagnostic::{quoted, short_pair};
 use crate::geom::{Aabb, CellRect};
 use crate::level::Level;
 use crate::physics::Kinds;
@@ -70,7 +71,7 @@ impl Level {
             let mut words = format!(
                 "add a shape: {}, {}, with its top left at {}",
                 brush.word(),
-                size_in_words(bounds.size()),
+                short_size(bounds.size()),
                 short_pair(corner)
             );
             words.extend(room.map(|room| format!(" in {}", quoted(&room.name))));
@@ -199,7 +200,7 @@ impl Level {
         let object = instance.as_ref().unwrap_or(&own);
         let deed = match now {
             None => format!("remove {object}"),
-            Some(now) if is_resized => format!("resize {object} to {}", size_in_words(now.size())),
+            Some(now) if is_resized => format!("resize {object} to {}", short_size(now.size())),
             Some(now) => format!("move {object} by {}", short_pair(now.min - was.min)),
         };
         let mut words = deed.clone();
@@ -234,8 +235,4 @@ impl Level {
             .min_by_key(|by| by.as_i64vec2().length_squared())
             .map(|by| area.translated(by))
     }
-}
-
-fn size_in_words(size: Vec2) -> String {
-    format!("{}×{} px", short(size.x), short(size.y))
 }

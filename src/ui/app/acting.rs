@@ -149,16 +149,17 @@ impl App {
                 let level = session.level();
                 let (name, sketch) = match *view.selection.as_ref()? {
                     Selection::Cells { layer, area } => {
-                        ("Erase cells", level.with_cells_painted(layer, area.cells(), None))
+                        ("Erase cells".to_owned(), level.with_cells_painted(layer, area.cells(), None))
                     }
-                    Selection::Object(spot) if !level.is_the_spawn(spot) => {
-                        ("Remove an object", level.with_object_placed(spot, None))
-                    }
+                    Selection::Object(spot) if !level.is_the_spawn(spot) => (
+                        format!("Remove {}", level.object_in_words(spot)),
+                        level.with_object_placed(spot, None),
+                    ),
                     _ => return None,
                 };
                 view.selection = None;
                 view.camera.hold_at(cursor);
-                Command::Sketch { sketch: Arc::new(sketch), name: name.to_owned() }
+                Command::Sketch { sketch: Arc::new(sketch), name }
             }
             Action::Undo => Command::Undo,
             Action::Redo => Command::Redo,

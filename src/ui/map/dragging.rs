@@ -1,10 +1,11 @@
 //! Each step of a drag on the map. A change is worked out anew from the level as it was when the drag began.
 
+use crate::diagnostic::short_size;
 use egui::Modifiers;
 use glam::{IVec2, Vec2};
 
 use super::Canvas;
-use crate::diagnostic::{short, short_pair};
+use crate::diagnostic::short_pair;
 use crate::geom::{Aabb, CellRect};
 use crate::level::Level;
 use crate::level::sketch::MOST_CELLS;
@@ -91,7 +92,7 @@ pub(super) fn follow(
         }
         DragDeed::PlaceObject { spot, bounds, grip } => {
             let new = resized(bounds, grip, grid.nearest(at));
-            tag(&size_in_words(new));
+            tag(&short_size(new.size()));
             pass.place_object("Resize", level, spot, Some(new));
         }
         DragDeed::Stroke { layer, last } => {
@@ -110,7 +111,7 @@ pub(super) fn follow(
         DragDeed::AddShape => {
             let min = grid.nearest(from.min(at) - grid.step * 0.49);
             let bounds = Aabb::new(min, grid.nearest(from.max(at) + grid.step * 0.49).max(min + grid.step));
-            tag(&size_in_words(bounds));
+            tag(&short_size(bounds.size()));
             pass.sketch("Add a shape", level.with_a_shape(None, pass.view.brush, bounds));
             pass.requests.push(Request::Select(Selection::Object(level.spot_of_a_new_shape())));
         }
@@ -124,10 +125,6 @@ pub(super) fn follow(
         }
         DragDeed::PlaceBody => place_the_body(pass, at),
     }
-}
-
-fn size_in_words(bounds: Aabb) -> String {
-    format!("{}×{} px", short(bounds.size().x), short(bounds.size().y))
 }
 
 /// An edge that is held goes to the pointer, but not past the edge opposite.

@@ -4,7 +4,7 @@ use glam::{Affine2, Vec2};
 
 use super::canvas::Canvas;
 use super::colliders::{MOST_PIECES_DRAWN, add_shape};
-use crate::diagnostic::{quoted, short};
+use crate::diagnostic::{quoted, short_size};
 use crate::geom::{Aabb, Shape, convex};
 use crate::live::{FrameFacts, Thing, ThingRole, ThingShape};
 use crate::physics::{Kind, Kinds};
@@ -166,7 +166,7 @@ pub(in crate::ui) fn describe_thing(
         if own.is_endless {
             "half-plane".to_owned()
         } else {
-            format!("{}, {}×{} px", shape.noun(), short(size.x), short(size.y))
+            format!("{}, {}", shape.noun(), short_size(size))
         }
     };
     let mut rows = vec![("Kind", kind.to_owned())];

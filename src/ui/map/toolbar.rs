@@ -2,7 +2,6 @@
 
 use egui::{Button, Color32, ComboBox, Painter, Rect, Role, Shape, Stroke, StrokeKind, Ui, vec2};
 
-use crate::level::sketch::Brush;
 use crate::ui::actions::Action;
 use crate::ui::pass::Pass;
 use crate::ui::preferences::Snap;
@@ -42,14 +41,8 @@ pub(super) fn show_options(ui: &mut Ui, pass: &mut Pass<'_>) {
     if matches!(tool, Tool::Brush | Tool::Shape) && pass.can_sketch() {
         let combo =
             ComboBox::from_id_salt("brush").height(400.0).selected_text(capitalized(pass.view.brush.word()));
-        let combo = combo.show_ui(ui, |ui| {
-            for brush in Brush::ALL {
-                ui.horizontal(|ui| {
-                    pass.kind_swatch(ui, Some(brush.kind()));
-                    ui.selectable_value(&mut pass.view.brush, brush, capitalized(brush.word()));
-                });
-            }
-        });
+        let combo = combo.show_ui(ui, |ui| pass.brush_list(ui, Some(pass.view.brush)));
+        pass.view.brush = combo.inner.flatten().unwrap_or(pass.view.brush);
         labelled(combo.response, "Kind to paint");
     }
     let moves_an_object = tool == Tool::Select

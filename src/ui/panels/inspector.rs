@@ -5,7 +5,7 @@ use glam::IVec2;
 
 use super::body::{self, vector_row};
 use super::fixture;
-use crate::diagnostic::{counted, quoted, short, short_pair};
+use crate::diagnostic::{counted, quoted, short_pair, short_size};
 use crate::geom::{Aabb, CellRect};
 use crate::level::sketch::Brush;
 use crate::map::{Citation, Spot, fact};
@@ -74,10 +74,6 @@ fn title(ui: &mut Ui, pass: &Pass<'_>, spot: Spot, words: &str) {
     });
 }
 
-fn extent(bounds: Aabb) -> String {
-    format!("{}×{} px", short(bounds.size().x), short(bounds.size().y))
-}
-
 fn layer_facts(ui: &mut Ui, pass: &Pass<'_>, index: usize) {
     let level = pass.level();
     let layer = &level.file.map.layers[index];
@@ -85,7 +81,7 @@ fn layer_facts(ui: &mut Ui, pass: &Pass<'_>, index: usize) {
     let contents = match layer.tiles() {
         Some(_) => {
             let cells = counted(level.unsketched().file.censuses[index].values().sum(), "cell");
-            format!("{cells} of {}×{} px", short(layer.cell_size.x), short(layer.cell_size.y))
+            format!("{cells} of {}", short_size(layer.cell_size))
         }
         None => counted(layer.objects().len(), "object"),
     };
@@ -107,11 +103,14 @@ fn cell_facts(ui: &mut Ui, pass: &Pass<'_>, selection: &Selection, layer: usize,
         vec![("Kind", kind_words(level, spot)), ("On", level.layer_in_words(layer, bounds.center()))];
     let tile_name = if area.area() == 1 { "Tile" } else { "First tile" };
     rows.extend(selection.tile(level).map(|tile| (tile_name, level.tile_in_words(tile))));
-    rows.extend([("Size", extent(bounds)), ("On the map", short_pair(bounds.min))]);
+    rows.extend([("Size", short_size(bounds.size())), ("On the map", short_pair(bounds.min))]);
     if area.area() == 1 {
         level.terrain.layers[layer].drawn_pieces_near(&bounds, crate::physics::Kinds::ANY, |_, piece| {
             if piece.source == crate::physics::PieceSource::Cell(area.min) {
-                rows.push(("Collider", format!("{}, {}", piece.shape.noun(), extent(piece.shape.bounds()))));
+                rows.push((
+                    "Collider",
+                    format!("{}, {}", piece.shape.noun(), short_size(piece.shape.bounds().size())),
+                ));
             }
         });
     }
@@ -130,7 +129,7 @@ fn object_facts(ui: &mut Ui, pass: &Pass<'_>, spot: Spot) {
         (!is_sketched).then(|| ("On", level.layer_in_words(spot.layer(), outline.bounds().center()))),
     );
     rows.extend(object.tile().map(|tile| ("Tile", level.tile_in_words(tile))));
-    rows.push(("Shape", format!("{}, {}", outline.noun(), extent(outline.bounds()))));
+    rows.push(("Shape", format!("{}, {}", outline.noun(), short_size(outline.bounds().size()))));
     rows.push(("On the map", short_pair(outline.bounds().min)));
     facts(ui, rows.into_iter().map(|(name, value)| (name, prose(&value))));
 }
@@ -149,7 +148,7 @@ fn thing_facts(ui: &mut Ui, pass: &Pass<'_>, label: &str) {
     let bounds = things.iter().fold(first.bounds, |all, thing| all.union(&thing.bounds));
     let shapes: Vec<_> = things.iter().flat_map(|thing| &thing.form.shapes).collect();
     let only_shape = if let [only] = shapes[..] { Some(only) } else { None };
-    let mut rows = vec![("Type", first.form.type_name.clone()), ("Size", extent(bounds))];
+    let mut rows = vec![("Type", first.form.type_name.clone()), ("Size", short_size(bounds.size()))];
     rows.extend((things.len() == 1).then(|| ("Position", short_pair(first.origin()))));
     rows.extend(only_shape.is_none().then(|| ("Holds", counted(shapes.len(), "shape"))));
     rows.extend(describe_thing(first, only_shape, frame));
@@ -208,19 +207,10 @@ fn file_link(ui: &mut Ui, pass: &mut Pass<'_>) {
 }
 
 fn brush_choice(ui: &mut Ui, pass: &Pass<'_>, now: Option<Brush>) -> Option<Brush> {
-    let mut chosen = None;
-    let combo = ComboBox::from_id_salt("kind").selected_text("Make it…").height(400.0).show_ui(ui, |ui| {
-        for brush in Brush::ALL {
-            ui.horizontal(|ui| {
-                pass.kind_swatch(ui, Some(brush.kind()));
-                if ui.selectable_label(now == Some(brush), capitalized(brush.word())).clicked() {
-                    chosen = Some(brush);
-                }
-            });
-        }
-    });
+    let combo = ComboBox::from_id_salt("kind").selected_text("Make it…").height(400.0);
+    let combo = combo.show_ui(ui, |ui| pass.brush_list(ui, now));
     labelled(combo.response, "Make it");
-    chosen
+    combo.inner.flatten()
 }
 
 fn cell_controls(ui: &mut Ui, pass: &mut Pass<'_>, layer: usize, area: CellRect, first: Spot) {

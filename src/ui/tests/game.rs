@@ -7,6 +7,7 @@ use super::Window;
 use crate::physics::Keys;
 use crate::session::Command;
 use crate::testing::stand_in_game;
+use crate::ui::view::Selection;
 
 const LEVEL: &str = "tests/games/level.tmj";
 
@@ -80,4 +81,12 @@ fn a_hunt_of_the_game_says_which_keys_to_hold() {
             .iter()
             .any(|key| window.shows(&format!("{key} for ")) || window.shows(&format!("{key} + ")))
     );
+}
+
+#[test]
+fn a_click_selects_one_of_the_games_own_things() {
+    let mut window = playing(&stand_in_game("world"));
+    window.click_map(72.0, 200.0);
+    assert_eq!(window.0.state().view.selection, Some(Selection::Thing("node `Tiles`".to_owned())));
+    assert!(window.shows("it stops the player"));
 }
