@@ -77,8 +77,13 @@ pub(crate) fn exercise(files: &Memory, path: &str) -> bool {
         };
         let _ = take.overrides.parse("solver", solver);
         let _ = lint(&level, &artwork, &take.overrides, &Default::default());
-        let _ =
-            write_csv(&crate::source::Source::model(&level), &take, false, &mut std::io::sink(), |_, _| {});
+        let _ = write_csv(
+            &crate::source::Source::model(&level),
+            &take,
+            Default::default(),
+            &mut std::io::sink(),
+            |_, _| {},
+        );
     }
     let scale = 64.0 / level.file.map.bounds().size().max_element().max(64.0);
     let options = RenderOptions {

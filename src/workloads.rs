@@ -69,7 +69,7 @@ pub fn log_under(level: &Arc<Level>, preset: &str) -> Result<String, Diagnostic>
     crate::judge::write_csv(
         &Source::model(level),
         &Take { overrides, script, ..Take::default() },
-        true,
+        crate::judge::ExtraColumns { keys: true, watched: &[] },
         &mut log,
         |_, _| {},
     )?;

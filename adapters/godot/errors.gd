@@ -30,7 +30,9 @@ func _init() -> void:
 
 
 func limits() -> Array:
-	return [] if _logger else ["Godot before 4.5 does not tell the errors that scripts raise."]
+	if _logger:
+		return []
+	return ["Godot before 4.5 tells neither the errors that scripts raise nor the lines that move."]
 
 
 func _note(

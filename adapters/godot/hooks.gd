@@ -2,6 +2,8 @@ extends RefCounted
 ## What the scripts of tileprobe's private copy call, in place of the clock, the dice and the
 ## network. Moves and timers pass through unchanged, and are noted.
 
+const TpMoves = preload("moves.gd")
+
 ## Games take a time of 0 for never.
 const START_USEC: int = 1000000
 const START_UNIX_S: float = 1700000000.0
@@ -20,6 +22,7 @@ static var _dice: int = 0
 
 static func begin_a_life() -> void:
 	player = null
+	TpMoves.follow(null)
 	has_quit = false
 	_frames = 0
 	_clock_reads = 0
@@ -39,7 +42,15 @@ static func move_and_slide(body: CharacterBody2D) -> bool:
 		return body.move_and_slide()
 	var from: Vector2 = body.global_position
 	var asked: Vector2 = body.velocity * body.get_physics_process_delta_time()
+	var was_on_the_floor: bool = body.is_on_floor()
+	var carry_before: Vector2 = body.get_platform_velocity()
+	TpMoves.before()
 	var has_collided: bool = body.move_and_slide()
+	var carry: Vector2 = body.get_platform_velocity() if body.is_on_floor() else carry_before
+	# A wall may have stopped the carry, and Godot does not say how far that got.
+	var is_carried: bool = was_on_the_floor and not body.is_on_wall() and not body.is_on_ceiling()
+	var carried: Vector2 = carry * body.get_physics_process_delta_time()
+	TpMoves.after_a_slide(carried if is_carried else Vector2.ZERO)
 	_note_a_slide(from, asked)
 	note_the_contacts_of(body)
 	return has_collided
@@ -53,9 +64,11 @@ static func move_and_collide(
 	recovery_as_collision: bool = false
 ) -> KinematicCollision2D:
 	var from: Vector2 = body.global_position
+	TpMoves.before()
 	var hit: KinematicCollision2D = body.move_and_collide(
 		motion, test_only, safe_margin, recovery_as_collision
 	)
+	TpMoves.after("slide")
 	if is_same(body, player) and not test_only:
 		_note_a_slide(from, motion)
 		if hit != null:
@@ -75,6 +88,13 @@ static func _note_a_slide(from: Vector2, asked: Vector2) -> void:
 
 static func _note_a_contact(hit: KinematicCollision2D) -> void:
 	contacts.append([hit.get_collider_rid(), hit.get_position(), hit.get_normal(), hit.get_depth()])
+
+
+static func tween_property(
+	tween: Tween, target: Object, property: NodePath, value: Variant, seconds: float
+) -> PropertyTweener:
+	TpMoves.note_a_tween(tween, target, property)
+	return tween.tween_property(target, property, value, seconds)
 
 
 static func create_timer(

@@ -18,6 +18,7 @@ const TpErrors = preload("errors.gd")
 const TpHeadless = preload("headless.gd")
 const TpHooks = preload("hooks.gd")
 const TpKeepsake = preload("keepsake.gd")
+const TpMoves = preload("moves.gd")
 const TpPlayer = preload("player.gd")
 const TpSearch = preload("search.gd")
 const TpShapes = preload("shapes.gd")
@@ -56,7 +57,14 @@ func _initialize() -> void:
 	_stage = TpStage.new(self)
 	_headless = TpHeadless.new(self)
 	_world = TpWorld.new(self)
+	node_added.connect(_note)
 	_serve.call_deferred()
+
+
+func _note(node: Node) -> void:
+	var mixer: AnimationMixer = node as AnimationMixer
+	if mixer != null and not mixer.mixer_applied.is_connected(TpMoves.after_an_animation):
+		mixer.mixer_applied.connect(TpMoves.after_an_animation.bind(mixer))
 
 
 func _serve() -> void:
@@ -121,7 +129,7 @@ func _hello(request: Dictionary) -> Dictionary:
 	var greeting: Dictionary = _player.description()
 	greeting["protocol"] = 1
 	greeting["rate"] = Engine.physics_ticks_per_second
-	greeting["can"] = ["world", "contacts", "events", "variables", "keys", "start"]
+	greeting["can"] = ["world", "contacts", "events", "variables", "keys", "start", "moves"]
 	greeting["level"] = current_scene.scene_file_path if current_scene else path
 	greeting["controls"] = TpControls.listed(TpSearch.source_of(_player.body))
 	greeting["keys"] = TpControls.chosen_in(_options)
@@ -181,6 +189,7 @@ func _reset(request: Dictionary) -> Dictionary:
 		_player.put_at(Vector2(str(corner[0]).to_float(), str(corner[1]).to_float()))
 	_errors.take()
 	var detail: Dictionary = {}
+	_player.tells_moves = request.get("moves", false)
 	var row: Array = _player.begin(detail)
 	if request.has("detail"):
 		fault = _world.start(_player.body, detail, request["detail"] == "all")

@@ -2,6 +2,7 @@ extends RefCounted
 ## Follows the player through one life: its box, its casts, and what the game does to it.
 
 const TpHooks = preload("hooks.gd")
+const TpMoves = preload("moves.gd")
 const TpSearch = preload("search.gd")
 const TpShapes = preload("shapes.gd")
 const TpVariables = preload("variables.gd")
@@ -10,6 +11,7 @@ const MOST_CONTACTS: int = 8
 
 ## Null while there is none.
 var body: PhysicsBody2D
+var tells_moves: bool = false
 var _tree: SceneTree
 var _search: TpSearch
 var _variables: TpVariables
@@ -43,6 +45,7 @@ func look_for_a_body() -> bool:
 func _adopt() -> void:
 	_search.settle_on(body)
 	TpHooks.player = body
+	TpMoves.follow(body if tells_moves else null)
 	_variables = TpVariables.new(body)
 	_casts = body.find_children("*", "RayCast2D", true, false)
 	_casts += body.find_children("*", "ShapeCast2D", true, false)
@@ -102,11 +105,15 @@ func begin(detail: Dictionary) -> Array:
 	_time_scale = Engine.time_scale
 	TpHooks.slides = []
 	TpHooks.contacts = []
+	TpMoves.follow(body if tells_moves else null)
 	return _look(detail)
 
 
 ## Gives the frame's row, which stays as it was while there is no player.
 func follow(detail: Dictionary) -> Array:
+	var moves: Array = TpMoves.take()
+	if not moves.is_empty():
+		detail["moves"] = moves
 	look_for_a_body()
 	var events: Array = _events()
 	if not events.is_empty():

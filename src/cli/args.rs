@@ -80,11 +80,19 @@ pub(super) enum Subcommand {
         /// Add a column for each key, so that `compare` can simulate the output
         #[arg(long)]
         keys: bool,
+        /// Add a column for one of the player's script variables; may be repeated
+        #[arg(long, value_name = "NAME")]
+        watch: Vec<String>,
         #[command(flatten)]
         game: GameArguments,
         #[command(flatten)]
         options: MapOptions,
     },
+    /// Print one frame of a recording in full: what moved the player, its contacts, areas and variables
+    #[command(after_help = "Examples:
+  tileprobe frame play.tileprobe 212
+  tileprobe frame play.tileprobe 212 --json")]
+    Frame(FrameArguments),
     /// Draw the whole map to a PNG, with no display or GPU
     #[command(after_help = "Examples:
   tileprobe render level.tmx -o level.png --view dimmed
@@ -168,6 +176,21 @@ pub(super) enum Subcommand {
   tileprobe completions bash > ~/.local/share/bash-completion/completions/tileprobe
   tileprobe completions fish > ~/.config/fish/completions/tileprobe.fish")]
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub(super) struct FrameArguments {
+    /// A recording or a bundle
+    pub file: PathBuf,
+    /// Its number, as `run` prints it
+    pub frame: usize,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub game: GameArguments,
+    #[command(flatten)]
+    pub options: MapOptions,
 }
 
 #[derive(Args)]

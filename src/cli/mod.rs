@@ -5,6 +5,7 @@ mod args;
 mod bundle;
 mod ci;
 mod findings;
+mod frame;
 mod game;
 mod hunt;
 mod info;
@@ -13,6 +14,7 @@ mod output;
 mod reach;
 mod run;
 
+use crate::judge::ExtraColumns;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -87,8 +89,9 @@ pub(crate) fn run(open_window: impl FnOnce(Option<PathBuf>, Options) -> Result<(
 
 fn carry_out(command: Subcommand) -> Result<Status> {
     match command {
-        Subcommand::Run { file, inputs, save, keys, game, options } => {
-            let output = run::RunOutput { save: save.as_deref(), with_keys: keys };
+        Subcommand::Run { file, inputs, save, keys, watch, game, options } => {
+            let output =
+                run::RunOutput { save: save.as_deref(), columns: ExtraColumns { keys, watched: &watch } };
             return run::simulate(
                 &file,
                 inputs.as_deref(),
@@ -97,6 +100,7 @@ fn carry_out(command: Subcommand) -> Result<Status> {
                 options.has_rate(),
             );
         }
+        Subcommand::Frame(arguments) => frame::describe(&arguments)?,
         Subcommand::Fit(arguments) => return game::fit(arguments),
         Subcommand::Adapter { engine } => print(&engine.text())?,
         Subcommand::Compare(arguments) => return findings::compare(arguments),

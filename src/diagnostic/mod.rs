@@ -64,11 +64,19 @@ pub struct Diagnostic {
     pub(crate) script: Option<Box<ScriptLine>>,
 }
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub(crate) struct ScriptLine {
     /// From the top of the project.
     pub file: String,
     pub line: Option<usize>,
+}
+
+/// `player.gd:21`.
+impl fmt::Display for ScriptLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&escaped(&self.file, &[]))?;
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,5 +1,6 @@
 //! One frame of one body, told phase by phase in sentences with the real numbers.
 
+use crate::diagnostic::ScriptLine;
 use glam::{IVec2, Vec2};
 
 use super::plan::{Plan, PlannedBody};
@@ -22,6 +23,8 @@ pub(crate) struct Phase {
     pub is_quiet: bool,
     /// Where it leaves the body's box, if it moves that.
     pub body: Option<Aabb>,
+    /// The line of the game's own code that it is, with its text if that is known.
+    pub code: Option<(ScriptLine, Option<String>)>,
 }
 
 /// One corner that was tested against one layer.

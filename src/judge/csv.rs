@@ -2,10 +2,11 @@
 
 use std::fmt;
 use std::io::{ErrorKind, Write};
+use std::sync::Arc;
 
 use super::{Glitch, Judge};
-use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::live::{GameEvent, ScriptFault};
+use crate::diagnostic::{Code, Diagnostic, Result, escaped};
+use crate::live::{FrameFacts, GameEvent, ScriptFault, Variable};
 use crate::physics::{Body, Happening, Input, Keys};
 use crate::sim::{Run, Take};
 use crate::source::Source;
@@ -13,11 +14,21 @@ use crate::source::Source;
 pub(crate) enum Aside<'a> {
     Ending(&'a str),
     Error(&'a ScriptFault),
+    Variables(&'a [(Arc<str>, Variable)]),
 }
 
 struct CsvWriter<'a, W> {
     out: &'a mut W,
     keys: Vec<(&'static str, Keys)>,
+    watched: &'a [String],
+}
+
+/// Those beyond the usual.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ExtraColumns<'a> {
+    pub keys: bool,
+    /// Names of the player's variables.
+    pub watched: &'a [String],
 }
 
 /// Writes the player's state after each frame. A reader that goes away, as `head` does, just ends it. So does a game
@@ -25,14 +36,14 @@ struct CsvWriter<'a, W> {
 pub(crate) fn write_csv(
     source: &Source,
     take: &Take,
-    with_keys: bool,
+    columns: ExtraColumns<'_>,
     out: &mut impl Write,
     mut tell: impl FnMut(usize, Aside<'_>),
 ) -> Result<()> {
     let has_a_dash =
         take.script.ever_holds(Keys::DASH) || source.settings_with(&take.overrides).dash_speed > 0.0;
-    let keys = Keys::NAMED.into_iter().filter(|(_, key)| with_keys && (*key != Keys::DASH || has_a_dash));
-    let mut writer = CsvWriter::begin(out, keys.collect())?;
+    let keys = Keys::NAMED.into_iter().filter(|(_, key)| columns.keys && (*key != Keys::DASH || has_a_dash));
+    let mut writer = CsvWriter::begin(out, keys.collect(), columns.watched)?;
     let mut judge = Judge::of(source);
     let played = take.play(source, |simulation, input| {
         let glitches = judge.glitches_in(simulation.last_frame(input.keys));
@@ -40,6 +51,7 @@ pub(crate) fn write_csv(
         let frame = simulation.frame;
         match &simulation.world().facts {
             Some(facts) => {
+                tell(frame, Aside::Variables(&facts.variables));
                 for error in &facts.errors {
                     tell(frame, Aside::Error(error));
                 }
@@ -55,7 +67,8 @@ pub(crate) fn write_csv(
         }
         let has_quit =
             simulation.world().facts.as_ref().is_some_and(|facts| facts.events.contains(&GameEvent::Quit));
-        Ok(writer.row(frame, simulation.time_s, input, player, &glitches)? && !has_quit)
+        let facts = simulation.world().facts.as_deref();
+        Ok(writer.row(frame, simulation.time_s, input, player, &glitches, facts)? && !has_quit)
     });
     goes_on(writer.out.flush())?;
     played.map(drop)
@@ -63,11 +76,11 @@ pub(crate) fn write_csv(
 
 /// The same rows, from frames that have been played already.
 pub(crate) fn write_csv_of(run: &Run, out: &mut impl Write) -> Result<()> {
-    let mut writer = CsvWriter::begin(out, Vec::new())?;
+    let mut writer = CsvWriter::begin(out, Vec::new(), &[])?;
     let mut judge = Judge::of(run.source());
     for frame in 1..=run.last() {
         let glitches = judge.glitches_in(run.frame(frame));
-        writer.row(frame, run.time_s(frame), run.input(frame), &run.bodies(frame)[0], &glitches)?;
+        writer.row(frame, run.time_s(frame), run.input(frame), &run.bodies(frame)[0], &glitches, None)?;
     }
     Ok(())
 }
@@ -82,10 +95,11 @@ fn goes_on(written: std::io::Result<()>) -> Result<bool> {
 }
 
 impl<'a, W: Write> CsvWriter<'a, W> {
-    fn begin(out: &'a mut W, keys: Vec<(&'static str, Keys)>) -> Result<Self> {
+    fn begin(out: &'a mut W, keys: Vec<(&'static str, Keys)>, watched: &'a [String]) -> Result<Self> {
         let key_names: String = keys.iter().map(|(name, _)| format!(",{name}")).collect();
-        goes_on(writeln!(out, "frame,time,dt,x,y,vx,vy,grounded,glitch{key_names}"))?;
-        Ok(Self { out, keys })
+        let variable_names: String = watched.iter().map(|name| format!(",{}", as_text(name))).collect();
+        goes_on(writeln!(out, "frame,time,dt,x,y,vx,vy,grounded,glitch{key_names}{variable_names}"))?;
+        Ok(Self { out, keys, watched })
     }
 
     /// Returns whether anyone still reads.
@@ -96,6 +110,7 @@ impl<'a, W: Write> CsvWriter<'a, W> {
         input: Input,
         player: &Body,
         glitches: &[Glitch],
+        facts: Option<&FrameFacts>,
     ) -> Result<bool> {
         let mut kinds: Vec<_> =
             glitches.iter().filter(|glitch| glitch.motion.body == 0).map(|glitch| glitch.kind).collect();
@@ -108,8 +123,28 @@ impl<'a, W: Write> CsvWriter<'a, W> {
         let grounded = u8::from(player.is_grounded());
         let held: String =
             self.keys.iter().map(|(_, key)| if input.keys.holds(*key) { ",1" } else { ",0" }).collect();
-        goes_on(writeln!(self.out, "{frame},{time},{dt},{x},{y},{vx},{vy},{grounded},{glitch}{held}"))
+        let value_of = |name: &String| facts.and_then(|facts| facts.variable(name)).map(as_a_field);
+        let values: String =
+            self.watched.iter().map(|name| format!(",{}", value_of(name).unwrap_or_default())).collect();
+        goes_on(writeln!(self.out, "{frame},{time},{dt},{x},{y},{vx},{vy},{grounded},{glitch}{held}{values}"))
     }
+}
+
+fn as_a_field(value: &Variable) -> String {
+    match value {
+        Variable::Nothing => String::new(),
+        Variable::Flag(flag) => flag.to_string(),
+        Variable::Number(number) => number.to_string(),
+        Variable::Pair(pair) => format!("\"({}, {})\"", exact(pair.x), exact(pair.y)),
+        Variable::Text(text) => as_text(text),
+    }
+}
+
+/// One field, which a spreadsheet will not take for a formula.
+fn as_text(text: &str) -> String {
+    let guard = if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    let text = format!("{guard}{}", escaped(text, &[]));
+    if text.contains([',', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }
 
 /// The shortest text that reads back as the same `f32`, with an exponent where plain digits would run on.

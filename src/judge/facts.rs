@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Glitch;
 use crate::geom::{Aabb, convex};
-use crate::live::{FrameFacts, LiveWorld, Thing, ThingRole};
+use crate::live::{FrameFacts, LiveWorld, PlayerMove, Thing, ThingRole};
 use crate::physics::{Axis, Body, GlitchKind, Happening, Keys, Motion};
 
 /// Engines rest a body a fraction of a pixel inside what it touches. This is for a body of 32 px or less.
@@ -27,6 +27,30 @@ pub(crate) struct Witness {
     pub at: Vec2,
     /// The depth, the height of a lip, or the gap to the floor.
     pub size_px: f32,
+}
+
+/// The move that left the player inside a wall, or took it through one, or keeps shoving it.
+pub(super) fn move_behind<'a>(glitch: &Glitch, facts: &'a FrameFacts) -> Option<&'a PlayerMove> {
+    let player = facts.world.player()?;
+    let outlines = outlines_of(player);
+    let depth_at = |origin: Vec2| {
+        deepest(&facts.world, &outlines, origin - player.origin(), Vec2::ZERO)
+            .map_or(0.0, |wall| wall.size_px)
+    };
+    let leads_inside = |told: &&PlayerMove| {
+        told.position
+            .is_some_and(|[from, to]| depth_at(from) <= RESTING_DEPTH_PX && depth_at(to) > RESTING_DEPTH_PX)
+    };
+    let untested = facts.moves.iter().filter(|told| !told.is_tested() && told.position.is_some());
+    let longest = untested.max_by(|a, b| a.displacement().length().total_cmp(&b.displacement().length()));
+    let whole_px = facts.player_move()?.length();
+    match glitch.kind {
+        GlitchKind::Embed => facts.moves.iter().rfind(leads_inside),
+        GlitchKind::Tunnel | GlitchKind::Jitter => {
+            longest.filter(|told| told.displacement().length() >= whole_px / 2.0)
+        }
+        _ => None,
+    }
 }
 
 #[derive(Clone, Default)]

@@ -12,7 +12,7 @@ mod step;
 mod tests;
 mod witnessed;
 
-pub(crate) use csv::{Aside, write_csv, write_csv_of};
+pub(crate) use csv::{Aside, ExtraColumns, write_csv, write_csv_of};
 pub(crate) use cure::diagnose;
 pub(crate) use diagnosis::{Cure, Diagnosis};
 pub(crate) use episodes::{Episode, GlitchLog};

@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::facts::Witness;
+use super::facts::{Witness, move_behind};
 use super::{Diagnosis, Glitch};
-use crate::diagnostic::{quoted, short, short_pair};
-use crate::live::{FrameFacts, ScriptFault, Thing};
+use crate::diagnostic::{escaped, quoted, short, short_pair};
+use crate::live::{FrameFacts, PlayerMove, ScriptFault, Thing};
 use crate::physics::{Axis, GlitchKind, Settings};
 
 fn tenths(length_px: f32) -> String {
@@ -23,6 +23,11 @@ pub(super) fn diagnosis_of(
     let at = short_pair(witness.at.round());
     let size = tenths(witness.size_px);
     let stride = glitch.motion.to - glitch.motion.from;
+    let culprit = move_behind(glitch, facts).filter(|told| !told.is_tested());
+    let mover = |way: &str| match culprit {
+        Some(told) => untested_move(told, way, thing),
+        None => mover_of(facts, witness),
+    };
     let (what, cause) = match glitch.kind {
         GlitchKind::ScriptError => {
             let error = facts.errors.first().map(|error| ScriptFault::diagnostic(error).message);
@@ -47,28 +52,37 @@ pub(super) fn diagnosis_of(
         ),
         GlitchKind::Tunnel => (
             format!("The player went {} px in one frame, straight through {node} at {at}.", tenths(stride.length())),
-            mover_of(facts, witness),
+            mover("through"),
         ),
         GlitchKind::Jitter => (
             format!(
                 "The player goes {size} px back and forth on {} against {node}, at {at}, while the keys stay the same.",
                 glitch.axis.unwrap_or(Axis::X).name()
             ),
-            mover_of(facts, witness),
+            mover("against"),
         ),
-        _ => (format!("The player ended {size} px inside {node}, at {at}."), mover_of(facts, witness)),
+        _ => (format!("The player ended {size} px inside {node}, at {at}."), mover("into")),
     };
     let error = facts.errors.first().filter(|_| glitch.kind == GlitchKind::ScriptError);
-    Diagnosis {
-        script: error.and_then(|error| error.diagnostic().script).map(|line| *line),
-        ..Diagnosis::of(what, cause)
-    }
+    let of_an_error = error.and_then(|error| error.diagnostic().script).map(|line| *line);
+    let script = of_an_error.or_else(|| culprit?.line().cloned());
+    Diagnosis { script, ..Diagnosis::of(what, cause) }
+}
+
+fn untested_move(told: &PlayerMove, way: &str, wall: Option<&Thing>) -> String {
+    let name = wall.and_then(|thing| thing.form.node.rsplit('/').next()).unwrap_or("a wall");
+    format!(
+        "It was moved {} px {way} {} by {}. Nothing tests such a move for walls.",
+        tenths(told.displacement().length()),
+        escaped(name, &[]),
+        told.mover_in_words()
+    )
 }
 
 fn mover_of(facts: &FrameFacts, witness: Witness) -> String {
     let by_the_engine: Vec2 = facts.slides.iter().map(|slide| slide.to - slide.from).sum();
     let otherwise = facts.player_move().unwrap_or_default() - by_the_engine;
-    if !facts.slides.is_empty() && otherwise.length() > 0.1 {
+    if facts.moves.is_empty() && !facts.slides.is_empty() && otherwise.length() > 0.1 {
         return format!(
             "It was moved by {} outside the engine's own move, and nothing tests such a move for walls.",
             short_pair((otherwise * 10.0).round() / 10.0)

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::LiveWorld;
-use crate::diagnostic::{Code, Diagnostic, escaped, quoted, short, short_pair};
+use super::{LiveWorld, PlayerMove};
+use crate::diagnostic::{Code, Diagnostic, ScriptLine, escaped, quoted, short, short_pair};
 use crate::geom::Shape;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,6 +18,8 @@ pub(crate) struct FrameFacts {
     pub other_level: Option<Arc<str>>,
     /// The engine's moves of the player, where the game can tell them from its scripts' own.
     pub slides: Vec<SeenSlide>,
+    /// Each change of the player's position or velocity, in order, where the game can tell what made it.
+    pub moves: Vec<PlayerMove>,
     pub contacts: Vec<SeenContact>,
     pub casts: Vec<Cast>,
     /// The nodes of the areas that have the player, or a part of it.
@@ -145,8 +147,7 @@ impl ScriptFault {
 
     /// `player.gd:21`.
     pub(crate) fn place(&self) -> String {
-        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        format!("{}{line}", escaped(&self.file, &[]))
+        ScriptLine { file: self.file.clone(), line: self.line }.to_string()
     }
 
     pub(crate) fn diagnostic(&self) -> Diagnostic {
@@ -160,6 +161,14 @@ impl ScriptFault {
 impl FrameFacts {
     pub(crate) fn variable(&self, name: &str) -> Option<&Variable> {
         self.variables.iter().find(|(own, _)| &**own == name).map(|(_, value)| value)
+    }
+
+    /// Those that have the player, and those that it came into and that are gone. In order of name.
+    pub(crate) fn areas_touched(&self) -> Vec<&str> {
+        let mut areas: Vec<&str> = self.areas.iter().chain(&self.entered).map(String::as_str).collect();
+        areas.sort_unstable();
+        areas.dedup();
+        areas
     }
 
     /// How far the player's origin went. `None` unless the same player was there at both ends of the frame.

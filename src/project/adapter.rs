@@ -16,8 +16,8 @@ macro_rules! godot_parts {
     ($($name:literal)+) => { [$(($name, include_str!(concat!("../../adapters/godot/", $name, ".gd")))),+] };
 }
 
-const GODOT_PARTS: [(&str, &str); 12] = godot_parts! {
-    "controls" "errors" "headless" "hooks" "keepsake" "player" "search" "shapes" "stage" "tiles" "variables" "world"
+const GODOT_PARTS: &[(&str, &str)] = &godot_parts! {
+    "controls" "errors" "headless" "hooks" "keepsake" "moves" "player" "search" "shapes" "stage" "tiles" "variables" "world"
 };
 
 impl Adapter {

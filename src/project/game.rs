@@ -16,7 +16,7 @@ use crate::physics::settings::Overrides;
 use crate::physics::{Kinds, Settings};
 use crate::process::locked;
 use crate::sim::Script;
-use crate::source::game::{Game, Launch, LinkedGame};
+use crate::source::game::{Game, Greeted, Launch, LinkedGame};
 use crate::task::Progress;
 
 pub(crate) const USUAL_PATIENCE: Duration = Duration::from_secs(10);
@@ -129,7 +129,10 @@ impl GameRequest {
             GameCommand::Line(line) => {
                 let level = (files::absolute(file.path()), file.address.name.clone());
                 progress.begin("Starting the game", None);
-                Game::start(Launch { opening, ..Launch::of_a_line(line, level, self.patience) }, None)?
+                Game::start(
+                    Greeted::by(Launch { opening, ..Launch::of_a_line(line, level, self.patience) })?,
+                    None,
+                )?
             }
             GameCommand::Godot(choices) => {
                 let message =
@@ -145,7 +148,11 @@ impl GameRequest {
                 let (cache, fingerprint) = project.cache();
                 let name = ("habits", &key, choices);
                 progress.begin("Starting the game", None);
-                let game = Game::start(launch, cache.recall(&name, || fingerprint))?;
+                let mut greeted = Greeted::by(launch.clone())?;
+                if project.unhook_what_did_not_compile(greeted.errors())? {
+                    greeted = Greeted::by(launch)?;
+                }
+                let game = Game::start(greeted, cache.recall(&name, || fingerprint))?;
                 cache.keep(&name, fingerprint, &game.habits);
                 remember_godot(project.program());
                 game

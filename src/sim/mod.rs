@@ -2,6 +2,7 @@
 
 mod continuation;
 mod event;
+mod game_phases;
 mod marker;
 mod moment;
 mod phases;

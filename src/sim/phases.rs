@@ -1,5 +1,6 @@
 //! A frame in phases: the cap, then the engine's own, then the overlaps.
 
+use super::game_phases::phases_of;
 use super::{Moment, Run};
 use crate::diagnostic::short_pair;
 use crate::diagnostic::{counted, short};
@@ -15,6 +16,9 @@ pub(crate) fn phases(run: &Run, now: &Moment, operations: &[(usize, Operation)],
     let Some(after) = run.bodies(frame).get(body).filter(|body| frame > 0 && body.is_moved()) else {
         return Vec::new();
     };
+    if let Some(facts) = &now.world.facts {
+        return phases_of(run.source(), facts, after.bounds());
+    }
     let around = run.surroundings(frame);
     let dt = run.input(frame).dt;
     let Some(engine) = run.source().engine(around.settings) else {

@@ -17,7 +17,7 @@ pub(crate) use origin::{Abilities, GoingBack, Takes};
 
 use self::game::LinkedGame;
 use self::origin::FrameOrigin;
-use crate::diagnostic::{Basis, Diagnostic, Result};
+use crate::diagnostic::{Basis, Diagnostic, Result, ScriptLine};
 use crate::engine::{Engine, Plan, SearchCosts};
 use crate::level::Level;
 use crate::live::FrameFacts;
@@ -130,6 +130,11 @@ impl Source {
     /// What it says of frame 0, if it tells its world and its contacts.
     pub(crate) fn first_facts(&self) -> Option<Arc<FrameFacts>> {
         self.origin.first_facts()
+    }
+
+    /// A line of the game's code, as it was when the game began.
+    pub(crate) fn text_of(&self, place: &ScriptLine) -> Option<&str> {
+        self.origin.text_of(place).map(str::trim)
     }
 
     /// The terrain as it begins, with every layer on, as its bodies meet it.

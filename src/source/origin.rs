@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, ScriptLine};
 use crate::engine::{self, Cache, Engine, Props, SearchCosts, SharedStepper};
 use crate::level::Level;
 use crate::live::FrameFacts;
@@ -34,6 +34,10 @@ pub(super) trait FrameOrigin: Send + Sync {
     }
 
     fn first_facts(&self) -> Option<Arc<FrameFacts>> {
+        None
+    }
+
+    fn text_of(&self, _: &ScriptLine) -> Option<&str> {
         None
     }
 

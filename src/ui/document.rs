@@ -2,6 +2,7 @@
 
 use super::outline::{OutlineRow, outline_of};
 use super::view::{Highlight, View};
+use crate::diagnostic::ScriptLine;
 use crate::import::FilePlace;
 use crate::judge::Episode;
 use crate::level::RuleEffect;
@@ -12,6 +13,7 @@ use crate::physics::GlitchKind;
 use crate::sim::IdlePress;
 use crate::task::{Derived, Progress};
 use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -46,7 +48,7 @@ pub(super) struct Document {
     pub phases: Vec<Phase>,
     pub diagnoses: Diagnoses,
     pub faces_left: bool,
-    pub is_of_a_godot_project: bool,
+    pub godot_project: Option<PathBuf>,
     /// What the rules make of a running game's areas, by label.
     pub kinds_of_areas: BTreeMap<String, Kinds>,
     pub outline: Vec<OutlineRow>,
@@ -71,7 +73,7 @@ pub(super) struct Document {
 impl Document {
     pub(super) fn new(context: &egui::Context, session: Session, artwork: Artwork) -> Self {
         let mut document = Self {
-            is_of_a_godot_project: godot_project_of(&session.level().file).is_some(),
+            godot_project: godot_project_of(&session.level().file),
             kinds_of_areas: kinds_by_label(session.level()),
             outline: outline_of(session.level().unsketched()),
             sketch_entries: session.level().sketch_entries(),
@@ -98,6 +100,15 @@ impl Document {
         };
         document.refresh();
         document
+    }
+
+    /// A recording may name any file, so only a script of the project is offered to the user's editor.
+    pub(super) fn place_of(&self, line: &ScriptLine) -> Option<FilePlace> {
+        let path = Path::new(&line.file);
+        let is_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
+        let project = self.godot_project.as_ref()?;
+        let is_a_script = is_inside && crate::files::has_extension(path, &["gd"]);
+        is_a_script.then(|| FilePlace { file: project.join(path), line: line.line })
     }
 
     pub(super) fn set_artwork(&mut self, context: &egui::Context, artwork: Artwork) {

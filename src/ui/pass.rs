@@ -149,7 +149,7 @@ impl<'a> Pass<'a> {
             Action::Undo => session.can_undo(),
             Action::Redo => session.can_redo(),
             Action::Pin => session.can_pin(),
-            Action::RunGame => self.document.is_of_a_godot_project,
+            Action::RunGame => self.document.godot_project.is_some(),
             Action::PlayOwnGame => self.level().file.is_on_disk(),
             Action::RestartGame | Action::StopGame => self.document.game.is_some(),
             Action::ShowLevels => self.has_neighbours || self.level().file.is_on_disk(),

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::hooks;
+use super::hooks::{self, Hooking};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::{self, has_extension};
 use crate::project::Adapter;
@@ -49,6 +50,7 @@ struct CopiedFile {
     /// Of all in it that an import takes note of.
     heading: u64,
     own_functions: Vec<String>,
+    hooking: Hooking,
 }
 
 /// By path from the top of the project.
@@ -61,6 +63,10 @@ pub(super) struct GodotCopy {
     pub fingerprint: u64,
     pub has_csharp: bool,
     pub has_native_code: bool,
+    /// Each script as the user wrote it, by its path from the top of the project.
+    pub scripts: Arc<BTreeMap<String, String>>,
+    /// What the manifest depends on.
+    tools: u64,
 }
 
 fn stamp_of(path: &Path) -> Stamp {
@@ -86,6 +92,10 @@ fn files_below(top: &Path, is_wanted: impl Fn(&Path) -> bool) -> impl Iterator<I
 fn is_the_projects(path: &Path) -> bool {
     let is_a_build = path == Path::new(".godot") || path.starts_with(".godot/mono");
     !path.ends_with(".git") && (is_a_build || !path.starts_with(".godot"))
+}
+
+fn functions_in(manifest: &Manifest) -> BTreeSet<String> {
+    manifest.values().flat_map(|file| file.own_functions.clone()).collect()
 }
 
 impl GodotCopy {
@@ -116,7 +126,14 @@ impl GodotCopy {
             stamp_of(&std::env::current_exe().unwrap_or_default()),
         ));
         let has_any = |extension: &str| stamps.keys().any(|path| has_extension(path, &[extension]));
+        let text_of = |path: &PathBuf| {
+            let text = fs::read_to_string(original.join(path)).ok()?;
+            Some((files::relative_to(&original.join(path), &original), text))
+        };
+        let scripts = stamps.keys().filter(|path| has_extension(path, &["gd"])).filter_map(text_of).collect();
         let copy = Self {
+            scripts: Arc::new(scripts),
+            tools,
             fingerprint: hash_of((&stamps, tools)),
             has_csharp: has_any("csproj"),
             has_native_code: has_any("gdextension"),
@@ -153,6 +170,28 @@ impl GodotCopy {
         self.cache.folder().join("project")
     }
 
+    /// Takes the hooks on statements out of these scripts, until they are edited. Returns whether any had them.
+    pub(super) fn unhook<'a>(&self, scripts: impl Iterator<Item = &'a str>) -> Result<bool> {
+        let mut manifest: Manifest = self.cache.recall(&MANIFEST, || self.tools).unwrap_or_default();
+        let own_functions = functions_in(&manifest);
+        let mut has_changed = false;
+        for script in scripts {
+            // A script that is built into a scene is named after it.
+            let path = Path::new(script.split("::").next().unwrap_or_default());
+            let Some(file) = manifest.get_mut(path).filter(|file| file.hooking != Hooking::Calls) else {
+                continue;
+            };
+            file.hooking = Hooking::Calls;
+            self.copy(path, &own_functions, file.hooking)?;
+            file.copy = stamp_of(&self.root().join(path));
+            has_changed = true;
+        }
+        if has_changed {
+            self.cache.keep(&MANIFEST, self.tools, &manifest);
+        }
+        Ok(has_changed)
+    }
+
     fn bring_up_to_date(
         &self,
         stamps: &BTreeMap<PathBuf, Stamp>,
@@ -175,16 +214,13 @@ impl GodotCopy {
             stale.extend(kept.is_none().then_some(path));
             manifest.insert(path.clone(), kept.cloned().unwrap_or_else(|| self.described(path, *stamp)));
         }
-        let functions_in = |manifest: &Manifest| {
-            BTreeSet::from_iter(manifest.values().flat_map(|file| file.own_functions.clone()))
-        };
         let own_functions = functions_in(&manifest);
         if own_functions != functions_in(old) {
             stale = manifest.keys().collect();
         }
         for path in stale {
             progress.advance(1)?;
-            self.copy(path, &own_functions).map_err(|error| uncopied(&self.original.join(path), error))?;
+            self.copy(path, &own_functions, manifest[path].hooking)?;
         }
         Ok(manifest)
     }
@@ -208,17 +244,22 @@ impl GodotCopy {
             copy: Stamp::default(),
             heading: hash_of(Vec::from_iter(text.lines().filter(is_a_heading).map(uid_or_all))),
             own_functions: hooks::own_functions_in(&text).collect(),
+            hooking: Hooking::default(),
         }
     }
 
-    fn copy(&self, path: &Path, own_functions: &BTreeSet<String>) -> io::Result<()> {
+    fn copy(&self, path: &Path, own_functions: &BTreeSet<String>, hooking: Hooking) -> Result<()> {
+        self.write(path, own_functions, hooking).map_err(|error| uncopied(&self.original.join(path), error))
+    }
+
+    fn write(&self, path: &Path, own_functions: &BTreeSet<String>, hooking: Hooking) -> io::Result<()> {
         let target = self.root().join(path);
         fs::create_dir_all(files::folder_of(&target))?;
         match self.text_of(path) {
             Some(source) if has_extension(path, &["gd"]) => {
-                fs::write(target, hooks::hooked(&source, own_functions))
+                fs::write(target, hooks::hooked(&source, own_functions, hooking))
             }
-            Some(scene) => fs::write(target, hooks::hooked_scene(&scene, own_functions)),
+            Some(scene) => fs::write(target, hooks::hooked_scene(&scene, own_functions, hooking)),
             // Unlike a plain copy, this is writable whatever the original is.
             None => {
                 io::copy(&mut File::open(self.original.join(path))?, &mut File::create(target)?).map(drop)

@@ -1,13 +1,15 @@
-//! Points a script's calls to the clock, the dice and the network at the adapter. Every line keeps its number.
+//! Points a script's calls to the clock, the dice and the network at the adapter, and tells it of each statement that
+//! could move the player. Every line keeps its number.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
-use tree_sitter::{Node, Parser};
+use tree_sitter::{Node, Parser, Tree};
 
 const HOOKS: &str = "preload(\"res://tileprobe_adapter.gd\").TpHooks";
+const MOVES: &str = "preload(\"res://tileprobe_adapter.gd\").TpMoves";
 
 /// A singleton's or a class's own method, and the hook that takes its place.
 const REPLACED: [(&str, &str, &str); 9] = [
@@ -22,7 +24,7 @@ const REPLACED: [(&str, &str, &str); 9] = [
     ("OS", "shell_open", "shell_open"),
 ];
 /// Each hook of this name takes the object that it was called on, which may be `self` unsaid.
-const OF_A_NODE: [&str; 3] = ["move_and_slide", "move_and_collide", "is_on_screen"];
+const OF_A_NODE: [&str; 4] = ["move_and_slide", "move_and_collide", "is_on_screen", "tween_property"];
 const OF_THE_TREE: [&str; 2] = ["create_timer", "quit"];
 /// The first argument of each says where to connect to, or what to run.
 const REACHING_OUT: [&str; 6] = [
@@ -34,6 +36,37 @@ const REACHING_OUT: [&str; 6] = [
     "resolve_hostname_queue_item",
 ];
 const STARTING_A_PROGRAM: [&str; 3] = ["execute", "execute_with_pipe", "create_process"];
+
+const MOVED_PROPERTIES: [&str; 6] =
+    ["position", "global_position", "transform", "global_transform", "velocity", "linear_velocity"];
+const MOVING_METHODS: [&str; 17] = [
+    "set",
+    "set_indexed",
+    "set_position",
+    "set_global_position",
+    "set_transform",
+    "set_global_transform",
+    "set_velocity",
+    "set_linear_velocity",
+    "set_axis_velocity",
+    "translate",
+    "global_translate",
+    "move_local_x",
+    "move_local_y",
+    "apply_floor_snap",
+    "reparent",
+    "apply_impulse",
+    "apply_central_impulse",
+];
+
+/// How far a script is hooked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(super) enum Hooking {
+    #[default]
+    CallsAndStatements,
+    /// For one that did not compile with more. These keep the game offline, so they are never left out.
+    Calls,
+}
 
 static OWN_FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"func\s+({}|randomize)\s*\(", OF_A_NODE.join("|"))).expect("the pattern is sound")
@@ -47,29 +80,34 @@ pub(super) fn own_functions_in(source: &str) -> impl Iterator<Item = String> {
 }
 
 /// The same for the scripts that are built into a scene or a resource.
-pub(super) fn hooked_scene(text: &str, own_functions: &BTreeSet<String>) -> String {
+pub(super) fn hooked_scene(text: &str, own_functions: &BTreeSet<String>, hooking: Hooking) -> String {
     let rewrite = |found: &Captures<'_>| {
         let source = found[1].replace("\\\\", "\0").replace("\\\"", "\"").replace('\0', "\\");
         format!(
             "script/source = \"{}\"",
-            hooked(&source, own_functions).replace('\\', "\\\\").replace('"', "\\\"")
+            hooked(&source, own_functions, hooking).replace('\\', "\\\\").replace('"', "\\\"")
         )
     };
     BUILT_IN_SCRIPT.replace_all(text, rewrite).into_owned()
 }
 
-pub(super) fn hooked(source: &str, own_functions: &BTreeSet<String>) -> String {
+pub(super) fn parsed(source: &str) -> Option<Tree> {
     let mut parser = Parser::new();
-    let parsed = parser
-        .set_language(&tree_sitter_gdscript::LANGUAGE.into())
-        .ok()
-        .and_then(|()| parser.parse(source, None));
-    let Some(tree) = parsed else { return source.to_owned() };
+    parser.set_language(&tree_sitter_gdscript::LANGUAGE.into()).ok()?;
+    parser.parse(source, None)
+}
+
+pub(super) fn hooked(source: &str, own_functions: &BTreeSet<String>, hooking: Hooking) -> String {
+    let Some(tree) = parsed(source) else { return source.to_owned() };
+    // Where the parser has lost its way, what it takes for a statement may be none.
+    let hooks_statements = hooking == Hooking::CallsAndStatements && !tree.root_node().has_error();
     let mut hooker = HookPlacer { source, own_functions, edits: Vec::new() };
     let mut waiting = vec![tree.root_node()];
     while let Some(node) = waiting.pop() {
         if matches!(node.kind(), "call" | "attribute_call") && !node.has_error() {
             hooker.look_at(node);
+        } else if hooks_statements && node.kind() == "expression_statement" {
+            hooker.surround_if_it_may_move(node);
         }
         waiting.extend(node.named_children(&mut node.walk()));
     }
@@ -98,6 +136,46 @@ struct HookPlacer<'a> {
 }
 
 impl HookPlacer<'_> {
+    fn surround_if_it_may_move(&mut self, statement: Node<'_>) {
+        if !statement.named_child(0).is_some_and(|expression| self.may_move(expression)) {
+            return;
+        }
+        let Range { start, end } = statement.byte_range();
+        // `call_end` puts these outside any call's hook that begins or ends at the same place.
+        self.edits.push(ScriptEdit {
+            range: start..start,
+            replacement: format!("{MOVES}.before(); "),
+            call_end: usize::MAX,
+        });
+        self.edits.push(ScriptEdit {
+            range: end..end,
+            replacement: format!("; {MOVES}.after()"),
+            call_end: 0,
+        });
+    }
+
+    fn may_move(&self, expression: Node<'_>) -> bool {
+        let text = |node: Node<'_>| &self.source[node.byte_range()];
+        // What other code does while this waits must not be put down to it.
+        let mut words = text(expression).split(|c: char| !c.is_alphanumeric() && c != '_');
+        if words.any(|word| matches!(word, "await" | "func")) {
+            return false;
+        }
+        let last_link = match expression.kind() {
+            "attribute" => expression.named_children(&mut expression.walk()).last(),
+            _ => Some(expression),
+        };
+        match (expression.child_by_field_name("left"), last_link) {
+            (Some(target), _) if expression.kind().ends_with("assignment") => {
+                text(target).split(['.', '[']).any(|part| MOVED_PROPERTIES.contains(&part.trim()))
+            }
+            (_, Some(call)) if call.kind().ends_with("call") => {
+                call.named_child(0).is_some_and(|name| MOVING_METHODS.contains(&text(name)))
+            }
+            _ => false,
+        }
+    }
+
     fn look_at(&mut self, call: Node<'_>) -> Option<()> {
         let name = &self.source[call.named_child(0)?.byte_range()];
         let arguments = call.child_by_field_name("arguments")?;
@@ -142,7 +220,26 @@ mod tests {
     fn in_a_function(body: &str) -> String {
         let source = format!("extends Node\nfunc f():\n\t{body}\n");
         let own = own_functions_in(&source).collect();
-        hooked(&source, &own).replace(HOOKS, "H").split_once('\t').unwrap().1.trim_end().to_owned()
+        let hooked = hooked(&source, &own, Hooking::default()).replace(HOOKS, "H").replace(MOVES, "M");
+        hooked.split_once('\t').unwrap().1.trim_end().to_owned()
+    }
+
+    #[test]
+    fn each_statement_that_may_move_the_player_is_surrounded_on_its_own_lines() {
+        for (written, expected) in [
+            ("position.x += 22 # A dash.", "M.before(); position.x += 22; M.after() # A dash."),
+            ("if a: body.velocity = b; c()", "if a: M.before(); body.velocity = b; M.after(); c()"),
+            ("owner.translate(\n\t\tby)", "M.before(); owner.translate(\n\t\tby); M.after()"),
+            ("velocity.y = Time.get_ticks_msec()", "M.before(); velocity.y = H.get_ticks_msec(); M.after()"),
+            ("create_tween().tween_property(a, p, v, 1)", "H.tween_property(create_tween(), a, p, v, 1)"),
+        ] {
+            assert_eq!(in_a_function(written), expected);
+        }
+        for written in
+            ["var velocity = a", "last_position = position", "position = await a", "position = = ("]
+        {
+            assert_eq!(in_a_function(written), written);
+        }
     }
 
     #[test]
@@ -179,7 +276,7 @@ mod tests {
             "script/source = \"extends Node\nfunc f():\n\tprint(\\\"a\\\\n\\\")\n\trandomize()\n\"\nx = 1";
         let quoted_hooks = HOOKS.replace('"', "\\\"");
         assert_eq!(
-            hooked_scene(scene, &BTreeSet::new()),
+            hooked_scene(scene, &BTreeSet::new(), Hooking::default()),
             scene.replace("randomize", &format!("{quoted_hooks}.reseed"))
         );
     }

@@ -6,6 +6,7 @@ mod program;
 #[cfg(test)]
 mod tests;
 
+use crate::live::ScriptFault;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -100,6 +101,11 @@ impl GodotProject {
         (&self.copy.cache, self.copy.fingerprint)
     }
 
+    /// Returns whether a script that did not compile may do so now, with fewer hooks.
+    pub(super) fn unhook_what_did_not_compile(&self, errors: &[ScriptFault]) -> Result<bool> {
+        self.copy.unhook(errors.iter().filter(|error| error.uncompiled).map(|error| error.file.as_str()))
+    }
+
     fn resource_path(&self, path: &Path) -> String {
         format!("res://{}", files::relative_to(path, self.folder()))
     }
@@ -123,6 +129,7 @@ impl GodotProject {
         Launch {
             level: (self.resource_path(level.file.path()).into(), None),
             limits: self.limits(choices),
+            scripts: self.copy.scripts.clone(),
             ..launch(&self.copy, &self.program, choices, arguments, patience)
         }
     }

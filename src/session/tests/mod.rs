@@ -172,7 +172,7 @@ fn a_saved_run_replays_to_the_same_rows() {
 
     let reopened = open(&recording, &Options::default()).unwrap();
     let mut rows = Vec::new();
-    write_csv(&reopened.source(), &reopened.take, false, &mut rows, |_, _| {}).unwrap();
+    write_csv(&reopened.source(), &reopened.take, Default::default(), &mut rows, |_, _| {}).unwrap();
     assert_eq!((reopened.verify().unwrap(), rows), (None, std::fs::read(frames).unwrap()));
     assert_eq!(path_of(session_of(reopened).timeline()), path_of(session.timeline()));
 }

@@ -143,7 +143,7 @@ fn a_trace_plays_like_a_run_and_gives_the_timeline_back() {
     write_csv(
         &session.source(),
         &take(session.level(), "gravity=700", None, "20 right; 40 jump"),
-        true,
+        crate::judge::ExtraColumns { keys: true, watched: &[] },
         &mut log,
         |_, _| {},
     )

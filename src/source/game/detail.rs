@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use crate::geom::{Aabb, Shape};
 use crate::live::{
-    Cast, CastHit, FrameFacts, GameEvent, LiveWorld, ScriptFault, SeenContact, SeenSlide, Thing, ThingForm,
-    ThingRole, ThingShape, Variable,
+    Cast, CastHit, FrameFacts, GameEvent, LiveWorld, PlayerMove, ScriptFault, SeenContact, SeenSlide, Thing,
+    ThingForm, ThingRole, ThingShape, Variable,
 };
 
 /// A half-plane is kept as a square, which reaches this far along its edge each way.
@@ -22,6 +22,7 @@ pub(super) struct Detail {
     moved: Vec<(u32, Affine2)>,
     gone: Vec<u32>,
     slides: Vec<SeenSlide>,
+    moves: Vec<PlayerMove>,
     contacts: Vec<SeenContact>,
     casts: Vec<ToldCast>,
     entered: Vec<String>,
@@ -163,6 +164,7 @@ impl Detail {
             areas: before.areas.clone(),
             variables: before.variables.clone(),
             slides: std::mem::take(&mut self.slides),
+            moves: std::mem::take(&mut self.moves),
             contacts: std::mem::take(&mut self.contacts),
             casts: self.casts.drain(..).map(ToldCast::into_cast).collect(),
             entered: std::mem::take(&mut self.entered),

@@ -1,8 +1,10 @@
 //! How a game is started.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::physics::Keys;
@@ -28,6 +30,8 @@ pub(crate) struct Launch {
     pub opening: Vec<(usize, Keys)>,
     /// What cannot be done with this game, as sentences.
     pub limits: Vec<String>,
+    /// The text of each, by the name that the game gives it.
+    pub scripts: Arc<BTreeMap<String, String>>,
 }
 
 impl Launch {

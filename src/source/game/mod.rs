@@ -20,11 +20,12 @@ use glam::Vec2;
 
 pub(crate) use connection::run_to_its_end;
 pub(crate) use launch::Launch;
-pub(crate) use pool::Game;
+pub(crate) use pool::{Game, Greeted};
 
+use self::pool::Told;
 use self::stepper::GameStepper;
 use super::origin::{Abilities, FrameOrigin, GoingBack, Takes};
-use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::diagnostic::{Diagnostic, Result, ScriptLine, Severity};
 use crate::engine::{Cache, Engine, Props, SearchCosts, SharedStepper};
 use crate::level::{Level, Measured};
 use crate::live::FrameFacts;
@@ -88,8 +89,14 @@ impl FrameOrigin for LinkedGame {
         None
     }
 
-    fn start(&self, _: &World, _: &Cache, _: Props) -> Result<SharedStepper> {
-        Ok(Rc::new(RefCell::new(GameStepper::new(self.game.clone()))))
+    fn start(&self, _: &World, _: &Cache, props: Props) -> Result<SharedStepper> {
+        // A search's trials are many, and what they find is played again to be explained.
+        let wanted = if props == Props::Held { Told::Facts } else { Told::FactsAndMoves };
+        Ok(Rc::new(RefCell::new(GameStepper::new(self.game.clone(), wanted))))
+    }
+
+    fn text_of(&self, place: &ScriptLine) -> Option<&str> {
+        self.game.text_of(place)
     }
 
     fn stand_in(&self) -> Option<&Overrides> {

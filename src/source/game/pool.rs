@@ -10,7 +10,7 @@ use super::detail::Detail;
 use super::habits::Habits;
 use super::launch::Launch;
 use super::protocol::{self, Complaint, Greeting, WantedDetail};
-use crate::diagnostic::{Code, Diagnostic, Result, short_pair};
+use crate::diagnostic::{Code, Diagnostic, Result, ScriptLine, short_pair};
 use crate::frame::SeenBody;
 use crate::live::{FrameFacts, LiveWorld, ScriptFault};
 use crate::physics::{Input, Keys};
@@ -54,8 +54,15 @@ pub(super) struct Answers {
 pub(super) struct RunRequest {
     pub placing: Option<Placing>,
     pub stretches: Vec<(usize, Input)>,
-    /// Only the player's box is wanted.
-    pub is_plain: bool,
+    pub wanted: Told,
+}
+
+/// How much of a run is to be told. Each costs the game more than the last.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Told {
+    PlayersBox,
+    Facts,
+    FactsAndMoves,
 }
 
 /// Where a reset puts the body.
@@ -65,10 +72,29 @@ pub(super) enum Placing {
     At(Vec2),
 }
 
-impl Game {
-    /// Starts it and, unless its habits are known, tries it out.
-    pub(crate) fn start(launch: Launch, habits: Option<Habits>) -> Result<Self> {
+/// A game's first process, which has said no more than hello.
+pub(crate) struct Greeted {
+    launch: Launch,
+    connection: Connection,
+    greeting: Greeting,
+}
+
+impl Greeted {
+    pub(crate) fn by(launch: Launch) -> Result<Self> {
         let (connection, greeting) = greeted(&launch)?;
+        Ok(Self { launch, connection, greeting })
+    }
+
+    /// Raised as the level was loaded.
+    pub(crate) fn errors(&self) -> &[ScriptFault] {
+        &self.greeting.errors
+    }
+}
+
+impl Game {
+    /// Unless its habits are known, it is tried out.
+    pub(crate) fn start(first: Greeted, habits: Option<Habits>) -> Result<Self> {
+        let Greeted { launch, connection, greeting } = first;
         if !launch.opening.is_empty() && !greeting.can("start") {
             return Err(Diagnostic::new(Code::BadOption, "this game's adapter cannot play a --start"));
         }
@@ -145,6 +171,10 @@ impl Game {
         about.into_iter().chain(bound).collect::<Vec<_>>().join(", ")
     }
 
+    pub(crate) fn text_of(&self, place: &ScriptLine) -> Option<&str> {
+        self.launch.scripts.get(&place.file)?.lines().nth(place.line?.checked_sub(1)?)
+    }
+
     /// What was played to get to frame 0.
     pub(crate) fn opening(&self) -> &[(usize, Keys)] {
         &self.launch.opening
@@ -178,8 +208,10 @@ impl Game {
     fn requests(&self, run: &RunRequest) -> impl Iterator<Item = String> {
         let reset = run.placing.map(|placing| {
             let at = if let Placing::At(corner) = placing { Some(corner) } else { None };
-            let telling = if run.is_plain { WantedDetail::Nothing } else { self.telling(placing) };
-            protocol::reset(at, self.wait_frames(placing), telling)
+            let telling =
+                if run.wanted == Told::PlayersBox { WantedDetail::Nothing } else { self.telling(placing) };
+            let with_moves = run.wanted == Told::FactsAndMoves && self.greeting.can("moves");
+            protocol::reset(at, self.wait_frames(placing), telling, with_moves)
         });
         let step = |(frames, input): &(usize, Input)| {
             let keys = if self.greeting.can("keys") {
@@ -256,12 +288,6 @@ impl Game {
             }
         }
         Ok(())
-    }
-}
-
-impl RunRequest {
-    pub(super) fn new(placing: Option<Placing>, stretches: Vec<(usize, Input)>) -> Self {
-        Self { placing, stretches, is_plain: false }
     }
 }
 

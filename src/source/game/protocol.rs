@@ -105,7 +105,7 @@ pub(super) enum WantedDetail {
     All,
 }
 
-pub(super) fn reset(at: Option<Vec2>, wait_frames: usize, telling: WantedDetail) -> String {
+pub(super) fn reset(at: Option<Vec2>, wait_frames: usize, telling: WantedDetail, with_moves: bool) -> String {
     let at = at.map_or_else(|| "null".to_owned(), |at| format!("[{},{}]", at.x, at.y));
     let wait = if wait_frames > 0 { format!(",\"wait\":{wait_frames}") } else { String::new() };
     let detail = match telling {
@@ -113,7 +113,8 @@ pub(super) fn reset(at: Option<Vec2>, wait_frames: usize, telling: WantedDetail)
         WantedDetail::Changes => ",\"detail\":\"changes\"",
         WantedDetail::All => ",\"detail\":\"all\"",
     };
-    format!("{{\"do\":\"reset\",\"at\":{at}{wait}{detail}}}\n")
+    let moves = if with_moves { ",\"moves\":true" } else { "" };
+    format!("{{\"do\":\"reset\",\"at\":{at}{wait}{detail}{moves}}}\n")
 }
 
 pub(super) fn step(frames: usize, keys: &[String], dt: f32) -> String {

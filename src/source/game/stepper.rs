@@ -8,7 +8,7 @@ use glam::Vec2;
 
 use super::connection::Connection;
 use super::detail::Detail;
-use super::pool::{Answers, Game, Placing, RunRequest, parting_at, unrepeatable};
+use super::pool::{Answers, Game, Placing, RunRequest, Told, parting_at, unrepeatable};
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, short};
 use crate::engine::{ComingRun, Stepper};
 use crate::frame::{IntentGuesser, LifeWatch, SeenBody};
@@ -21,6 +21,7 @@ const MOST_FRAMES_AHEAD: usize = 600;
 
 pub(super) struct GameStepper {
     game: Arc<Game>,
+    wanted: Told,
     process: Option<Connection>,
     /// Whether the process has played the life and what is ahead of it, and nothing else.
     is_in_step: bool,
@@ -51,9 +52,10 @@ struct Life {
 }
 
 impl GameStepper {
-    pub(super) fn new(game: Arc<Game>) -> Self {
+    pub(super) fn new(game: Arc<Game>, wanted: Told) -> Self {
         Self {
             game,
+            wanted,
             process: None,
             is_in_step: false,
             life: None,
@@ -61,6 +63,10 @@ impl GameStepper {
             ahead: VecDeque::new(),
             sent: VecDeque::new(),
         }
+    }
+
+    fn request(&self, placing: Option<Placing>, inputs: &[Input]) -> RunRequest {
+        RunRequest { placing, stretches: stretches_of(inputs), wanted: self.wanted }
     }
 
     fn fall_out_of_step(&mut self) {
@@ -105,7 +111,7 @@ impl GameStepper {
 
     /// Brings the process to the end of the life.
     fn replay(&mut self, life: &Life) -> Result<()> {
-        let request = RunRequest::new(Some(life.placing), stretches_of(&life.inputs));
+        let request = self.request(Some(life.placing), &life.inputs);
         let answers = self.game.play(&mut self.process, &request);
         answers.failure.map_or(Ok(()), Err)?;
         let corner = answers.frames.last().map_or(life.corner, |frame| frame.corner);
@@ -133,7 +139,8 @@ impl GameStepper {
         }
         let coming = self.foreseen.iter().flat_map(|(frames, input)| std::iter::repeat_n(*input, *frames));
         let coming: Vec<Input> = coming.take(MOST_FRAMES_AHEAD).collect();
-        Ok(self.game.play(&mut self.process, &RunRequest::new(placing, stretches_of(&coming))))
+        let request = self.request(placing, &coming);
+        Ok(self.game.play(&mut self.process, &request))
     }
 
     fn ask_ahead(&mut self, life: &mut Life) -> Result<()> {
@@ -231,8 +238,7 @@ impl Stepper for GameStepper {
     fn foresee_runs(&mut self, runs: &[ComingRun<'_>]) {
         // Where each run takes a new process, only the next can be sent.
         let sendable = if self.game.habits.resets_exactly { runs.len() } else { 1 };
-        let request =
-            |run: &ComingRun<'_>| RunRequest::new(Some(self.placing_at(run.start)), stretches_of(run.inputs));
+        let request = |run: &ComingRun<'_>| self.request(Some(self.placing_at(run.start)), run.inputs);
         let requests: Vec<RunRequest> =
             runs.iter().take(sendable).skip(self.sent.len()).map(request).collect();
         if requests.is_empty() {

@@ -2,7 +2,7 @@
 
 use super::connection::Connection;
 use super::controls::{ControlPlan, ControlTrials};
-use super::pool::{Answers, Game, Placing, RunRequest, parting_at, unrepeatable};
+use super::pool::{Answers, Game, Placing, RunRequest, Told, parting_at, unrepeatable};
 use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::live::{FrameFacts, ThingRole};
 use crate::physics::{Input, Keys};
@@ -62,8 +62,10 @@ impl Game {
                     Input { dt: 1.0 / rate, keys: keys.unwrap_or_default() },
                 ));
             }
-            let answers =
-                self.play(process, &RunRequest { placing: Some(Placing::Spawn), stretches, is_plain: true });
+            let answers = self.play(
+                process,
+                &RunRequest { placing: Some(Placing::Spawn), stretches, wanted: Told::PlayersBox },
+            );
             answers.unless_it_failed().map(|answers| answers.frames)
         };
         let mut trials =
@@ -80,7 +82,11 @@ impl Game {
         let stretch = |(seconds, keys): &(f32, Keys)| {
             ((seconds * rate).ceil() as usize, Input { dt: 1.0 / rate, keys: *keys })
         };
-        let request = RunRequest::new(Some(Placing::Spawn), plan.iter().map(stretch).collect());
+        let request = RunRequest {
+            placing: Some(Placing::Spawn),
+            stretches: plan.iter().map(stretch).collect(),
+            wanted: Told::Facts,
+        };
         self.play(process, &request).unless_it_failed()
     }
 

@@ -116,7 +116,8 @@ fn calls_to_act(ui: &mut Ui, pass: &mut Pass<'_>) {
     if let Some(verdict) = ruler::verdict(pass) {
         chip(ui, RichText::new(verdict).color(theme::ARC));
     }
-    if pass.document.is_of_a_godot_project && pass.document.game.is_none() && session.game_trace().is_none() {
+    if pass.document.godot_project.is_some() && pass.document.game.is_none() && session.game_trace().is_none()
+    {
         let button = Button::new(RichText::new("▶ Run my game").color(Color32::WHITE));
         let button = ui.add(button.fill(theme::ACCENT).min_size(egui::vec2(0.0, 21.0)));
         if named(button, Role::Button, "Run my game").on_hover_text(Action::RunGame.help()).clicked() {

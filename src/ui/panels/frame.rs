@@ -31,6 +31,9 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
             card(ui, Some(ui.visuals().warn_fg_color), |ui| ui.label(format!("{}.", press.in_words())));
         }
         if let Some(facts) = session.timeline().facts(session.cursor()) {
+            if !session.playback.is_playing() {
+                phases::show(ui, pass);
+            }
             super::facts::show(ui, pass, facts);
         } else if let Some(why) = why_no_phases(pass) {
             hint(ui, why);
@@ -52,7 +55,7 @@ fn step_bar(ui: &mut Ui, pass: &mut Pass<'_>) {
         ));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            if session.timeline().facts(session.cursor()).is_none() {
+            if session.now().world.facts.as_ref().is_none_or(|facts| !facts.moves.is_empty()) {
                 pass.action_button(ui, Action::NextPhase, Some("⏷"), false);
                 pass.action_button(ui, Action::PreviousPhase, Some("⏶"), false);
                 ui.add_space(2.0);
@@ -94,6 +97,9 @@ fn glitch_card(ui: &mut Ui, pass: &mut Pass<'_>, episode: &Episode, diagnosis: O
             ui.label(prose(&diagnosis.cause));
         }
         let session = pass.session();
+        if let Some(line) = &diagnosis.script {
+            phases::code_line(ui, pass, line, session.timeline().source().text_of(line));
+        }
         if pass.engine().is_some()
             && pass.level().file.demo.is_none()
             && pass.level().has_no_engine(&session.now().overrides)

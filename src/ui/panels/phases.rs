@@ -1,10 +1,10 @@
 //! The phases of one frame, each with its probes as a table.
 
-use egui::{Align, Grid, RichText, Ui};
+use egui::{Align, CursorIcon, Frame, Grid, Label, RichText, Sense, Ui};
 
-use crate::diagnostic::{counted, short};
+use crate::diagnostic::{ScriptLine, counted, short};
 use crate::engine::{Phase, ProbeRow};
-use crate::ui::pass::Pass;
+use crate::ui::pass::{Pass, Request};
 use crate::ui::theme;
 use crate::ui::widgets::{clickable_card, prose, scroll_into_view};
 
@@ -39,8 +39,27 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     }
 }
 
-fn contents(ui: &mut Ui, pass: &Pass<'_>, phase: &Phase) {
-    ui.label(RichText::new(&phase.name).small().weak());
+/// A click opens it in the user's editor.
+pub(super) fn code_line(ui: &mut Ui, pass: &mut Pass<'_>, line: &ScriptLine, text: Option<&str>) {
+    let Some(text) = text else { return };
+    let frame = Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(3).inner_margin(4);
+    let label = Label::new(RichText::new(text).monospace().size(11.0).strong()).wrap().sense(Sense::CLICK);
+    let shown = frame.show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.add(label)
+    });
+    let Some(place) = pass.document.place_of(line) else { return };
+    let link = shown.inner.on_hover_cursor(CursorIcon::PointingHand);
+    if link.on_hover_text(format!("Open {line} in your editor")).clicked() {
+        pass.requests.push(Request::Edit(place));
+    }
+}
+
+fn contents(ui: &mut Ui, pass: &mut Pass<'_>, phase: &Phase) {
+    ui.label(RichText::new(prose(&phase.name)).small().weak());
+    if let Some((line, text)) = &phase.code {
+        code_line(ui, pass, line, text.as_deref());
+    }
     for sentence in &phase.sentences {
         ui.label(prose(sentence));
     }

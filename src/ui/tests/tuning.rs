@@ -104,7 +104,7 @@ fn one_click_adopts_the_engine_of_a_log() {
     crate::judge::write_csv(
         &Source::model(&level),
         &game,
-        true,
+        crate::judge::ExtraColumns { keys: true, watched: &[] },
         &mut std::fs::File::create(&path).unwrap(),
         |_, _| {},
     )
@@ -129,7 +129,7 @@ fn a_trace_is_followed_as_it_grows_and_its_settings_are_found() {
     crate::judge::write_csv(
         &Source::model(&level),
         &crate::testing::take(&level, "gravity=1200", None, "10 right; 50 jump"),
-        true,
+        crate::judge::ExtraColumns { keys: true, watched: &[] },
         &mut log,
         |_, _| {},
     )

@@ -39,11 +39,13 @@ fn the_path_and_the_world_are_those_of_plain_godot() {
     let arrows = "10; 50 Right; 20 Right Space; 45 Right; 15 Left Space; 20 Left";
     let cases = [
         "changing_tiles",
+        "dasher",
         "downhill",
         "exit",
         "input_elsewhere",
         "landing_lag",
         "lip",
+        "moved_by_others",
         "moving_things",
         "probes",
         "replaced_player",
@@ -142,4 +144,18 @@ fn keys_are_found_by_trying_them_and_any_action_can_be_pressed() {
     assert_eq!(end_of("60 right"), Vec2::new(84.0, 178.0));
     assert_eq!(end_of("1 action:tuer; 60 right"), Vec2::new(134.0, 178.0));
     assert!(end_of("5; 6 left jump").cmplt(Vec2::new(30.0, 170.0)).all());
+}
+
+#[test]
+#[ignore = "needs TILEPROBE_GODOT"]
+fn a_tween_an_animation_and_a_platform_are_never_taken_for_a_line() {
+    let run = run_of("moved_by_others", "70");
+    let sideways_in = |frame: usize| -> Vec<String> {
+        let facts = run.facts(frame).unwrap();
+        let sideways = facts.moves.iter().filter(|told| told.displacement().x.abs() > 0.01);
+        sideways.map(|told| told.mover_in_words()).collect()
+    };
+    assert_eq!(sideways_in(12), ["the platform `Level/Lift`"]);
+    assert_eq!(sideways_in(33), ["a tween of `Level/Player` that cases/moved_by_others.gd:19 started"]);
+    assert_eq!(sideways_in(56), ["an animation that `Level/Cutscene` plays"]);
 }
