@@ -73,7 +73,7 @@ pub(super) fn describe(arguments: &FrameArguments) -> Result<()> {
     opened.take.script = opened.take.script.inputs().take(*frame).collect();
     let (run, outcome) = opened.play(&Progress::default());
     outcome?;
-    let facts = run.moment_at(*frame).world.facts.unwrap_or_default();
+    let facts = run.facts(*frame).unwrap_or_default();
     let told = json_of(&run, &facts);
     if arguments.json { print_json(&told) } else { print(&in_words(&run, &told)) }
 }

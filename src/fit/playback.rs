@@ -57,14 +57,15 @@ impl Agreement<'_> {
         if self.agrees.get(frame - 1) != Some(&true) {
             return None;
         }
-        let simulated = self.simulation.frame(frame);
-        let glitches = Judge::of(self.simulation.source()).glitches_in(simulated);
-        let thwarted = glitches.iter().find(|glitch| glitch.axis.is_some());
-        Some(KnownStep {
-            thwarted_intent: thwarted.map(|glitch| glitch.motion.intended),
-            passes_one_ways: simulated.motions.iter().any(|motion| motion.passes_one_ways),
-            carried: simulated.rides.iter().map(|ride| ride.carried + ride.pushed).sum(),
-            level_after: *simulated.around.state,
+        self.simulation.read_frame(frame, |simulated| {
+            let glitches = Judge::of(self.simulation.source()).glitches_in(simulated);
+            let thwarted = glitches.iter().find(|glitch| glitch.axis.is_some());
+            Some(KnownStep {
+                thwarted_intent: thwarted.map(|glitch| glitch.motion.intended),
+                passes_one_ways: simulated.motions.iter().any(|motion| motion.passes_one_ways),
+                carried: simulated.rides.iter().map(|ride| ride.carried + ride.pushed).sum(),
+                level_after: *simulated.around.state,
+            })
         })
     }
 }

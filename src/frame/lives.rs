@@ -21,9 +21,10 @@ const FACING: f32 = 0.7;
 
 #[derive(Clone)]
 pub(crate) struct LifeWatch {
-    /// Where the game itself begins, and in which level.
+    /// Where the game itself last began the player.
     spawn: Vec2,
-    level: Arc<str>,
+    /// The scene that the world's terrain is of, if that is sure.
+    level: Option<Arc<str>>,
     time_s: f32,
     last_area: Option<(String, f32)>,
     last_idle_s: f32,
@@ -33,10 +34,10 @@ pub(crate) struct LifeWatch {
 }
 
 impl LifeWatch {
-    pub(crate) fn new(spawn: Vec2, level: &str) -> Self {
+    pub(crate) fn new(spawn: Vec2, level: Option<&str>) -> Self {
         Self {
             spawn,
-            level: level.into(),
+            level: level.map(Arc::from),
             time_s: 0.0,
             last_area: None,
             last_idle_s: f32::NEG_INFINITY,
@@ -47,12 +48,12 @@ impl LifeWatch {
 
     /// Makes the world as the frame left it.
     pub(crate) fn take_up(&mut self, world: &mut World, input: Input, seen: SeenBody, mut facts: FrameFacts) {
-        self.note(&mut facts, input.dt);
+        self.note(&facts, input.dt);
         let before = world.bodies[0];
         let mut body = moved_as(before, Some(seen), input.keys);
         let size = body.collider.size();
         let moved = facts.player_move();
-        let is_fallen = facts.other_level.is_none() && world.terrain.has_lost(&before.bounds());
+        let is_fallen = self.level.as_ref() == Some(&facts.scene) && world.terrain.has_lost(&before.bounds());
         let is_back =
             [self.spawn, before.start].iter().any(|start| start.distance(body.position) < size.max_element());
         let is_put_elsewhere = match moved {
@@ -64,6 +65,9 @@ impl LifeWatch {
         let put_back = (is_put_elsewhere && (is_back || is_fallen || moved.is_none()))
             .then(|| format!("the game put the player at {}", short_pair(body.position.round())));
         facts.ending = self.ending(&facts, put_back);
+        if facts.events.contains(&GameEvent::NewPlayer) {
+            self.spawn = body.position;
+        }
 
         let faces = |way: Vec2| facts.contacts.iter().any(|contact| contact.normal.dot(way) > FACING + 0.02);
         for (has_happened, happening) in [
@@ -95,7 +99,7 @@ impl LifeWatch {
         world.facts = Some(Arc::new(facts));
     }
 
-    fn note(&mut self, facts: &mut FrameFacts, dt: f32) {
+    fn note(&mut self, facts: &FrameFacts, dt: f32) {
         self.time_s += dt;
         if let Some(area) = facts.entered.last() {
             self.last_area = Some((area.clone(), self.time_s));
@@ -104,11 +108,6 @@ impl LifeWatch {
             self.last_idle_s = self.time_s;
         }
         self.absent_s = if facts.world.player().is_some() { 0.0 } else { self.absent_s + dt };
-        for event in &facts.events {
-            if let GameEvent::Level { name } = event {
-                facts.other_level = (**name != *self.level).then(|| name.as_str().into());
-            }
-        }
     }
 
     fn recent_area(&self) -> Option<(&str, f32)> {

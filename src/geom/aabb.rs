@@ -1,7 +1,7 @@
 use glam::{Affine2, Vec2};
 
 /// An axis-aligned box in pixels. It is half-open: the far edges belong to the neighbour.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Aabb {
     /// The top-left corner.
     pub min: Vec2,

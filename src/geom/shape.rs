@@ -9,7 +9,8 @@ use super::{Aabb, polygon};
 /// How far a polygon may stray from the curve it stands for, in pixels.
 const CURVE_ERROR_PX: f32 = 0.25;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Shape {
     Point(Vec2),
     Rect(Aabb),
@@ -35,6 +36,17 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
+    /// Every point and axis that it is given by.
+    pub(crate) fn vectors_mut(&mut self) -> Vec<&mut Vec2> {
+        match self {
+            Self::Point(point) => vec![point],
+            Self::Rect(Aabb { min, max }) => vec![min, max],
+            Self::Polygon(points) | Self::Line { points, .. } => points.iter_mut().collect(),
+            Self::Ellipse { center, u, v } => vec![center, u, v],
+            Self::Capsule { a, b, u, v } => vec![a, b, u, v],
+        }
+    }
+
     pub(crate) fn ellipse_in(bounds: Aabb) -> Self {
         let half = bounds.size() / 2.0;
         Self::Ellipse { center: bounds.center(), u: Vec2::X * half.x, v: Vec2::Y * half.y }

@@ -79,7 +79,7 @@ pub(crate) fn write_csv_of(run: &Run, out: &mut impl Write) -> Result<()> {
     let mut writer = CsvWriter::begin(out, Vec::new(), &[])?;
     let mut judge = Judge::of(run.source());
     for frame in 1..=run.last() {
-        let glitches = judge.glitches_in(run.frame(frame));
+        let glitches = run.read_frame(frame, |frame| judge.glitches_in(frame));
         writer.row(frame, run.time_s(frame), run.input(frame), &run.bodies(frame)[0], &glitches, None)?;
     }
     Ok(())

@@ -32,7 +32,7 @@ impl Cure {
 
 pub(crate) fn diagnose(run: &Run, episodes: &[Episode], episode: &Episode) -> Diagnosis {
     if let Some((witness, facts)) = episode.glitch.witness.zip(run.facts(episode.first)) {
-        return diagnosis_of(&episode.glitch, witness, facts, run.surroundings(episode.first).settings);
+        return diagnosis_of(&episode.glitch, witness, &facts, run.surroundings(episode.first).settings);
     }
     if run.source().stand_in().is_some() {
         return Diagnosis::of(what_happened(run, &episode.glitch), cause_in_the_model(run, episode));

@@ -52,7 +52,7 @@ impl GlitchLog {
 
     pub(crate) fn catch_up(&mut self, run: &Run) {
         for frame in self.judged_to + 1..=run.last() {
-            for glitch in self.judge.glitches_in(run.frame(frame)) {
+            for glitch in run.read_frame(frame, |frame| self.judge.glitches_in(frame)) {
                 let is_same = |episode: &&mut Episode| {
                     (episode.glitch.kind, episode.glitch.motion.body) == (glitch.kind, glitch.motion.body)
                 };
@@ -79,7 +79,7 @@ impl GlitchLog {
         self.episodes.retain(|episode| episode.first <= frame);
         self.judge = Judge::of(run.source());
         for earlier in frame.saturating_sub(Judge::WARM_UP_FRAMES) + 1..=frame {
-            self.judge.glitches_in(run.frame(earlier));
+            run.read_frame(earlier, |frame| self.judge.glitches_in(frame));
         }
         self.judged_to = frame;
         self.catch_up(run);

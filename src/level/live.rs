@@ -10,7 +10,7 @@ use super::rules::propose;
 use super::{Level, MapFile};
 use crate::diagnostic::{Code, Result, quoted};
 use crate::geom::{Aabb, Shape, convex};
-use crate::live::{LiveWorld, Thing, ThingRole};
+use crate::live::{FrameFacts, LiveWorld, Thing, ThingRole};
 use crate::map::{Content, Geometry, Layer, Map, Marking, Object, Parts, PropertyValue, Travel, fact};
 
 /// A half-plane is cut off this far beyond all else.
@@ -28,10 +28,16 @@ impl Level {
         self.file.underlay.as_ref().map_or(self, |underlay| &underlay.opened)
     }
 
+    /// Whether the game is in the scene that this is of.
+    pub(crate) fn is_the_scene_of(&self, facts: &FrameFacts) -> bool {
+        self.file.underlay.as_ref().is_some_and(|underlay| underlay.scene == facts.scene)
+    }
+
     /// `moving` are the nodes that were seen to move.
     pub(crate) fn in_world(
         self: &Arc<Self>,
         drawn: &Arc<Self>,
+        scene: &str,
         world: &LiveWorld,
         moving: &[String],
     ) -> Result<Self> {
@@ -78,6 +84,7 @@ impl Level {
             underlay: Some(Underlay {
                 opened: self.clone(),
                 drawn: drawn.clone(),
+                scene: scene.into(),
                 first_layer,
                 things_drawn,
             }),

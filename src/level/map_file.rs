@@ -45,6 +45,8 @@ pub(crate) struct Underlay {
     pub opened: Arc<Level>,
     /// What gives the art. It is another where the game went on from a menu.
     pub drawn: Arc<Level>,
+    /// The game's own name for that.
+    pub scene: Arc<str>,
     /// The map's layers before this one are only art.
     pub first_layer: usize,
     /// By layer and object, the thing that each piece of art is of, as it began.

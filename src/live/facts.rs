@@ -14,8 +14,8 @@ use crate::geom::Shape;
 pub(crate) struct FrameFacts {
     pub world: LiveWorld,
     pub world_before: LiveWorld,
-    /// The scene that it has gone on to, if that is not the one that it began with.
-    pub other_level: Option<Arc<str>>,
+    /// The level that the game is in, by its own name for it.
+    pub scene: Arc<str>,
     /// The engine's moves of the player, where the game can tell them from its scripts' own.
     pub slides: Vec<SeenSlide>,
     /// Each change of the player's position or velocity, in order, where the game can tell what made it.
@@ -37,7 +37,7 @@ pub(crate) struct FrameFacts {
 }
 
 /// Of the player's origin.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SeenSlide {
     pub from: Vec2,
     pub asked: Vec2,
@@ -46,7 +46,7 @@ pub(crate) struct SeenSlide {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SeenContact {
-    #[serde(default, skip_serializing)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub thing: Option<u32>,
     pub with: String,
     pub at: Vec2,
@@ -57,7 +57,7 @@ pub(crate) struct SeenContact {
 }
 
 /// A ray, or a shape that is swept.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cast {
     pub node: String,
     pub from: Vec2,
@@ -67,7 +67,7 @@ pub(crate) struct Cast {
     pub hit: Option<CastHit>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct CastHit {
     pub with: String,
     pub at: Vec2,
@@ -163,6 +163,18 @@ impl FrameFacts {
         self.variables.iter().find(|(own, _)| &**own == name).map(|(_, value)| value)
     }
 
+    pub(super) fn variable_names(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.variables.iter().map(|(name, _)| name)
+    }
+
+    pub(crate) fn set_variable(&mut self, name: Arc<str>, value: Variable) {
+        let variables = Arc::make_mut(&mut self.variables);
+        match variables.iter_mut().find(|(own, _)| *own == name) {
+            Some((_, old)) => *old = value,
+            None => variables.push((name, value)),
+        }
+    }
+
     /// Those that have the player, and those that it came into and that are gone. In order of name.
     pub(crate) fn areas_touched(&self) -> Vec<&str> {
         let mut areas: Vec<&str> = self.areas.iter().chain(&self.entered).map(String::as_str).collect();
@@ -175,11 +187,5 @@ impl FrameFacts {
     pub(crate) fn player_move(&self) -> Option<Vec2> {
         let (before, after) = self.world_before.player().zip(self.world.player())?;
         (before.id == after.id).then(|| after.origin() - before.origin())
-    }
-
-    /// About how much memory it takes beyond what it shares with the frame before.
-    pub(crate) fn bytes(&self) -> usize {
-        let lists = self.slides.len() + self.contacts.len() + self.casts.len() + self.variables.len();
-        size_of::<Self>() + 64 * lists + self.world.bytes_beyond(&self.world_before)
     }
 }

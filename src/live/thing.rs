@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::geom::{Aabb, Shape};
 
@@ -16,7 +16,7 @@ pub(crate) struct Thing {
 }
 
 /// All of a thing but where it is.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ThingForm {
     /// Its path in the game's tree.
     pub node: String,
@@ -33,7 +33,7 @@ pub(crate) struct ThingForm {
     pub shapes: Vec<ThingShape>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum ThingRole {
     /// Nothing pushes it, though the game may move it.
@@ -49,15 +49,18 @@ pub(crate) enum ThingRole {
 }
 
 /// It is convex or a single segment, in its thing's space.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ThingShape {
     pub shape: Shape,
     pub bounds: Aabb,
     /// The way that a body must be going to be stopped by it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub one_way: Option<Vec2>,
     /// It lifts its body off the ground, and is meant to reach into it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_a_leg: bool,
     /// It stands for a half-plane.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_endless: bool,
 }
 
@@ -81,6 +84,15 @@ impl Thing {
         Self { id, form, world_from_thing, bounds }
     }
 
+    pub(crate) fn has_the_form_of(&self, other: &Self) -> bool {
+        // A layer of tiles has thousands of shapes, and nearly always the very same ones.
+        Arc::ptr_eq(&self.form, &other.form) || self.form == other.form
+    }
+
+    pub(super) fn is_as(&self, other: &Self) -> bool {
+        self.world_from_thing == other.world_from_thing && self.has_the_form_of(other)
+    }
+
     pub(crate) fn origin(&self) -> Vec2 {
         self.world_from_thing.translation
     }
@@ -96,12 +108,12 @@ impl Thing {
         shape.shape.transformed(&self.world_from_thing)
     }
 
-    /// The engine moves it, and not its script.
     /// As a level names its object.
     pub(crate) fn label(&self) -> String {
         format!("node {}", crate::diagnostic::quoted(&self.form.node))
     }
 
+    /// The engine moves it, and not its script.
     pub(crate) fn is_rigid(&self) -> bool {
         self.form.type_name.starts_with("Rigid")
     }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::Affine2;
+
 use super::{Thing, ThingRole};
 use crate::geom::Aabb;
 
@@ -66,6 +68,13 @@ impl LiveWorld {
             group.things.iter().map(|thing| thing.bounds).reduce(|a, b| a.union(&b)).unwrap_or_default();
     }
 
+    /// Moves the thing that has this id, if any has.
+    pub(crate) fn place(&mut self, id: u32, world_from_thing: Affine2) {
+        if let Some(form) = self.get(id).map(|thing| thing.form.clone()) {
+            self.put(Thing::new(id, form, world_from_thing));
+        }
+    }
+
     pub(crate) fn remove(&mut self, id: u32) {
         if self.player.take_if(|player| player.id == id).is_some() || self.get(id).is_none() {
             return;
@@ -78,15 +87,15 @@ impl LiveWorld {
         }
     }
 
-    /// About how much memory it takes beyond what it shares with `earlier`.
-    pub(crate) fn bytes_beyond(&self, earlier: &Self) -> usize {
-        if Arc::ptr_eq(&self.groups, &earlier.groups) {
-            return 0;
-        }
-        let is_new = |(key, group): &(&u32, &Arc<ThingGroup>)| {
-            earlier.groups.get(key).is_none_or(|old| !Arc::ptr_eq(old, group))
-        };
-        let new_groups = self.groups.iter().filter(is_new).count();
-        24 * self.groups.len() + new_groups * (IDS_A_GROUP as usize * 8 + 4 * size_of::<Thing>())
+    /// Those of its things that `other` lacks or has otherwise. Only the groups that the two do not share are looked at.
+    pub(crate) fn unlike_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Thing> {
+        let is_shared =
+            |key: &u32, group| other.groups.get(key).is_some_and(|theirs| Arc::ptr_eq(theirs, group));
+        let groups = (!Arc::ptr_eq(&self.groups, &other.groups)).then(|| self.groups.iter());
+        let own_groups = groups.into_iter().flatten().filter(move |(key, group)| !is_shared(key, group));
+        let things = own_groups.flat_map(|(_, group)| &group.things).map(Arc::as_ref);
+        things
+            .chain(self.player())
+            .filter(|thing| other.get(thing.id).is_none_or(|theirs| !theirs.is_as(thing)))
     }
 }

@@ -78,9 +78,12 @@ impl GameRequest {
             return Err(Diagnostic::new(Code::BadOption, message));
         }
         let level = match &game.built_world {
-            Some(world) => {
-                Arc::new(opened.in_world(&level_shown(opened, &game), world, &game.habits.moving)?)
-            }
+            Some(world) => Arc::new(opened.in_world(
+                &level_shown(opened, &game),
+                &game.greeting.level,
+                world,
+                &game.habits.moving,
+            )?),
             None => opened.clone(),
         };
         if !level.terrain.kinds.meets(Kinds::GROUND) {

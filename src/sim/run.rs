@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Event, Marker, Moment, Start, Take, marker};
 use crate::frame::Frame;
 use crate::level::Level;
-use crate::live::FrameFacts;
+use crate::live::{FactHistory, FrameFacts, Tracks};
 use crate::physics::settings::Overrides;
 use crate::physics::{
     Body, Contact, Dynamics, Input, LevelState, Motion, Operation, Pair, Prop, Ride, Settings, Surroundings,
@@ -15,7 +15,7 @@ use crate::physics::{
 };
 use crate::source::Source;
 
-/// Over an hour of a usual game.
+/// Over a day of a usual game.
 const MOST_BYTES_OF_FACTS: usize = 1 << 30;
 
 /// What changes seldom, and so is shared between frames.
@@ -53,8 +53,8 @@ pub(crate) struct Run {
     contacts: Vec<Contact>,
     /// Only for each frame in which they changed.
     props: Vec<(usize, Arc<[Prop]>)>,
-    /// From a game that tells them, one for each frame, with about how much memory all up to it take.
-    facts: Vec<(Arc<FrameFacts>, usize)>,
+    /// From a game that tells them.
+    facts: FactHistory,
 }
 
 impl Run {
@@ -75,7 +75,7 @@ impl Run {
             markers: Vec::new(),
             contacts: Vec::new(),
             props: Vec::new(),
-            facts: Vec::new(),
+            facts: FactHistory::default(),
         };
         run.keep_frame(Input::default(), &first.world, &first.overrides, None);
         run
@@ -95,19 +95,29 @@ impl Run {
         &self.source
     }
 
-    pub(crate) fn frame(&self, frame: usize) -> Frame<'_> {
-        Frame {
+    /// A game's facts may have to be unpacked, so the frame is only lent.
+    pub(crate) fn read_frame<T>(&self, frame: usize, read: impl FnOnce(Frame<'_>) -> T) -> T {
+        read(Frame {
             keys: self.input(frame).keys,
             bodies: self.bodies(frame),
             motions: self.motions(frame),
             rides: self.rides(frame),
             around: self.surroundings(frame),
-            facts: self.facts(frame),
-        }
+            facts: self.facts(frame).as_deref(),
+        })
     }
 
-    pub(crate) fn facts(&self, frame: usize) -> Option<&FrameFacts> {
-        self.facts.get(frame).map(|(facts, _)| &**facts)
+    pub(crate) fn facts(&self, frame: usize) -> Option<Arc<FrameFacts>> {
+        self.facts.get(frame)
+    }
+
+    pub(crate) fn tracks(&self) -> &Tracks {
+        &self.facts.tracks
+    }
+
+    /// A game's frames do not rest on the level, so they can be shown over the art of whichever scene they are in.
+    pub(crate) fn show_on(&mut self, level: Arc<Level>) {
+        self.source = self.source.on(level);
     }
 
     /// The number of the last frame.
@@ -191,7 +201,7 @@ impl Run {
         world.layers_off.clone_from(&stage.layers_off);
         world.bodies = self.bodies(frame).to_vec();
         world.state = *self.state(frame);
-        world.facts = self.facts.get(frame).map(|(facts, _)| facts.clone());
+        world.facts = self.facts(frame);
         let changes = &self.props[..self.prop_changes_up_to(frame)];
         let props = changes.last().map(|(_, props)| props.clone()).unwrap_or_default();
         world.dynamics = Dynamics { props, contacts: self.contacts(frame).into() };
@@ -236,7 +246,7 @@ impl Run {
         self.states.truncate(frame + 1);
         self.contacts.truncate(next.first_contact as usize);
         self.frames.truncate(frame + 1);
-        self.facts.truncate(frame + 1);
+        self.facts.drop_frames_after(frame);
         self.props.truncate(self.prop_changes_up_to(frame));
         self.markers.truncate(self.markers.partition_point(|marker| marker.frame as usize <= frame));
         true
@@ -244,11 +254,7 @@ impl Run {
 
     pub(super) fn is_full(&self) -> bool {
         self.bodies.len().max(self.motions.len()) >= Self::MOST_BODY_FRAMES
-            || self.bytes_of_facts() > MOST_BYTES_OF_FACTS
-    }
-
-    fn bytes_of_facts(&self) -> usize {
-        self.facts.last().map_or(0, |(_, bytes)| *bytes)
+            || self.facts.bytes() > MOST_BYTES_OF_FACTS
     }
 
     /// The latest frame from which a replay gives the last one exactly, hidden state and all.
@@ -294,7 +300,7 @@ impl Run {
             append(&mut self.props, [(self.frames.len(), props.clone())].into_iter());
         }
         if let Some(facts) = &world.facts {
-            self.facts.push((facts.clone(), self.bytes_of_facts() + facts.bytes()));
+            self.facts.push(facts.clone());
         }
         append(&mut self.contacts, contacts.iter().copied());
         append(&mut self.frames, [frame].into_iter());

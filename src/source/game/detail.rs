@@ -155,12 +155,19 @@ impl Detail {
         }
     }
 
+    fn scene_entered(&self) -> Option<&str> {
+        self.events.iter().rev().find_map(|event| match event {
+            GameEvent::Level { name } => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
     /// The facts of the frame that follows `before`.
     pub(super) fn after(mut self, before: &FrameFacts) -> FrameFacts {
         let mut facts = FrameFacts {
             world: before.world.clone(),
             world_before: before.world.clone(),
-            other_level: before.other_level.clone(),
+            scene: self.scene_entered().map_or_else(|| before.scene.clone(), Arc::from),
             areas: before.areas.clone(),
             variables: before.variables.clone(),
             slides: std::mem::take(&mut self.slides),
@@ -190,18 +197,12 @@ impl Detail {
         for (name, value) in std::mem::take(&mut self.variables) {
             let value =
                 Variable::deserialize(&value).unwrap_or_else(|_| Variable::Text(value.to_string().into()));
-            let variables = Arc::make_mut(&mut facts.variables);
-            match variables.iter_mut().find(|(own, _)| **own == name) {
-                Some((_, old)) => *old = value,
-                None => variables.push((name.into(), value)),
-            }
+            facts.set_variable(name.into(), value);
         }
         let moved = std::mem::take(&mut self.moved);
         self.build_on(&mut facts.world);
         for (id, world_from_thing) in moved {
-            if let Some(form) = facts.world.get(id).map(|thing| thing.form.clone()) {
-                facts.world.put(Thing::new(id, form, world_from_thing));
-            }
+            facts.world.place(id, world_from_thing);
         }
         facts
     }

@@ -124,7 +124,8 @@ impl Game {
     fn begin_as(&mut self, first: Answers) {
         self.spawn = first.start.unwrap_or_default();
         let Some(start) = first.start_detail.filter(|_| self.greeting.can("world")) else { return };
-        let facts = start.after(&FrameFacts::default());
+        let facts =
+            start.after(&FrameFacts { scene: self.greeting.level.as_str().into(), ..FrameFacts::default() });
         let mut world = facts.world.clone();
         for detail in first.details.into_iter().take((BUILDING_S * self.greeting.rate) as usize) {
             detail.build_on(&mut world);
@@ -188,7 +189,7 @@ impl Game {
         } else {
             first.world.clone()
         };
-        Some(detail.after(&FrameFacts { world: known, ..FrameFacts::default() }))
+        Some(detail.after(&FrameFacts { world: known, scene: first.scene.clone(), ..FrameFacts::default() }))
     }
 
     fn wait_frames(&self, placing: Placing) -> usize {

@@ -104,7 +104,7 @@ impl GameStepper {
             corner,
             has_ended: false,
             guesser: IntentGuesser::for_a_game(self.game.spawn, self.game.greeting.irregular),
-            watch: LifeWatch::new(self.game.spawn, &self.game.greeting.level),
+            watch: LifeWatch::new(self.game.spawn, Some(&self.game.greeting.level)),
             facts: None,
         }
     }

@@ -39,7 +39,7 @@ pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
     }
     canvas.fill(map.bounds(), map.background.map_or(backdrop, |color| backdrop.blend(theme::color32(color))));
     let facts = pass.session().now().world.facts.as_deref();
-    if facts.is_some_and(|facts| facts.other_level.is_some()) {
+    if facts.is_some_and(|facts| !level.is_the_scene_of(facts)) {
         // The art is of the level that it has left.
         return canvas.fill(map.bounds(), backdrop.blend(veil));
     }

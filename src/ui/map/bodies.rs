@@ -32,7 +32,7 @@ pub(super) fn path_of(
         let from = step
             .map(|step| run.rides(frame).get(step).map_or(run.motions(frame)[step].from, |ride| ride.from));
         let was_moved = from.zip(before).is_some_and(|(from, before)| from != before.position)
-            && run.facts(frame).is_none()
+            && run.source().first_facts().is_none()
             && !body.happened(Happening::CornerCorrected);
         Some((
             frame,

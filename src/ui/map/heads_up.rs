@@ -93,10 +93,10 @@ fn state(ui: &mut Ui, pass: &mut Pass<'_>) {
         _ if let Some(progress) = pass.document.game.as_ref().and_then(|game| game.progress()) => {
             Some(format!("{}…", progress.status().0))
         }
-        _ if let Some(level) =
-            session.now().world.facts.as_ref().and_then(|facts| facts.other_level.as_ref()) =>
+        _ if let Some(facts) = &session.now().world.facts
+            && !session.level().is_the_scene_of(facts) =>
         {
-            Some(format!("Now in {}", level.trim_start_matches("res://")))
+            Some(format!("Now in {}", facts.scene.trim_start_matches("res://")))
         }
         _ if session.playback.awaits_a_key => Some("Ready: the first key starts the run".to_owned()),
         _ if session.is_behind() => Some("Catching up…".to_owned()),

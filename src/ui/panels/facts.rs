@@ -82,19 +82,20 @@ fn variables(ui: &mut Ui, pass: &mut Pass<'_>, facts: &FrameFacts) {
     let session = pass.session();
     let before = session.cursor().checked_sub(1).and_then(|frame| session.timeline().facts(frame));
     for (name, value) in facts.variables.iter() {
-        let has_changed = before.is_some_and(|before| before.variable(name) != Some(value));
+        let has_changed = before.as_ref().is_some_and(|before| before.variable(name) != Some(value));
         let mut text = RichText::new(value.to_string().chars().take(LONGEST_VALUE).collect::<String>());
         if has_changed {
             text = text.color(ui.visuals().warn_fg_color);
         }
         let time = &mut pass.view.time;
-        let label = if time.has_a_lane(name, value) { format!("▶ {name}") } else { name.to_string() };
+        let is_shown = time.has_a_lane(name, value) || time.plotted.contains_key(&**name);
+        let label = if is_shown { format!("▶ {name}") } else { name.to_string() };
         let response = row(ui, &label, text).on_hover_cursor(egui::CursorIcon::PointingHand);
         if response
             .on_hover_text(format!("{name} = {value}. A click puts it on the timeline, or takes it off."))
             .clicked()
         {
-            time.toggle_lane(name);
+            time.toggle_variable(name, value);
         }
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
             if !session.playback.is_playing() {
                 phases::show(ui, pass);
             }
-            super::facts::show(ui, pass, facts);
+            super::facts::show(ui, pass, &facts);
         } else if let Some(why) = why_no_phases(pass) {
             hint(ui, why);
         } else {

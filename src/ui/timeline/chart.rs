@@ -1,5 +1,6 @@
 //! What each plot shows: its series, their values, and the range that they need.
 
+use crate::ui::view::TimeView;
 use egui::Color32;
 
 use crate::physics::Settings;
@@ -8,16 +9,18 @@ use crate::sim::Run;
 use crate::ui::preferences::Preferences;
 use crate::ui::theme;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Series {
     Body(Quantity),
     FrameTime,
+    /// Of the user's game.
+    Variable(String),
 }
 
 pub(super) struct Chart {
-    pub name: &'static str,
+    pub name: String,
     pub unit: &'static str,
-    pub series: &'static [Series],
+    pub series: Vec<Series>,
     /// A limit to draw on each side of zero, and its name.
     pub limit: Option<(f32, &'static str)>,
     /// Values that are always in view. A steady scale shows a change of gravity as a change of slope.
@@ -34,10 +37,11 @@ pub(super) struct PlottedRun<'a> {
 }
 
 impl Series {
-    pub(super) fn name(self) -> &'static str {
+    pub(super) fn name(&self) -> &str {
         match self {
             Self::Body(quantity) => quantity.name(),
             Self::FrameTime => "dt",
+            Self::Variable(name) => name.rsplit('.').next().unwrap_or_default(),
         }
     }
 }
@@ -66,7 +70,7 @@ impl<'a> PlottedRun<'a> {
     }
 
     /// A companion has one colour, so its sideways series is told apart by dashes.
-    pub(super) fn is_dashed(&self, series: Series) -> bool {
+    pub(super) fn is_dashed(&self, series: &Series) -> bool {
         self.is_companion() && matches!(series, Series::Body(Quantity::X | Quantity::Vx))
     }
 
@@ -79,22 +83,22 @@ impl<'a> PlottedRun<'a> {
 }
 
 impl Chart {
-    pub(super) fn shown(preferences: &Preferences, settings: &Settings) -> Vec<Self> {
+    pub(super) fn shown(preferences: &Preferences, time: &TimeView, settings: &Settings) -> Vec<Self> {
         let is_up_positive = preferences.plots_up_as_positive;
         let reach = f64::from(settings.jump_speed.max(settings.run_speed).min(1e6));
         let cap_ms = settings.dt_cap * 1000.0;
         let mut charts = vec![Self {
-            name: "Velocity",
+            name: "Velocity".to_owned(),
             unit: "px/s",
-            series: &[Series::Body(Quantity::Vx), Series::Body(Quantity::Vy)],
+            series: vec![Series::Body(Quantity::Vx), Series::Body(Quantity::Vy)],
             limit: Some((settings.max_speed, "max speed")),
             anchors: vec![-reach, reach],
             is_up_positive,
         }];
         if preferences.plots_position {
-            let series = &[Series::Body(Quantity::X), Series::Body(Quantity::Y)];
+            let series = vec![Series::Body(Quantity::X), Series::Body(Quantity::Y)];
             charts.push(Self {
-                name: "Position",
+                name: "Position".to_owned(),
                 unit: "px",
                 series,
                 limit: None,
@@ -104,19 +108,31 @@ impl Chart {
         }
         if preferences.plots_frame_time {
             charts.push(Self {
-                name: "Frame time",
+                name: "Frame time".to_owned(),
                 unit: "ms",
-                series: &[Series::FrameTime],
+                series: vec![Series::FrameTime],
                 limit: Some((cap_ms, "cap")),
                 anchors: vec![0.0, cap_ms.min(100.0).into()],
                 is_up_positive,
             });
         }
+        charts.extend(time.plotted.iter().map(|(name, numbers)| Self {
+            name: name.clone(),
+            unit: "",
+            series: numbers.iter().cloned().map(Series::Variable).collect(),
+            limit: None,
+            anchors: Vec::new(),
+            is_up_positive: false,
+        }));
         charts
     }
 
-    pub(super) fn value(&self, run: &Run, body: usize, series: Series, frame: usize) -> Option<f32> {
-        let Series::Body(quantity) = series else { return (frame > 0).then(|| run.input(frame).dt * 1000.0) };
+    pub(super) fn value(&self, run: &Run, body: usize, series: &Series, frame: usize) -> Option<f32> {
+        let quantity = match series {
+            Series::Body(quantity) => quantity,
+            Series::FrameTime => return (frame > 0).then(|| run.input(frame).dt * 1000.0),
+            Series::Variable(name) => return run.tracks().number(name, frame),
+        };
         let value = quantity.of(run.bodies(frame).get(body)?);
         let is_flipped = self.is_up_positive && matches!(quantity, Quantity::Y | Quantity::Vy);
         Some(if is_flipped { 0.0 - value } else { value })

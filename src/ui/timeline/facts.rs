@@ -1,9 +1,11 @@
 //! Lanes for what a running game says: the areas that have the player, and the player's variables.
 
+use std::sync::Arc;
+
 use egui::{Align2, Color32, FontId, Rect, Sense, Ui, pos2};
 
 use super::ruler::gutter_label;
-use crate::live::FrameFacts;
+use crate::live::{Tracks, ValueTrack};
 use crate::ui::pass::Pass;
 use crate::ui::theme;
 use crate::ui::view::TimeAxis;
@@ -25,26 +27,17 @@ impl FactLane {
         }
     }
 
-    fn text_in(&self, facts: &FrameFacts) -> String {
+    fn track_in<'a>(&self, tracks: &'a Tracks) -> Option<&'a ValueTrack<Arc<str>>> {
         match self {
-            Self::Areas => {
-                let all = facts.areas.iter().chain(&facts.entered);
-                let mut names: Vec<&str> = all.filter_map(|area| area.rsplit('/').next()).collect();
-                names.sort_unstable();
-                names.dedup();
-                names.join(", ")
-            }
-            Self::Variable(name) => facts.variable(name).map(ToString::to_string).unwrap_or_default(),
+            Self::Areas => Some(&tracks.areas),
+            Self::Variable(name) => tracks.words(name),
         }
     }
 }
 
 fn lanes_of(pass: &Pass<'_>) -> Vec<FactLane> {
-    let run = pass.session().timeline();
-    let Some(first) = run.facts(0) else { return Vec::new() };
-    let shown =
-        run.facts(pass.session().cursor()).filter(|facts| !facts.variables.is_empty()).unwrap_or(first);
-    let variables = shown.variables.iter().filter(|(name, value)| pass.view.time.has_a_lane(name, value));
+    let Some(facts) = &pass.session().now().world.facts else { return Vec::new() };
+    let variables = facts.variables.iter().filter(|(name, value)| pass.view.time.has_a_lane(name, value));
     let variables = variables.take(MOST_VARIABLES).map(|(name, _)| FactLane::Variable(name.to_string()));
     [FactLane::Areas].into_iter().chain(variables).collect()
 }
@@ -67,10 +60,9 @@ pub(super) fn show(ui: &mut Ui, pass: &Pass<'_>, axis: &TimeAxis, area: Rect) {
         let last_word = lane.name().rsplit(['.', '_']).next().unwrap_or_default();
         gutter_label(ui, rect, &last_word.chars().take(LONGEST_NAME).collect::<String>());
         ui.painter().rect_filled(rect, 0.0, ui.visuals().extreme_bg_color);
-        let text_at = |frame: usize| {
-            session.timeline().facts(frame).map(|facts| lane.text_in(facts)).unwrap_or_default()
-        };
-        let texts: Vec<(usize, String)> =
+        let track = lane.track_in(session.timeline().tracks());
+        let text_at = |frame: usize| track.and_then(|track| track.at(frame)).map_or("", |(text, _)| &**text);
+        let texts: Vec<(usize, &str)> =
             frames.clone().step_by(stride).map(|frame| (frame, text_at(frame))).collect();
         let color = if matches!(lane, FactLane::Areas) { theme::PAIR } else { theme::LINK };
         for span in texts.chunk_by(|a, b| a.1 == b.1).filter(|span| !span[0].1.is_empty()) {
@@ -88,7 +80,7 @@ pub(super) fn show(ui: &mut Ui, pass: &Pass<'_>, axis: &TimeAxis, area: Rect) {
             );
             if bar.width() > 18.0 {
                 let at = pos2(bar.min.x + 3.0, bar.center().y);
-                painter.text(at, Align2::LEFT_CENTER, &span[0].1, FontId::proportional(10.0), Color32::BLACK);
+                painter.text(at, Align2::LEFT_CENTER, span[0].1, FontId::proportional(10.0), Color32::BLACK);
             }
         }
         let response = ui.interact(rect, egui::Id::unique(("fact lane", index)), Sense::hover());
@@ -98,7 +90,7 @@ pub(super) fn show(ui: &mut Ui, pass: &Pass<'_>, axis: &TimeAxis, area: Rect) {
             response.on_hover_text_at_pointer(format!(
                 "Frame {frame}, {}: {}",
                 lane.name(),
-                text.as_deref().unwrap_or("none")
+                text.unwrap_or("none")
             ));
         }
     }

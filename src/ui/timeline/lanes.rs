@@ -144,7 +144,7 @@ fn marker_tooltip(ui: &mut Ui, session: &Session, axis: &TimeAxis, x: f32) {
         let assists: Vec<_> =
             session.timeline().bodies(frame)[session.selected_body()].assists_fired().collect();
         let facts = session.timeline().facts(frame);
-        let what = match (marker.kind, facts) {
+        let what = match (marker.kind, facts.as_deref()) {
             (MarkerKind::Assist, _) => format!("{name}: {}", assists.join(", ")),
             (MarkerKind::Trigger, Some(facts)) if !facts.entered.is_empty() => {
                 format!("{} fired", facts.entered.join(", "))

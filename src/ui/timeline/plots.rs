@@ -40,7 +40,7 @@ impl ValueAxis {
 /// Returns where each plot is.
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, axis: &TimeAxis, area: Rect) -> Vec<Rect> {
     let session = pass.session();
-    let charts = Chart::shown(pass.preferences, &session.now().world.settings);
+    let charts = Chart::shown(pass.preferences, &pass.view.time, &session.now().world.settings);
     let runs = PlottedRun::all(session);
     let pointer =
         ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(area) && !pass.is_being_pictured);
@@ -60,7 +60,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, axis: &TimeAxis, area: Rect
         let values = paint_chart(ui, pass, chart, &runs, axis, rect);
         zoom_values(ui, pass, chart, values);
 
-        let response = ui.interact(rect, ui.scope_id().with(chart.name), Sense::CLICK | Sense::DRAG);
+        let response = ui.interact(rect, ui.scope_id().with(&chart.name), Sense::CLICK | Sense::DRAG);
         let response = named(response, Role::Canvas, &format!("{} plot", chart.name));
         seek_or_measure(ui, pass, axis, &response.on_hover_cursor(CursorIcon::Crosshair));
         if let Some(time_s) = pointed_s {
@@ -99,7 +99,7 @@ fn seek_or_measure(ui: &Ui, pass: &mut Pass<'_>, axis: &TimeAxis, response: &Res
 /// On the numbers at the left, the wheel zooms, a drag pans and a double click fits again.
 fn zoom_values(ui: &Ui, pass: &mut Pass<'_>, chart: &Chart, values: ValueAxis) {
     let rect = Rect::from_x_y_ranges(values.rect.min.x - GUTTER..=values.rect.min.x, values.rect.y_range());
-    let response = ui.interact(rect, ui.scope_id().with((chart.name, "axis")), Sense::CLICK | Sense::DRAG);
+    let response = ui.interact(rect, ui.scope_id().with((&chart.name, "axis")), Sense::CLICK | Sense::DRAG);
     let response = named(response, Role::Canvas, &format!("{} axis", chart.name))
         .on_hover_cursor(CursorIcon::ResizeVertical)
         .on_hover_text("The wheel zooms the values, a drag pans them, and a double click fits them.");
@@ -114,9 +114,9 @@ fn zoom_values(ui: &Ui, pass: &mut Pass<'_>, chart: &Chart, values: ValueAxis) {
         range = range.map(|value| anchor + (value - anchor) / factor);
     }
     if response.double_clicked() {
-        pass.view.time.value_ranges.remove(chart.name);
+        pass.view.time.value_ranges.remove(&chart.name);
     } else if range != values.range {
-        pass.view.time.value_ranges.insert(chart.name, range);
+        pass.view.time.value_ranges.insert(chart.name.clone(), range);
         ui.ctx().request_repaint();
     }
 }
@@ -138,7 +138,7 @@ fn paint_chart(
             let point = |frame| {
                 Some([
                     plotted.run.time_s(frame),
-                    chart.value(plotted.run, session.selected_body(), *series, frame)?.into(),
+                    chart.value(plotted.run, session.selected_body(), series, frame)?.into(),
                 ])
             };
             let points = extremes(
@@ -146,19 +146,24 @@ fn paint_chart(
                 axis.span_s / f64::from(rect.width().max(1.0)),
             );
             reached.extend(points.iter().map(|point| point[1]));
-            let style = if plotted.is_dashed(*series) { LineStyle::dashed_dense() } else { LineStyle::Solid };
+            let style = if plotted.is_dashed(series) { LineStyle::dashed_dense() } else { LineStyle::Solid };
             let width = if plotted.is_companion() { 1.25 } else { 2.0 };
             lines.push(Line::new("", points).color(plotted.color_of(index)).width(width).style(style));
         }
     }
     let low = reached.iter().copied().reduce(f64::min).unwrap_or(0.0);
     let high = reached.iter().copied().reduce(f64::max).unwrap_or(0.0);
-    let pad = ((high - low) * 0.08).max(1.0);
-    let zoomed = pass.view.time.value_ranges.get(chart.name).copied();
+    // A variable may be a timer that never gets to 1.
+    let pad = if chart.unit.is_empty() && high > low {
+        (high - low) * 0.08
+    } else {
+        ((high - low) * 0.08).max(1.0)
+    };
+    let zoomed = pass.view.time.value_ranges.get(&chart.name).copied();
     let values = ValueAxis { rect, range: zoomed.unwrap_or([low - pad, high + pad]) };
 
     let visuals = ui.visuals().clone();
-    let plot = Plot::new(chart.name).min_size(vec2(1.0, 1.0)).width(rect.width()).height(rect.height());
+    let plot = Plot::new(&chart.name).min_size(vec2(1.0, 1.0)).width(rect.width()).height(rect.height());
     // The axes are painted here and not by the plot, so that it lines up with the lanes above.
     let plot = plot.show_axes(false).show_grid(false).show_x(false).show_y(false).sense(Sense::hover());
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
@@ -260,7 +265,7 @@ fn paint_crosshair(
     for plotted in runs.iter().rev() {
         let Some(frame) = plotted.frame_at(time_s) else { continue };
         for (index, series) in chart.series.iter().enumerate() {
-            if let Some(value) = chart.value(plotted.run, session.selected_body(), *series, frame) {
+            if let Some(value) = chart.value(plotted.run, session.selected_body(), series, frame) {
                 let at = pos2(axis.x_of(plotted.run.time_s(frame)), values.y_of(value.into()));
                 painter.circle(at, 3.5, plotted.color_of(index), (1.0, ui.visuals().extreme_bg_color));
             }

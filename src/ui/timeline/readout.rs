@@ -25,14 +25,14 @@ pub(super) fn show(
     is_first: bool,
 ) -> f32 {
     let row = Rect::from_min_size(room.min, vec2(room.width(), ROW));
-    let mut controls = row_in(ui, row, Layout::right_to_left(Align::Center), (chart.name, 0));
+    let mut controls = row_in(ui, row, Layout::right_to_left(Align::Center), (&chart.name, 0));
     if is_first {
         plot_controls(&mut controls, pass);
     }
-    if pass.view.time.value_ranges.contains_key(chart.name) {
+    if pass.view.time.value_ranges.contains_key(&chart.name) {
         let fit = labelled(controls.small_button("Fit values"), &format!("Fit the values of {}", chart.name));
         if fit.clicked() {
-            pass.view.time.value_ranges.remove(chart.name);
+            pass.view.time.value_ranges.remove(&chart.name);
         }
     }
 
@@ -42,9 +42,11 @@ pub(super) fn show(
         ui,
         row.with_max_x(controls.min_rect().min.x - 6.0),
         Layout::left_to_right(Align::Center),
-        (chart.name, 1),
+        (&chart.name, 1),
     );
-    legend.label(RichText::new(format!("{}, {}", chart.name, chart.unit)).small().strong());
+    let title =
+        if chart.unit.is_empty() { chart.name.clone() } else { format!("{}, {}", chart.name, chart.unit) };
+    legend.label(RichText::new(title).small().strong());
     let frame =
         runs[0].frame_at(time_s).map_or_else(|| format!("{time_s:.2} s"), |frame| format!("frame {frame}"));
     legend.label(RichText::new(format!("at {frame:<11}")).monospace().size(10.5).weak());
@@ -62,7 +64,7 @@ pub(super) fn show(
                 ui,
                 row.with_min_x(room.min.x + super::GUTTER),
                 Layout::left_to_right(Align::Center),
-                (chart.name, 1 + index),
+                (&chart.name, 1 + index),
             );
         }
         if runs.len() > 1 {
@@ -85,10 +87,10 @@ fn run_values(ui: &mut Ui, chart: &Chart, plotted: &PlottedRun<'_>, body: usize,
     for (index, series) in chart.series.iter().enumerate() {
         let (sample, _) = ui.allocate_exact_size(vec2(13.0, ROW), Sense::hover());
         let ends = [sample.left_center(), sample.right_center()];
-        let dash = if plotted.is_dashed(*series) { 3.0 } else { sample.width() };
+        let dash = if plotted.is_dashed(series) { 3.0 } else { sample.width() };
         ui.painter().extend(egui::Shape::dashed_line(&ends, (2.0, plotted.color_of(index)), dash, 2.0));
 
-        let value = plotted.frame_at(time_s).and_then(|frame| chart.value(plotted.run, body, *series, frame));
+        let value = plotted.frame_at(time_s).and_then(|frame| chart.value(plotted.run, body, series, frame));
         let number = value.map_or_else(|| "–".to_owned(), |value| format!("{value:.2}"));
         let text = RichText::new(format!("{} {number:<8}", series.name())).monospace().size(10.5);
         named(ui.label(text), egui::Role::Label, &format!("{}: {} {number}", plotted.label, series.name()));

@@ -24,12 +24,14 @@ pub(in crate::ui) struct TimeView {
     /// The first and last frame of the stretch that was dragged over on a plot.
     pub measured: Option<(usize, usize)>,
     /// The lowest and highest value of each plot that has been zoomed by hand, by its name.
-    pub value_ranges: BTreeMap<&'static str, [f64; 2]>,
+    pub value_ranges: BTreeMap<String, [f64; 2]>,
     pub is_enlarged: bool,
     /// Whether up or down has been seen held. Until then their lanes take no room.
     pub has_seen_climbing_keys: bool,
     /// The variables whose lanes are not as they are by default.
     toggled_lanes: std::collections::BTreeSet<String>,
+    /// The player's variables that have a plot, each with the names of its numbers.
+    pub plotted: BTreeMap<String, Vec<String>>,
     /// Where the crosshair is.
     pub pointed_s: Option<f64>,
 }
@@ -48,6 +50,7 @@ impl Default for TimeView {
             is_enlarged: false,
             has_seen_climbing_keys: false,
             toggled_lanes: Default::default(),
+            plotted: BTreeMap::new(),
             pointed_s: None,
         }
     }
@@ -73,9 +76,16 @@ impl TimeView {
         is_a_state != self.toggled_lanes.contains(name)
     }
 
-    pub(in crate::ui) fn toggle_lane(&mut self, name: &str) {
-        if !self.toggled_lanes.remove(name) {
+    /// A number gets a plot, and anything else a lane.
+    pub(in crate::ui) fn toggle_variable(&mut self, name: &str, value: &Variable) {
+        let numbers: Vec<String> = value.numbers(name).into_iter().map(|(name, _)| name).collect();
+        if self.plotted.remove(name).is_some() || self.toggled_lanes.remove(name) {
+            return;
+        }
+        if numbers.is_empty() {
             self.toggled_lanes.insert(name.to_owned());
+        } else {
+            self.plotted.insert(name.to_owned(), numbers);
         }
     }
 

@@ -25,12 +25,12 @@ fn glitches_in(run: &Run) -> Vec<GlitchKind> {
     GlitchLog::of(run).episodes().iter().map(|episode| episode.glitch.kind).collect()
 }
 
-fn thing<'a>(run: &'a Run, frame: usize, name: &str) -> &'a Thing {
-    run.facts(frame).unwrap().world.things().find(|thing| thing.form.node.ends_with(name)).unwrap()
+fn thing(run: &Run, frame: usize, name: &str) -> Thing {
+    run.facts(frame).unwrap().world.things().find(|thing| thing.form.node.ends_with(name)).unwrap().clone()
 }
 
-fn endings_in(run: &Run) -> Vec<&str> {
-    (1..=run.last()).filter_map(|frame| run.facts(frame)?.ending.as_deref()).collect()
+fn endings_in(run: &Run) -> Vec<String> {
+    (1..=run.last()).filter_map(|frame| run.facts(frame)?.ending.clone()).collect()
 }
 
 #[test]
