@@ -2,6 +2,8 @@ extends RefCounted
 ## The game's actions and keys, as `action:NAME` and `key:NAME`.
 
 const OUR_KEYS: Array[String] = ["left", "right", "up", "down", "jump", "dash"]
+## It marks an event that no person made.
+const OURS: StringName = &"_tileprobe"
 
 var _held: Array = []
 
@@ -82,6 +84,7 @@ func hold(controls: Array) -> String:
 			return "%s is neither an input action nor a key" % control.get_slice(":", 1)
 		if event != null:
 			event.set("pressed", controls.has(control))
+			event.set_meta(OURS, true)
 			Input.parse_input_event(event)
 	_held = controls
 	return ""

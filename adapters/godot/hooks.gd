@@ -2,6 +2,7 @@ extends RefCounted
 ## What the scripts of tileprobe's private copy call, in place of the clock, the dice and the
 ## network. Moves and timers pass through unchanged, and are noted.
 
+const TpControls = preload("controls.gd")
 const TpMoves = preload("moves.gd")
 
 ## Games take a time of 0 for never.
@@ -13,6 +14,8 @@ static var player: Node2D
 static var slides: Array = []
 static var contacts: Array = []
 static var timers: Array[WeakRef] = []
+## By the last event, since where the mouse really is could not be replayed.
+static var mouse_in_the_window: Vector2 = Vector2.INF
 static var has_quit: bool = false
 static var is_offline: bool = OS.get_cmdline_user_args().has("offline")
 static var _frames: int = 0
@@ -24,6 +27,7 @@ static func begin_a_life() -> void:
 	player = null
 	TpMoves.follow(null)
 	has_quit = false
+	mouse_in_the_window = Vector2.INF
 	_frames = 0
 	_clock_reads = 0
 	_dice = 0
@@ -159,9 +163,29 @@ static func load_threaded_get_status(
 
 
 static func is_on_screen(node: Object) -> bool:
-	if node is VisibleOnScreenNotifier2D and DisplayServer.get_name() == "headless":
+	if node is VisibleOnScreenNotifier2D:
 		return node.get_meta(&"_tileprobe_on_screen", false)
 	return node.call("is_on_screen")
+
+
+static func get_mouse_position(viewport: Viewport) -> Vector2:
+	if not mouse_in_the_window.is_finite():
+		return Vector2.ZERO
+	return viewport.get_screen_transform().affine_inverse() * mouse_in_the_window
+
+
+static func get_global_mouse_position(item: CanvasItem) -> Vector2:
+	return item.get_canvas_transform().affine_inverse() * get_mouse_position(item.get_viewport())
+
+
+static func get_local_mouse_position(item: CanvasItem) -> Vector2:
+	return item.get_global_transform().affine_inverse() * get_global_mouse_position(item)
+
+
+## A replay makes the game's own events again, so they must not be recorded.
+static func parse_input_event(event: InputEvent) -> void:
+	event.set_meta(TpControls.OURS, true)
+	Input.parse_input_event(event)
 
 
 ## In place of a host, an address or a program. Godot fails at once on an empty one.

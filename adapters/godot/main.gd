@@ -15,20 +15,23 @@ signal settled
 
 const TpControls = preload("controls.gd")
 const TpErrors = preload("errors.gd")
+const TpFeeder = preload("feeder.gd")
 const TpHeadless = preload("headless.gd")
 const TpHooks = preload("hooks.gd")
-const TpKeepsake = preload("keepsake.gd")
 const TpMoves = preload("moves.gd")
+const TpPerson = preload("person.gd")
 const TpPlayer = preload("player.gd")
 const TpSearch = preload("search.gd")
-const TpShapes = preload("shapes.gd")
 const TpStage = preload("stage.gd")
-const TpTiles = preload("tiles.gd")
-const TpVariables = preload("variables.gd")
+const TpTunables = preload("tunables.gd")
+const TpTuner = preload("tuner.gd")
 const TpWorld = preload("world.gd")
 
 ## A level may begin paused for a countdown, or add its player late.
 const LONGEST_WAIT_S: float = 10.0
+const ABILITIES: Array[String] = [
+	"world", "contacts", "events", "variables", "keys", "start", "moves", "tune", "play"
+]
 
 var _options: Dictionary = {}
 var _errors: TpErrors = TpErrors.new()
@@ -38,11 +41,19 @@ var _stage: TpStage
 var _headless: TpHeadless
 var _world: TpWorld
 var _player: TpPlayer
+var _feeder: TpFeeder
+var _tuner: TpTuner
+## Null unless the game has a window.
+var _person: TpPerson
 var _level: PackedScene
 ## Each step is a count of frames and the keys held.
 var _opening: Array = []
 var _player_to_add: String = ""
 var _is_untouched: bool = false
+## A run then begins where the game does, though that be a menu with no player.
+var _is_by_hand: bool = false
+var _has_told_the_tunables: bool = false
+var _has_begun_a_frame: bool = false
 
 
 func _initialize() -> void:
@@ -57,6 +68,10 @@ func _initialize() -> void:
 	_stage = TpStage.new(self)
 	_headless = TpHeadless.new(self)
 	_world = TpWorld.new(self)
+	_feeder = TpFeeder.new(root)
+	_tuner = TpTuner.new(self)
+	if DisplayServer.get_name() != "headless":
+		_person = TpPerson.new(root, _feeder)
 	node_added.connect(_note)
 	_serve.call_deferred()
 
@@ -78,6 +93,11 @@ func _serve() -> void:
 			reply = await _reset(request)
 		elif request["do"] == "step":
 			reply = await _step(request)
+		elif request["do"] in ["play", "wait"] and _person != null:
+			reply = await _let_the_person_play(request)
+		if not _has_told_the_tunables and _player and _player.body and _tuner.has([]):
+			_has_told_the_tunables = true
+			reply["tunables"] = TpTunables.new(_player.body).all
 		print("\ntileprobe ", JSON.stringify(reply, "", false, true))
 		request = _next_request()
 	quit()
@@ -108,9 +128,16 @@ func _deferred_calls() -> void:
 		await settled
 
 
+func _begin_a_frame() -> void:
+	if not _has_begun_a_frame:
+		_has_begun_a_frame = true
+		TpHooks.begin_a_frame()
+
+
 func _frame() -> void:
-	TpHooks.begin_a_frame()
+	_begin_a_frame()
 	await _end_of_frame()
+	_has_begun_a_frame = false
 	_headless.finish_the_frame()
 
 
@@ -120,18 +147,20 @@ func _hello(request: Dictionary) -> Dictionary:
 	if _level == null:
 		return {"error": "cannot load %s; has the project been imported?" % path}
 	_opening = request.get("start", [])
-	var fault: String = await _begin()
-	if _player.body == null and _player_to_add.is_empty() and _options.has("spare-player"):
+	_is_by_hand = request.get("by_hand", false)
+	var fault: String = await _begin({})
+	if not fault.is_empty() and _player_to_add.is_empty() and _options.has("spare-player"):
 		_player_to_add = _options["spare-player"]
-		fault = await _begin()
+		fault = await _begin({})
 	if not fault.is_empty():
 		return {"error": fault + _errors.first_in_words()}
 	var greeting: Dictionary = _player.description()
 	greeting["protocol"] = 1
 	greeting["rate"] = Engine.physics_ticks_per_second
-	greeting["can"] = ["world", "contacts", "events", "variables", "keys", "start", "moves"]
+	greeting["can"] = ABILITIES
 	greeting["level"] = current_scene.scene_file_path if current_scene else path
-	greeting["controls"] = TpControls.listed(TpSearch.source_of(_player.body))
+	var source: String = TpSearch.source_of(_player.body if _player.body else root)
+	greeting["controls"] = TpControls.listed(source)
 	greeting["keys"] = TpControls.chosen_in(_options)
 	greeting["errors"] = _errors.take() + _errors.uncompiled_below(root)
 	greeting["limits"] = _errors.limits()
@@ -139,8 +168,9 @@ func _hello(request: Dictionary) -> Dictionary:
 
 
 ## Gives what went wrong, if anything.
-func _begin() -> String:
+func _begin(changes: Dictionary) -> String:
 	_controls.hold([])
+	_feeder.release_everything()
 	_world.stop()
 	_stage.clear()
 	await _end_of_frame()
@@ -149,26 +179,30 @@ func _begin() -> String:
 	await _end_of_frame()
 	_errors.forget_those_of_a_run()
 	TpHooks.begin_a_life()
+	_stage.restore()
+	_tuner.begin(changes.get("tune", []))
 	_stage.set_up(_level)
 	_player = TpPlayer.new(self, _search)
 	await _deferred_calls()
 	for step: Dictionary in _opening:
+		_feeder.feed(step)
 		var unknown: String = _controls.hold(step["keys"])
 		if not unknown.is_empty():
 			return unknown
 		for _count: int in int(step["frames"]):
 			await _frame()
 	_controls.hold([])
+	_feeder.release_everything()
 	if not _player_to_add.is_empty():
 		_player.add(_player_to_add, _options.get("spawn", ""))
 	var frames_waited: int = 0
 	while not _player.look_for_a_body() or paused:
-		if frames_waited >= LONGEST_WAIT_S * Engine.physics_ticks_per_second:
+		if _is_by_hand or frames_waited >= LONGEST_WAIT_S * Engine.physics_ticks_per_second:
 			break
 		frames_waited += 1
 		await _frame()
 	_is_untouched = true
-	if _player.body == null:
+	if _player.body == null and not _is_by_hand:
 		return (
 			"no player was found; name it or get past a menu, "
 			+ "with --godot-player, --start or the window's Play my own game"
@@ -177,7 +211,8 @@ func _begin() -> String:
 
 
 func _reset(request: Dictionary) -> Dictionary:
-	var fault: String = "" if _is_untouched else await _begin()
+	var is_ready: bool = _is_untouched and _tuner.has(request.get("tune", []))
+	var fault: String = "" if is_ready else await _begin(request)
 	if not fault.is_empty():
 		return {"error": fault}
 	_is_untouched = false
@@ -197,12 +232,38 @@ func _reset(request: Dictionary) -> Dictionary:
 
 
 func _step(request: Dictionary) -> Dictionary:
+	_retune(request)
+	_feeder.feed(request)
 	var unknown: String = _controls.hold(request["keys"])
 	if not unknown.is_empty():
 		return {"error": unknown}
+	return await _told_frames(request["frames"])
+
+
+func _retune(request: Dictionary) -> void:
+	if request.has("tune"):
+		_tuner.change(request["tune"], _player.body if is_instance_valid(_player.body) else null)
+
+
+func _let_the_person_play(request: Dictionary) -> Dictionary:
+	var reply: Dictionary = {"frames": []}
+	if _person.take_over():
+		_controls.hold([])
+	if request["do"] == "wait":
+		_begin_a_frame()
+		await _person.stand_still()
+	else:
+		_retune(request)
+		_person.let_a_frame_begin()
+		reply = await _told_frames(1)
+	_person.tell(reply)
+	return reply
+
+
+func _told_frames(count: int) -> Dictionary:
 	var rows: Array = []
 	var details: Array = []
-	while rows.size() < request["frames"] and not TpHooks.has_quit:
+	while rows.size() < count and not TpHooks.has_quit:
 		await _frame()
 		var detail: Dictionary = {}
 		rows.append(_player.follow(detail))
@@ -211,4 +272,4 @@ func _step(request: Dictionary) -> Dictionary:
 		if not errors.is_empty():
 			detail["errors"] = errors
 		details.append(detail)
-	return {"frames": rows, "details": details, "ended": rows.size() < request["frames"]}
+	return {"frames": rows, "details": details, "ended": rows.size() < count}

@@ -16,8 +16,8 @@ var _tree: SceneTree
 var _search: TpSearch
 var _variables: TpVariables
 var _casts: Array[Node] = []
-var _box: Rect2
-var _row: Array = []
+var _box: Rect2 = Rect2(0.0, 0.0, 16.0, 16.0)
+var _row: Array = [0.0, 0.0, 0.0, 0.0, false]
 var _body_id: int = 0
 var _scene_id: int = 0
 var _was_paused: bool = false
@@ -77,6 +77,8 @@ func put_at(corner: Vector2) -> void:
 
 
 func description() -> Dictionary:
+	if body == null:
+		return {"size": [_box.size.x, _box.size.y]}
 	_update_the_box()
 	var classes: Array = []
 	for shape: Array in TpShapes.enabled_on(body):

@@ -33,10 +33,10 @@ func best_below(top: Node) -> PhysicsBody2D:
 
 func settle_on(body: PhysicsBody2D) -> void:
 	if _known.is_empty():
-		_known = _likeness_of(body)
+		_known = likeness_of(body)
 
 
-static func _likeness_of(body: Node) -> String:
+static func likeness_of(body: Node) -> String:
 	var script: Script = body.get_script()
 	return script.resource_path if script else body.scene_file_path + str(body.name)
 
@@ -44,7 +44,7 @@ static func _likeness_of(body: Node) -> String:
 func _score_of(body: PhysicsBody2D) -> int:
 	if not wanted.is_empty() and str(body.get_path()).ends_with("/" + wanted):
 		return 100
-	var likeness: String = _likeness_of(body)
+	var likeness: String = likeness_of(body)
 	if not _reads_input.has(likeness):
 		var source: String = source_of(body)
 		_reads_input[likeness] = source.contains("Input.") or source.contains(".is_action")

@@ -43,10 +43,14 @@ func clear() -> void:
 	Engine.time_scale = 1.0
 
 
-func set_up(scene: PackedScene) -> void:
+func restore() -> void:
 	if not _is_the_first:
 		_restore_the_engine()
 		_keepsake.restore()
+
+
+func set_up(scene: PackedScene) -> void:
+	if not _is_the_first:
 		for autoload: Node in _autoloads:
 			_make_again(autoload)
 	var level: Node = scene.instantiate()

@@ -19,6 +19,7 @@ const EXAMPLES: &str = "Examples:
   tileprobe reach level.tmx            what can be reached, and what cannot
   tileprobe hunt level.tmx             search for glitches
   tileprobe hunt a.tscn --godot godot  search your real game for them
+  tileprobe record game/ --live -o f   play your real game, and record it
   tileprobe compare level.tmx log.csv  hold your game's log against the map
 
 `tileprobe COMMAND --help` has more. Every command also takes a demo as its map: demo:meadow, demo:workshop,
@@ -88,6 +89,12 @@ pub(super) enum Subcommand {
         #[command(flatten)]
         options: MapOptions,
     },
+    /// Start your Godot game in its own window, and record it as you play
+    #[command(after_help = "Examples:
+  tileprobe record game/ --godot godot -o play.tileprobe
+  tileprobe record level.tscn --live -o play.tileprobe --break-on glitch --break-on 'health<1'
+  tileprobe record play.tileprobe --from 600 --live -o again.tileprobe")]
+    Record(RecordArguments),
     /// Print one frame of a recording in full: what moved the player, its contacts, areas and variables
     #[command(after_help = "Examples:
   tileprobe frame play.tileprobe 212
@@ -176,6 +183,25 @@ pub(super) enum Subcommand {
   tileprobe completions bash > ~/.local/share/bash-completion/completions/tileprobe
   tileprobe completions fish > ~/.config/fish/completions/tileprobe.fish")]
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub(super) struct RecordArguments {
+    /// A project, to begin at its main scene; a scene; or a recording to take over
+    pub path: PathBuf,
+    /// The recording to write
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// The frame of a recording to take over from [default: its last]
+    #[arg(long, value_name = "N")]
+    pub from: Option<usize>,
+    /// Pause on `glitch`, on `error`, or on a variable: `state=fall`, `health<1`, or a name for any change; may be repeated
+    #[arg(long, value_name = "CONDITION")]
+    pub break_on: Vec<String>,
+    #[command(flatten)]
+    pub game: GameArguments,
+    #[command(flatten)]
+    pub options: MapOptions,
 }
 
 #[derive(Args)]

@@ -2,12 +2,18 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::args::BundleArguments;
 use super::output::{report, summarize};
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
-use crate::project::{BundleContents, PackedBundle};
-use crate::sim::Recording;
+use crate::judge::GlitchLog;
+use crate::level::Level;
+use crate::project::{
+    BundleContents, Opened, PackedBundle, frame_worth_seeing, level_of_the_scene_at, recording_of_a_stretch,
+};
+use crate::sim::{PlayedInGame, Recording};
+use crate::task::Progress;
 use crate::{files, project};
 
 pub(super) fn bundle(arguments: &BundleArguments) -> Result<()> {
@@ -24,28 +30,47 @@ pub(super) fn bundle(arguments: &BundleArguments) -> Result<()> {
     let outputs = opened.outputs();
     outputs.check(&arguments.output)?;
     report(opened.level.file.diagnostics.iter().chain(&opened.warnings));
-    if let Some((difference, _)) = opened.verify()?.filter(|_| recording.played_in_game.is_none()) {
+    if let Some((difference, _)) = opened.verify()?.fault.filter(|_| recording.played_in_game.is_none()) {
         report([&difference
             .with_consequence("the bundle holds the run as it is now")
             .in_file(&arguments.recording)]);
     }
 
     let note = arguments.note.as_ref().unwrap_or(&recording.note);
+    let frame = arguments.frame.or(opened.opening_frame);
     // No game is started for this, so what one played is packed as it is.
-    let mut renewed = match recording.played_in_game {
-        Some(_) => recording.clone(),
-        None => Recording::new(&opened.level, &opened.take, None)?,
+    let (level, mut renewed) = match (&recording.played_in_game, &opened.recorded) {
+        (Some(played), Some(_)) if played.by_hand && opened.level.sketch.is_empty() => {
+            on_its_scene_at(frame, &opened, played)?
+        }
+        (Some(_), _) => (opened.level.drawn().clone(), recording.clone()),
+        (None, _) => (opened.level.clone(), Recording::new(&opened.level, &opened.take, None)?),
     };
     renewed.note.clone_from(note);
-    let contents = BundleContents::of(&opened.level.file)?;
+    let contents = BundleContents::of(&level.file)?;
     let included = asked_for(&contents, &arguments.include)?;
     list_what_is_held_back(&contents, &included);
-    let frame = arguments.frame.or(opened.opening_frame);
-    let packed = PackedBundle::new(&opened.level, renewed, frame, &contents, &included)?;
+    let packed = PackedBundle::new(&level, renewed, frame, &contents, &included)?;
     outputs.write(&arguments.output, &packed.bytes)?;
     let names: String = packed.names.iter().map(|name| format!("\n  {name}")).collect();
     summarize(&format!("Packed the recording and {}.{names}", counted(packed.names.len(), "file")));
     Ok(())
+}
+
+/// A person's play goes through many scenes, and the art that is sent is of the one that it opens in.
+fn on_its_scene_at(
+    frame: Option<usize>,
+    opened: &Opened,
+    played: &PlayedInGame,
+) -> Result<(Arc<Level>, Recording)> {
+    let (mut run, outcome) = opened.play(&Progress::default());
+    outcome?;
+    let frame = frame.unwrap_or_else(|| frame_worth_seeing(&run, GlitchLog::of(&run).episodes()));
+    if let Some(level) = level_of_the_scene_at(&run, frame).map(|read| read()).transpose()?.flatten() {
+        run.show_on(level);
+    }
+    let recording = recording_of_a_stretch(&run, played.judged_from.unwrap_or(0)..=run.last(), None)?;
+    Ok((run.level().drawn().clone(), recording))
 }
 
 fn asked_for(contents: &BundleContents, paths: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {

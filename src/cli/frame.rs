@@ -70,7 +70,7 @@ pub(super) fn describe(arguments: &FrameArguments) -> Result<()> {
             format!("there is no frame {frame}, since the recording has {}", counted(count, "frame"));
         return Err(Diagnostic::new(Code::BadOption, message).in_file(file));
     }
-    opened.take.script = opened.take.script.inputs().take(*frame).collect();
+    opened.take = opened.take.up_to(*frame);
     let (run, outcome) = opened.play(&Progress::default());
     outcome?;
     let facts = run.facts(*frame).unwrap_or_default();

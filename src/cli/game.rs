@@ -1,5 +1,6 @@
 //! The options that name the user's own game, and `fit`.
 
+use crate::source::game::Tunable;
 use std::path::Path;
 
 use glam::Vec2;
@@ -29,15 +30,18 @@ pub(super) fn open(path: &Path, options: &Options) -> Result<Opened> {
     let about = Some(linked.game.about()).filter(|about| !about.is_empty());
     let about = about.map(|about| format!("; {about}")).unwrap_or_default();
     let [width, height] = greeting.size.to_array().map(short);
-    summarize(&format!(
-        "Playing {}: a body of {width}×{height} px at {} Hz{about}.",
-        quoted(linked.game.label()),
-        short(greeting.rate)
-    ));
+    let is_by_hand = linked.game.entrance().is_by_hand;
+    if !is_by_hand {
+        summarize(&format!(
+            "Playing {}: a body of {width}×{height} px at {} Hz{about}.",
+            quoted(linked.game.label()),
+            short(greeting.rate)
+        ));
+    }
     for limit in linked.game.limits() {
         summarize(&limit);
     }
-    if !linked.game.habits.resets_exactly {
+    if !linked.game.habits.resets_exactly && !is_by_hand {
         summarize("A reset does not replay exactly, so each run starts a new process, and fewer are made.");
     }
     let is_overruled = |(setting, value)| linked.measured.get(setting) != Some(value);
@@ -69,6 +73,27 @@ struct FitSummary {
     fit: FitJson,
     game: GameJson,
     measured: Overrides,
+    tunables: Vec<TunableJson>,
+}
+
+#[derive(Serialize)]
+struct TunableJson {
+    name: String,
+    value: f64,
+    file: String,
+    line: usize,
+}
+
+impl TunableJson {
+    fn of(tunable: &Tunable) -> Self {
+        let written = &tunable.written;
+        Self {
+            name: tunable.name().to_owned(),
+            value: tunable.value(),
+            file: written.file.clone(),
+            line: written.line(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -105,6 +130,7 @@ pub(super) fn fit(arguments: FitArguments) -> Result<Status> {
                 resets_exactly: game.habits.resets_exactly,
             },
             measured: measured.pinned,
+            tunables: game.tunables().iter().map(TunableJson::of).collect(),
         };
         findings::print(&differences, summary, true)?;
     } else {
@@ -115,6 +141,13 @@ pub(super) fn fit(arguments: FitArguments) -> Result<Status> {
         print(&format!("{}\n {preset}{flags}\n", measured.sentences.join(" ")))?;
         if fit.is_recognised && !fit.unpinned.is_empty() {
             print(&format!("The experiments do not pin down {}.\n", fit.unpinned.join(", ")))?;
+        }
+        let line_of = |own: &Tunable| {
+            format!("  game.{}={} ({}:{})\n", own.name(), own.value(), own.written.file, own.written.line())
+        };
+        let lines: String = game.tunables().iter().map(line_of).collect();
+        if !lines.is_empty() {
+            print(&format!("Its own numbers, which --set changes:\n{lines}"))?;
         }
         findings::print(&differences, (), false)?;
     }

@@ -12,6 +12,7 @@ mod info;
 mod options;
 mod output;
 mod reach;
+mod record;
 mod run;
 
 use crate::judge::ExtraColumns;
@@ -101,6 +102,7 @@ fn carry_out(command: Subcommand) -> Result<Status> {
             );
         }
         Subcommand::Frame(arguments) => frame::describe(&arguments)?,
+        Subcommand::Record(arguments) => return record::record(&arguments),
         Subcommand::Fit(arguments) => return game::fit(arguments),
         Subcommand::Adapter { engine } => print(&engine.text())?,
         Subcommand::Compare(arguments) => return findings::compare(arguments),

@@ -1,5 +1,6 @@
 //! The options that several commands share, and how their values are read.
 
+use crate::source::game::Entrance;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};
 use crate::files::{Disk, Files};
 use crate::fit::TraceOptions;
 use crate::physics::settings::Overrides;
-use crate::physics::{Anchor, Choice, Keys};
+use crate::physics::{Anchor, Choice, Keys, Tuning};
 use crate::project::{GameCommand, GameRequest, GodotChoices, Options, USUAL_PATIENCE, found_godot};
 use crate::search::reach::Thoroughness;
 use crate::search::reach::{Destination, ReachOptions};
@@ -30,7 +31,7 @@ pub(super) struct MapOptions {
     /// A set of settings, repeatable: classic, robust, tight, floaty, heavy, godot, phaser, bump, pixel, or one of your own
     #[arg(long, value_name = "NAME")]
     preset: Vec<String>,
-    /// One setting, repeatable; wins over presets, which win over the file
+    /// One setting, repeatable; wins over presets, which win over the file. game.NAME is one of your game's own numbers
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// The body's top-left corner at the start
@@ -62,6 +63,7 @@ impl MapOptions {
         let from = |flag: &'static str| move |error: Diagnostic| error.in_file(Path::new(flag));
         let mut overrides = Overrides::default();
 
+        let mut tuning = Tuning::new();
         for assignment in &self.set {
             let malformed = || {
                 Diagnostic::new(Code::BadOption, format!("expected KEY=VALUE, found {}", quoted(assignment)))
@@ -69,7 +71,13 @@ impl MapOptions {
             assignment
                 .split_once('=')
                 .ok_or_else(malformed)
-                .and_then(|(key, value)| overrides.parse(key, value))
+                .and_then(|(key, value)| match key.trim().strip_prefix("game.") {
+                    Some(name) => {
+                        tuning.insert(name.to_owned(), number_of_the_game(key, value)?);
+                        Ok(())
+                    }
+                    None => overrides.parse(key, value),
+                })
                 .map_err(from("--set"))?;
         }
         for (key, side) in self.size.iter().flat_map(|size| [("body_width", size.x), ("body_height", size.y)])
@@ -84,11 +92,19 @@ impl MapOptions {
             recorded_map: self.recorded_map.clone(),
             presets: self.preset.clone(),
             overrides,
+            tuning,
             at: self.at,
             velocity: self.velocity,
             ..Options::default()
         })
     }
+}
+
+fn number_of_the_game(key: &str, value: &str) -> Result<f64> {
+    let wrong = || {
+        Diagnostic::new(Code::BadSetting, format!("{} takes a number, not {}", quoted(key), quoted(value)))
+    };
+    value.trim().parse().ok().filter(|number: &f64| number.abs() < 1e15).ok_or_else(wrong)
 }
 
 #[derive(Args)]
@@ -274,21 +290,22 @@ impl GameArguments {
         Ok(self.game.clone().map(GameCommand::Line).or(godot))
     }
 
-    fn opening(&self) -> Result<Script> {
-        let Some(start) = &self.start else { return Ok(Script::default()) };
+    fn entrance(&self) -> Result<Entrance> {
+        let Some(start) = &self.start else { return Ok(Entrance::default()) };
         let path = Path::new(start);
         if !path.is_file() {
-            return read_script(start, "--start", 1.0);
+            return Ok(read_script(start, "--start", 1.0)?.as_an_entrance());
         }
         let recording =
             Recording::parse(&Disk.read_text(path, &mut Vec::new())?).map_err(|error| error.in_file(path))?;
-        Ok(recording.opening()?.inputs().chain(recording.take()?.script.inputs()).collect())
+        report(recording.damage().map(|damage| damage.in_file(path)).iter());
+        recording.entrance_to_its_end().map_err(|error| error.in_file(path))
     }
 
     pub(super) fn with(&self, options: &MapOptions) -> Result<Options> {
         let patience = self.game_timeout.map_or(USUAL_PATIENCE, Duration::from_secs_f32);
-        let opening = self.opening()?;
-        let game = self.command()?.map(|command| GameRequest::new(command, patience, opening));
+        let entrance = self.entrance()?;
+        let game = self.command()?.map(|command| GameRequest::new(command, patience, entrance));
         Ok(Options { game, ..options.resolve()? })
     }
 }

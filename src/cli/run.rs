@@ -8,11 +8,11 @@ use std::sync::Arc;
 use super::options::read_script;
 use super::output::{report, summarize};
 use super::{Status, game, start_of, vet};
-use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};
+use crate::diagnostic::{Code, Diagnostic, Result, unknown_word};
 use crate::finding::Finding;
 use crate::judge::{Aside, ExtraColumns, write_csv};
 use crate::live::ScriptFault;
-use crate::project::{Options, Outputs};
+use crate::project::{Options, Outputs, ReplayVerdict};
 
 pub(super) struct RunOutput<'a> {
     pub save: Option<&'a Path>,
@@ -80,12 +80,11 @@ pub(super) fn simulate(
         let message = unknown_word("variable", name, variables.iter().map(|name| &**name));
         return Err(Diagnostic::new(Code::BadOption, message).in_file(Path::new("--watch")));
     }
-    let Some((finding, differing_frame)) = opened.verify()? else {
-        if let Some(code) = opened.recording.and_then(|recording| recording.played_in_game?.shows) {
-            summarize(&format!("Mended: the {} that this recording was kept for is gone.", quoted(&code)));
-        }
-        return Ok(Status::findings_if(!errors.is_empty()));
-    };
+    let ReplayVerdict { fault, remarks } = opened.verify()?;
+    for remark in remarks {
+        summarize(&remark);
+    }
+    let Some((finding, differing_frame)) = fault else { return Ok(Status::findings_if(!errors.is_empty())) };
     report([&finding.in_file(file)]);
     Ok(Status::findings_if(differing_frame.is_some()))
 }

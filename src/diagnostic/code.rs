@@ -104,6 +104,7 @@ codes! {
     MissingInMap = "missing-in-map", Warning, "Add a rule for what is there, unless your game's code makes it.";
     MissingInGame = "missing-in-game", Warning, "Give it collision in your game, or add a rule that makes it decoration.";
     ScriptError = "script-error", Error, "Mend that line of the script.";
+    DamagedRecording = "damaged-recording", Warning, "Save what is left with `run RECORDING --save RECORDING`, or record it again.";
     NeedsGame = "needs-game", Warning, "Give --game or --godot.";
 
     // Their messages hold whatever remedy there is.

@@ -6,7 +6,8 @@ use glam::Vec2;
 pub(crate) fn unknown_word<'a>(noun: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let lower = word.to_lowercase();
     let likeness = |name: &str| {
-        strsim::jaro_winkler(&lower, name) + strsim::normalized_damerau_levenshtein(&lower, name)
+        let name = name.to_lowercase();
+        strsim::jaro_winkler(&lower, &name) + strsim::normalized_damerau_levenshtein(&lower, &name)
     };
     match known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         Some(nearest) => format!("unknown {noun} {}; the nearest is `{nearest}`", quoted(word)),

@@ -1,5 +1,7 @@
 //! What an engine says about itself, and what it does while it runs.
 
+use crate::diagnostic::Code;
+use crate::physics::PersonsTurn;
 use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -158,6 +160,11 @@ pub(crate) trait Stepper {
 
     /// These runs come next, each after the player is replaced, so another program can play them meanwhile.
     fn foresee_runs(&mut self, _runs: &[ComingRun<'_>]) {}
+
+    /// For a game in its own window. It runs a frame of `dt` with what the person does there, or with none it stands still.
+    fn let_a_person_play(&mut self, _world: &mut World, _dt: Option<f32>) -> Result<PersonsTurn> {
+        Err(Diagnostic::new(Code::BadOption, "only a Godot game can be played in its own window"))
+    }
 
     /// Whether it can go on with this world. If not, another is started.
     fn fits(&self, _world: &World) -> bool {

@@ -46,6 +46,19 @@ struct SeenMove<'a> {
     own: Aabb,
 }
 
+/// The game does not say where its platforms are, or which of its gates are open.
+fn unknown_state(world: &World) -> LevelState {
+    LevelState { presence: Presence::None, keys: KeyRing::EVERY_KEY, ..world.state }
+}
+
+/// Runs the level's own clock through a frame that a body began at `from`.
+pub(crate) fn keep_time(world: &mut World, dt: f32, from: Vec2) {
+    let ride = world.terrain.has_mechanisms().then(|| Ride::idle(unknown_state(world), dt, from));
+    world.rides.clear();
+    world.rides.extend(ride);
+    world.state = world.state.later_by(dt);
+}
+
 impl IntentGuesser {
     pub(crate) fn for_a_game(spawn: Vec2, is_irregular: bool) -> Self {
         Self { is_irregular, spawn: Some(spawn), ..Self::default() }
@@ -58,8 +71,7 @@ impl IntentGuesser {
         self.keys = input.keys;
         self.drop_left_s = if input.keys.holds(Keys::DOWN) { DROP_S } else { self.drop_left_s - input.dt };
 
-        // The game does not say where its platforms are, or which of its gates are open.
-        let unknown = LevelState { presence: Presence::None, keys: KeyRing::EVERY_KEY, ..world.state };
+        let unknown = unknown_state(world);
         let around = Surroundings { state: &unknown, ..world.surroundings() };
         let before = world.bodies[0];
         let mut body = moved_as(before, seen, input.keys);
@@ -72,11 +84,7 @@ impl IntentGuesser {
         world.bodies_mut()[0] = body;
         world.motions.clear();
         world.motions.push(motion);
-        world.rides.clear();
-        world
-            .rides
-            .extend(world.terrain.has_mechanisms().then(|| Ride::idle(unknown, input.dt, motion.from)));
-        world.state = world.state.later_by(input.dt);
+        keep_time(world, input.dt, motion.from);
     }
 
     fn motion(

@@ -5,7 +5,7 @@ mod lives;
 
 use glam::Vec2;
 
-pub(crate) use intent::IntentGuesser;
+pub(crate) use intent::{IntentGuesser, keep_time};
 pub(crate) use lives::LifeWatch;
 
 use crate::live::FrameFacts;

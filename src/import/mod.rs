@@ -16,7 +16,7 @@ mod value_count;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use godot::main_scene_of;
+pub(crate) use godot::{PropertyHolder, PropertyLine, line_of_a_property, main_scene_of};
 pub(crate) use importer::{
     EditorWords, Extract, FilePlace, Imported, Importer, LevelAddress, ListedLevel, Scope,
 };

@@ -2,6 +2,7 @@
 
 use super::diagnosis::{Cure, Diagnosis};
 use super::episodes::GlitchLog;
+use super::game_cure::cure_in_the_game;
 use super::witnessed::diagnosis_of;
 use super::{Episode, Glitch, Judge};
 use crate::diagnostic::{short, short_pair};
@@ -32,7 +33,10 @@ impl Cure {
 
 pub(crate) fn diagnose(run: &Run, episodes: &[Episode], episode: &Episode) -> Diagnosis {
     if let Some((witness, facts)) = episode.glitch.witness.zip(run.facts(episode.first)) {
-        return diagnosis_of(&episode.glitch, witness, &facts, run.surroundings(episode.first).settings);
+        let diagnosis =
+            diagnosis_of(&episode.glitch, witness, &facts, run.surroundings(episode.first).settings);
+        let cure = diagnosis.script.is_none().then(|| cure_in_the_game(run, episodes, episode)).flatten();
+        return Diagnosis { cures: cure.into_iter().collect(), ..diagnosis };
     }
     if run.source().stand_in().is_some() {
         return Diagnosis::of(what_happened(run, &episode.glitch), cause_in_the_model(run, episode));
@@ -50,7 +54,11 @@ pub(crate) fn diagnose(run: &Run, episodes: &[Episode], episode: &Episode) -> Di
         let preset = Preset::named(name).ok();
         cures.extend(
             preset
-                .map(|preset| Cure { label: format!("the {name} preset"), overrides: preset.overrides() })
+                .map(|preset| Cure {
+                    label: format!("the {name} preset"),
+                    overrides: preset.overrides(),
+                    tuning: None,
+                })
                 .filter(works),
         );
     }
@@ -129,7 +137,7 @@ fn candidates(glitch: &Glitch, dt: f32, settings: &Settings) -> Vec<Cure> {
         let mut overrides = Overrides::default();
         overrides.parse(key, &value).ok()?;
         let label = label_of(engine.profile(), key, &value);
-        (overrides.applied_to(*settings) != *settings).then_some(Cure { label, overrides })
+        (overrides.applied_to(*settings) != *settings).then_some(Cure { label, overrides, tuning: None })
     };
     switches
         .chain(measured.into_iter().map(|(key, value)| (key, value.to_string())))

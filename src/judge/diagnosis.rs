@@ -31,4 +31,6 @@ pub(crate) struct Cure {
     /// `axis_order = x-then-y`.
     pub label: String,
     pub overrides: Overrides,
+    /// In their place, for a game: one of its own numbers.
+    pub tuning: Option<(String, f64)>,
 }

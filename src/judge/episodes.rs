@@ -7,7 +7,7 @@ use crate::physics::GlitchKind;
 use crate::sim::Run;
 
 /// The same glitch coming back within this many frames is one episode.
-const EPISODE_GAP: usize = 8;
+pub(crate) const EPISODE_GAP: usize = 8;
 
 /// One glitch, over the frames that it lasts.
 #[derive(Clone, Copy, Debug, PartialEq)]

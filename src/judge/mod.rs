@@ -1,21 +1,25 @@
 //! The glitch judge. It is not the solver: it sees only where a box was, meant to go and ended, and what is solid.
 
+mod breakpoint;
 mod csv;
 pub(crate) mod cure;
 mod depth;
 mod diagnosis;
 mod episodes;
 mod facts;
+mod game_cure;
 mod ride;
 mod step;
 #[cfg(test)]
 mod tests;
 mod witnessed;
 
+pub(crate) use breakpoint::{Breakpoints, FrameEnd, Quantity, Relation, VariableWatch};
 pub(crate) use csv::{Aside, ExtraColumns, write_csv, write_csv_of};
 pub(crate) use cure::diagnose;
 pub(crate) use diagnosis::{Cure, Diagnosis};
-pub(crate) use episodes::{Episode, GlitchLog};
+pub(crate) use episodes::{EPISODE_GAP, Episode, GlitchLog};
+pub(crate) use witnessed::diagnosis_of;
 
 use std::sync::Arc;
 

@@ -12,7 +12,7 @@ fn tenths(length_px: f32) -> String {
     short((length_px * 10.0).round() / 10.0)
 }
 
-pub(super) fn diagnosis_of(
+pub(crate) fn diagnosis_of(
     glitch: &Glitch,
     witness: Witness,
     facts: &FrameFacts,
@@ -44,10 +44,9 @@ pub(super) fn diagnosis_of(
         GlitchKind::LostFloor => (
             format!("The player lost the floor while running down {node}, at {at}, so `is_on_floor()` is false."),
             format!(
-                "It goes {} px a frame, so the slope drops away by more than its `floor_snap_length` of {} px. {} px holds any slope up to 45°.",
+                "It goes {} px a frame, so the slope drops away by more than its `floor_snap_length` of {} px.",
                 tenths(stride.x.abs()),
                 short(settings.floor_snap_length),
-                (stride.x.abs() + 1.0).ceil(),
             ),
         ),
         GlitchKind::Tunnel => (

@@ -28,6 +28,11 @@ impl Level {
         self.file.underlay.as_ref().map_or(self, |underlay| &underlay.opened)
     }
 
+    /// The level that gives its art, which is another than was opened where the game has gone on from a menu.
+    pub(crate) fn drawn(self: &Arc<Self>) -> &Arc<Self> {
+        self.file.underlay.as_ref().map_or(self, |underlay| &underlay.drawn)
+    }
+
     /// Whether the game is in the scene that this is of.
     pub(crate) fn is_the_scene_of(&self, facts: &FrameFacts) -> bool {
         self.file.underlay.as_ref().is_some_and(|underlay| underlay.scene == facts.scene)
@@ -84,7 +89,7 @@ impl Level {
             underlay: Some(Underlay {
                 opened: self.clone(),
                 drawn: drawn.clone(),
-                scene: scene.into(),
+                scene: if world.player().is_some() { scene.into() } else { Arc::default() },
                 first_layer,
                 things_drawn,
             }),

@@ -45,7 +45,7 @@ pub(crate) struct Underlay {
     pub opened: Arc<Level>,
     /// What gives the art. It is another where the game went on from a menu.
     pub drawn: Arc<Level>,
-    /// The game's own name for that.
+    /// The game's own name for that. It is empty for a world that had no player yet, and so is not known.
     pub scene: Arc<str>,
     /// The map's layers before this one are only art.
     pub first_layer: usize,
@@ -91,6 +91,18 @@ impl MapFile {
             underlay: None,
             measured: None,
         }
+    }
+
+    /// With nothing in it, for a map that is not there.
+    pub(crate) fn standing_in_for(path: PathBuf) -> Self {
+        let message = "the map is not there, so no art is shown; --map says where it is";
+        let imported = Imported {
+            map: Map { tile_size: glam::IVec2::splat(16), ..Map::default() },
+            diagnostics: vec![Diagnostic::new(Code::MissingImage, message).in_file(&path)],
+            sources: BTreeSet::from([path.clone()]),
+            fingerprint: 0,
+        };
+        Self::new(LevelAddress::of(&path), import::importer_for(&files::Disk, &path), imported)
     }
 
     pub(crate) fn path(&self) -> &Path {

@@ -145,15 +145,14 @@ impl ScriptFault {
         (&self.file, self.line) == (&other.file, other.line)
     }
 
-    /// `player.gd:21`.
-    pub(crate) fn place(&self) -> String {
-        ScriptLine { file: self.file.clone(), line: self.line }.to_string()
+    pub(crate) fn script_line(&self) -> ScriptLine {
+        ScriptLine { file: self.file.clone(), line: self.line }
     }
 
     pub(crate) fn diagnostic(&self) -> Diagnostic {
         let deed = if self.uncompiled { "does not compile" } else { "raises an error" };
         let message =
-            format!("{} {deed}: {}", self.place(), escaped(self.message.trim_end_matches('.'), &[]));
+            format!("{} {deed}: {}", self.script_line(), escaped(self.message.trim_end_matches('.'), &[]));
         Diagnostic::new(Code::ScriptError, message).in_script(&self.file, self.line)
     }
 }

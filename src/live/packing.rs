@@ -96,7 +96,12 @@ impl Forecast {
     }
 }
 
-pub(crate) fn pack<T: Serialize + Numbers>(mut value: T) -> Vec<u8> {
+pub(crate) fn pack<T: Serialize + Numbers>(value: T) -> Vec<u8> {
+    pack_as(value, |json| json.into())
+}
+
+/// `edit` may change the texts in its JSON.
+pub(crate) fn pack_as<T: Serialize + Numbers>(mut value: T, edit: impl Fn(&str) -> Vec<u8>) -> Vec<u8> {
     let mut forecasts = FxHashMap::<NumberSlot, Forecast>::default();
     let mut misses: Vec<i32> = Vec::new();
     value.visit(&mut NumberVisitor(&mut |slot, number| {
@@ -104,9 +109,9 @@ pub(crate) fn pack<T: Serialize + Numbers>(mut value: T) -> Vec<u8> {
         misses.push(number.to_bits().wrapping_sub(forecast.bits()).cast_signed());
         forecast.learn(std::mem::take(number));
     }));
-    let json = serde_json::to_vec(&(value, misses)).expect("frames hold nothing that JSON cannot");
+    let json = serde_json::to_string(&(value, misses)).expect("frames hold nothing that JSON cannot");
     let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-    packer.write_all(&json).and_then(|()| packer.finish()).expect("memory can be written")
+    packer.write_all(&edit(&json)).and_then(|()| packer.finish()).expect("memory can be written")
 }
 
 /// Fails with the cause.

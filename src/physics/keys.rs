@@ -57,6 +57,11 @@ impl Keys {
         Self(if held { self.0 | keys.0 } else { self.0 - keys.0 }, self.1)
     }
 
+    /// Whether any of the six is in both.
+    pub(crate) fn meets(self, other: Self) -> bool {
+        !self.0.is_disjoint(other.0)
+    }
+
     /// With one of a game's own, such as `action:grab` or `key:Enter`. `None` once too many sets of those are in use.
     pub(crate) fn with_other(self, name: &str) -> Option<Self> {
         let names = self.others().chain([name.to_owned()]).collect();

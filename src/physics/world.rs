@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec2;
 
 use super::{
-    Body, ContactModel, Dynamics, LevelState, Motion, Pair, Ride, Settings, Support, Surroundings, Terrain,
-    pairs,
+    Body, ContactModel, Directions, Dynamics, LevelState, Motion, Pair, Ride, Settings, Support,
+    Surroundings, Terrain, pairs,
 };
 use crate::live::FrameFacts;
 
@@ -40,6 +40,8 @@ pub struct World {
     pub(crate) dynamics: Dynamics,
     /// What a running game said of the last frame.
     pub(crate) facts: Option<Arc<FrameFacts>>,
+    /// What is to be done to such a game.
+    pub(crate) directions: Option<Arc<Directions>>,
     /// Found when first asked for, so a game that never asks never pays.
     pairs: OnceLock<Vec<Pair>>,
 }
@@ -61,6 +63,7 @@ impl World {
             state: LevelState::START,
             dynamics: Dynamics::default(),
             facts: None,
+            directions: None,
             pairs: OnceLock::new(),
         }
     }
@@ -144,6 +147,10 @@ impl World {
             contact_model: self.contact_model,
             state: &self.state,
         }
+    }
+
+    pub(crate) fn directions_mut(&mut self) -> &mut Directions {
+        Arc::make_mut(self.directions.get_or_insert_default())
     }
 
     pub(crate) fn forget_pairs(&mut self) {

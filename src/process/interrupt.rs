@@ -34,3 +34,8 @@ pub(crate) fn close_by(close: impl Fn() + Send + Sync + 'static) {
 pub(crate) fn has_come() -> bool {
     HAS_COME.load(Ordering::SeqCst)
 }
+
+/// For a command that an interrupt is the usual way to end.
+pub(crate) fn forgive() {
+    HAS_COME.store(false, Ordering::SeqCst);
+}

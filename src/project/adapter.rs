@@ -17,7 +17,8 @@ macro_rules! godot_parts {
 }
 
 const GODOT_PARTS: &[(&str, &str)] = &godot_parts! {
-    "controls" "errors" "headless" "hooks" "keepsake" "moves" "player" "search" "shapes" "stage" "tiles" "variables" "world"
+    "controls" "errors" "events" "feeder" "headless" "hooks" "keepsake" "moves" "person" "player" "search" "shapes"
+    "stage" "tiles" "tunables" "tuner" "variables" "world"
 };
 
 impl Adapter {

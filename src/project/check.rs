@@ -1,5 +1,6 @@
 //! Checking files and folders: lints, recordings, exits, and the targets that the settings file lists.
 
+use super::game_runs::needs_the_game;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -245,20 +246,23 @@ fn check_map(
 }
 
 fn check_in_the_game(opened: &mut Opened, options: &Options, progress: &Progress) -> Result<Vec<Finding>> {
-    if let Some(request) = &options.game {
-        opened.start_game(request, progress)?;
+    // What is left of a test may be the very frames in which nothing goes wrong.
+    for damage in opened.warnings.iter_mut().filter(|warning| warning.kind == Code::DamagedRecording) {
+        damage.severity = Severity::Error;
     }
+    let Some(request) = &options.game else { return Ok(vec![needs_the_game().into()]) };
+    opened.start_game(request, progress)?;
     let finding = |(diagnostic, frame): (Diagnostic, Option<usize>)| Finding {
         frame: frame.map(|frame| frame as i64),
         basis: frame.map(|_| Basis::Game),
         ..diagnostic.into()
     };
-    Ok(opened.verify()?.map(finding).into_iter().collect())
+    Ok(opened.verify()?.fault.map(finding).into_iter().collect())
 }
 
 /// Where a recording no longer replays, its end is searched for.
 fn check_recording(opened: &Opened, search: ReachOptions, progress: &Progress) -> Result<Vec<Finding>> {
-    let Some((recording, (diagnostic, frame))) = opened.recording.as_ref().zip(opened.verify()?) else {
+    let Some((recording, (diagnostic, frame))) = opened.recording.as_ref().zip(opened.verify()?.fault) else {
         return Ok(Vec::new());
     };
     let Some(frame) = frame else { return Ok(vec![diagnostic.into()]) };

@@ -1,5 +1,9 @@
 //! Starting the user's own game on a level.
 
+use super::scenes::level_of_a_scene;
+use crate::live::LiveWorld;
+use crate::sim::{Event, PlayedInGame, Take};
+use crate::source::Source;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -8,15 +12,13 @@ use std::time::Duration;
 use super::cache::{GameCache, hash_of};
 use super::godot::{GodotChoices, GodotProject, godot_project_of, movement_fingerprint, remember_godot};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::files::{self, RememberingDisk};
+use crate::files;
 use crate::fit::game::{Measurement, measure};
-use crate::import::LevelAddress;
 use crate::level::{Level, MapFile, Measured};
 use crate::physics::settings::Overrides;
-use crate::physics::{Kinds, Settings};
+use crate::physics::{Kinds, Settings, Tuning};
 use crate::process::locked;
-use crate::sim::Script;
-use crate::source::game::{Game, Greeted, Launch, LinkedGame};
+use crate::source::game::{Entrance, Game, Greeted, Launch, LinkedGame, tunable_named};
 use crate::task::Progress;
 
 pub(crate) const USUAL_PATIENCE: Duration = Duration::from_secs(10);
@@ -35,8 +37,7 @@ pub(crate) enum GameCommand {
 pub(crate) struct GameRequest {
     pub command: GameCommand,
     pub patience: Duration,
-    /// What is played first after each reset, such as the way through a menu.
-    pub opening: Script,
+    pub entrance: Entrance,
     started: Arc<Mutex<StartedGames>>,
 }
 
@@ -60,8 +61,8 @@ pub(crate) struct StartedGame {
 }
 
 impl GameRequest {
-    pub(crate) fn new(command: GameCommand, patience: Duration, opening: Script) -> Self {
-        Self { command, patience, opening, started: Arc::default() }
+    pub(crate) fn new(command: GameCommand, patience: Duration, entrance: Entrance) -> Self {
+        Self { command, patience, entrance, started: Arc::default() }
     }
 
     /// With nothing measured but what the game says of itself. `given` are the user's settings.
@@ -77,16 +78,21 @@ impl GameRequest {
             let message = "your game plays the level as its files have it; clear the sketch first";
             return Err(Diagnostic::new(Code::BadOption, message));
         }
+        let is_by_hand = self.entrance.is_by_hand;
+        let scene = &game.greeting.level;
         let level = match &game.built_world {
-            Some(world) => Arc::new(opened.in_world(
-                &level_shown(opened, &game),
-                &game.greeting.level,
-                world,
-                &game.habits.moving,
-            )?),
+            // Its frames, and not its start, say which scene is on show.
+            Some(_) if is_by_hand && level.file.underlay.is_some() => level.clone(),
+            Some(world) => Arc::new(match level_of_a_scene(opened, scene) {
+                Some(drawn) if !is_by_hand || Arc::ptr_eq(&drawn, opened) => {
+                    opened.in_world(&drawn, scene, world, &game.habits.moving)?
+                }
+                _ if is_by_hand => opened.in_world(opened, "", &LiveWorld::default(), &[])?,
+                _ => opened.in_world(opened, scene, world, &game.habits.moving)?,
+            }),
             None => opened.clone(),
         };
-        if !level.terrain.kinds.meets(Kinds::GROUND) {
+        if !level.terrain.kinds.meets(Kinds::GROUND) && !is_by_hand {
             let whose = if game.built_world.is_some() {
                 "the running game"
             } else {
@@ -123,17 +129,21 @@ impl GameRequest {
             return Err(Diagnostic::new(Code::BadOption, message));
         }
         let mut started = locked(&self.started);
-        let key = format!("{} {}", file.full_path(), self.opening.to_text(0.0));
+        let key = format!(
+            "{} {:x}",
+            file.full_path(),
+            hash_of(format!("{:?}", PlayedInGame::entered_by(&self.entrance)))
+        );
         if let Some(game) = started.by_level.get(&key) {
             return Ok(game.clone());
         }
-        let opening = self.opening.stretches().iter().map(|(frames, input)| (*frames, input.keys)).collect();
+        let entrance = self.entrance.clone();
         let game = match &self.command {
             GameCommand::Line(line) => {
                 let level = (files::absolute(file.path()), file.address.name.clone());
                 progress.begin("Starting the game", None);
                 Game::start(
-                    Greeted::by(Launch { opening, ..Launch::of_a_line(line, level, self.patience) })?,
+                    Greeted::by(Launch { entrance, ..Launch::of_a_line(line, level, self.patience) })?,
                     None,
                 )?
             }
@@ -147,7 +157,9 @@ impl GameRequest {
                     None => GodotProject::prepare(folder, choices, progress)?,
                 };
                 let project = started.project.insert(project);
-                let launch = Launch { opening, ..project.launch_on(level, choices, self.patience) };
+                let scene = entrance.scene.clone().unwrap_or_else(|| project.resource_path(file.path()));
+                let entrance = Entrance { scene: Some(scene), ..entrance };
+                let launch = Launch { entrance, ..project.launch_on(level, choices, self.patience) };
                 let (cache, fingerprint) = project.cache();
                 let name = ("habits", &key, choices);
                 progress.begin("Starting the game", None);
@@ -168,17 +180,6 @@ impl GameRequest {
     }
 }
 
-/// The scene that the game has gone on to from its menu gives the art, if it can be read.
-fn level_shown(opened: &Arc<Level>, game: &Game) -> Arc<Level> {
-    let scene = game.greeting.level.strip_prefix("res://").zip(godot_project_of(&opened.file));
-    let other = scene
-        .map(|(scene, project)| project.join(scene))
-        .filter(|path| *path != files::absolute(opened.file.path()));
-    let file = other.and_then(|path| MapFile::load(&RememberingDisk::default(), LevelAddress::of(path)).ok());
-    let level = file.and_then(|file| Level::new(Arc::new(file), opened.rulebook.clone()).ok());
-    level.map_or_else(|| opened.as_in_the_files().clone(), Arc::new)
-}
-
 fn store_of(file: &MapFile) -> Option<(GameCache, impl std::hash::Hash, impl FnOnce() -> u64)> {
     let project = godot_project_of(file)?;
     let cache = GameCache::of(&project).ok()?;
@@ -194,6 +195,24 @@ pub(super) fn recall_what_was_measured(file: &MapFile) -> Option<Measured> {
 }
 
 impl StartedGame {
+    /// A game tells its numbers once it has a player, which a person's play may take a while to get to.
+    /// This fails if the take changes a number that the game does not have.
+    pub(crate) fn get_ready_to_tune(&self, take: &Take, progress: &Progress) -> Result<()> {
+        let source = Source::game(&self.level, &self.linked);
+        let game = &self.linked.game;
+        let tunings = take.events.iter().filter_map(|(_, event)| match event {
+            Event::Tune(tuning) => Some(tuning),
+            _ => None,
+        });
+        let names: Vec<&String> = tunings.flat_map(Tuning::keys).collect();
+        if !names.is_empty() && game.entrance().is_by_hand && game.tunables().is_empty() {
+            let mut untuned = take.clone();
+            untuned.events.retain(|(_, event)| !matches!(event, Event::Tune(_)));
+            untuned.play(&source, |_, _| progress.advance(0).map(|()| game.tunables().is_empty()))?;
+        }
+        names.into_iter().try_for_each(|name| tunable_named(game.tunables(), name).map(drop))
+    }
+
     /// Plays the experiments, and keeps what they show.
     pub(crate) fn measure(&self, progress: &Progress) -> Result<Measurement> {
         let measurement = measure(&self.level, &self.linked, progress)?;

@@ -1,12 +1,14 @@
 //! Recordings of the user's own game, and what replaying one says of a bug that it was kept for.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::diagnostic::{Code, Diagnostic, Result, Severity, short_pair};
-use crate::judge::GlitchLog;
-use crate::judge::diagnose;
-use crate::sim::{Recording, Run, Take, Timeline};
-use crate::source::Source;
+use glam::Vec2;
+
+use crate::diagnostic::{Code, Diagnostic, Result, Severity, counted, quoted, short_pair};
+use crate::judge::{Episode, GlitchLog, diagnose};
+use crate::sim::{Recording, Run, RunParting, Take, Timeline};
+use crate::source::{Source, Takes};
 use crate::task::Progress;
 
 /// A mend must keep so many more frames clear, and not merely put the glitch off.
@@ -18,20 +20,39 @@ pub(crate) fn recording_of(source: &Source, take: &Take, folder: Option<&Path>) 
         return Recording::new(&source.level, take, folder);
     }
     let (run, failure) = played(source, take)?;
-    let shows = failure.map(|failure| failure.kind).or_else(|| first_glitch(&run));
+    let shows = failure.map(|failure| failure.kind).or_else(|| code_of(first_glitch(&run, 0..=usize::MAX)));
     Ok(Recording::of_a_game(&run, take, shows, folder))
 }
 
 /// The same for frames that are there already, so that a game is not waited for.
 pub(crate) fn recording_of_a_run(run: &Run, folder: Option<&Path>) -> Result<Recording> {
-    match run.source().stand_in() {
-        Some(_) => Ok(Recording::of_a_game(run, &run.take(), first_glitch(run), folder)),
-        None => Recording::new(run.level(), &run.take(), folder),
-    }
+    recording_of_a_stretch(run, 0..=run.last(), folder)
 }
 
-fn first_glitch(run: &Run) -> Option<Code> {
-    GlitchLog::of(run).episodes().first().map(|episode| episode.glitch.kind.code())
+/// It holds the frames before the stretch too, since a replay can begin only at the start.
+pub(crate) fn recording_of_a_stretch(
+    run: &Run,
+    frames: RangeInclusive<usize>,
+    folder: Option<&Path>,
+) -> Result<Recording> {
+    let take = run.take().up_to(*frames.end());
+    if run.source().stand_in().is_none() {
+        return Recording::new(run.level(), &take, folder);
+    }
+    let mut recording = Recording::of_a_game(run, &take, code_of(first_glitch(run, frames.clone())), folder);
+    if let Some(played) = &mut recording.played_in_game {
+        played.judged_from = Some(*frames.start()).filter(|first| *first > 0);
+    }
+    Ok(recording)
+}
+
+fn code_of(episode: Option<Episode>) -> Option<Code> {
+    Some(episode?.glitch.kind.code())
+}
+
+fn first_glitch(run: &Run, frames: RangeInclusive<usize>) -> Option<Episode> {
+    let is_within = |episode: &&Episode| episode.last >= *frames.start() && episode.first <= *frames.end();
+    GlitchLog::of(run).episodes().iter().find(is_within).copied()
 }
 
 /// The frames, and what the game did wrong after them, if anything.
@@ -42,71 +63,143 @@ fn played(source: &Source, take: &Take) -> Result<(Run, Option<Diagnostic>)> {
     }
 }
 
-/// What is wrong with a recording now, and from which frame.
+/// What replaying a recording shows.
+#[derive(Default)]
+pub(crate) struct ReplayVerdict {
+    /// What is wrong now, and from which frame.
+    pub fault: Option<(Diagnostic, Option<usize>)>,
+    /// Sentences on whether it is as it was recorded, and whether what it was kept for is gone.
+    pub remarks: Vec<String>,
+}
+
+/// Where a recording showed a bug.
+struct KeptBug {
+    code: String,
+    frame: usize,
+    corner: Vec2,
+}
+
+pub(super) fn needs_the_game() -> Diagnostic {
+    let message = "the keys were played in your own game, so without it nothing can be proved";
+    Diagnostic::new(Code::NeedsGame, message)
+}
+
+/// `recorded` are the recording's own frames, if it has them.
 pub(super) fn verify(
     recording: &Recording,
+    recorded: Option<&Run>,
     source: &Source,
     take: &Take,
-) -> Result<Option<(Diagnostic, Option<usize>)>> {
+) -> Result<ReplayVerdict> {
+    let only = |fault| Ok(ReplayVerdict { fault, remarks: Vec::new() });
     match (&recording.played_in_game, source.stand_in()) {
-        (None, None) => recording.verify(source, take),
-        (Some(played), Some(_)) if played.shows.is_none() => recording.verify(source, take),
-        (_, Some(_)) => first_fault(recording, source, take),
-        (Some(_), None) => {
-            let message = "the keys were played in your own game; without it they run under its model, which proves nothing";
-            Ok(Some((Diagnostic::new(Code::NeedsGame, message), None)))
+        _ if source.abilities().takes == Takes::Nothing => only(None),
+        (None, None) => only(recording.verify(source, take)?),
+        (Some(played), Some(_)) if played.shows.is_none() && recorded.is_none() => {
+            only(recording.verify(source, take)?)
         }
+        (_, Some(_)) => verify_in_the_game(recording, recorded, source, take),
+        (Some(_), None) => only(Some((needs_the_game().with_consequence("they run under its model"), None))),
     }
 }
 
-fn first_fault(
+fn bug_in(recording: &Recording, recorded: Option<&Run>, take: &Take, judged_from: usize) -> Option<KeptBug> {
+    let seen = recorded.and_then(|run| first_glitch(run, judged_from..=usize::MAX)).map(|episode| KeptBug {
+        code: episode.glitch.kind.code().name().to_owned(),
+        frame: episode.first,
+        corner: episode.glitch.motion.to,
+    });
+    seen.or_else(|| {
+        let code = recording.played_in_game.as_ref()?.shows.clone()?;
+        Some(KeptBug { code, frame: take.script.frames(), corner: recording.end_position() })
+    })
+}
+
+fn verify_in_the_game(
     recording: &Recording,
+    recorded: Option<&Run>,
     source: &Source,
     take: &Take,
-) -> Result<Option<(Diagnostic, Option<usize>)>> {
+) -> Result<ReplayVerdict> {
+    let judged_from = recording.played_in_game.as_ref().and_then(|played| played.judged_from).unwrap_or(0);
+    let bug = bug_in(recording, recorded, take, judged_from);
     let mut longer = take.clone();
     if let Some(last) = take.script.inputs().last() {
-        longer.script.push(FRAMES_AFTER, last);
+        let bug_frame =
+            bug.as_ref().map_or(if recorded.is_some() { 0 } else { take.script.frames() }, |bug| bug.frame);
+        longer.script.push((bug_frame + FRAMES_AFTER).saturating_sub(take.script.frames()), last);
     }
     let (run, failure) = played(source, &longer)?;
+    let parting = recorded.map(|recorded| RunParting::of(recorded, &run));
+    let mut remarks = Vec::from_iter(
+        parting.as_ref().map(|parting| likeness_in_words(parting.as_ref(), take.script.frames())),
+    );
+    let parting = parting.flatten();
+
     let log = GlitchLog::of(&run);
-    let Some(episode) = log.episodes().first() else {
-        return Ok(match failure {
-            Some(failure) => Some((Diagnostic { file: None, ..failure }, Some(run.last() + 1))),
-            None if recording.played_in_game.is_some() => why_nothing_is_proved(recording, &run, take)?,
-            None => None,
-        });
+    let fault = if let Some(episode) = log.episodes().iter().find(|episode| episode.last >= judged_from) {
+        let diagnosis = diagnose(&run, log.episodes(), episode);
+        let mut glitch = diagnosis.diagnostic(episode.glitch.kind.code()).at(episode.glitch.motion.to);
+        let cause = if diagnosis.script.is_some() { diagnosis.cause.as_str() } else { "" };
+        glitch.message =
+            format!("your game has a glitch here. {} {cause}", diagnosis.what).trim_end().to_owned();
+        Some((glitch.in_place(format!("frame {}", episode.first)), episode.first))
+    } else if let Some(failure) = failure {
+        Some((Diagnostic { file: None, ..failure }, run.last() + 1))
+    } else if let Some(bug) = &bug {
+        let of_the_path =
+            parting.and_then(|parting| parting.of_the_path).or_else(|| recording.first_difference_from(&run));
+        let doubt = why_nothing_is_proved(bug, of_the_path, &run);
+        remarks.extend(
+            doubt.is_none().then(|| {
+                format!("Mended: the {} that this recording was kept for is gone.", quoted(&bug.code))
+            }),
+        );
+        doubt
+    } else if let Some(parting) = parting.filter(|parting| parting.of_the_path.is_some()) {
+        remarks.clear();
+        Some((Diagnostic::new(Code::ReplayDiffers, parting.in_words()), parting.frame))
+    } else {
+        None
     };
-    let diagnosis = diagnose(&run, log.episodes(), episode);
-    let mut glitch = diagnosis.diagnostic(episode.glitch.kind.code()).at(episode.glitch.motion.to);
-    glitch.message = format!("your game has a glitch here. {}", diagnosis.what);
-    Ok(Some((glitch.in_place(format!("frame {}", episode.first)), Some(episode.first))))
+    Ok(ReplayVerdict { fault: fault.map(|(fault, frame)| (fault, Some(frame))), remarks })
+}
+
+/// As a sentence.
+pub(crate) fn likeness_in_words(parting: Option<&RunParting>, frames: usize) -> String {
+    match parting {
+        Some(parting) => format!("In your game, {}.", parting.in_words()),
+        None => format!("Your game replays all {} bit for bit.", counted(frames, "frame")),
+    }
 }
 
 /// A clean replay shows a mend only if the game still works, and the keys still lead to where the bug was.
-fn why_nothing_is_proved(
-    recording: &Recording,
-    run: &Run,
-    take: &Take,
-) -> Result<Option<(Diagnostic, Option<usize>)>> {
+fn why_nothing_is_proved(bug: &KeptBug, parting: Option<usize>, run: &Run) -> Option<(Diagnostic, usize)> {
     let source = run.source();
-    let settings = source.settings_with(&take.overrides);
+    let settings = run.surroundings(0).settings;
     let doubt = |diagnostic: Diagnostic, frame: usize| {
-        Ok(Some((diagnostic.with_consequence("so a replay without the bug proves nothing"), Some(frame))))
+        Some((diagnostic.with_consequence("so a replay without the bug proves nothing"), frame))
     };
-    if let Some(error) = source.diagnostics(&settings).into_iter().find(|said| said.kind == Code::ScriptError)
+    if let Some(error) = source.diagnostics(settings).into_iter().find(|said| said.kind == Code::ScriptError)
     {
         return doubt(error.with_severity(Severity::Error), 1);
     }
-    let parting = recording.first_difference_from(run).unwrap_or(usize::MAX);
-    let near_px = 2.0 * (settings.body_size() + source.level.file.map.cell_size()).max_element();
-    let is_near = |frame: usize| run.bodies(frame)[0].position.distance(recording.end_position()) <= near_px;
-    if parting.saturating_add(FRAMES_AFTER) < take.script.frames() && !(0..=run.last()).any(is_near) {
-        let message = format!(
-            "the run differs from frame {parting} on, and never comes near {}, where the bug was",
-            short_pair(recording.end_position())
-        );
-        return doubt(Diagnostic::new(Code::ReplayDiffers, message), parting);
+    let parting = parting.filter(|parting| parting + FRAMES_AFTER < bug.frame)?;
+    if comes_near(run, bug.corner, parting) {
+        return None;
     }
-    Ok(None)
+    let message = format!(
+        "the run differs from frame {parting} on, and never comes near {}, where the bug was",
+        short_pair(bug.corner)
+    );
+    doubt(Diagnostic::new(Code::ReplayDiffers, message), parting)
+}
+
+/// Whether the player's corner does, from this frame on.
+pub(crate) fn comes_near(run: &Run, corner: Vec2, from: usize) -> bool {
+    (from..=run.last()).any(|frame| {
+        let body = &run.bodies(frame)[0];
+        let near_px = 2.0 * (body.collider.size() + run.level().file.map.cell_size()).max_element();
+        body.position.distance(corner) <= near_px
+    })
 }

@@ -1,5 +1,8 @@
 //! Opening a map, a recording or something built in, with the options that the window and every command share.
 
+use super::scenes::world_as_it_began;
+use crate::physics::Tuning;
+use crate::source::game::Entrance;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,7 +13,7 @@ use super::config::Config;
 use super::following::OutsideChange;
 use super::gallery::GALLERY;
 use super::game::{GameRequest, StartedGame, recall_what_was_measured};
-use super::game_runs;
+use super::game_runs::{self, ReplayVerdict};
 use super::output::Outputs;
 use super::settings_file::{Location, Project};
 use super::unsaved::UnsavedWork;
@@ -22,7 +25,7 @@ use crate::level::{Demo, Level, MapFile};
 use crate::physics::settings::Overrides;
 use crate::sim::{Recording, Run, Take, Timeline};
 use crate::source::game::LinkedGame;
-use crate::source::{Source, Takes};
+use crate::source::{RecordedGame, Source, Takes};
 use crate::task::Progress;
 use crate::{files, import};
 
@@ -47,6 +50,8 @@ pub(crate) struct Options {
     pub presets: Vec<String>,
     /// These win over the presets.
     pub overrides: Overrides,
+    /// The game's own numbers.
+    pub tuning: Tuning,
     pub at: Option<Vec2>,
     pub velocity: Option<Vec2>,
     /// A game's trace for the window to open on the level.
@@ -55,12 +60,16 @@ pub(crate) struct Options {
     pub forgives_settings_file: bool,
     /// The user's own game, for whatever can play it. Opening a level does not start it.
     pub game: Option<GameRequest>,
+    /// The window starts it once the level is open.
+    pub starts_a_game_later: bool,
 }
 
 pub(crate) struct Opened {
     pub level: Arc<Level>,
     /// Set once the user's game has been started on the level.
     pub game: Option<Arc<LinkedGame>>,
+    /// Set for a recording that holds its frames, with the take that they are of.
+    pub recorded: Option<(Arc<RecordedGame>, Take)>,
     pub take: Take,
     /// The options' presets and settings are in it, as unsaved edits.
     pub project: Project,
@@ -113,6 +122,9 @@ pub(crate) fn open_in_stages(path: &Path, options: &Options, progress: &Progress
         let mut opened = Opened::new(file, Some(recording), options)?;
         opened.recording_path = Some(path.to_owned());
         opened.warnings.extend(warnings);
+        for warning in &mut opened.warnings {
+            warning.file.get_or_insert_with(|| path.to_owned());
+        }
         return Ok(opened);
     }
 
@@ -163,6 +175,9 @@ fn read_recording(text: &str, path: &Path, options: &Options) -> Result<(MapFile
         (None, Some(demo)) => return Ok((MapFile::of_demo_level(demo, recording.level.clone())?, recording)),
         (None, None) => {
             let found = files::find(&Disk, path, &recording.map);
+            if !found.exists && recording.has_its_world() {
+                return Ok((MapFile::standing_in_for(found.path), recording));
+            }
             if !found.exists {
                 let message = format!("the map that this was recorded on is not at {}", found.path.display());
                 return Err(Diagnostic::new(Code::UnreadableFile, message)
@@ -186,6 +201,11 @@ fn read_recording(text: &str, path: &Path, options: &Options) -> Result<(MapFile
         editor_project: options.editor_project.clone().or(recorded_project.map(|found| found.path)),
     };
     Ok((open_map_file(&options.disk, address)?, recording))
+}
+
+/// Whether it is a recording or a bundle.
+pub(crate) fn holds_a_run(path: &Path) -> bool {
+    Bundle::is_at(path) || Recording::is_at(&Disk, path)
 }
 
 /// Whether a recording failed to open only because its map is not where it says.
@@ -216,7 +236,7 @@ impl Options {
         let has_no_level =
             || import::levels_in(&self.disk, &address.file).is_ok_and(|levels| levels.is_empty());
         match import::main_scene_of(&self.disk, &address.file) {
-            Some(file) if game.opening.frames() > 0 || has_no_level() => {
+            Some(file) if game.entrance != Entrance::default() || has_no_level() => {
                 LevelAddress { file, ..address.clone() }
             }
             _ => address.clone(),
@@ -285,6 +305,16 @@ impl Opened {
         take = take.with(&given);
         take.start.at = options.at.or(take.start.at);
         take.start.velocity = options.velocity.unwrap_or(take.start.velocity);
+        if !options.tuning.is_empty() {
+            if options.game.is_none() && !options.starts_a_game_later {
+                let message =
+                    "game.NAME is a number of your own game, so that must be played; give --godot or --live";
+                return Err(Diagnostic::new(Code::BadOption, message).in_file(Path::new("--set")));
+            }
+            let changes: Vec<_> =
+                options.tuning.iter().map(|(name, value)| (name.clone(), Some(*value))).collect();
+            take = take.retuned(0, &changes);
+        }
 
         let level = match &recording {
             Some(recording) if !follows_project => recording.level_on(Arc::new(file))?,
@@ -293,9 +323,10 @@ impl Opened {
                 Level::new(Arc::new(file), project.config().rulebook.clone())?.under(sketch)?
             }
         };
-        Ok(Self {
+        let mut opened = Self {
             level: Arc::new(level),
             game: None,
+            recorded: recording.as_ref().map(Recording::recorded_game).transpose()?.flatten(),
             take,
             project,
             follows_project,
@@ -304,7 +335,31 @@ impl Opened {
             opening_frame: None,
             warnings,
             project_fault,
-        })
+        };
+        // Other settings or another start ask for a run of the model.
+        let is_as_recorded =
+            given.is_empty() && !follows_project && options.at.or(options.velocity).is_none();
+        if !is_as_recorded && options.game.is_none() {
+            opened.recorded = None;
+        }
+        opened.show_what_was_recorded(options)?;
+        Ok(opened)
+    }
+
+    fn show_what_was_recorded(&mut self, options: &Options) -> Result<()> {
+        self.warnings.extend(self.recording.as_ref().and_then(Recording::damage));
+        let Some((game, take)) = &self.recorded else { return Ok(()) };
+        if options.game.is_none() {
+            self.take = take.clone();
+        }
+        let scene =
+            self.recording.as_ref().and_then(|recording| recording.played_in_game.as_ref()?.scene.as_deref());
+        if game.first_facts.is_some() {
+            let scene = scene.unwrap_or_default();
+            let world = world_as_it_began(game.all_facts(), scene);
+            self.level = Arc::new(self.level.in_world(&self.level, scene, &world, &[])?);
+        }
+        Ok(())
     }
 
     /// The run as it was left, and its edits over the settings file as that is now.
@@ -335,6 +390,7 @@ impl Opened {
         Ok(Self {
             level: Arc::new(level),
             game: None,
+            recorded: None,
             take,
             project,
             follows_project,
@@ -346,9 +402,13 @@ impl Opened {
         })
     }
 
-    /// The user's game if it has been started, and otherwise our own engines.
+    /// The user's game if it has been started, or else the frames of a recording, or else our own engines.
     pub(crate) fn source(&self) -> Source {
-        self.game.as_ref().map_or_else(|| Source::model(&self.level), |game| Source::game(&self.level, game))
+        match (&self.game, &self.recorded) {
+            (Some(game), _) => Source::game(&self.level, game),
+            (None, Some((recorded, _))) => Source::recorded(&self.level, recorded),
+            (None, None) => Source::model(&self.level),
+        }
     }
 
     pub(crate) fn outputs(&self) -> Outputs {
@@ -362,11 +422,13 @@ impl Opened {
         (timeline.into_run(), outcome)
     }
 
-    /// For a recording, what is not as it was recorded, and the first frame that differs.
-    pub(crate) fn verify(&self) -> Result<Option<(Diagnostic, Option<usize>)>> {
-        self.recording
-            .as_ref()
-            .map_or(Ok(None), |recording| game_runs::verify(recording, &self.source(), &self.take))
+    /// For a recording, what is not as it was recorded.
+    pub(crate) fn verify(&self) -> Result<ReplayVerdict> {
+        let Some(recording) = &self.recording else { return Ok(ReplayVerdict::default()) };
+        let frames = self.recorded.as_ref().filter(|_| self.game.is_some()).map(|(game, take)| {
+            Timeline::new(&Source::recorded(&self.level, game), take, &Progress::default()).0.into_run()
+        });
+        game_runs::verify(recording, frames.as_ref(), &self.source(), &self.take)
     }
 
     /// Makes the user's game the source.
@@ -380,12 +442,13 @@ impl Opened {
             return Err(Diagnostic::new(Code::BadOption, message));
         }
         let mut request = request.clone();
-        if let Some(recording) = self.recording.as_ref().filter(|_| request.opening.frames() == 0) {
-            request.opening = recording.opening()?;
+        if let Some(recording) = self.recording.as_ref().filter(|_| request.entrance == Entrance::default()) {
+            request.entrance = recording.entrance()?;
         }
         let started = request.start(&self.level, self.take.overrides_at(0), progress)?;
         self.level = started.level.clone();
         self.game = Some(started.linked.clone());
+        started.get_ready_to_tune(&self.take, progress)?;
         Ok(started)
     }
 }

@@ -1,5 +1,6 @@
 //! Telling our own outputs, by their contents, from files that they must never replace.
 
+use super::patch;
 use std::io::Cursor;
 
 use serde::Deserialize;
@@ -20,6 +21,7 @@ pub(super) enum OutputKind {
     Constants,
     Bodies,
     Frames,
+    Patch,
     Picture,
     Animation,
 }
@@ -54,6 +56,9 @@ impl OutputKind {
                 Some(Self::Constants)
             }
             _ if text.starts_with("frame,time,dt,x,y,vx,vy,grounded,glitch") => Some(Self::Frames),
+            _ if text.starts_with(patch::HEADING) => Some(Self::Patch),
+            // One that a crash has cut short is no whole JSON.
+            _ if text.starts_with("{\n  \"format\": \"tileprobe-recording\"") => Some(Self::Recording),
             _ => None,
         }
     }
@@ -65,6 +70,7 @@ impl OutputKind {
             Self::Constants => "a file of constants",
             Self::Bodies => "an export of Box2D bodies",
             Self::Frames => "a table of frames",
+            Self::Patch => "a patch",
             Self::Picture => "a picture",
             Self::Animation => "an animation",
         }

@@ -47,10 +47,10 @@ impl UnsavedWork {
     /// Restoring starts no game, so the run is kept for our own engines.
     pub(crate) fn of(work: WorkInHand) -> Self {
         let WorkInHand { source, take, note, project, follows_project } = work;
-        let mut recording = Recording::unplayed(&source.level, &take);
+        let mut recording = Recording::unplayed(&source, &take);
         recording.note = note;
         Self {
-            map: source.level.file.full_path(),
+            map: source.level.drawn().file.full_path(),
             frames: take.script.frames(),
             recording: recording.to_text(),
             project: Some(project.with_full_path()),

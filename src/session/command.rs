@@ -2,8 +2,9 @@ use crate::level::sketch::Sketch;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Breakpoints, CompanionId, Comparison, Direction};
+use super::{CompanionId, Comparison, Direction};
 use crate::fit::{GameTrace, TraceOptions};
+use crate::judge::Breakpoints;
 use crate::physics::Keys;
 use crate::physics::settings::{Overrides, Setting, Value};
 use crate::project::Edit;

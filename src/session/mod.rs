@@ -1,6 +1,5 @@
 //! One level being played. [`Session::apply`] is the one place where commands take effect.
 
-mod breakpoint;
 mod command;
 mod companions;
 mod editing;
@@ -21,7 +20,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use breakpoint::{Breakpoints, Quantity};
 pub(crate) use command::Command;
 pub(crate) use companions::{Companion, CompanionId, Comparison, Divergence};
 pub(crate) use playback::{Direction, Playback};

@@ -27,6 +27,9 @@ pub(super) fn of_event(event: &Event) -> &'static str {
         Event::Add { .. } => "Add a body",
         Event::Configure { .. } => "Change the body",
         Event::Remove { .. } => "Remove a body",
+        Event::Tune(_) => "Retune the game",
+        Event::Input(_) => "Play",
+        Event::Mark => "Drop a marker",
     }
 }
 

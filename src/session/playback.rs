@@ -1,6 +1,6 @@
 //! Wall-clock time to frames. The frame time is a setting, so how fast the window draws changes no result.
 
-use super::Breakpoints;
+use crate::judge::Breakpoints;
 use crate::physics::{Input, Keys};
 use crate::sim::{Moment, Run};
 

@@ -1,5 +1,6 @@
 //! Moving through a run, and playing it on.
 
+use crate::judge::FrameEnd;
 use std::time::{Duration, Instant};
 
 use super::Session;
@@ -111,13 +112,27 @@ impl Session {
     pub(super) fn recheck_the_breakpoint(&mut self) {
         if self.playback.stopped_by.is_some() {
             let can_stop_here = self.cursor() > 0 && self.cursor() <= self.timeline().last();
-            let hit = || self.playback.breakpoints.hit(&self.frames, self.cursor(), self.selected_body());
+            let hit = || self.breakpoint_at_the_cursor();
             self.playback.stopped_by = can_stop_here.then(hit).flatten();
         }
     }
 
+    fn breakpoint_at_the_cursor(&self) -> Option<String> {
+        let run = self.timeline();
+        let frame = self.cursor();
+        let facts = [frame - 1, frame].map(|frame| run.facts(frame));
+        let end = |frame: usize, facts| FrameEnd { body: run.bodies(frame).get(self.selected_body()), facts };
+        let begun = self.episodes().iter().filter(|episode| episode.first == frame);
+        let begun: Vec<_> = begun.map(|episode| episode.glitch.kind).collect();
+        self.playback.breakpoints.hit(
+            end(frame - 1, facts[0].as_deref()),
+            end(frame, facts[1].as_deref()),
+            &begun,
+        )
+    }
+
     fn check_breakpoints(&mut self) {
-        let hit = self.playback.breakpoints.hit(&self.frames, self.cursor(), self.selected_body());
+        let hit = self.breakpoint_at_the_cursor();
         if let Some(reason) = hit.filter(|_| self.playback.is_playing()) {
             self.playback.pause();
             self.playback.stopped_by = Some(reason);

@@ -137,11 +137,13 @@ impl Session {
         self.catch_up()?;
         let outputs = self.outputs();
         outputs.check(&path)?;
-        let mut recording = recording_of_a_run(self.own_run()?, None)?;
-        recording.note.clone_from(&self.note);
-        let level = self.level().clone();
+        let run = self.own_run()?.clone();
+        let note = self.note.clone();
+        let level = self.level().drawn().clone();
         let cursor = self.cursor();
         Ok(Job::spawn(move |_| {
+            let mut recording = recording_of_a_run(&run, None)?;
+            recording.note = note;
             let contents = BundleContents::of(&level.file)?;
             let packed = PackedBundle::new(&level, recording, Some(cursor), &contents, &included)?;
             outputs.write(&path, &packed.bytes).map(|()| path)

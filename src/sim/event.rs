@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Start;
 use crate::physics::settings::Overrides;
-use crate::physics::{Anchor, Body, Collider, Settings, World};
-use crate::source::{Source, Takes};
+use crate::physics::{Anchor, Body, Collider, RawInput, Settings, Tuning, World};
+use crate::source::{GoingBack, Source, Takes};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -45,6 +45,12 @@ pub(crate) enum Event {
         name: String,
         collides: bool,
     },
+    /// All of a game's own numbers that are changed from here on.
+    Tune(Tuning),
+    /// What a person did in a game's window before the next frame.
+    Input(Vec<RawInput>),
+    /// The user has marked this frame.
+    Mark,
 }
 
 /// What a body is, as opposed to where it is.
@@ -98,6 +104,16 @@ pub(super) fn due_after(frame: usize, events: &[(usize, Event)]) -> impl Iterato
     events[first..].iter().take_while(move |(at, _)| *at == frame).map(|(_, event)| event)
 }
 
+/// What is in force after this frame and its events.
+pub(super) fn tuning_at(frame: usize, events: &[(usize, Event)]) -> Tuning {
+    let so_far = &events[..events.partition_point(|(at, _)| *at <= frame)];
+    let latest = so_far.iter().rev().find_map(|(_, event)| match event {
+        Event::Tune(tuning) => Some(tuning.clone()),
+        _ => None,
+    });
+    latest.unwrap_or_default()
+}
+
 /// Adds an event to those that come after this frame.
 pub(super) fn insert_after(frame: usize, event: Event, events: &mut Vec<(usize, Event)>) {
     let at = events.partition_point(|(at, _)| *at <= frame);
@@ -105,7 +121,8 @@ pub(super) fn insert_after(frame: usize, event: Event, events: &mut Vec<(usize, 
     let supersedes = |(last_frame, last): &(usize, Event)| {
         *last_frame == frame
             && match (last, &event) {
-                (Event::Settings(_), Event::Settings(_)) => true,
+                (Event::Settings(_), Event::Settings(_)) | (Event::Tune(_), Event::Tune(_)) => true,
+                (Event::Mark, Event::Mark) => true,
                 (Event::Place { body: a, .. }, Event::Place { body: b, .. }) => a == b,
                 _ => false,
             }
@@ -153,7 +170,11 @@ impl Event {
                     spec.apply_to(body);
                 }
             }
-            Self::Remove { body: 0 } => {}
+            Self::Tune(ref tuning) => world.directions_mut().tuning.clone_from(tuning),
+            Self::Input(ref input) if source.abilities().going_back == GoingBack::ByReplay => {
+                world.directions_mut().input.extend_from_slice(input)
+            }
+            Self::Remove { body: 0 } | Self::Input(_) | Self::Mark => {}
             Self::Remove { body } => {
                 world.remove_body(body);
             }
@@ -175,7 +196,8 @@ impl Event {
     /// What a source must take to play it. One that owns its settings passes over a change of ours.
     pub(crate) fn needs(&self) -> Takes {
         match self {
-            Self::Settings(_) | Self::Place { body: 0, .. } => Takes::Keys,
+            Self::Settings(_) | Self::Place { body: 0, .. } | Self::Tune(_) | Self::Input(_) => Takes::Keys,
+            Self::Mark => Takes::Nothing,
             _ => Takes::Changes,
         }
     }

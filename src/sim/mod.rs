@@ -2,10 +2,14 @@
 
 mod continuation;
 mod event;
+mod expected;
 mod game_phases;
+mod kept_frames;
 mod marker;
 mod moment;
+mod parting;
 mod phases;
+mod played;
 mod presses;
 mod recording;
 mod retime;
@@ -21,9 +25,12 @@ mod timeline;
 
 pub(crate) use event::{BodySpec, Event};
 
+pub(crate) use kept_frames::FramePacker;
 pub(crate) use marker::{Marker, MarkerKind};
 pub(crate) use moment::Moment;
+pub(crate) use parting::RunParting;
 pub(crate) use phases::phases;
+pub(crate) use played::PlayedInGame;
 pub(crate) use presses::IdlePress;
 pub(crate) use recording::{EXTENSION, Recording};
 pub(crate) use run::Run;

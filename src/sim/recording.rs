@@ -1,32 +1,30 @@
-//! A run saved as a small JSON file, with enough of its result to tell where a replay first differs.
+//! A run saved as a JSON file. That of a game holds its frames too, so that it opens whole where the game cannot run.
 
 use crate::level::sketch::Sketch;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use flate2::Crc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Event, Run, Script, Simulation, Start, Take};
+use super::expected::Expected;
+use super::kept_frames::KeptFrames;
+use super::{Event, PlayedInGame, Run, Script, Start, Take};
 use crate::diagnostic::{Code, Diagnostic, Result, short_pair};
 use crate::files::{Files, versioned};
 use crate::level::rules::{Category, Change, Rule, Rulebook};
 use crate::level::{Level, MapFile};
 use crate::physics::settings::Overrides;
-use crate::physics::{Body, Input};
-use crate::source::Source;
+use crate::source::game::Entrance;
+use crate::source::{FrameBlock, RecordedGame, Source};
 use crate::{files, import};
 
 pub(crate) const EXTENSION: &str = "tileprobe";
 const FORMAT_NAME: &str = "tileprobe-recording";
 const FORMAT: versioned::Format =
     versioned::Format { noun: "recording", code: Code::BadRecording, version: 4 };
-const CHECK_DIGITS: &[u8; 32] = b"0123456789abcdefghijklmnopqrstuv";
-/// Fifteen bits a frame. The checksum runs on, so a difference that one frame misses shows in the next.
-const DIGITS_PER_FRAME: usize = 3;
-const FRAMES_PER_LINE: usize = 30;
+const FRAMES_KEY: &str = "\"recorded_frames\":";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -44,7 +42,7 @@ pub(crate) struct Recording {
     map_hash: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub project: Option<String>,
-    /// Then the settings are those of that game's model. How the game is started is never recorded.
+    /// Then the settings are those of that game's model.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub played_in_game: Option<PlayedInGame>,
     settings: Overrides,
@@ -64,19 +62,14 @@ pub(crate) struct Recording {
     events: Vec<TimedEvent>,
     /// The frame time of every step that gives none.
     dt: f32,
-    inputs: Vec<String>,
-    expected: Expected,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct PlayedInGame {
-    /// The code of the glitch or the failure that it is kept for. Such a run is meant to change, once that is mended.
+    /// A person's own play has neither this nor the next, since it is written as it goes. Its frames hold both.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shows: Option<String>,
-    /// What was played first, as through a menu.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    start: Vec<String>,
+    inputs: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    expected: Option<Expected>,
+    /// It comes last, so that all else can be read from a file that is cut short.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    recorded_frames: Option<KeptFrames>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,81 +77,6 @@ pub(crate) struct PlayedInGame {
 struct TimedEvent {
     after_frame: usize,
     event: Event,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Expected {
-    frames: usize,
-    /// The player's, at the end.
-    position: Vec2,
-    velocity: Vec2,
-    checks: Vec<String>,
-}
-
-impl Expected {
-    fn first_difference(&self, other: &Self) -> Option<usize> {
-        let own = self.checks.concat();
-        let theirs = other.checks.concat();
-        if own == theirs
-            && (self.frames, self.position, self.velocity) == (other.frames, other.position, other.velocity)
-        {
-            return None;
-        }
-        let same_frames =
-            own.bytes().zip(theirs.bytes()).take_while(|(a, b)| a == b).count() / DIGITS_PER_FRAME;
-        Some((same_frames + 1).min(self.frames.max(other.frames)))
-    }
-
-    fn of(source: &Source, take: &Take) -> Result<Self> {
-        let mut checks = FrameChecks::default();
-        let end = take.play(source, |simulation: &Simulation, _| {
-            checks.add(simulation.world().bodies());
-            Ok(true)
-        })?;
-        Ok(checks.ending_with(end.player()))
-    }
-
-    fn of_a_run(run: &Run) -> Self {
-        let mut checks = FrameChecks::default();
-        for frame in 1..=run.last() {
-            checks.add(run.bodies(frame));
-        }
-        checks.ending_with(&run.bodies(run.last())[0])
-    }
-}
-
-#[derive(Default)]
-struct FrameChecks {
-    checksum: Crc,
-    digits: Vec<char>,
-}
-
-impl FrameChecks {
-    fn add(&mut self, bodies: &[Body]) {
-        for number in
-            bodies.iter().flat_map(|body| [body.position, body.velocity]).flat_map(|vector| vector.to_array())
-        {
-            self.checksum.update(&number.to_le_bytes());
-        }
-        let sum = self.checksum.sum();
-        self.digits.extend(
-            (0..DIGITS_PER_FRAME).map(|at| char::from(CHECK_DIGITS[(sum >> (5 * at)) as usize % 32])),
-        );
-    }
-
-    fn ending_with(self, player: &Body) -> Expected {
-        Expected {
-            frames: self.digits.len() / DIGITS_PER_FRAME,
-            position: player.position,
-            velocity: player.velocity,
-            checks: self
-                .digits
-                .chunks(DIGITS_PER_FRAME * FRAMES_PER_LINE)
-                .map(|line| line.iter().collect())
-                .collect(),
-        }
-    }
 }
 
 impl Recording {
@@ -169,29 +87,52 @@ impl Recording {
     }
 
     /// With full paths and no result, for a run that is to be restored and not verified.
-    pub(crate) fn unplayed(level: &Arc<Level>, take: &Take) -> Self {
-        Self::expecting(Expected::default(), level, take, None)
+    pub(crate) fn unplayed(source: &Source, take: &Take) -> Self {
+        let mut recording = Self::expecting(Expected::default(), source.level.drawn(), take, None);
+        // Such keys mean nothing in a level alone, so how its game was entered is kept with them.
+        let is_by_hand = source.entrance().is_some_and(|entrance| entrance.is_by_hand);
+        recording.played_in_game = is_by_hand.then(|| played_in(source));
+        recording
     }
 
-    /// `run` is as much of the take as the user's game has played.
+    /// `run` holds as much of the take as the user's game has played, and may hold more.
     pub(crate) fn of_a_game(run: &Run, take: &Take, shows: Option<Code>, folder: Option<&Path>) -> Self {
-        let (_, modelled) = take.clone().modelled(run.source());
-        let take = Take { start: take.start, ..modelled };
-        let mut opening = Script::default();
-        for (frames, keys) in run.source().opening() {
-            opening.push(*frames, Input { dt: 1.0, keys: *keys });
+        let last = run.last().min(take.script.frames());
+        let mut recording =
+            Self::of_a_game_with_no_frames(run.source(), take, take.has_a_persons_input(), folder);
+        recording.expected = recording.expected.map(|_| Expected::of_a_run(run, last));
+        recording.recorded_frames = Some(KeptFrames::of(run, last));
+        if let Some(played) = &mut recording.played_in_game {
+            played.shows = shows.map(|code| code.name().to_owned());
         }
-        let start = opening.steps(1.0).map(|step| step.to_string()).collect();
-        Self {
-            played_in_game: Some(PlayedInGame { shows: shows.map(|code| code.name().to_owned()), start }),
-            ..Self::expecting(
-                Expected::of_a_run(run),
-                run.level().as_opened().as_in_the_files(),
-                &take,
-                folder,
-            )
-        }
+        recording
     }
+
+    /// A person's input is far too long to be written out.
+    fn of_a_game_with_no_frames(
+        source: &Source,
+        take: &Take,
+        is_a_persons: bool,
+        folder: Option<&Path>,
+    ) -> Self {
+        let own = if is_a_persons { Take { start: take.start, ..Take::default() } } else { take.clone() };
+        let take = Take { start: take.start, ..own.modelled(source).1 };
+        let mut recording = Self::expecting(Expected::default(), source.level.drawn(), &take, folder);
+        recording.played_in_game = Some(played_in(source));
+        if is_a_persons {
+            recording.inputs = None;
+            recording.expected = None;
+        }
+        recording
+    }
+
+    /// All of a person's play but its frames, which follow as lines in quotes, and [`Self::END_OF_THE_FRAMES`].
+    pub(crate) fn text_before_the_frames(source: &Source, take: &Take, folder: &Path) -> String {
+        let text = Self::of_a_game_with_no_frames(source, take, true, Some(folder)).to_text();
+        format!("{},\n  {FRAMES_KEY} [", text.trim_end().trim_end_matches('}').trim_end())
+    }
+
+    pub(crate) const END_OF_THE_FRAMES: &str = "\n  ]\n}\n";
 
     fn expecting(expected: Expected, level: &Arc<Level>, take: &Take, folder: Option<&Path>) -> Self {
         let written = |path: &Path| match folder {
@@ -235,8 +176,9 @@ impl Recording {
                 .map(|(after_frame, event)| TimedEvent { after_frame: *after_frame, event: event.clone() })
                 .collect(),
             dt,
-            inputs: take.script.steps(dt).map(|step| step.to_string()).collect(),
-            expected,
+            inputs: Some(take.script.steps(dt).map(|step| step.to_string()).collect()),
+            expected: Some(expected),
+            recorded_frames: None,
         }
     }
 
@@ -258,9 +200,80 @@ impl Recording {
                 format!("this is not a tileprobe recording: it has no `\"format\": \"{FORMAT_NAME}\"`"),
             ));
         }
-        let recording: Self = FORMAT.parse(text)?;
+        let recording: Self = FORMAT.parse(text).or_else(|error| Self::salvaged(text).ok_or(error))?;
+        let has_frames = recording.recorded_frames.as_ref().is_some_and(|frames| frames.first.is_some());
+        if !has_frames && (recording.inputs.is_none() || recording.expected.is_none()) {
+            let message = match recording.recorded_frames {
+                Some(_) => "not even its first frame can be read",
+                None => "a recording needs `inputs` and `expected`, or else `recorded_frames`",
+            };
+            return Err(Diagnostic::new(FORMAT.code, message));
+        }
         recording.take()?;
         Ok(recording)
+    }
+
+    /// From a text that is whole up to its frames.
+    fn salvaged(text: &str) -> Option<Self> {
+        let (before, rest) = text.split_once(FRAMES_KEY)?;
+        let mut recording: Self = FORMAT.parse(&format!("{before}{FRAMES_KEY} null}}")).ok()?;
+        let mut frames =
+            KeptFrames::from(Vec::from_iter(rest.split('"').skip(1).step_by(2).map(str::to_owned)));
+        let is_cut_short = !rest.trim_end().ends_with('}');
+        if is_cut_short && frames.blocks.len() + 1 >= rest.matches('"').count().div_ceil(2) {
+            frames.damage = Some("the file is cut short".to_owned());
+        }
+        frames.damage.get_or_insert_with(|| "what follows them is not JSON".to_owned());
+        recording.recorded_frames = Some(frames);
+        Some(recording)
+    }
+
+    /// Why not all of its frames could be read.
+    pub(crate) fn damage(&self) -> Option<Diagnostic> {
+        let frames = self.recorded_frames.as_ref()?;
+        let last = frames.script.frames();
+        let message =
+            format!("its frames can be read only up to frame {last}, since {}", frames.damage.as_ref()?);
+        Some(Diagnostic::new(Code::DamagedRecording, message))
+    }
+
+    /// The game as its frames have it, and as much of the take as they are of. `None` if its inputs have been edited.
+    pub(crate) fn recorded_game(&self) -> Result<Option<(Arc<RecordedGame>, Take)>> {
+        let (Some(frames), Some(played)) = (&self.recorded_frames, &self.played_in_game) else {
+            return Ok(None);
+        };
+        let take = self.take()?.up_to(frames.script.frames());
+        let Some(first) = frames.first.clone().filter(|_| take.script == frames.script) else {
+            return Ok(None);
+        };
+        let game = RecordedGame {
+            blocks: frames.blocks.clone(),
+            lines: frames.lines.clone(),
+            settings: self.settings.clone(),
+            entrance: played.entrance()?,
+            blur_px: played.blur_px.unwrap_or_default().clamp(0.0, 1e5),
+            first_facts: RecordedGame::facts_of(&first),
+            first,
+        };
+        Ok(Some((Arc::new(game), take)))
+    }
+
+    /// Keeps the text of a line of code only if `is_sent` says so of its file. `redact` is given all else that its frames say.
+    pub(crate) fn hold_back(
+        &mut self,
+        is_sent: impl Fn(&str) -> bool + Sync,
+        redact: impl Fn(&str) -> Vec<u8> + Sync,
+    ) {
+        let without_code =
+            |block: &mut FrameBlock<Event>| block.lines.retain(|(line, _)| is_sent(&line.file));
+        self.recorded_frames =
+            self.recorded_frames.as_ref().map(|frames| frames.edited(without_code, redact));
+    }
+
+    /// Whether its frames hold the game's world, so that the map gives only the art.
+    pub(crate) fn has_its_world(&self) -> bool {
+        let first = self.recorded_frames.as_ref().and_then(|frames| frames.first.as_ref());
+        first.is_some_and(|first| RecordedGame::facts_of(first).is_some())
     }
 
     pub(crate) fn to_text(&self) -> String {
@@ -287,17 +300,30 @@ impl Recording {
 
     /// The player's top-left corner when the recording ended.
     pub(crate) fn end_position(&self) -> Vec2 {
-        self.expected.position
+        self.expected.as_ref().map_or(Vec2::ZERO, |expected| expected.position)
     }
 
     pub(crate) fn first_difference_from(&self, run: &Run) -> Option<usize> {
-        self.expected.first_difference(&Expected::of_a_run(run))
+        self.expected.as_ref()?.first_difference(&Expected::of_a_run(run, run.last()))
     }
 
-    /// What its game played before frame 0.
-    pub(crate) fn opening(&self) -> Result<Script> {
-        let steps = self.played_in_game.as_ref().map(|played| played.start.join(";")).unwrap_or_default();
-        Script::parse(&steps, self.dt).map_err(|error| error.in_place("played_in_game.start"))
+    /// How its game got to frame 0.
+    pub(crate) fn entrance(&self) -> Result<Entrance> {
+        self.played_in_game.as_ref().map_or(Ok(Entrance::default()), PlayedInGame::entrance)
+    }
+
+    /// The same to where it ends, so that another run can begin there.
+    pub(crate) fn entrance_to_its_end(&self) -> Result<Entrance> {
+        let mut entrance = Entrance { is_by_hand: false, ..self.entrance()? };
+        let before: usize = entrance.steps.iter().map(|(frames, _)| frames).sum();
+        let take = self.take()?;
+        entrance.steps.extend(take.script.as_an_entrance().steps);
+        for (frame, event) in take.events {
+            if let Event::Input(input) = event {
+                entrance.input.push((before + frame, input));
+            }
+        }
+        Ok(entrance)
     }
 
     pub(crate) fn rulebook(&self) -> Rulebook {
@@ -316,24 +342,25 @@ impl Recording {
         if !self.start.at.is_none_or(Start::is_in_reach) || !self.start.velocity.is_finite() {
             return fault("start", "a number is out of range");
         }
-        for (index, timed) in self.events.iter().enumerate() {
-            let is_early = index > 0 && timed.after_frame < self.events[index - 1].after_frame;
-            if let Some(message) =
-                timed.event.fault().or(is_early.then_some("events must be in order of frame"))
-            {
-                return fault(&format!("events[{index}]"), message);
-            }
-        }
         let in_inputs = |error: Diagnostic| {
             let place = format!("inputs, {}", error.place.as_deref().unwrap_or_default());
             error.in_place(place)
         };
-        Ok(Take {
-            overrides: self.settings.clone(),
-            start: self.start,
-            script: Script::parse(&self.inputs.join(";"), self.dt).map_err(in_inputs)?,
-            events: self.events.iter().map(|timed| (timed.after_frame, timed.event.clone())).collect(),
-        })
+        let (script, events) = match (&self.inputs, &self.recorded_frames) {
+            (None, Some(frames)) => (frames.script.clone(), frames.events.to_vec()),
+            (inputs, _) => (
+                Script::parse(&inputs.as_deref().unwrap_or_default().join(";"), self.dt)
+                    .map_err(in_inputs)?,
+                self.events.iter().map(|timed| (timed.after_frame, timed.event.clone())).collect(),
+            ),
+        };
+        for (index, (frame, event)) in events.iter().enumerate() {
+            let is_early = index > 0 && *frame < events[index - 1].0;
+            if let Some(message) = event.fault().or(is_early.then_some("events must be in order of frame")) {
+                return fault(&format!("events[{index}]"), message);
+            }
+        }
+        Ok(Take { overrides: self.settings.clone(), start: self.start, script, events })
     }
 
     /// Replays `take` and says what is not as it was recorded, with the first frame that differs if one does.
@@ -341,7 +368,8 @@ impl Recording {
         let level = &source.level;
         let has_map_changed = self.map_hash != hash_text(level);
         let actual = Expected::of(source, take)?;
-        let Some(frame) = self.expected.first_difference(&actual) else {
+        let Some(frame) = self.expected.as_ref().and_then(|expected| expected.first_difference(&actual))
+        else {
             return Ok(if has_map_changed {
                 Some((self.on_a_changed_map(source, take)?, None))
             } else {
@@ -353,7 +381,7 @@ impl Recording {
             "{}the run first differs at frame {frame}; it ends at {}, and was recorded ending at {}",
             if has_map_changed { "the map has changed since this was recorded, and " } else { "" },
             short_pair(actual.position),
-            short_pair(self.expected.position),
+            short_pair(self.end_position()),
         );
         if !has_map_changed
             && !source.abilities().has_its_own_world
@@ -377,7 +405,10 @@ impl Recording {
             let today = Arc::new(
                 Level::new(level.unsketched().file.clone(), level.rulebook.clone())?.under(self.sketch())?,
             );
-            if let Some(frame) = self.expected.first_difference(&Expected::of(&source.on(today), take)?) {
+            let actual = Expected::of(&source.on(today), take)?;
+            if let Some(frame) =
+                self.expected.as_ref().and_then(|expected| expected.first_difference(&actual))
+            {
                 message += &format!(
                     " under its own rules; under those that the map gets now, it differs at frame {frame}"
                 );
@@ -385,6 +416,13 @@ impl Recording {
         }
         Ok(Diagnostic::new(Code::MapChanged, message))
     }
+}
+
+fn played_in(source: &Source) -> PlayedInGame {
+    let scene = source.level.file.underlay.as_ref().map(|underlay| &*underlay.scene);
+    let mut played = source.entrance().map(PlayedInGame::entered_by).unwrap_or_default().on(scene);
+    played.blur_px = Some(source.abilities().blur_px).filter(|blur_px| *blur_px > 0.0);
+    played
 }
 
 fn hash_text(level: &Level) -> String {

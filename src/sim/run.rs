@@ -2,6 +2,8 @@
 //!
 //! Frame `n` holds the state after step `n` and before the events listed with `n`. Frame 0 is the start.
 
+use super::event::tuning_at;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::{Event, Marker, Moment, Start, Take, marker};
@@ -11,7 +13,7 @@ use crate::live::{FactHistory, FrameFacts, Tracks};
 use crate::physics::settings::Overrides;
 use crate::physics::{
     Body, Contact, Dynamics, Input, LevelState, Motion, Operation, Pair, Prop, Ride, Settings, Surroundings,
-    World,
+    Tuning, World,
 };
 use crate::source::Source;
 
@@ -178,6 +180,21 @@ impl Run {
 
     pub(crate) fn events(&self) -> &[(usize, Event)] {
         &self.events
+    }
+
+    pub(crate) fn events_in(&self, frames: RangeInclusive<usize>) -> &[(usize, Event)] {
+        let events = &self.events[..self.events.partition_point(|(frame, _)| frame <= frames.end())];
+        &events[events.partition_point(|(frame, _)| frame < frames.start())..]
+    }
+
+    /// The frames that the user has marked.
+    pub(crate) fn marks(&self) -> impl Iterator<Item = usize> {
+        self.events.iter().filter(|(_, event)| *event == Event::Mark).map(|(frame, _)| *frame)
+    }
+
+    /// After this frame and its events.
+    pub(crate) fn tuning_at(&self, frame: usize) -> Tuning {
+        tuning_at(frame, &self.events)
     }
 
     /// After this frame and its events.

@@ -1,5 +1,6 @@
 //! Input scripts, such as `1 dt=0.96; 30 right; 12 right jump; 20`.
 
+use crate::source::game::Entrance;
 use std::fmt;
 
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};
@@ -41,6 +42,22 @@ impl Script {
             }
         }
         Ok(script)
+    }
+
+    pub(crate) fn of_keys(steps: impl Iterator<Item = (usize, Keys)>, dt: f32) -> Self {
+        let mut script = Self::default();
+        for (frames, keys) in steps {
+            script.push(frames, Input { dt, keys });
+        }
+        script
+    }
+
+    /// As what a game plays before frame 0.
+    pub(crate) fn as_an_entrance(&self) -> Entrance {
+        Entrance {
+            steps: self.0.iter().map(|(frames, input)| (*frames, input.keys)).collect(),
+            ..Entrance::default()
+        }
     }
 
     pub(crate) fn push(&mut self, frames: usize, input: Input) {

@@ -2,11 +2,11 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::event::{due_after, insert_after};
+use super::event::{due_after, insert_after, tuning_at};
 use super::{Event, Moment, Script, Simulation, Start};
 use crate::diagnostic::Result;
-use crate::physics::Input;
 use crate::physics::settings::Overrides;
+use crate::physics::{Input, Tuning};
 use crate::source::{Source, Takes};
 
 /// All that is needed to make a run again on a source.
@@ -72,6 +72,46 @@ impl Take {
         insert_after(frame, event, &mut self.events);
     }
 
+    /// The same run with these of the game's own numbers changed from this frame to the last. `None` takes a change back.
+    pub(crate) fn retuned(mut self, from: usize, changes: &[(String, Option<f64>)]) -> Self {
+        let mut in_force = self.tuning_at(from.saturating_sub(1));
+        if from == 0 {
+            in_force.clear();
+        }
+        self.insert_event(from, Event::Tune(self.tuning_at(from)));
+        self.events.retain_mut(|(frame, event)| {
+            let Event::Tune(tuning) = event else { return true };
+            if *frame < from {
+                return true;
+            }
+            for (name, value) in changes {
+                tuning.remove(name);
+                tuning.extend(value.map(|value| (name.clone(), value)));
+            }
+            std::mem::replace(&mut in_force, tuning.clone()) != *tuning
+        });
+        self
+    }
+
+    /// After this frame and its events.
+    pub(crate) fn tuning_at(&self, frame: usize) -> Tuning {
+        tuning_at(frame, &self.events)
+    }
+
+    pub(crate) fn has_a_persons_input(&self) -> bool {
+        self.events.iter().any(|(_, event)| matches!(event, Event::Input(_)))
+    }
+
+    /// Its first frames, with their events.
+    pub(crate) fn up_to(&self, frame: usize) -> Self {
+        Self {
+            overrides: self.overrides.clone(),
+            start: self.start,
+            script: self.script.inputs().take(frame).collect(),
+            events: self.events.iter().take_while(|(at, _)| *at <= frame).cloned().collect(),
+        }
+    }
+
     /// What is set after this frame and its events.
     pub(crate) fn overrides_at(&self, frame: usize) -> &Overrides {
         let latest = self.events.iter().rev().find_map(|(at, event)| match event {
@@ -86,8 +126,9 @@ impl Take {
     pub(crate) fn setup(&self, source: &Source) -> Self {
         let beginning = self.beginning(source);
         let player = beginning.player();
-        let is_kept =
-            |event: &&Event| matches!(event, Event::Layer { .. } | Event::Configure { body: 0, .. });
+        let is_kept = |event: &&Event| {
+            matches!(event, Event::Layer { .. } | Event::Configure { body: 0, .. } | Event::Tune(_))
+        };
         let kept = due_after(0, &self.events).filter(is_kept).map(|event| (0, event.clone()));
         let mut setup = Self {
             overrides: beginning.overrides.clone(),

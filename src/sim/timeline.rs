@@ -169,6 +169,7 @@ impl Timeline {
             Some(checkpoint) => self.live.go_back_to(checkpoint)?,
             None => self.live = Simulation::new(self.before_events(from), self.run.events.clone()),
         }
+        self.live.foresee(&(self.live.frame + 1..=self.last()).map(|frame| self.input(frame)).collect());
         while self.live.frame < self.last() {
             self.step_live(self.input(self.live.frame + 1))?;
         }

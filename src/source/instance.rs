@@ -9,7 +9,7 @@ use crate::diagnostic::Result;
 use crate::engine::{Cache, ComingRun, Props, SharedStepper};
 use crate::frame::Frame;
 use crate::physics::settings::Solver;
-use crate::physics::{Body, Input, Keys, LevelState, World};
+use crate::physics::{Body, Input, Keys, LevelState, PersonsTurn, World};
 
 pub(crate) struct Instance {
     pub world: World,
@@ -97,6 +97,17 @@ impl Instance {
             return Err(error);
         }
         Ok(self.player())
+    }
+
+    /// See [`Stepper::let_a_person_play`](crate::engine::Stepper::let_a_person_play).
+    pub(crate) fn let_a_person_play(&mut self, dt: Option<f32>) -> Result<PersonsTurn> {
+        let running = match &mut self.running {
+            Some(running) => running,
+            slot => slot.insert(Running::start(&*self.origin, &self.world, &self.cache, self.props)?),
+        };
+        let turn = running.stepper.borrow_mut().let_a_person_play(&mut self.world, dt)?;
+        running.frames += usize::from(turn.frame.is_some());
+        Ok(turn)
     }
 
     /// Says which inputs will be stepped next. It changes no result.

@@ -1,4 +1,4 @@
-//! Where frames come from: a model, the user's running game, or a log. Code that plays or reads frames asks a source
+//! Where frames come from: a model, the user's running game, a recording of that, or a log. Code that plays or reads frames asks a source
 //! what it can do, and never which of those it is.
 
 pub(crate) mod game;
@@ -6,6 +6,7 @@ mod instance;
 mod log;
 mod model;
 mod origin;
+mod recorded;
 
 use std::sync::Arc;
 
@@ -14,15 +15,16 @@ use glam::Vec2;
 pub(crate) use instance::{Instance, Snapshot};
 pub(crate) use log::{KnownStep, Log, LoggedFrame};
 pub(crate) use origin::{Abilities, GoingBack, Takes};
+pub(crate) use recorded::{FrameBlock, RecordedGame, StoredFrame};
 
-use self::game::LinkedGame;
+use self::game::{Entrance, LinkedGame, Tunable};
 use self::origin::FrameOrigin;
 use crate::diagnostic::{Basis, Diagnostic, Result, ScriptLine};
 use crate::engine::{Engine, Plan, SearchCosts};
 use crate::level::Level;
 use crate::live::FrameFacts;
 use crate::physics::settings::Overrides;
-use crate::physics::{Body, Keys, LevelState, Settings, Surroundings, World};
+use crate::physics::{Body, LevelState, Settings, Surroundings, World};
 
 /// A level, and whatever gives frames on it. It equals only its own clones.
 #[derive(Clone)]
@@ -50,6 +52,10 @@ impl Source {
     }
 
     pub(crate) fn game(level: &Arc<Level>, game: &Arc<LinkedGame>) -> Self {
+        Self { level: level.clone(), origin: game.clone() }
+    }
+
+    pub(crate) fn recorded(level: &Arc<Level>, game: &Arc<RecordedGame>) -> Self {
         Self { level: level.clone(), origin: game.clone() }
     }
 
@@ -95,6 +101,11 @@ impl Source {
         }
     }
 
+    /// The same in a window of its own, where a person can play it. `None` unless it can have one.
+    pub(crate) fn with_a_window(&self) -> Option<Self> {
+        Some(Self { level: self.level.clone(), origin: self.origin.with_a_window()? })
+    }
+
     pub(crate) fn settings_with(&self, overrides: &Overrides) -> Settings {
         self.origin.settings_with(&self.level, overrides)
     }
@@ -122,9 +133,19 @@ impl Source {
         world
     }
 
-    /// The keys that it plays before frame 0.
-    pub(crate) fn opening(&self) -> &[(usize, Keys)] {
-        self.origin.opening()
+    /// How it gets to frame 0, if it is a game.
+    pub(crate) fn entrance(&self) -> Option<&Entrance> {
+        self.origin.entrance()
+    }
+
+    /// Its own numbers, which an [`Event::Tune`](crate::sim::Event::Tune) can change.
+    pub(crate) fn tunables(&self) -> &[Tunable] {
+        self.origin.tunables()
+    }
+
+    /// Says that another run from the start is likely soon. It changes no result.
+    pub(crate) fn get_ready(&self) {
+        self.origin.get_ready();
     }
 
     /// What it says of frame 0, if it tells its world and its contacts.

@@ -1,5 +1,6 @@
 //! What each kind of source says about itself. The defaults are those of a level under our own engines.
 
+use super::game::{Entrance, Tunable};
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -9,7 +10,7 @@ use crate::engine::{self, Cache, Engine, Props, SearchCosts, SharedStepper};
 use crate::level::Level;
 use crate::live::FrameFacts;
 use crate::physics::settings::Overrides;
-use crate::physics::{ContactModel, Keys, Settings, World};
+use crate::physics::{ContactModel, Settings, World};
 
 /// [`Source`](super::Source) has what each of these means.
 pub(super) trait FrameOrigin: Send + Sync {
@@ -29,9 +30,15 @@ pub(super) trait FrameOrigin: Send + Sync {
         level.assumptions(chosen)
     }
 
-    fn opening(&self) -> &[(usize, Keys)] {
+    fn entrance(&self) -> Option<&Entrance> {
+        None
+    }
+
+    fn tunables(&self) -> &[Tunable] {
         &[]
     }
+
+    fn get_ready(&self) {}
 
     fn first_facts(&self) -> Option<Arc<FrameFacts>> {
         None
@@ -43,6 +50,10 @@ pub(super) trait FrameOrigin: Send + Sync {
 
     /// `None` if no run leaves anything behind.
     fn afresh(&self) -> Option<Arc<dyn FrameOrigin>> {
+        None
+    }
+
+    fn with_a_window(&self) -> Option<Arc<dyn FrameOrigin>> {
         None
     }
 

@@ -33,7 +33,7 @@ pub(super) struct RunningGame {
 impl OwnGame {
     /// Starts it afresh, so that the user's latest code and scenes are played.
     pub(super) fn start(request: &GameRequest, level: Arc<Level>, given: Overrides) -> Self {
-        let request = GameRequest::new(request.command.clone(), request.patience, request.opening.clone());
+        let request = GameRequest::new(request.command.clone(), request.patience, request.entrance.clone());
         let own = request.clone();
         let starting = Job::spawn(move |progress| {
             let started = own.start(&level, &given, progress)?;

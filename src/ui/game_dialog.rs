@@ -39,8 +39,9 @@ impl GameDialog {
     pub(super) fn new(level: &Level, last: Option<&GameRequest>) -> Self {
         let can_use_godot = level.file.importer.editor == "Godot";
         let program = found_godot().unwrap_or_default();
-        let opening = last.map(|last| &last.opening).filter(|opening| opening.frames() > 0);
-        let opening = opening.map(|opening| opening.to_text(1.0)).unwrap_or_default();
+        let steps = last.into_iter().flat_map(|last| &last.entrance.steps);
+        let opening = Script::of_keys(steps.copied(), 1.0);
+        let opening = if opening.frames() > 0 { opening.to_text(1.0) } else { String::new() };
         let mut dialog =
             Self { can_use_godot, uses_godot: can_use_godot, program, opening, ..Self::default() };
         match last.map(|last| &last.command) {
@@ -64,7 +65,7 @@ impl GameDialog {
     }
 
     pub(super) fn request(&self, patience: Duration) -> GameRequest {
-        GameRequest::new(self.command(), patience, self.opening().unwrap_or_default())
+        GameRequest::new(self.command(), patience, self.opening().unwrap_or_default().as_an_entrance())
     }
 
     fn opening(&self) -> Result<Script> {

@@ -33,12 +33,14 @@ mod things;
 mod tile_layers;
 mod travels;
 mod tree;
+mod written;
 
 use super::{EditorWords, FilePlace};
 use crate::map::Spot;
 use glam::Vec2;
 
 pub(crate) use survey::main_scene_of;
+pub(crate) use written::{PropertyHolder, PropertyLine, line_of_a_property};
 
 use self::assembly::Assembly;
 use self::loader::Loader;

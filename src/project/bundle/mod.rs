@@ -172,7 +172,9 @@ impl PackedBundle {
             recording.map = entry_of(file.path()).unwrap_or_default();
             recording.project = file.address.editor_project.as_deref().and_then(entry_of);
         }
-        let names = parcel.files.keys().cloned().collect();
+        let names: Vec<String> = parcel.files.keys().cloned().collect();
+        let is_sent = |script: &str| included.contains(&contents.project_folder.join(script));
+        recording.hold_back(is_sent, |json| parcel.redaction.of_our_own(json));
         let level_entries =
             parcel.files.into_iter().map(|(name, bytes)| (format!("{LEVEL_FOLDER}{name}"), bytes));
         let mut entries: Entries = level_entries.collect();
@@ -198,7 +200,9 @@ impl PackedBundle {
                 Some(Fingerprints { packed: reopened.fingerprint, original: file.fingerprint });
             entries.insert(MANIFEST.to_owned(), parcel.redaction.of_our_own(&versioned::to_text(&manifest)));
         }
-        check_it_plays_the_same(level, &trial.recording, reopened)?;
+        if !recording.has_its_world() {
+            check_it_plays_the_same(level, &trial.recording, reopened)?;
+        }
         Ok(Self { bytes: archive::pack(&entries)?, names })
     }
 }

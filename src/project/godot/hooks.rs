@@ -12,7 +12,7 @@ const HOOKS: &str = "preload(\"res://tileprobe_adapter.gd\").TpHooks";
 const MOVES: &str = "preload(\"res://tileprobe_adapter.gd\").TpMoves";
 
 /// A singleton's or a class's own method, and the hook that takes its place.
-const REPLACED: [(&str, &str, &str); 9] = [
+const REPLACED: [(&str, &str, &str); 10] = [
     ("Time", "get_ticks_msec", "get_ticks_msec"),
     ("Time", "get_ticks_usec", "get_ticks_usec"),
     ("Time", "get_unix_time_from_system", "get_unix_time_from_system"),
@@ -21,10 +21,19 @@ const REPLACED: [(&str, &str, &str); 9] = [
     ("Engine", "get_frames_drawn", "frames"),
     ("RandomNumberGenerator", "new", "new_dice"),
     ("ResourceLoader", "load_threaded_get_status", "load_threaded_get_status"),
+    ("Input", "parse_input_event", "parse_input_event"),
     ("OS", "shell_open", "shell_open"),
 ];
 /// Each hook of this name takes the object that it was called on, which may be `self` unsaid.
-const OF_A_NODE: [&str; 4] = ["move_and_slide", "move_and_collide", "is_on_screen", "tween_property"];
+const OF_A_NODE: [&str; 7] = [
+    "move_and_slide",
+    "move_and_collide",
+    "is_on_screen",
+    "tween_property",
+    "get_mouse_position",
+    "get_global_mouse_position",
+    "get_local_mouse_position",
+];
 const OF_THE_TREE: [&str; 2] = ["create_timer", "quit"];
 /// The first argument of each says where to connect to, or what to run.
 const REACHING_OUT: [&str; 6] = [

@@ -2,6 +2,7 @@
 
 mod copy;
 mod hooks;
+mod locating;
 mod program;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use crate::live::ScriptFault;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use program::{found_godot, remember_godot};
@@ -106,7 +108,7 @@ impl GodotProject {
         self.copy.unhook(errors.iter().filter(|error| error.uncompiled).map(|error| error.file.as_str()))
     }
 
-    fn resource_path(&self, path: &Path) -> String {
+    pub(super) fn resource_path(&self, path: &Path) -> String {
         format!("res://{}", files::relative_to(path, self.folder()))
     }
 
@@ -126,11 +128,19 @@ impl GodotProject {
         let spawn = level.start(&level.defaults).0;
         arguments.push(format!("spawn={},{}", spawn.x, spawn.y));
 
+        let folder = self.folder().to_owned();
+        let scripts = self.copy.scripts.clone();
+        let headless = launch(&self.copy, &self.program, choices, arguments, patience);
+        // The game's own clock sets the pace, which a screen's must not hold back.
+        let with_a_window =
+            ["--disable-vsync".into()].into_iter().chain(headless.arguments[1..].iter().cloned());
         Launch {
+            locator: Some(Arc::new(move |told| locating::located(folder.clone(), scripts.clone(), told))),
+            arguments_with_a_window: Some(with_a_window.collect()),
             level: (self.resource_path(level.file.path()).into(), None),
             limits: self.limits(choices),
             scripts: self.copy.scripts.clone(),
-            ..launch(&self.copy, &self.program, choices, arguments, patience)
+            ..headless
         }
     }
 

@@ -71,7 +71,7 @@ fn a_level_is_whole_in_its_bundle_however_it_names_its_files() {
         assert!(!all_text_of(&bundle).contains(name_of(&folder)) && !all_text_of(&bundle).contains("game"));
         fs::remove_dir_all(folder.path().join("game")).unwrap();
         let opened = opened_from(folder.path(), &bundle.bytes).unwrap();
-        assert_eq!((opened.verify().unwrap(), opened.opening_frame), (None, Some(7)), "{written}");
+        assert_eq!((opened.verify().unwrap().fault, opened.opening_frame), (None, Some(7)), "{written}");
         assert!(opened.level.file.map.images[0].file.is_some(), "{written}");
 
         assert_eq!(packed(&folder.path().join("sent")).bytes, bundle.bytes, "{written}");
@@ -110,7 +110,7 @@ fn no_path_of_the_sender_is_sent_wherever_it_is_written() {
     let text = all_text_of(&bundle);
     assert!(!text.contains("someone") && !text.contains(name_of(&folder)), "{text}");
     let opened = opened_from(folder.path(), &bundle.bytes).unwrap();
-    assert_eq!(opened.verify().unwrap(), None);
+    assert_eq!(opened.verify().unwrap().fault, None);
     assert!(opened.level.file.map.images[0].file.is_some());
 }
 
@@ -133,7 +133,7 @@ fn a_file_from_outside_the_project_is_sent_only_if_it_is_asked_for() {
     let bundle = packed_with(&map, &["t.tsx", "t.png", "passport.png"].map(outside)).unwrap();
     assert!(!all_text_of(&bundle).contains("someone"));
     let opened = opened_from(folder.path(), &bundle.bytes).unwrap();
-    assert_eq!(opened.verify().unwrap(), None);
+    assert_eq!(opened.verify().unwrap().fault, None);
     assert!(opened.level.file.map.images.iter().all(|image| image.file.is_some()));
 }
 
@@ -211,7 +211,7 @@ fn of_a_godot_project_only_what_was_read_is_sent_and_the_level_is_the_same() {
         settings.chain(notes).chain(crate::testing::deeds_of(&opened.level)).collect::<Vec<_>>().join("\n")
     };
     let sent = opened_from(folder.path(), &bundle.bytes).unwrap();
-    assert_eq!(sent.verify().unwrap(), None);
+    assert_eq!(sent.verify().unwrap().fault, None);
     assert_eq!(reading(&sent), reading(&open(&map, &Options::default()).unwrap()));
     for fact in [
         "run_speed=111 base.gd, line 1",
@@ -226,7 +226,7 @@ fn of_a_godot_project_only_what_was_read_is_sent_and_the_level_is_the_same() {
 
     let with_code = packed_with(&map, &[folder.path().join("rail.gd"), map.clone()]).unwrap();
     assert_eq!(all_text_of(&with_code).matches("secret").count(), 2);
-    assert_eq!(opened_from(folder.path(), &with_code.bytes).unwrap().verify().unwrap(), None);
+    assert_eq!(opened_from(folder.path(), &with_code.bytes).unwrap().verify().unwrap().fault, None);
 }
 
 #[test]
@@ -297,7 +297,7 @@ fn a_run_on_a_bundled_level_is_saved_and_opened_again_by_way_of_the_bundle() {
     assert_eq!(write("sent").unwrap_err().kind, Code::ProtectedFile);
     write("mine.tileprobe").unwrap();
     assert_eq!(
-        open(&folder.path().join("mine.tileprobe"), &Options::default()).unwrap().verify().unwrap(),
+        open(&folder.path().join("mine.tileprobe"), &Options::default()).unwrap().verify().unwrap().fault,
         None
     );
 }

@@ -221,7 +221,7 @@ fn a_version_1_recording_that_now_runs_otherwise_blames_the_reading() {
     saved.as_object_mut().unwrap().remove("proposed_rules");
     let verdict = |saved: &Json| {
         std::fs::write(&recording, saved.to_string()).unwrap();
-        open(&recording, &Options::default()).unwrap().verify().unwrap()
+        open(&recording, &Options::default()).unwrap().verify().unwrap().fault
     };
     assert_eq!(verdict(&saved), None);
 

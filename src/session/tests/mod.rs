@@ -2,12 +2,13 @@ mod keeping;
 mod sequences;
 mod tuning;
 
+use crate::judge::{Breakpoints, Quantity};
 use std::path::Path;
 use std::time::Duration;
 
 use glam::vec2;
 
-use super::{Breakpoints, Command, Direction, Quantity, Session};
+use super::{Command, Direction, Session};
 use crate::geom::Aabb;
 use crate::judge::diagnose;
 use crate::judge::write_csv;
@@ -173,7 +174,7 @@ fn a_saved_run_replays_to_the_same_rows() {
     let reopened = open(&recording, &Options::default()).unwrap();
     let mut rows = Vec::new();
     write_csv(&reopened.source(), &reopened.take, Default::default(), &mut rows, |_, _| {}).unwrap();
-    assert_eq!((reopened.verify().unwrap(), rows), (None, std::fs::read(frames).unwrap()));
+    assert_eq!((reopened.verify().unwrap().fault, rows), (None, std::fs::read(frames).unwrap()));
     assert_eq!(path_of(session_of(reopened).timeline()), path_of(session.timeline()));
 }
 
@@ -202,7 +203,7 @@ fn every_exhibit_replays_and_shows_its_fault_with_a_cure() {
     for (exhibit, switch) in GALLERY.iter().zip(cures) {
         let address = format!("gallery:{}", exhibit.name);
         assert_eq!(
-            open(Path::new(&address), &Options::default()).unwrap().verify().unwrap(),
+            open(Path::new(&address), &Options::default()).unwrap().verify().unwrap().fault,
             None,
             "{address}"
         );

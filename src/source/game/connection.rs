@@ -117,6 +117,10 @@ impl Connection {
         }
     }
 
+    pub(super) fn has_ended_well(&self) -> bool {
+        self.family.status_by(Instant::now()).is_some_and(|status| status.success())
+    }
+
     /// Ends the process, and tells what it did with its last lines.
     pub(super) fn failure(&self, code: Code, deed: &str) -> Diagnostic {
         let lines: String = self.last_lines().iter().map(|line| format!("\n  | {line}")).collect();

@@ -53,6 +53,38 @@ pub(super) fn usual_bindings() -> Bindings {
     USUAL.iter().map(|(key, _, places)| ((*key).to_owned(), format!("key:{}", places[0]))).collect()
 }
 
+/// By the names of the actions and the usual places alone.
+pub(super) fn likeliest_bindings(controls: &[Control]) -> Bindings {
+    let likeliest = |key: &str| {
+        let control = controls.iter().max_by_key(|control| control.likelihood(key))?;
+        (control.likelihood(key) > 0).then(|| (key.to_owned(), control.name.clone()))
+    };
+    USUAL.iter().filter_map(|(key, ..)| likeliest(key)).collect()
+}
+
+/// Which of our six a control stands for while it holds these actions. It only names the lanes of a person's play.
+pub(super) fn keys_meant_by(control: &str, actions: &[String]) -> Keys {
+    let is_own = |action: &&String| !action.starts_with("ui_");
+    let is_named = |words: &[&str]| {
+        let last_word =
+            |action: &String| action.rsplit(['_', ' ', '-']).next().unwrap_or_default().to_lowercase();
+        let has_a_word = |action: &String| {
+            words.iter().any(|word| last_word(action) == *word || action.to_lowercase().starts_with(word))
+        };
+        actions.iter().filter(is_own).any(has_a_word)
+    };
+    let has_no_own = !actions.iter().any(|action| is_own(&action));
+    let is_built_in = |key: &str| actions.iter().any(|action| action.strip_prefix("ui_") == Some(key));
+    let is_the_jump = |key: &str| {
+        key == "jump" && (control == "key:Space" || (control.starts_with("pad") && is_built_in("accept")))
+    };
+    let meant = USUAL
+        .iter()
+        .filter(|(key, words, _)| is_named(words) || (has_no_own && (is_built_in(key) || is_the_jump(key))));
+    let named = meant.filter_map(|(key, ..)| Keys::NAMED.iter().find(|(name, _)| name == key));
+    named.fold(Keys::NONE, |keys, (_, key)| keys | *key)
+}
+
 pub(super) fn pressed(keys: Keys, bindings: &Bindings) -> Vec<String> {
     let mut controls: Vec<String> = keys.names().filter_map(|name| bindings.get(name).cloned()).collect();
     controls.extend(keys.others());

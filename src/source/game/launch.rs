@@ -7,7 +7,8 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::physics::Keys;
+use super::entrance::Entrance;
+use super::tunable::{ToldTunable, Tunable};
 
 const HOME_VARIABLES: &[&str] =
     if cfg!(target_os = "macos") { &["HOME"] } else { &["XDG_DATA_HOME", "XDG_CONFIG_HOME", "APPDATA"] };
@@ -26,12 +27,15 @@ pub(crate) struct Launch {
     pub level: (PathBuf, Option<String>),
     /// How long one reply may take.
     pub patience: Duration,
-    /// Stretches of keys that are played first after each reset.
-    pub opening: Vec<(usize, Keys)>,
+    pub entrance: Entrance,
     /// What cannot be done with this game, as sentences.
     pub limits: Vec<String>,
     /// The text of each, by the name that the game gives it.
     pub scripts: Arc<BTreeMap<String, String>>,
+    /// Finds the game's numbers in its files. Without it, none can be tuned.
+    pub locator: Option<Arc<dyn Fn(Vec<ToldTunable>) -> Vec<Tunable> + Send + Sync>>,
+    /// In place of `arguments`, those that start it in its own window, if it can be.
+    pub arguments_with_a_window: Option<Vec<OsString>>,
 }
 
 impl Launch {

@@ -3,13 +3,18 @@
 mod connection;
 mod controls;
 mod detail;
+mod entrance;
 mod habits;
+mod hands;
 mod launch;
 mod pacing;
 mod pool;
 mod protocol;
+mod requests;
 mod stepper;
 mod trying;
+mod tunable;
+mod window;
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -19,18 +24,20 @@ use std::sync::Arc;
 use glam::Vec2;
 
 pub(crate) use connection::run_to_its_end;
+pub(crate) use entrance::Entrance;
 pub(crate) use launch::Launch;
 pub(crate) use pool::{Game, Greeted};
+pub(crate) use tunable::{ToldTunable, Tunable, TunableKind, WrittenNumber, decimal_of, tunable_named};
 
-use self::pool::Told;
+use self::requests::Told;
 use self::stepper::GameStepper;
 use super::origin::{Abilities, FrameOrigin, GoingBack, Takes};
-use crate::diagnostic::{Diagnostic, Result, ScriptLine, Severity};
+use crate::diagnostic::{Code, Diagnostic, Result, ScriptLine, Severity};
 use crate::engine::{Cache, Engine, Props, SearchCosts, SharedStepper};
 use crate::level::{Level, Measured};
 use crate::live::FrameFacts;
 use crate::physics::settings::{BodyShape, Overrides};
-use crate::physics::{ContactModel, Keys, PlatformResponse, Settings, Support, World};
+use crate::physics::{ContactModel, PlatformResponse, Settings, Support, World};
 
 /// So much of an irregular body's box, on each side, may be empty.
 const IRREGULAR_SHARE: f32 = 0.35;
@@ -47,7 +54,7 @@ pub(crate) struct LinkedGame {
     pub longest_frame_s: f32,
 }
 
-static CONTACT_MODEL: ContactModel = ContactModel {
+pub(super) static CONTACT_MODEL: ContactModel = ContactModel {
     // Enough for any engine's margin, and for a game that rounds what it reports to whole pixels.
     slop_px: |_| 0.51,
     tolerance_px: |_| 0.0,
@@ -89,10 +96,10 @@ impl FrameOrigin for LinkedGame {
         None
     }
 
-    fn start(&self, _: &World, _: &Cache, props: Props) -> Result<SharedStepper> {
+    fn start(&self, world: &World, _: &Cache, props: Props) -> Result<SharedStepper> {
         // A search's trials are many, and what they find is played again to be explained.
         let wanted = if props == Props::Held { Told::Facts } else { Told::FactsAndMoves };
-        Ok(Rc::new(RefCell::new(GameStepper::new(self.game.clone(), wanted))))
+        Ok(Rc::new(RefCell::new(GameStepper::new(self.game.clone(), wanted, world))))
     }
 
     fn text_of(&self, place: &ScriptLine) -> Option<&str> {
@@ -111,8 +118,16 @@ impl FrameOrigin for LinkedGame {
         clauses
     }
 
-    fn opening(&self) -> &[(usize, Keys)] {
-        self.game.opening()
+    fn entrance(&self) -> Option<&Entrance> {
+        Some(self.game.entrance())
+    }
+
+    fn tunables(&self) -> &[Tunable] {
+        self.game.tunables()
+    }
+
+    fn get_ready(&self) {
+        self.game.get_ready();
     }
 
     fn first_facts(&self) -> Option<Arc<FrameFacts>> {
@@ -121,6 +136,10 @@ impl FrameOrigin for LinkedGame {
 
     fn afresh(&self) -> Option<Arc<dyn FrameOrigin>> {
         Some(Arc::new(Self { game: Arc::new(self.game.afresh()), ..self.clone() }))
+    }
+
+    fn with_a_window(&self) -> Option<Arc<dyn FrameOrigin>> {
+        Some(Arc::new(Self { game: Arc::new(self.game.with_a_window()?), ..self.clone() }))
     }
 
     /// The game owns them all, so nothing that the user sets has a say.
@@ -139,6 +158,10 @@ impl FrameOrigin for LinkedGame {
     }
 
     fn search_costs(&self, _: &Level, _: &Settings) -> Result<SearchCosts> {
+        if self.game.entrance().is_by_hand {
+            let message = "a search begins at a level, and a person's play at the start of the game; open the level itself";
+            return Err(Diagnostic::new(Code::BadOption, message));
+        }
         Ok(SearchCosts {
             most_states: 0,
             trials_per_spot: 6,
@@ -149,6 +172,9 @@ impl FrameOrigin for LinkedGame {
     }
 
     fn diagnostics(&self, level: &Level, settings: &Settings) -> Vec<Diagnostic> {
+        if self.game.entrance().is_by_hand {
+            return self.script_errors().collect();
+        }
         let mut of_the_files = level.diagnostics_of_the_files(settings, &Measured::MOVES);
         of_the_files.retain(|said| self.game.first_facts.is_none() || !said.kind.is_about_a_model());
         self.script_errors().chain(of_the_files).collect()

@@ -1,19 +1,22 @@
 //! A game on one level, and its processes. Each is lent to one run at a time, so there is one for each busy thread.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::Vec2;
 
 use super::connection::Connection;
-use super::controls::pressed;
+use super::controls::{likeliest_bindings, usual_bindings};
 use super::detail::Detail;
+use super::entrance::Entrance;
 use super::habits::Habits;
 use super::launch::Launch;
-use super::protocol::{self, Complaint, Greeting, WantedDetail};
+use super::protocol::{self, Complaint, Greeting, ResetRequest, SteppedFrames, WantedDetail};
+use super::requests::{Placing, RunRequest, Told, opening_steps};
+use super::tunable::{ToldTunable, Tunable};
 use crate::diagnostic::{Code, Diagnostic, Result, ScriptLine, short_pair};
-use crate::frame::SeenBody;
+use crate::frame::{LifeWatch, SeenBody};
 use crate::live::{FrameFacts, LiveWorld, ScriptFault};
-use crate::physics::{Input, Keys};
+use crate::physics::Keys;
 use crate::process::locked;
 
 /// A game may take this many times as long to start as to answer.
@@ -23,7 +26,7 @@ const PATIENCE_OF_A_START: u32 = 2;
 const BUILDING_S: f32 = 0.1;
 
 pub(crate) struct Game {
-    launch: Launch,
+    pub(super) launch: Launch,
     pub greeting: Greeting,
     /// The body's corner where the game itself begins.
     pub spawn: Vec2,
@@ -32,7 +35,11 @@ pub(crate) struct Game {
     pub first_facts: Option<Arc<FrameFacts>>,
     /// That world, with what its scripts make and remove in the first few frames.
     pub built_world: Option<LiveWorld>,
+    /// Its copies share them.
+    tunables: Arc<OnceLock<Vec<Tunable>>>,
     idle: Mutex<Vec<Connection>>,
+    /// A new process that is starting already, where each run takes one and a person waits for it.
+    spare: Mutex<Option<Connection>>,
 }
 
 /// What the game answered to some stretches of input.
@@ -50,28 +57,6 @@ pub(super) struct Answers {
     pub failure: Option<Diagnostic>,
 }
 
-/// Some stretches of input, with a reset before them if there is a placing.
-pub(super) struct RunRequest {
-    pub placing: Option<Placing>,
-    pub stretches: Vec<(usize, Input)>,
-    pub wanted: Told,
-}
-
-/// How much of a run is to be told. Each costs the game more than the last.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Told {
-    PlayersBox,
-    Facts,
-    FactsAndMoves,
-}
-
-/// Where a reset puts the body.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Placing {
-    Spawn,
-    At(Vec2),
-}
-
 /// A game's first process, which has said no more than hello.
 pub(crate) struct Greeted {
     launch: Launch,
@@ -81,7 +66,8 @@ pub(crate) struct Greeted {
 
 impl Greeted {
     pub(crate) fn by(launch: Launch) -> Result<Self> {
-        let (connection, greeting) = greeted(&launch)?;
+        let connection = hailed(&launch)?;
+        let greeting = greeting_of(&connection, &launch)?;
         Ok(Self { launch, connection, greeting })
     }
 
@@ -95,7 +81,13 @@ impl Game {
     /// Unless its habits are known, it is tried out.
     pub(crate) fn start(first: Greeted, habits: Option<Habits>) -> Result<Self> {
         let Greeted { launch, connection, greeting } = first;
-        if !launch.opening.is_empty() && !greeting.can("start") {
+        if launch.entrance.is_by_hand && !greeting.can("play") {
+            return Err(Diagnostic::new(
+                Code::BadOption,
+                "this game's adapter cannot replay a person's own play",
+            ));
+        }
+        if !launch.entrance.steps.is_empty() && !greeting.can("start") {
             return Err(Diagnostic::new(Code::BadOption, "this game's adapter cannot play a --start"));
         }
         let mut game = Self {
@@ -105,10 +97,20 @@ impl Game {
             habits: Habits { resets_exactly: true, ..Habits::default() },
             first_facts: None,
             built_world: None,
+            tunables: Arc::default(),
             idle: Mutex::default(),
+            spare: Mutex::default(),
         };
+        game.learn_of(game.greeting.tunables.clone());
         let mut process = Some(connection);
         let first = match habits {
+            _ if game.entrance().is_by_hand => {
+                let first = game.probe(&mut process, &[])?;
+                // Nothing can be tried from a menu, so no reset is trusted and the keys go by their names.
+                let bindings = likeliest_bindings(&game.greeting.controls);
+                game.habits = Habits { bindings, ..Habits::default() };
+                first
+            }
             Some(habits) => {
                 let first = game.probe(&mut process, &[(BUILDING_S, Keys::NONE)])?;
                 game.habits = habits;
@@ -146,8 +148,17 @@ impl Game {
             habits: Habits { resets_exactly: false, ..self.habits.clone() },
             first_facts: self.first_facts.clone(),
             built_world: None,
+            tunables: self.tunables.clone(),
             idle: Mutex::default(),
+            spare: Mutex::default(),
         }
+    }
+
+    /// The same, in a window of its own.
+    pub(super) fn with_a_window(&self) -> Option<Self> {
+        let mut game = self.afresh();
+        game.launch.arguments = game.launch.arguments_with_a_window.take()?;
+        Some(game)
     }
 
     /// Those that it raises with no key pressed.
@@ -176,15 +187,25 @@ impl Game {
         self.launch.scripts.get(&place.file)?.lines().nth(place.line?.checked_sub(1)?)
     }
 
-    /// What was played to get to frame 0.
-    pub(crate) fn opening(&self) -> &[(usize, Keys)] {
-        &self.launch.opening
+    pub(crate) fn entrance(&self) -> &Entrance {
+        &self.launch.entrance
+    }
+
+    /// Empty until a run with no change of them has met the player.
+    pub(crate) fn tunables(&self) -> &[Tunable] {
+        self.tunables.get().map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn learn_of(&self, told: Option<Vec<ToldTunable>>) {
+        if let Some((told, locate)) = told.zip(self.launch.locator.as_ref()) {
+            self.tunables.get_or_init(|| locate(told));
+        }
     }
 
     /// The facts of frame 0, from what a reset told.
     pub(super) fn facts_at_a_start(&self, placing: Placing, detail: Detail) -> Option<FrameFacts> {
         let first = self.first_facts.as_ref()?;
-        let known = if self.telling(placing) == WantedDetail::All {
+        let known = if self.telling(placing) == Some(WantedDetail::All) {
             LiveWorld::default()
         } else {
             first.world.clone()
@@ -192,37 +213,37 @@ impl Game {
         Some(detail.after(&FrameFacts { world: known, scene: first.scene.clone(), ..FrameFacts::default() }))
     }
 
+    pub(super) fn facts_after(&self, before: &FrameFacts, detail: Detail) -> FrameFacts {
+        let mut facts = detail.after(before);
+        // Those are told once, and would hide every other finding.
+        facts.errors.retain(|error| !self.errors().any(|known| known.is_on_the_line_of(error)));
+        facts
+    }
+
+    pub(super) fn life_watch(&self) -> LifeWatch {
+        // A person's play goes from scene to scene, and its level is whichever is on show.
+        LifeWatch::new(self.spawn, (!self.entrance().is_by_hand).then_some(&self.greeting.level))
+    }
+
     fn wait_frames(&self, placing: Placing) -> usize {
         if placing == Placing::Spawn { 0 } else { self.habits.wait_frames }
     }
 
-    fn telling(&self, placing: Placing) -> WantedDetail {
+    fn telling(&self, placing: Placing) -> Option<WantedDetail> {
         let is_known =
             self.first_facts.is_some() && self.habits.has_one_start && self.wait_frames(placing) == 0;
-        match (self.greeting.can("world"), is_known) {
-            (false, _) => WantedDetail::Nothing,
-            (true, true) => WantedDetail::Changes,
-            (true, false) => WantedDetail::All,
-        }
+        self.greeting.can("world").then_some(if is_known { WantedDetail::Changes } else { WantedDetail::All })
     }
 
-    fn requests(&self, run: &RunRequest) -> impl Iterator<Item = String> {
-        let reset = run.placing.map(|placing| {
-            let at = if let Placing::At(corner) = placing { Some(corner) } else { None };
-            let telling =
-                if run.wanted == Told::PlayersBox { WantedDetail::Nothing } else { self.telling(placing) };
-            let with_moves = run.wanted == Told::FactsAndMoves && self.greeting.can("moves");
-            protocol::reset(at, self.wait_frames(placing), telling, with_moves)
+    fn requests(&self, run: &RunRequest) -> Result<String> {
+        let reset = run.placing.map(|placing| ResetRequest {
+            at: if let Placing::At(corner) = placing { Some(corner) } else { None },
+            wait: self.wait_frames(placing),
+            detail: if run.wanted == Told::PlayersBox { None } else { self.telling(placing) },
+            moves: run.wanted == Told::FactsAndMoves && self.greeting.can("moves"),
+            ..ResetRequest::default()
         });
-        let step = |(frames, input): &(usize, Input)| {
-            let keys = if self.greeting.can("keys") {
-                pressed(input.keys, &self.habits.bindings)
-            } else {
-                input.keys.names().map(str::to_owned).collect()
-            };
-            protocol::step(*frames, &keys, input.dt)
-        };
-        reset.into_iter().chain(run.stretches.iter().map(step))
+        run.lines(reset, self.greeting.can("keys").then_some(&self.habits.bindings), self.tunables())
     }
 
     pub(crate) fn label(&self) -> &str {
@@ -247,15 +268,31 @@ impl Game {
 
     /// Sends all the requests ahead of their replies. A process is found if need be.
     pub(super) fn ask(&self, process: &mut Option<Connection>, runs: &[RunRequest]) -> Result<()> {
+        let lines = runs.iter().map(|run| self.requests(run)).collect::<Result<String>>()?;
         let is_spent = !self.habits.resets_exactly && runs.iter().any(|run| run.placing.is_some());
         let held = process.take().filter(|_| !is_spent).or_else(|| locked(&self.idle).pop());
         let connection = match held {
             Some(connection) => connection,
-            None => greeted(&self.launch)?.0,
+            None => self.new_process()?,
         };
-        connection.send(runs.iter().flat_map(|run| self.requests(run)).collect());
+        connection.send(lines);
         *process = Some(connection);
         Ok(())
+    }
+
+    fn new_process(&self) -> Result<Connection> {
+        let connection = locked(&self.spare).take().map_or_else(|| hailed(&self.launch), Ok)?;
+        greeting_of(&connection, &self.launch)?;
+        Ok(connection)
+    }
+
+    /// Has a process start now for the next run, if that would need a new one.
+    pub(crate) fn get_ready(&self) {
+        let mut spare = locked(&self.spare);
+        if !self.habits.resets_exactly && spare.is_none() {
+            // The next run reports a game that cannot start.
+            *spare = hailed(&self.launch).ok();
+        }
     }
 
     /// The answers to the earliest run that has been asked and not heard. A process that fails is dropped.
@@ -282,7 +319,9 @@ impl Game {
         for (asked, _) in &run.stretches {
             let reply = connection.receive("`step`", self.launch.patience)?;
             if !answers.has_ended {
-                let (frames, details, has_ended) = protocol::frames(&reply, *asked).map_err(complain)?;
+                let SteppedFrames { frames, details, has_ended, tunables, .. } =
+                    protocol::frames(&reply, *asked).map_err(complain)?;
+                self.learn_of(tunables);
                 answers.frames.extend(frames);
                 answers.details.extend(details);
                 answers.has_ended = has_ended;
@@ -292,16 +331,24 @@ impl Game {
     }
 }
 
-fn greeted(launch: &Launch) -> Result<(Connection, Greeting)> {
+/// A new process, which has been sent `hello`.
+fn hailed(launch: &Launch) -> Result<Connection> {
     let connection = Connection::open(launch)?;
-    connection.send(protocol::hello(launch));
+    let (path, name) = &launch.level;
+    let entrance = &launch.entrance;
+    let level = entrance.scene.as_deref().map_or_else(|| path.to_string_lossy(), Into::into);
+    let start = opening_steps(entrance, &usual_bindings());
+    connection.send(protocol::hello(&level, name.as_deref(), start, entrance.is_by_hand));
+    Ok(connection)
+}
+
+fn greeting_of(connection: &Connection, launch: &Launch) -> Result<Greeting> {
     // No key has been pressed yet, so a game that ends now has not crashed, but failed to start.
     let as_unstarted = |error: Diagnostic| {
         if error.kind == Code::GameCrashed { error.recoded(Code::GameUnstarted) } else { error }
     };
     let reply = connection.receive("`hello`", launch.patience * PATIENCE_OF_A_START).map_err(as_unstarted)?;
-    let greeting = protocol::greeting(&reply).map_err(|(code, deed)| connection.failure(code, &deed))?;
-    Ok((connection, greeting))
+    protocol::greeting(&reply).map_err(|(code, deed)| connection.failure(code, &deed))
 }
 
 pub(super) fn unrepeatable(process: Option<&Connection>, difference: &str) -> Diagnostic {

@@ -1,20 +1,21 @@
-//! The three requests and their replies, as `docs/protocol.md` gives them.
+//! The requests and their replies, as `docs/protocol.md` gives them.
 
+use crate::physics::Wish;
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
-use super::controls::{Bindings, Control, pressed, usual_bindings};
+use super::controls::{Bindings, Control};
 use super::detail::Detail;
-use super::launch::Launch;
+use super::hands::StepInput;
+use super::tunable::{NumberChange, ToldTunable};
 use crate::diagnostic::{Code, counted, quoted};
 use crate::frame::{Passage, SeenBody};
 use crate::live::ScriptFault;
-use crate::physics::Keys;
 use crate::physics::settings::Overrides;
 
 const VERSION: u32 = 1;
@@ -62,6 +63,8 @@ pub(crate) struct Greeting {
     pub(super) errors: Vec<ScriptFault>,
     #[serde(default)]
     pub(super) limits: Vec<String>,
+    #[serde(default)]
+    pub(super) tunables: Option<Vec<ToldTunable>>,
 }
 
 impl Greeting {
@@ -82,43 +85,86 @@ impl Greeting {
     }
 }
 
-pub(super) fn hello(launch: &Launch) -> String {
-    let (path, name) = &launch.level;
-    let mut request = json!({ "do": "hello", "protocol": VERSION, "level": path.to_string_lossy() });
+pub(super) fn line(request: &impl Serialize) -> String {
+    serde_json::to_string(request).unwrap_or_default() + "\n"
+}
+
+pub(super) fn hello(
+    level: &str,
+    name: Option<&str>,
+    start: Vec<(usize, StepInput<'_>)>,
+    by_hand: bool,
+) -> String {
+    let mut request = json!({ "do": "hello", "protocol": VERSION, "level": level });
     if let Some(name) = name {
-        request["name"] = name.as_str().into();
+        request["name"] = name.into();
     }
-    if !launch.opening.is_empty() {
-        let bindings = usual_bindings();
-        let step =
-            |(frames, keys): &(usize, Keys)| json!({ "frames": frames, "keys": pressed(*keys, &bindings) });
-        request["start"] = launch.opening.iter().map(step).collect();
+    if !start.is_empty() {
+        let with_its_frames = |(frames, input): (usize, StepInput<'_>)| {
+            let mut step = json!(input);
+            step["frames"] = frames.into();
+            step
+        };
+        request["start"] = start.into_iter().map(with_its_frames).collect();
     }
-    format!("{request}\n")
+    if by_hand {
+        request["by_hand"] = true.into();
+    }
+    line(&request)
 }
 
 /// How much a game is to tell of its world, from a reset on.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub(super) enum WantedDetail {
-    Nothing,
     Changes,
     All,
 }
 
-pub(super) fn reset(at: Option<Vec2>, wait_frames: usize, telling: WantedDetail, with_moves: bool) -> String {
-    let at = at.map_or_else(|| "null".to_owned(), |at| format!("[{},{}]", at.x, at.y));
-    let wait = if wait_frames > 0 { format!(",\"wait\":{wait_frames}") } else { String::new() };
-    let detail = match telling {
-        WantedDetail::Nothing => "",
-        WantedDetail::Changes => ",\"detail\":\"changes\"",
-        WantedDetail::All => ",\"detail\":\"all\"",
-    };
-    let moves = if with_moves { ",\"moves\":true" } else { "" };
-    format!("{{\"do\":\"reset\",\"at\":{at}{wait}{detail}{moves}}}\n")
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
-pub(super) fn step(frames: usize, keys: &[String], dt: f32) -> String {
-    format!("{{\"do\":\"step\",\"frames\":{frames},\"keys\":{},\"dt\":{dt}}}\n", json!(keys))
+#[derive(Default, Serialize)]
+#[serde(tag = "do", rename = "reset")]
+pub(super) struct ResetRequest<'a> {
+    pub at: Option<Vec2>,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub wait: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<WantedDetail>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub moves: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tune: Vec<NumberChange<'a>>,
+}
+
+pub(super) fn step(
+    frames: usize,
+    dt: f32,
+    input: StepInput<'_>,
+    tune: Option<Vec<NumberChange<'_>>>,
+) -> String {
+    #[derive(Serialize)]
+    #[serde(tag = "do", rename = "step")]
+    struct StepRequest<'a> {
+        frames: usize,
+        #[serde(flatten)]
+        input: StepInput<'a>,
+        dt: f32,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        tune: Option<Vec<NumberChange<'a>>>,
+    }
+    line(&StepRequest { frames, input, dt, tune })
+}
+
+/// A frame with a person's own input, or with `runs_a_frame` false, only a look at what they do.
+pub(super) fn play(runs_a_frame: bool, tune: Option<Vec<NumberChange<'_>>>) -> String {
+    let mut request = json!({ "do": if runs_a_frame { "play" } else { "wait" } });
+    if let Some(tune) = tune {
+        request["tune"] = json!(tune);
+    }
+    line(&request)
 }
 
 fn nonsense(json: &str, request: &str, cause: impl std::fmt::Display) -> Complaint {
@@ -167,8 +213,30 @@ pub(super) fn placing(json: &str) -> Result<(Vec2, Option<Detail>), Complaint> {
     Ok((at, detail))
 }
 
-/// The frames, their details if it gives any, and whether the body died or left the level after them.
-pub(super) fn frames(json: &str, asked: usize) -> Result<(Vec<SeenBody>, Vec<Detail>, bool), Complaint> {
+/// The answer to a `step`, a `play` or a `wait`.
+pub(super) struct SteppedFrames {
+    pub frames: Vec<SeenBody>,
+    /// One for each frame, or none.
+    pub details: Vec<Detail>,
+    /// After the frames, the body died or left the level.
+    pub has_ended: bool,
+    /// Once, when it first has a player.
+    pub tunables: Option<Vec<ToldTunable>>,
+    pub input: Vec<HeardInput>,
+    pub wishes: Vec<Wish>,
+}
+
+/// What a person did in the game's window.
+#[derive(Deserialize)]
+pub(super) struct HeardInput {
+    pub event: String,
+    #[serde(default)]
+    pub control: String,
+    /// Those that the control holds now. `None` if it is not down.
+    pub actions: Option<Vec<String>>,
+}
+
+pub(super) fn frames(json: &str, asked: usize) -> Result<SteppedFrames, Complaint> {
     #[derive(Deserialize)]
     struct Stepping<'a> {
         #[serde(borrow)]
@@ -177,8 +245,13 @@ pub(super) fn frames(json: &str, asked: usize) -> Result<(Vec<SeenBody>, Vec<Det
         details: Vec<Detail>,
         #[serde(default)]
         ended: bool,
+        tunables: Option<Vec<ToldTunable>>,
+        #[serde(default)]
+        input: Vec<HeardInput>,
+        #[serde(default)]
+        wishes: Vec<Wish>,
     }
-    let Stepping { frames, details, ended } = parsed(json, "step")?;
+    let Stepping { frames, details, ended, tunables, input, wishes } = parsed(json, "step")?;
     if !details.is_empty() && details.len() != frames.len() {
         return Err(nonsense(json, "step", "it must have one detail for each row"));
     }
@@ -191,7 +264,8 @@ pub(super) fn frames(json: &str, asked: usize) -> Result<(Vec<SeenBody>, Vec<Det
             || format!("row {number} is not [x, y, vx, vy, grounded] in numbers up to {FARTHEST_PX:e}");
         frame(row).ok_or_else(|| nonsense(json, "step", cause()))
     };
-    Ok(((1..).zip(&frames).map(read).collect::<Result<_, _>>()?, details, ended))
+    let frames = (1..).zip(&frames).map(read).collect::<Result<_, _>>()?;
+    Ok(SteppedFrames { frames, details, has_ended: ended, tunables, input, wishes })
 }
 
 fn frame(row: &[&RawValue]) -> Option<SeenBody> {

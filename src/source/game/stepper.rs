@@ -1,5 +1,7 @@
 //! Stepping a game. It cannot be put into a state, so going back is a reset and a replay.
 
+use super::controls::Bindings;
+use super::protocol::HeardInput;
 use std::any::Any;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -8,20 +10,24 @@ use glam::Vec2;
 
 use super::connection::Connection;
 use super::detail::Detail;
-use super::pool::{Answers, Game, Placing, RunRequest, Told, parting_at, unrepeatable};
+use super::hands::Hands;
+use super::pool::{Answers, Game, parting_at, unrepeatable};
+use super::requests::{Placing, RunRequest, Told};
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, short};
 use crate::engine::{ComingRun, Stepper};
 use crate::frame::{IntentGuesser, LifeWatch, SeenBody};
 use crate::live::FrameFacts;
-use crate::physics::{Body, Collider, Input, LevelState, World};
+use crate::physics::{
+    Body, Collider, Directions, Input, LevelState, PersonsTurn, RawInput, Tuning, Wish, World,
+};
 
-/// No more frames than this are asked for at once, so that a slow game answers within its time limit.
-const MOST_FRAMES_ASKED: usize = 120;
 const MOST_FRAMES_AHEAD: usize = 600;
 
 pub(super) struct GameStepper {
     game: Arc<Game>,
     wanted: Told,
+    /// What each of a search's runs begins with.
+    first_directions: Vec<(usize, Arc<Directions>)>,
     process: Option<Connection>,
     /// Whether the process has played the life and what is ahead of it, and nothing else.
     is_in_step: bool,
@@ -32,6 +38,8 @@ pub(super) struct GameStepper {
     ahead: VecDeque<Result<Option<ToldFrame>>>,
     /// Whole runs that the process has been sent, and whose answers have not been read.
     sent: VecDeque<RunRequest>,
+    /// What a person has done since the last frame.
+    heard: Vec<RawInput>,
 }
 
 type ToldFrame = (SeenBody, Option<Detail>);
@@ -41,6 +49,11 @@ type ToldFrame = (SeenBody, Option<Detail>);
 struct Life {
     placing: Placing,
     inputs: Vec<Input>,
+    /// Each was given before the input of that index.
+    directions: Vec<(usize, Arc<Directions>)>,
+    /// As the inputs have left these.
+    hands: Hands,
+    tuning: Tuning,
     /// Where the last frame left the body.
     corner: Vec2,
     has_ended: bool,
@@ -52,21 +65,19 @@ struct Life {
 }
 
 impl GameStepper {
-    pub(super) fn new(game: Arc<Game>, wanted: Told) -> Self {
+    pub(super) fn new(game: Arc<Game>, wanted: Told, world: &World) -> Self {
         Self {
             game,
             wanted,
+            first_directions: world.directions.iter().map(|first| (0, first.clone())).collect(),
             process: None,
             is_in_step: false,
             life: None,
             foreseen: VecDeque::new(),
             ahead: VecDeque::new(),
             sent: VecDeque::new(),
+            heard: Vec::new(),
         }
-    }
-
-    fn request(&self, placing: Option<Placing>, inputs: &[Input]) -> RunRequest {
-        RunRequest { placing, stretches: stretches_of(inputs), wanted: self.wanted }
     }
 
     fn fall_out_of_step(&mut self) {
@@ -101,17 +112,24 @@ impl GameStepper {
         Life {
             placing,
             inputs: Vec::new(),
+            directions: Vec::new(),
+            hands: Hands::default(),
+            tuning: Tuning::new(),
             corner,
             has_ended: false,
             guesser: IntentGuesser::for_a_game(self.game.spawn, self.game.greeting.irregular),
-            watch: LifeWatch::new(self.game.spawn, Some(&self.game.greeting.level)),
+            watch: self.game.life_watch(),
             facts: None,
         }
     }
 
     /// Brings the process to the end of the life.
     fn replay(&mut self, life: &Life) -> Result<()> {
-        let request = self.request(Some(life.placing), &life.inputs);
+        let request = RunRequest {
+            placing: Some(life.placing),
+            wanted: self.wanted,
+            ..RunRequest::of(&life.inputs, &life.directions)
+        };
         let answers = self.game.play(&mut self.process, &request);
         answers.failure.map_or(Ok(()), Err)?;
         let corner = answers.frames.last().map_or(life.corner, |frame| frame.corner);
@@ -139,7 +157,14 @@ impl GameStepper {
         }
         let coming = self.foreseen.iter().flat_map(|(frames, input)| std::iter::repeat_n(*input, *frames));
         let coming: Vec<Input> = coming.take(MOST_FRAMES_AHEAD).collect();
-        let request = self.request(placing, &coming);
+        let due = life.due_now().map(|due| (0, due.clone()));
+        let request = RunRequest {
+            placing,
+            wanted: self.wanted,
+            hands: life.hands.clone(),
+            tuning: life.tuning.clone(),
+            ..RunRequest::of(&coming, due.as_slice())
+        };
         Ok(self.game.play(&mut self.process, &request))
     }
 
@@ -176,6 +201,25 @@ impl GameStepper {
         self.ahead.pop_front().unwrap_or(Ok(None))
     }
 
+    /// Makes the world as the frame left it.
+    fn take_up(&mut self, mut life: Life, world: &mut World, input: Input, frame: Option<ToldFrame>) {
+        if life.inputs.is_empty() {
+            begin_again(world, life.corner, self.game.greeting.size);
+        }
+        life.has_ended = frame.is_none();
+        match (frame, &life.facts) {
+            (Some((seen, detail)), Some(before)) => {
+                let facts = self.game.facts_after(before, detail.unwrap_or_default());
+                life.watch.take_up(world, input, seen, facts);
+                life.facts.clone_from(&world.facts);
+            }
+            (frame, _) => life.guesser.take_up(world, input, frame.map(|(seen, _)| seen)),
+        }
+        life.add(input, &self.game.habits.bindings);
+        life.corner = world.bodies[0].position;
+        self.life = Some(life);
+    }
+
     fn refuse_a_wrong_dt(&self, dt: f32) -> Result<()> {
         let rate = self.game.greeting.rate;
         if self.game.greeting.any_dt || (dt * rate - 1.0).abs() < 1e-4 {
@@ -194,9 +238,35 @@ fn begin_again(world: &mut World, corner: Vec2, size: Vec2) {
     world.state = LevelState::START;
 }
 
-fn stretches_of(inputs: &[Input]) -> Vec<(usize, Input)> {
-    let alike = inputs.chunk_by(|a, b| a == b).flat_map(|stretch| stretch.chunks(MOST_FRAMES_ASKED));
-    alike.map(|stretch| (stretch.len(), stretch[0])).collect()
+impl Life {
+    /// Before the next input.
+    fn due_now(&self) -> Option<&Arc<Directions>> {
+        self.directions.last().filter(|(before, _)| *before == self.inputs.len()).map(|(_, due)| due)
+    }
+
+    /// Returns whether the world has any that the game has yet to be given.
+    fn take_directions(&mut self, world: &mut World) -> bool {
+        let is_news = |own: &&Arc<Directions>| {
+            self.inputs.is_empty() || !own.input.is_empty() || own.tuning != self.tuning
+        };
+        let Some(due) = world.directions.as_ref().filter(is_news) else { return false };
+        self.directions.push((self.inputs.len(), due.clone()));
+        if !due.input.is_empty() {
+            world.directions_mut().input.clear();
+        }
+        true
+    }
+
+    fn add(&mut self, input: Input, bindings: &Bindings) {
+        let due = self.due_now().cloned();
+        if due.is_some() || self.inputs.last().is_none_or(|last| last.keys != input.keys) {
+            self.hands.next(input.keys, due.as_ref().map_or(&[], |due| &due.input), bindings);
+        }
+        if let Some(due) = due {
+            self.tuning.clone_from(&due.tuning);
+        }
+        self.inputs.push(input);
+    }
 }
 
 impl Stepper for GameStepper {
@@ -207,25 +277,49 @@ impl Stepper for GameStepper {
             return Err(Diagnostic::new(Code::BadScript, message));
         }
         let mut life = self.life_for(world);
+        if life.take_directions(world) && !self.ahead.is_empty() {
+            self.fall_out_of_step();
+        }
         let frame = self.next_frame(&mut life, input)?;
-        if life.inputs.is_empty() {
-            begin_again(world, life.corner, self.game.greeting.size);
-        }
-        life.has_ended = frame.is_none();
-        match (frame, &life.facts) {
-            (Some((seen, detail)), Some(before)) => {
-                let mut facts = detail.unwrap_or_default().after(before);
-                // Those are told once, and would hide every other finding.
-                facts.errors.retain(|error| !self.game.errors().any(|known| known.is_on_the_line_of(error)));
-                life.watch.take_up(world, input, seen, facts);
-                life.facts.clone_from(&world.facts);
-            }
-            (frame, _) => life.guesser.take_up(world, input, frame.map(|(seen, _)| seen)),
-        }
-        life.inputs.push(input);
-        life.corner = world.bodies[0].position;
-        self.life = Some(life);
+        self.take_up(life, world, input, frame);
         Ok(())
+    }
+
+    fn let_a_person_play(&mut self, world: &mut World, dt: Option<f32>) -> Result<PersonsTurn> {
+        let mut life = self.life_for(world);
+        if life.inputs.is_empty() && !self.is_in_step {
+            self.foreseen.clear();
+            life.take_directions(world);
+            self.ask_ahead(&mut life)?;
+            self.ahead.pop_front().transpose()?;
+            life.tuning = life.directions.pop().map(|(_, first)| first.tuning.clone()).unwrap_or_default();
+        }
+        let tuning = world
+            .directions
+            .as_ref()
+            .map(|own| &own.tuning)
+            .filter(|own| **own != life.tuning && dt.is_some());
+        let told = match &self.process {
+            Some(connection) if self.is_in_step => self.game.take_a_turn(connection, dt.is_some(), tuning)?,
+            _ => None,
+        };
+        let Some(told) = told else {
+            return Ok(PersonsTurn { wishes: vec![Wish::Close], ..PersonsTurn::default() });
+        };
+        life.tuning = tuning.cloned().unwrap_or(life.tuning);
+        let has_pressed = told.input.iter().any(|heard| heard.actions.is_some());
+        self.heard.extend(told.input.into_iter().map(HeardInput::into_raw));
+        let mut turn = PersonsTurn { frame: None, wishes: told.wishes, has_pressed };
+        turn.wishes.extend(told.has_ended.then_some(Wish::Close));
+        match dt.zip(told.frames.first()) {
+            Some((dt, seen)) => {
+                let keys = life.hands.held_after(&self.heard);
+                turn.frame = Some((keys, std::mem::take(&mut self.heard)));
+                self.take_up(life, world, Input { dt, keys }, Some((*seen, told.details.into_iter().next())));
+            }
+            None => self.life = Some(life),
+        }
+        Ok(turn)
     }
 
     fn foresee(&mut self, inputs: &[(usize, Input)]) {
@@ -238,7 +332,11 @@ impl Stepper for GameStepper {
     fn foresee_runs(&mut self, runs: &[ComingRun<'_>]) {
         // Where each run takes a new process, only the next can be sent.
         let sendable = if self.game.habits.resets_exactly { runs.len() } else { 1 };
-        let request = |run: &ComingRun<'_>| self.request(Some(self.placing_at(run.start)), run.inputs);
+        let request = |run: &ComingRun<'_>| RunRequest {
+            placing: Some(self.placing_at(run.start)),
+            wanted: self.wanted,
+            ..RunRequest::of(run.inputs, &self.first_directions)
+        };
         let requests: Vec<RunRequest> =
             runs.iter().take(sendable).skip(self.sent.len()).map(request).collect();
         if requests.is_empty() {

@@ -2,7 +2,8 @@
 
 use super::connection::Connection;
 use super::controls::{ControlPlan, ControlTrials};
-use super::pool::{Answers, Game, Placing, RunRequest, Told, parting_at, unrepeatable};
+use super::pool::{Answers, Game, parting_at, unrepeatable};
+use super::requests::{Placing, RunRequest, Told};
 use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::live::{FrameFacts, ThingRole};
 use crate::physics::{Input, Keys};
@@ -64,7 +65,12 @@ impl Game {
             }
             let answers = self.play(
                 process,
-                &RunRequest { placing: Some(Placing::Spawn), stretches, wanted: Told::PlayersBox },
+                &RunRequest {
+                    placing: Some(Placing::Spawn),
+                    stretches,
+                    wanted: Told::PlayersBox,
+                    ..RunRequest::default()
+                },
             );
             answers.unless_it_failed().map(|answers| answers.frames)
         };
@@ -85,7 +91,7 @@ impl Game {
         let request = RunRequest {
             placing: Some(Placing::Spawn),
             stretches: plan.iter().map(stretch).collect(),
-            wanted: Told::Facts,
+            ..RunRequest::default()
         };
         self.play(process, &request).unless_it_failed()
     }

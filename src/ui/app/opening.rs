@@ -79,12 +79,18 @@ impl App {
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
         let open_project = self.document.as_ref().map(|document| document.session.project().clone());
         let game = options.game.clone();
-        let options = Options { forgives_settings_file: true, open_project, game: None, ..options };
+        let options = Options {
+            forgives_settings_file: true,
+            open_project,
+            game: None,
+            starts_a_game_later: game.is_some(),
+            ..options
+        };
         let known = self.levels.as_ref().map(|list| (list.catalogue().clone(), list.rows.options.clone()));
         self.start_loading(name, Cause::Open(path.clone()), game, move |progress| {
             let (opened, neighbours) = open_with_neighbours(&path, options, known, progress)?;
             progress.begin("Replaying", None);
-            let finding = opened.verify()?;
+            let finding = opened.verify()?.fault;
             prepared(opened, neighbours, finding, progress)
         });
         context.request_repaint();

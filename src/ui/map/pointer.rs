@@ -5,7 +5,8 @@ use glam::Vec2;
 
 use super::{Canvas, dragging, gesture, tools, tooltip};
 use crate::geom::Aabb;
-use crate::session::{Breakpoints, Command};
+use crate::judge::Breakpoints;
+use crate::session::Command;
 use crate::ui::pass::Pass;
 use crate::ui::theme;
 

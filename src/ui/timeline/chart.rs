@@ -3,8 +3,9 @@
 use crate::ui::view::TimeView;
 use egui::Color32;
 
+use crate::judge::Quantity;
 use crate::physics::Settings;
-use crate::session::{Quantity, Session};
+use crate::session::Session;
 use crate::sim::Run;
 use crate::ui::preferences::Preferences;
 use crate::ui::theme;

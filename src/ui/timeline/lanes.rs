@@ -94,8 +94,19 @@ fn paint_markers(ui: &Ui, pass: &Pass<'_>, axis: &TimeAxis, row: Rect) {
     let frames = axis.frames(session);
     gutter_label(ui, row, "events");
     painter.rect_filled(row.shrink2(egui::vec2(0.0, 1.0)), 0.0, ui.visuals().extreme_bg_color);
-    for (frame, _) in session.timeline().events().iter().filter(|(frame, _)| frames.contains(frame)) {
-        painter.vline(axis.x_of_frame(session, *frame), row.y_range(), (1.5, theme::ACCENT));
+    for (frame, event) in session.timeline().events_in(frames.clone()) {
+        let x = axis.x_of_frame(session, *frame);
+        match event {
+            Event::Input(_) => {}
+            Event::Mark => drop(painter.text(
+                pos2(x - 2.0, row.center().y),
+                Align2::LEFT_CENTER,
+                "⚑",
+                FontId::proportional(12.0),
+                theme::HIGHLIGHT,
+            )),
+            _ => drop(painter.vline(x, row.y_range(), (1.5, theme::ACCENT))),
+        }
     }
     // When zoomed out, one glyph of a kind stands for all that would land on it.
     let mut last_x = [f32::NEG_INFINITY; MARKER_STYLES.len()];
@@ -159,16 +170,19 @@ fn marker_tooltip(ui: &mut Ui, session: &Session, axis: &TimeAxis, x: f32) {
     let glitches = session.episodes().iter().map(|episode| {
         (episode.first.max(*near.start()).min(episode.last), format!("Glitch: {}", episode.glitch.kind.key()))
     });
-    let events = session.timeline().events().iter().map(|(frame, event)| {
+    let events = session.timeline().events_in(near.clone()).iter().filter_map(|(frame, event)| {
         let what = match event {
             Event::Settings(_) => "Settings changed",
+            Event::Tune(_) => "The game was retuned",
+            Event::Mark => "Your marker",
+            Event::Input(_) => return None,
             Event::Layer { .. } => "Layer switched",
             Event::Place { .. } | Event::Teleport { .. } => "Body moved by hand",
             Event::Push { .. } | Event::Add { .. } | Event::Configure { .. } | Event::Remove { .. } => {
                 "Bodies changed"
             }
         };
-        (*frame, what.to_owned())
+        Some((*frame, what.to_owned()))
     });
     ui.strong(format!("Frame {}", axis.frame_near(session, x)));
     for (frame, what) in

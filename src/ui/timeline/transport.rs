@@ -1,9 +1,11 @@
 //! Play, step, speed, loop and breakpoints.
 
-use egui::{Align, Button, ComboBox, DragValue, Layout, RichText, Ui};
+use crate::live::FrameFacts;
+use egui::{Align, Button, ComboBox, DragValue, Layout, RichText, ScrollArea, TextEdit, Ui};
 
 use super::lanes::MARKER_STYLES;
-use crate::session::{Breakpoints, Command, Direction, Quantity};
+use crate::judge::{Breakpoints, Quantity, Relation, VariableWatch};
+use crate::session::{Command, Direction};
 use crate::ui::actions::Action;
 use crate::ui::pass::Pass;
 use crate::ui::widgets::{fixed_label, hint, labelled, popup};
@@ -174,7 +176,37 @@ fn breakpoint_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
         });
     });
     new.threshold = is_on.then_some((quantity, level));
+    if let Some(facts) = &pass.session().now().world.facts {
+        ui.checkbox(&mut new.on_error, "An error of a script");
+        variable_row(ui, &mut new.variable, facts);
+    }
     if new != *old {
         pass.send(Command::SetBreakpoints(new));
     }
+}
+
+fn variable_row(ui: &mut Ui, watch: &mut Option<VariableWatch>, facts: &FrameFacts) {
+    let mut is_on = watch.is_some();
+    if ui.checkbox(&mut is_on, "A variable's value").changed() {
+        *watch = is_on.then(VariableWatch::default);
+    }
+    let Some(watch) = watch else { return };
+    ui.menu_button(if watch.name.is_empty() { "Choose one" } else { &watch.name }.to_owned(), |ui| {
+        ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+            for (name, value) in facts.variables.iter() {
+                if ui.button(&**name).clicked() {
+                    *watch =
+                        VariableWatch { name: name.to_string(), value: value.to_string(), ..watch.clone() };
+                    ui.close();
+                }
+            }
+        });
+    });
+    ui.horizontal(|ui| {
+        for (relation, sign) in Relation::ALL {
+            ui.selectable_value(&mut watch.relation, relation, sign);
+        }
+        let field = TextEdit::singleline(&mut watch.value).desired_width(70.0);
+        labelled(ui.add_enabled(watch.relation != Relation::Changes, field), "Value to pause on");
+    });
 }

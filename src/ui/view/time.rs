@@ -65,6 +65,7 @@ impl TimeView {
         });
         shown
             .map(|marker| marker.frame as usize)
+            .chain(session.timeline().marks())
             .chain(session.episodes().iter().map(|episode| episode.first))
     }
 

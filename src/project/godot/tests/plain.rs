@@ -24,7 +24,7 @@ pub(super) fn godot() -> String {
 pub(super) fn played(level: &Path, inputs: &str) -> Result<Run> {
     let mut opened = open(level, &Options::default())?;
     let choices = GodotChoices { program: godot(), ..GodotChoices::default() };
-    let request = GameRequest::new(GameCommand::Godot(choices), 6 * USUAL_PATIENCE, Script::default());
+    let request = GameRequest::new(GameCommand::Godot(choices), 6 * USUAL_PATIENCE, Default::default());
     opened.start_game(&request, &Default::default())?;
     let settings = opened.source().settings_with(&opened.take.overrides);
     opened.take.script = Script::parse(inputs, settings.frame_time())?;
