@@ -22,6 +22,7 @@ const TpMoves = preload("moves.gd")
 const TpPerson = preload("person.gd")
 const TpPlayer = preload("player.gd")
 const TpSearch = preload("search.gd")
+const TpSketcher = preload("sketcher.gd")
 const TpStage = preload("stage.gd")
 const TpTunables = preload("tunables.gd")
 const TpTuner = preload("tuner.gd")
@@ -30,7 +31,7 @@ const TpWorld = preload("world.gd")
 ## A level may begin paused for a countdown, or add its player late.
 const LONGEST_WAIT_S: float = 10.0
 const ABILITIES: Array[String] = [
-	"world", "contacts", "events", "variables", "keys", "start", "moves", "tune", "play"
+	"world", "contacts", "events", "variables", "keys", "start", "moves", "tune", "play", "sketch"
 ]
 
 var _options: Dictionary = {}
@@ -45,6 +46,8 @@ var _feeder: TpFeeder
 var _tuner: TpTuner
 ## Null unless the game has a window.
 var _person: TpPerson
+## Null unless there is a sketch.
+var _sketcher: TpSketcher
 var _level: PackedScene
 ## Each step is a count of frames and the keys held.
 var _opening: Array = []
@@ -95,6 +98,8 @@ func _serve() -> void:
 			reply = await _step(request)
 		elif request["do"] in ["play", "wait"] and _person != null:
 			reply = await _let_the_person_play(request)
+		if _sketcher != null and not _sketcher.fault.is_empty():
+			reply = {"error": _sketcher.fault}
 		if not _has_told_the_tunables and _player and _player.body and _tuner.has([]):
 			_has_told_the_tunables = true
 			reply["tunables"] = TpTunables.new(_player.body).all
@@ -146,6 +151,8 @@ func _hello(request: Dictionary) -> Dictionary:
 	_level = load(path) as PackedScene
 	if _level == null:
 		return {"error": "cannot load %s; has the project been imported?" % path}
+	if request.has("sketch"):
+		_sketcher = TpSketcher.new(self, request["sketch"])
 	_opening = request.get("start", [])
 	_is_by_hand = request.get("by_hand", false)
 	var fault: String = await _begin({})

@@ -220,8 +220,8 @@ impl Info {
         info.settings_file = opened.project.file().map(|path| path.display().to_string());
         for setting in SETTINGS {
             info.settings.set(setting, Some(setting.get(&settings)));
-            if level.as_opened().is_measured(setting) {
-                info.measured.set(setting, level.as_opened().stated.get(setting));
+            if level.drawn().is_measured(setting) {
+                info.measured.set(setting, level.drawn().stated.get(setting));
             } else if let Some(citation) =
                 level.citation_of(setting).filter(|_| opened.take.overrides.get(setting).is_none())
             {

@@ -23,12 +23,7 @@ fn label_in_the_files(thing: &Thing) -> String {
 }
 
 impl Level {
-    /// As its files alone have it.
-    pub(crate) fn as_opened(self: &Arc<Self>) -> &Arc<Self> {
-        self.file.underlay.as_ref().map_or(self, |underlay| &underlay.opened)
-    }
-
-    /// The level that gives its art, which is another than was opened where the game has gone on from a menu.
+    /// As its files and its sketch have it, with no game's world.
     pub(crate) fn drawn(self: &Arc<Self>) -> &Arc<Self> {
         self.file.underlay.as_ref().map_or(self, |underlay| &underlay.drawn)
     }
@@ -38,14 +33,19 @@ impl Level {
         self.file.underlay.as_ref().is_some_and(|underlay| underlay.scene == facts.scene)
     }
 
+    /// The same world over another reading of the files.
+    pub(super) fn in_the_world_of(self: &Arc<Self>, underlay: &Underlay) -> Result<Self> {
+        self.in_world(&underlay.scene, &underlay.world, &underlay.moving)
+    }
+
     /// `moving` are the nodes that were seen to move.
     pub(crate) fn in_world(
         self: &Arc<Self>,
-        drawn: &Arc<Self>,
         scene: &str,
         world: &LiveWorld,
         moving: &[String],
     ) -> Result<Self> {
+        let drawn = self.drawn();
         let mut map = drawn.file.map.clone();
         let first_layer = map.layers.len();
         let things: Vec<&Thing> = world.things().chain(world.player()).collect();
@@ -87,21 +87,22 @@ impl Level {
             censuses: [drawn.file.censuses.clone(), censuses].concat(),
             proposal,
             underlay: Some(Underlay {
-                opened: self.clone(),
                 drawn: drawn.clone(),
                 scene: if world.player().is_some() { scene.into() } else { Arc::default() },
                 first_layer,
                 things_drawn,
+                world: world.clone(),
+                moving: moving.to_vec(),
             }),
-            address: self.file.address.clone(),
-            sources: &self.file.sources | &drawn.file.sources,
+            address: drawn.file.address.clone(),
+            sources: drawn.file.sources.clone(),
             measured: None,
             bundle: None,
-            ..*self.file
+            ..*drawn.file
         };
-        let mut level = Self::new(Arc::new(file), self.rulebook.clone())?;
+        let mut level = Self::new(Arc::new(file), drawn.rulebook.clone())?;
         level.spawn.object = drawn.spawn.object;
-        level.sketch = self.sketch.clone();
+        level.sketch = drawn.sketch.clone();
         Ok(level)
     }
 }

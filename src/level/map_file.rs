@@ -12,7 +12,7 @@ use super::{Level, Measured};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::Files;
 use crate::import::{FilePlace, Imported, Importer, LevelAddress};
-use crate::live::Thing;
+use crate::live::{LiveWorld, Thing};
 use crate::map::{Map, Orientation, PackedTile, Spot, census};
 use crate::{files, import};
 
@@ -38,12 +38,10 @@ pub(crate) struct MapFile {
     pub measured: Option<Measured>,
 }
 
-/// The files' own levels, behind one whose collision comes from elsewhere.
+/// The files' own level, behind one whose collision comes from elsewhere.
 #[derive(Clone)]
 pub(crate) struct Underlay {
-    /// What was opened, which a recording names.
-    pub opened: Arc<Level>,
-    /// What gives the art. It is another where the game went on from a menu.
+    /// It gives the art, and has the sketch.
     pub drawn: Arc<Level>,
     /// The game's own name for that. It is empty for a world that had no player yet, and so is not known.
     pub scene: Arc<str>,
@@ -51,6 +49,9 @@ pub(crate) struct Underlay {
     pub first_layer: usize,
     /// By layer and object, the thing that each piece of art is of, as it began.
     pub things_drawn: BTreeMap<(usize, usize), Thing>,
+    pub(super) world: LiveWorld,
+    /// The nodes that were seen to move.
+    pub(super) moving: Vec<String>,
 }
 
 impl MapFile {

@@ -77,7 +77,7 @@ pub struct Level {
     pub(crate) stated: Overrides,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) engine_cache: Arc<Cache>,
-    /// It is in the map and the terrain already, unless those are a running game's.
+    /// It is in the map already.
     pub(crate) sketch: Arc<Sketch>,
     /// What the sketch was laid over.
     under_the_sketch: Option<Arc<Level>>,
@@ -89,12 +89,18 @@ impl Level {
     }
 
     pub(crate) fn with_rulebook(&self, rulebook: Rulebook) -> Result<Self> {
+        if let Some(underlay) = &self.file.underlay {
+            return Arc::new(underlay.drawn.with_rulebook(rulebook)?).in_the_world_of(underlay);
+        }
         let file = self.unsketched().file.clone();
         Self::as_recorded(file, rulebook, self.recorded_proposals.clone())?.under(self.sketch.clone())
     }
 
     /// What the file now has is dropped from the sketch.
     pub(crate) fn with_file(&self, file: Arc<MapFile>) -> Result<Self> {
+        if let Some(underlay) = &self.file.underlay {
+            return Arc::new(underlay.drawn.with_file(file)?).in_the_world_of(underlay);
+        }
         let level = Self::as_recorded(file, self.rulebook.clone(), self.recorded_proposals.clone())?;
         let sketch = self.sketch.less_what_is_in(&level);
         level.under(Arc::new(sketch))

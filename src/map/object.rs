@@ -30,6 +30,8 @@ pub(crate) struct Object {
 pub(crate) struct Parts {
     /// How its editor names it, such as ``node `Coins/Coin2` ``.
     pub label: String,
+    /// Its path in its scene, if it is a node of one.
+    pub node: Option<String>,
     pub shapes: Vec<Object>,
     /// Back to front.
     pub pictures: Vec<Picture>,

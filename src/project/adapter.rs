@@ -18,7 +18,7 @@ macro_rules! godot_parts {
 
 const GODOT_PARTS: &[(&str, &str)] = &godot_parts! {
     "controls" "errors" "events" "feeder" "headless" "hooks" "keepsake" "moves" "person" "player" "search" "shapes"
-    "stage" "tiles" "tunables" "tuner" "variables" "world"
+    "sketcher" "stage" "tiles" "tunables" "tuner" "variables" "world"
 };
 
 impl Adapter {

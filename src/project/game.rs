@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use super::cache::{GameCache, hash_of};
 use super::godot::{GodotChoices, GodotProject, godot_project_of, movement_fingerprint, remember_godot};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::files;
 use crate::fit::game::{Measurement, measure};
 use crate::level::{Level, MapFile, Measured};
@@ -72,23 +72,26 @@ impl GameRequest {
         given: &Overrides,
         progress: &Progress,
     ) -> Result<StartedGame> {
-        let opened = level.as_opened();
+        let opened = level.drawn();
         let game = self.game_on(opened, progress).map_err(|error| error.in_file(opened.file.path()))?;
-        if game.built_world.is_none() && !opened.sketch.is_empty() {
-            let message = "your game plays the level as its files have it; clear the sketch first";
-            return Err(Diagnostic::new(Code::BadOption, message));
-        }
         let is_by_hand = self.entrance.is_by_hand;
         let scene = &game.greeting.level;
         let level = match &game.built_world {
             // Its frames, and not its start, say which scene is on show.
             Some(_) if is_by_hand && level.file.underlay.is_some() => level.clone(),
             Some(world) => Arc::new(match level_of_a_scene(opened, scene) {
-                Some(drawn) if !is_by_hand || Arc::ptr_eq(&drawn, opened) => {
-                    opened.in_world(&drawn, scene, world, &game.habits.moving)?
+                Some(drawn) if Arc::ptr_eq(&drawn, opened) => {
+                    opened.in_world(scene, world, &game.habits.moving)?
                 }
-                _ if is_by_hand => opened.in_world(opened, "", &LiveWorld::default(), &[])?,
-                _ => opened.in_world(opened, scene, world, &game.habits.moving)?,
+                _ if is_by_hand => opened.in_world("", &LiveWorld::default(), &[])?,
+                Some(_) if !opened.sketch.is_empty() => {
+                    let message = format!(
+                        "the sketch is of this scene, and the game goes on to {}; clear the sketch first",
+                        quoted(scene)
+                    );
+                    return Err(Diagnostic::new(Code::BadOption, message).in_file(opened.file.path()));
+                }
+                drawn => drawn.as_ref().unwrap_or(opened).in_world(scene, world, &game.habits.moving)?,
             }),
             None => opened.clone(),
         };
@@ -132,7 +135,7 @@ impl GameRequest {
         let key = format!(
             "{} {:x}",
             file.full_path(),
-            hash_of(format!("{:?}", PlayedInGame::entered_by(&self.entrance)))
+            hash_of(format!("{:?}", (PlayedInGame::entered_by(&self.entrance), &level.sketch)))
         );
         if let Some(game) = started.by_level.get(&key) {
             return Ok(game.clone());
@@ -140,12 +143,10 @@ impl GameRequest {
         let entrance = self.entrance.clone();
         let game = match &self.command {
             GameCommand::Line(line) => {
-                let level = (files::absolute(file.path()), file.address.name.clone());
+                let address = (files::absolute(file.path()), file.address.name.clone());
+                let launch = Launch { entrance, ..Launch::of_a_line(line, address, self.patience) };
                 progress.begin("Starting the game", None);
-                Game::start(
-                    Greeted::by(Launch { entrance, ..Launch::of_a_line(line, level, self.patience) })?,
-                    None,
-                )?
+                Game::start(Greeted::by(launch.under_the_sketch_of(level)?)?, None)?
             }
             GameCommand::Godot(choices) => {
                 let message =
@@ -160,6 +161,7 @@ impl GameRequest {
                 let scene = entrance.scene.clone().unwrap_or_else(|| project.resource_path(file.path()));
                 let entrance = Entrance { scene: Some(scene), ..entrance };
                 let launch = Launch { entrance, ..project.launch_on(level, choices, self.patience) };
+                let launch = launch.under_the_sketch_of(level)?;
                 let (cache, fingerprint) = project.cache();
                 let name = ("habits", &key, choices);
                 progress.begin("Starting the game", None);
@@ -216,7 +218,7 @@ impl StartedGame {
     /// Plays the experiments, and keeps what they show.
     pub(crate) fn measure(&self, progress: &Progress) -> Result<Measurement> {
         let measurement = measure(&self.level, &self.linked, progress)?;
-        let store = store_of(&self.level.as_opened().file).filter(|_| measurement.warnings.is_empty());
+        let store = store_of(&self.level.drawn().file).filter(|_| measurement.warnings.is_empty());
         if let Some((cache, name, dependencies)) = store {
             cache.keep(&name, dependencies(), &measurement.measured);
         }
@@ -225,7 +227,7 @@ impl StartedGame {
 
     /// The same, unless that has been done.
     pub(crate) fn measurement(&self, progress: &Progress) -> Result<Measurement> {
-        match recall_what_was_measured(&self.level.as_opened().file) {
+        match recall_what_was_measured(&self.level.drawn().file) {
             Some(measured) => Ok(Measurement::of(measured, &self.linked)),
             None => self.measure(progress),
         }

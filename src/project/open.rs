@@ -357,7 +357,7 @@ impl Opened {
         if game.first_facts.is_some() {
             let scene = scene.unwrap_or_default();
             let world = world_as_it_began(game.all_facts(), scene);
-            self.level = Arc::new(self.level.in_world(&self.level, scene, &world, &[])?);
+            self.level = Arc::new(self.level.in_world(scene, &world, &[])?);
         }
         Ok(())
     }
@@ -435,10 +435,6 @@ impl Opened {
     pub(crate) fn start_game(&mut self, request: &GameRequest, progress: &Progress) -> Result<StartedGame> {
         if self.take.needs() > Takes::Keys {
             let message = "a game begins with the body at rest, and cannot be given a speed, a push, another body or a change of layers";
-            return Err(Diagnostic::new(Code::BadOption, message));
-        }
-        if !self.level.sketch.is_empty() {
-            let message = "this run was made on a sketch, and a game plays the level as its files have it";
             return Err(Diagnostic::new(Code::BadOption, message));
         }
         let mut request = request.clone();

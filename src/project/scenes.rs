@@ -60,7 +60,7 @@ pub(crate) fn level_of_the_scene_at(
     let shown = run.level().drawn().clone();
     Some(move || {
         let Some(drawn) = level_of_a_scene(&shown, &scene) else { return Ok(None) };
-        drawn.in_world(&drawn, &scene, &world, &[]).map(|level| Some(Arc::new(level)))
+        drawn.in_world(&scene, &world, &[]).map(|level| Some(Arc::new(level)))
     })
 }
 

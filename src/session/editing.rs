@@ -120,8 +120,9 @@ impl Session {
 
     /// The run is played again from where it began, which is the spawn's new place if that has moved.
     pub(super) fn sketch(&mut self, sketch: Arc<Sketch>, name: &str) -> Result<()> {
-        if self.source().abilities().has_its_own_world && self.game_trace().is_none() {
-            let message = "Your game plays the level as its files have it. Stop it to sketch.";
+        if !self.source().abilities().takes_a_sketch {
+            let message =
+                "These frames are of the level as your game had it, and it cannot be sketched on here.";
             return Err(Diagnostic::new(Code::ReadOnlyTrace, message));
         }
         if sketch == self.level().sketch {
@@ -167,7 +168,7 @@ impl Session {
             return Err(fault.clone().without_consequence());
         }
         let source = self.source().on(Arc::new(self.level().with_file(file)?));
-        self.history.take_up_the_files_of(&source.level);
+        self.history.take_up_the_files_of(source.level.drawn());
         self.change_level(Scenario { source, ..self.frames.scenario() }, OldRun::Ghost)
     }
 

@@ -221,6 +221,7 @@ impl Frames {
 /// A trace that cannot be followed gives way to the user's own run, so that the change which led here is kept.
 fn replay(scenario: &Scenario, progress: &Progress) -> Result<Replayed> {
     let Scenario { source, take, trace } = scenario;
+    let source = &source.settled()?;
     progress.begin("Replaying", Some(take.script.frames()));
     let mut fault = None;
     if let Some((trace, options)) = trace {

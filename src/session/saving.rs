@@ -126,9 +126,7 @@ impl Session {
             &self.note,
         )?;
         self.origin.has_unsaved_run = false;
-        if !self.source().abilities().has_its_own_world {
-            self.origin.saved_sketch = self.level().sketch.clone();
-        }
+        self.origin.saved_sketch = self.level().sketch.clone();
         Ok(())
     }
 

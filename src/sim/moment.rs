@@ -41,7 +41,8 @@ impl Moment {
         self.world.terrain = level.terrain.clone();
         self.world.layers_off.retain(|layer| *layer < level.terrain.layers.len());
         self.world.dynamics = Dynamics::default();
-        self.world.facts = source.first_facts();
+        // A game's world is the one thing that does not rest on the level.
+        self.world.facts = source.first_facts().map(|first| self.world.facts.take().unwrap_or(first));
         self.world.rides.clear();
         self.world.forget_pairs();
         self.source = source;

@@ -82,7 +82,7 @@ struct TimedEvent {
 impl Recording {
     /// Plays the take under our own engines to learn its result. Paths are written relative to `folder`, or in full without one.
     pub(crate) fn new(level: &Arc<Level>, take: &Take, folder: Option<&Path>) -> Result<Self> {
-        let level = level.as_opened();
+        let level = level.drawn();
         Ok(Self::expecting(Expected::of(&Source::model(level), take)?, level, take, folder))
     }
 

@@ -50,6 +50,7 @@ impl FrameOrigin for Log {
             going_back: GoingBack::Quickly,
             takes: Takes::Nothing,
             has_its_own_world: true,
+            takes_a_sketch: true,
             blur_px: self.blur_px,
         }
     }

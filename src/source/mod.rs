@@ -68,6 +68,16 @@ impl Source {
         Self { level, origin: self.origin.clone() }
     }
 
+    /// Whether it plays its level's sketch. A game that has been put [`Self::on`] another must first be started again.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.origin.sketch().is_none_or(|sketch| *sketch == self.level.sketch)
+    }
+
+    pub(crate) fn settled(&self) -> Result<Self> {
+        let other = if self.is_settled() { None } else { self.origin.under_the_sketch_of(&self.level)? };
+        Ok(other.map_or_else(|| self.clone(), |(level, origin)| Self { level, origin }))
+    }
+
     pub(crate) fn abilities(&self) -> Abilities {
         self.origin.abilities()
     }

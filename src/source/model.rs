@@ -21,6 +21,7 @@ impl FrameOrigin for BuiltInEngines {
             going_back: GoingBack::Quickly,
             takes: Takes::Changes,
             has_its_own_world: false,
+            takes_a_sketch: true,
             blur_px: 0.0,
         }
     }

@@ -1,6 +1,7 @@
 //! What each kind of source says about itself. The defaults are those of a level under our own engines.
 
 use super::game::{Entrance, Tunable};
+use crate::level::sketch::Sketch;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -57,6 +58,16 @@ pub(super) trait FrameOrigin: Send + Sync {
         None
     }
 
+    /// The one that it plays under, if that is not simply its level's.
+    fn sketch(&self) -> Option<&Arc<Sketch>> {
+        None
+    }
+
+    /// `None` if it cannot take another.
+    fn under_the_sketch_of(&self, _: &Arc<Level>) -> Result<Option<(Arc<Level>, Arc<dyn FrameOrigin>)>> {
+        Ok(None)
+    }
+
     fn settings_with(&self, level: &Level, overrides: &Overrides) -> Settings {
         level.settings_with(overrides)
     }
@@ -85,6 +96,7 @@ pub(crate) struct Abilities {
     /// It plays in a world of its own, of which the level is only our reading. Things may move there that the level
     /// holds still, and a body that is put down may land inside one.
     pub has_its_own_world: bool,
+    pub takes_a_sketch: bool,
     /// How far its body may be from the box that it reports, as in a log that was rounded.
     pub blur_px: f32,
 }

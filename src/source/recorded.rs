@@ -184,6 +184,7 @@ impl FrameOrigin for RecordedGame {
             going_back: GoingBack::Quickly,
             takes: Takes::Nothing,
             has_its_own_world: true,
+            takes_a_sketch: false,
             blur_px: self.blur_px,
         }
     }

@@ -159,10 +159,10 @@ impl Checks {
                 |((now, saved, options), (_, baseline))| ((as_saved(now, saved), *options), baseline.clone()),
             );
         }
-        if is_dragging {
-            self.follow_a_drag(session, wishes);
-        } else {
-            self.ask(session, artwork, wishes);
+        match (session.source().is_settled(), is_dragging) {
+            (false, _) => {}
+            (true, true) => self.follow_a_drag(session, wishes),
+            (true, false) => self.ask(session, artwork, wishes),
         }
         self.lints.poll(Duration::ZERO);
         self.hunted.poll(Duration::ZERO);

@@ -76,7 +76,7 @@ impl Document {
             godot_project: godot_project_of(&session.level().file),
             kinds_of_areas: kinds_by_label(session.level()),
             outline: outline_of(session.level().unsketched()),
-            sketch_entries: session.level().sketch_entries(),
+            sketch_entries: session.level().drawn().sketch_entries(),
             idle_presses: Vec::new(),
             rule_effect: None,
             located: Derived::default(),
@@ -149,12 +149,10 @@ impl Document {
         let level = self.session.level();
         let spot = view.selection.as_ref().and_then(|selection| selection.spot(level));
         // Files are read for it, so a drag must not ask at each step.
-        match spot.filter(|spot| !level.is_the_sketchs_layer(spot.layer())) {
+        match spot.filter(|spot| !level.drawn().is_the_sketchs_layer(spot.layer())) {
             Some(_) if view.drag.is_some() => {}
             Some(spot) => self.located.ask((self.readings, spot), |_| {
-                let underlay =
-                    level.file.underlay.as_ref().filter(|underlay| spot.layer() < underlay.first_layer);
-                let file = underlay.map_or(level.unsketched(), |underlay| &underlay.drawn).file.clone();
+                let file = level.drawn().unsketched().file.clone();
                 move |_: &Progress| Ok(file.locate(spot))
             }),
             None => self.located = Derived::default(),
@@ -193,7 +191,7 @@ impl Document {
                 self.textures.forget_overviews();
             }
             self.has_stale_overviews = true;
-            self.sketch_entries = level.sketch_entries();
+            self.sketch_entries = level.drawn().sketch_entries();
             self.rule_effect = None;
             self.drawn = now.source.clone();
             self.plan = None;

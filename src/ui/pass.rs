@@ -67,6 +67,11 @@ impl<'a> Pass<'a> {
         self.document.session.level()
     }
 
+    /// What is sketched on. Its layers are the first of the level's.
+    pub(super) fn drawn_level(&self) -> &'a Arc<Level> {
+        self.document.session.level().drawn()
+    }
+
     /// The engine of ours that the user's keys are played in.
     pub(super) fn engine(&self) -> Option<&'static Profile> {
         let session = self.session();
@@ -122,9 +127,8 @@ impl<'a> Pass<'a> {
         self.view.inspect(selection);
     }
 
-    /// Whether there is a level to sketch on, and not a running game's world.
     pub(super) fn can_sketch(&self) -> bool {
-        self.document.game.is_none()
+        self.session().source().abilities().takes_a_sketch
     }
 
     pub(super) fn sketch(&mut self, name: impl Into<String>, sketch: impl Into<Arc<Sketch>>) {

@@ -48,7 +48,7 @@ fn is_as_small_as_a_prop(tree: &Tree, root: usize) -> bool {
 /// An object while the extent of the level is not yet known.
 pub(super) struct DraftObject {
     pub object: Object,
-    pub label: String,
+    pub path: String,
     pub heading: Option<Citation>,
     pub instance: Option<String>,
     pub parts: Vec<BodyPart>,
@@ -68,7 +68,7 @@ impl DraftObject {
             Object { id: id_from(&path), name: tree.nodes[node].name.clone(), position, ..Object::default() };
         Self {
             object,
-            label: format!("node {}", quoted(&path)),
+            path,
             heading: tree.nodes[node].record.heading(&tree.nodes[node].name),
             instance: instance.map(|root| tree.path_of(root)),
             parts: Vec::new(),
@@ -156,7 +156,7 @@ impl DraftObject {
 
     /// Half-planes end at the edge of `reach`.
     pub(super) fn finished(self, reach: Aabb) -> Object {
-        let Self { mut object, label, heading, instance, parts, mut pictures, blocking, travel } = self;
+        let Self { mut object, path, heading, instance, parts, mut pictures, blocking, travel } = self;
         let local_reach = reach.translated(-object.position);
         let shape_of = |part: &BodyPart| {
             Some(((part.outline.within(local_reach)?, part.one_way), part.holder.heading(&part.name)?))
@@ -177,8 +177,18 @@ impl DraftObject {
             object.size = outline.bounds().size();
             object.geometry = Geometry::Exact(Arc::new(outline));
         }
-        let parts =
-            Parts { label, shapes, pictures, travel, heading, shape_headings, instance, ..Parts::default() };
+        let label = format!("node {}", quoted(&path));
+        let parts = Parts {
+            label,
+            node: Some(path),
+            shapes,
+            pictures,
+            travel,
+            heading,
+            shape_headings,
+            instance,
+            ..Parts::default()
+        };
         Object { parts: Some(Arc::new(parts)), ..object }
     }
 }

@@ -39,16 +39,18 @@ impl Level {
 
     /// For a level that has no sketch yet.
     pub(crate) fn under(self, sketch: Arc<Sketch>) -> Result<Self> {
-        if sketch.is_empty() || self.file.underlay.is_some() {
-            return Ok(Self { sketch, ..self });
+        if sketch.is_empty() {
+            return Ok(self);
         }
         laid_over(&Arc::new(self), sketch)
     }
 
     /// In place of the one that it has.
     pub(crate) fn with_sketch(self: &Arc<Self>, sketch: Arc<Sketch>) -> Result<Arc<Self>> {
-        if sketch == self.sketch || self.file.underlay.is_some() {
+        if sketch == self.sketch {
             Ok(self.clone())
+        } else if let Some(underlay) = &self.file.underlay {
+            underlay.drawn.with_sketch(sketch)?.in_the_world_of(underlay).map(Arc::new)
         } else if sketch.is_empty() {
             Ok(self.as_in_the_files().clone())
         } else {

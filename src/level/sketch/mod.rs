@@ -8,6 +8,7 @@ mod listing;
 mod names;
 mod objects;
 mod queries;
+mod scene_edits;
 #[cfg(test)]
 mod tests;
 mod written;
@@ -18,6 +19,7 @@ use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use listing::SketchEntry;
+pub(crate) use scene_edits::SceneEdit;
 
 use self::names::{LayerName, ObjectName, TileName};
 use crate::geom::{Aabb, Shape};

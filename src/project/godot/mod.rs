@@ -138,6 +138,7 @@ impl GodotProject {
             locator: Some(Arc::new(move |told| locating::located(folder.clone(), scripts.clone(), told))),
             arguments_with_a_window: Some(with_a_window.collect()),
             level: (self.resource_path(level.file.path()).into(), None),
+            project: Some(self.folder().to_owned()),
             limits: self.limits(choices),
             scripts: self.copy.scripts.clone(),
             ..headless

@@ -7,8 +7,14 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::Serialize;
+
 use super::entrance::Entrance;
 use super::tunable::{ToldTunable, Tunable};
+use crate::diagnostic::Result;
+use crate::files;
+use crate::level::Level;
+use crate::level::sketch::{SceneEdit, Sketch};
 
 const HOME_VARIABLES: &[&str] =
     if cfg!(target_os = "macos") { &["HOME"] } else { &["XDG_DATA_HOME", "XDG_CONFIG_HOME", "APPDATA"] };
@@ -28,6 +34,11 @@ pub(crate) struct Launch {
     /// How long one reply may take.
     pub patience: Duration,
     pub entrance: Entrance,
+    /// The folder that the game names its scenes from, if it does not take their full paths.
+    pub project: Option<PathBuf>,
+    pub sketch: Arc<Sketch>,
+    /// The same as the game is given it. `None` for an empty one.
+    pub sketched_scene: Option<SketchedScene>,
     /// What cannot be done with this game, as sentences.
     pub limits: Vec<String>,
     /// The text of each, by the name that the game gives it.
@@ -38,7 +49,27 @@ pub(crate) struct Launch {
     pub arguments_with_a_window: Option<Vec<OsString>>,
 }
 
+#[derive(Clone, Serialize)]
+pub(crate) struct SketchedScene {
+    scene: String,
+    edits: Vec<SceneEdit>,
+}
+
 impl Launch {
+    /// `level` is as its files and its sketch have it.
+    pub(crate) fn under_the_sketch_of(self, level: &Level) -> Result<Self> {
+        if level.sketch.is_empty() {
+            return Ok(Self { sketch: Arc::default(), sketched_scene: None, ..self });
+        }
+        let path = level.file.path();
+        let scene = match &self.project {
+            Some(folder) => format!("res://{}", files::relative_to(path, folder)),
+            None => files::absolute(path).to_string_lossy().into_owned(),
+        };
+        let sketched_scene = Some(SketchedScene { scene, edits: level.scene_edits()? });
+        Ok(Self { sketch: level.sketch.clone(), sketched_scene, ..self })
+    }
+
     /// A line for the system's shell.
     pub(crate) fn of_a_line(line: &str, level: (PathBuf, Option<String>), patience: Duration) -> Self {
         let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };

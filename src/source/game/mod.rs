@@ -16,6 +16,7 @@ mod trying;
 mod tunable;
 mod window;
 
+use crate::level::sketch::Sketch;
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -84,6 +85,7 @@ impl FrameOrigin for LinkedGame {
             going_back: GoingBack::ByReplay,
             takes: Takes::Keys,
             has_its_own_world: true,
+            takes_a_sketch: greeting.can("sketch"),
             blur_px: if greeting.irregular && self.game.first_facts.is_none() {
                 IRREGULAR_SHARE * greeting.size.min_element()
             } else {
@@ -140,6 +142,19 @@ impl FrameOrigin for LinkedGame {
 
     fn with_a_window(&self) -> Option<Arc<dyn FrameOrigin>> {
         Some(Arc::new(Self { game: Arc::new(self.game.with_a_window()?), ..self.clone() }))
+    }
+
+    fn sketch(&self) -> Option<&Arc<Sketch>> {
+        Some(&self.game.launch.sketch)
+    }
+
+    fn under_the_sketch_of(&self, level: &Arc<Level>) -> Result<Option<(Arc<Level>, Arc<dyn FrameOrigin>)>> {
+        let game = self.game.under_the_sketch_of(level.drawn())?;
+        let level = match game.built_world.as_ref().filter(|_| !game.entrance().is_by_hand) {
+            Some(world) => Arc::new(level.in_world(&game.greeting.level, world, &game.habits.moving)?),
+            None => level.clone(),
+        };
+        Ok(Some((level, Arc::new(Self { game: Arc::new(game), ..self.clone() }))))
     }
 
     /// The game owns them all, so nothing that the user sets has a say.

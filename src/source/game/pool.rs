@@ -1,5 +1,6 @@
 //! A game on one level, and its processes. Each is lent to one run at a time, so there is one for each busy thread.
 
+use crate::level::Level;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::Vec2;
@@ -90,6 +91,10 @@ impl Game {
         if !launch.entrance.steps.is_empty() && !greeting.can("start") {
             return Err(Diagnostic::new(Code::BadOption, "this game's adapter cannot play a --start"));
         }
+        if launch.sketched_scene.is_some() && !greeting.can("sketch") {
+            let message = "your game plays the level as its files have it; clear the sketch first";
+            return Err(Diagnostic::new(Code::BadOption, message));
+        }
         let mut game = Self {
             launch,
             greeting,
@@ -154,6 +159,14 @@ impl Game {
         }
     }
 
+    /// It is started again, since its first frame is then another.
+    pub(super) fn under_the_sketch_of(&self, level: &Level) -> Result<Self> {
+        let greeted = Greeted::by(self.launch.clone().under_the_sketch_of(level)?)?;
+        let game = Self::start(greeted, Some(self.habits.clone()))?;
+        game.know_of(self.tunables());
+        Ok(game)
+    }
+
     /// The same, in a window of its own.
     pub(super) fn with_a_window(&self) -> Option<Self> {
         let mut game = self.afresh();
@@ -194,6 +207,13 @@ impl Game {
     /// Empty until a run with no change of them has met the player.
     pub(crate) fn tunables(&self) -> &[Tunable] {
         self.tunables.get().map_or(&[], Vec::as_slice)
+    }
+
+    /// As another start of it has found them, in the same files.
+    pub(crate) fn know_of(&self, tunables: &[Tunable]) {
+        if !tunables.is_empty() {
+            self.tunables.get_or_init(|| tunables.to_vec());
+        }
     }
 
     pub(super) fn learn_of(&self, told: Option<Vec<ToldTunable>>) {
@@ -338,7 +358,13 @@ fn hailed(launch: &Launch) -> Result<Connection> {
     let entrance = &launch.entrance;
     let level = entrance.scene.as_deref().map_or_else(|| path.to_string_lossy(), Into::into);
     let start = opening_steps(entrance, &usual_bindings());
-    connection.send(protocol::hello(&level, name.as_deref(), start, entrance.is_by_hand));
+    connection.send(protocol::hello(
+        &level,
+        name.as_deref(),
+        start,
+        entrance.is_by_hand,
+        launch.sketched_scene.as_ref(),
+    ));
     Ok(connection)
 }
 

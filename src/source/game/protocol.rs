@@ -1,5 +1,6 @@
 //! The requests and their replies, as `docs/protocol.md` gives them.
 
+use super::launch::SketchedScene;
 use crate::physics::Wish;
 use std::collections::BTreeMap;
 
@@ -94,6 +95,7 @@ pub(super) fn hello(
     name: Option<&str>,
     start: Vec<(usize, StepInput<'_>)>,
     by_hand: bool,
+    sketch: Option<&SketchedScene>,
 ) -> String {
     let mut request = json!({ "do": "hello", "protocol": VERSION, "level": level });
     if let Some(name) = name {
@@ -109,6 +111,9 @@ pub(super) fn hello(
     }
     if by_hand {
         request["by_hand"] = true.into();
+    }
+    if let Some(sketch) = sketch {
+        request["sketch"] = json!(sketch);
     }
     line(&request)
 }

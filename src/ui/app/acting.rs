@@ -146,7 +146,7 @@ impl App {
                 Command::Sketch { sketch: Arc::default(), name: "Clear the sketch".to_owned() }
             }
             Action::Delete => {
-                let level = session.level();
+                let level = session.level().drawn();
                 let (name, sketch) = match *view.selection.as_ref()? {
                     Selection::Cells { layer, area } => {
                         ("Erase cells".to_owned(), level.with_cells_painted(layer, area.cells(), None))

@@ -55,7 +55,7 @@ impl App {
     pub(super) fn stop_game(&mut self) {
         let Some(document) = &mut self.document else { return };
         document.game = None;
-        let model = Source::model(document.session.level().as_opened());
+        let model = Source::model(document.session.level().drawn());
         if document.session.source() != model {
             self.apply(Command::PlayOn(model));
         }

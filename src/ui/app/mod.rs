@@ -147,14 +147,16 @@ impl App {
         if matches!(command, Command::Show { .. }) {
             self.view.time.fit_the_next_run();
         }
-        let file = document.session.level().unsketched().file.clone();
+        let file = document.session.level().drawn().unsketched().file.clone();
         if let Err(error) = document.session.apply(command) {
             self.notices.report(Topic::Run, &error);
         }
-        if !Arc::ptr_eq(&file, &document.session.level().unsketched().file) {
+        if !Arc::ptr_eq(&file, &document.session.level().drawn().unsketched().file) {
             self.view.forget_the_map();
         }
-        self.view.selection.take_if(|selection| !selection.is_in(document.session.level()));
+        self.view
+            .selection
+            .take_if(|selection| !selection.is_in(selection.level_in(document.session.level())));
         self.view.menu_pick.take_if(|pick| {
             pick.spots.iter().any(|spot| document.session.level().file.map.outline_of(*spot).is_none())
         });

@@ -308,14 +308,14 @@ impl App {
         let Some(document) = &mut self.document else { return Ok(()) };
         let has_new_sources = document.session.level().file.sources != file.sources;
         let sketched = document.sketch_entries.len();
-        let old = document.session.level().clone();
+        let old = document.session.level().drawn().clone();
         let outcome =
             document.session.reload_map(file.clone(), &artwork.diagnostics, &document.artwork.diagnostics);
         // Even when the replay failed, the level may have changed, and then its pictures must too.
-        if Arc::ptr_eq(&file, &document.session.level().unsketched().file) {
+        if Arc::ptr_eq(&file, &document.session.level().drawn().unsketched().file) {
             document.set_artwork(context, artwork);
         }
-        let left = document.session.level().sketch_entries();
+        let left = document.session.level().drawn().sketch_entries();
         let of_the_sketch = match left.len() {
             _ if sketched == 0 || left == document.sketch_entries => String::new(),
             0 => " Nothing of the sketch is left to do.".to_owned(),
@@ -324,7 +324,7 @@ impl App {
         let selection = self.view.selection.take();
         self.view.forget_the_map();
         self.view.selection =
-            selection.and_then(|selection| selection.carried_over(&old, document.session.level()));
+            selection.and_then(|selection| selection.carried_over(&old, document.session.level().drawn()));
         if has_new_sources && outcome.is_ok() {
             self.watch(context, &file);
         }

@@ -52,7 +52,7 @@ pub(super) fn handles_of(bounds: Aabb, zoom: f32) -> impl Iterator<Item = (IVec2
 }
 
 pub(super) fn paint_selection(canvas: &Canvas, pass: &Pass<'_>) {
-    let level = pass.level();
+    let level = pass.drawn_level();
     let world = &pass.session().now().world;
     let outlined = |shape: &Shape| {
         canvas.outline(shape, 4.0, theme::SHADOW);

@@ -34,7 +34,10 @@ pub(super) fn pick_at(pass: &Pass<'_>, lens: Lens, at: Vec2) -> Pick {
     Pick::new(pass.level(), pass.session().now().world.surroundings(), pass.view, at, REACH / lens.zoom)
 }
 
-/// A game that is running cannot be sketched on.
+fn pick_of_the_files(pass: &Pass<'_>, lens: Lens, at: Vec2) -> Pick {
+    Pick::new(pass.drawn_level(), pass.session().now().world.surroundings(), pass.view, at, REACH / lens.zoom)
+}
+
 fn tool_of(pass: &Pass<'_>) -> Tool {
     if pass.view.tool.sketches() && !pass.can_sketch() { Tool::Select } else { pass.view.tool }
 }
@@ -81,15 +84,12 @@ pub(super) fn click(pass: &mut Pass<'_>, canvas: &Canvas, at: Vec2, modifiers: M
 
 /// Another click in the same place goes on to what is behind.
 fn select(pass: &mut Pass<'_>, lens: Lens, at: Vec2, body: Option<usize>) {
-    let level = pass.level();
     let facts = pass.session().now().world.facts.as_deref();
     let things = facts
         .into_iter()
         .flat_map(|facts| live::things_at(facts, at))
         .map(|(thing, _)| Selection::Thing(thing.label()));
-    let is_of_the_files =
-        |spot: &Spot| level.file.underlay.as_ref().is_none_or(|underlay| spot.layer() < underlay.first_layer);
-    let spots = pick_at(pass, lens, at).spots.into_iter().filter(is_of_the_files).map(Selection::of);
+    let spots = pick_of_the_files(pass, lens, at).spots.into_iter().map(Selection::of);
     let all: Vec<Selection> = body.map(|_| Selection::Body).into_iter().chain(things).chain(spots).collect();
     let is_another_body = body.is_some_and(|body| body != pass.session().selected_body());
     let last = all.iter().position(|own| Some(own) == pass.view.selection.as_ref() && !is_another_body);
@@ -106,7 +106,7 @@ fn select(pass: &mut Pass<'_>, lens: Lens, at: Vec2, body: Option<usize>) {
 
 /// The layer that a brush or an eraser works on at this point.
 fn layer_to_paint(pass: &Pass<'_>, pick: &Pick) -> Option<usize> {
-    let level = pass.level();
+    let level = pass.drawn_level();
     let of_a_cell =
         pick.spots.iter().find(|spot| matches!(spot, Spot::Cell { .. }) && level.matters_at(**spot));
     of_a_cell.map(|spot| spot.layer()).or_else(|| level.ground_layer_at(pick.at))
@@ -115,7 +115,7 @@ fn layer_to_paint(pass: &Pass<'_>, pick: &Pick) -> Option<usize> {
 /// What a drag from here would do with what is already selected.
 fn deed_on_the_selection(pass: &Pass<'_>, lens: Lens, at: Vec2) -> Option<DragDeed> {
     let selection = pass.view.selection.as_ref()?;
-    let bounds = selection.bounds(pass.level())?;
+    let bounds = selection.bounds(pass.drawn_level())?;
     match *selection {
         Selection::Cells { layer, area } => {
             (area.area() > 1 && bounds.contains(at)).then_some(DragDeed::MoveCells { layer, area })
@@ -124,7 +124,7 @@ fn deed_on_the_selection(pass: &Pass<'_>, lens: Lens, at: Vec2) -> Option<DragDe
             let is_near =
                 |(_, handle): &(IVec2, Vec2)| (*handle - at).abs().max_element() * lens.zoom <= REACH + 1.0;
             let grip = marks::handles_of(bounds, lens.zoom).find(is_near).map(|(grip, _)| grip);
-            let is_on_it = pick_at(pass, lens, at).spots.contains(&spot);
+            let is_on_it = pick_of_the_files(pass, lens, at).spots.contains(&spot);
             Some(DragDeed::PlaceObject { spot, bounds, grip: grip.or(is_on_it.then_some(IVec2::ZERO))? })
         }
         _ => None,
@@ -132,7 +132,7 @@ fn deed_on_the_selection(pass: &Pass<'_>, lens: Lens, at: Vec2) -> Option<DragDe
 }
 
 fn deed_of_selecting(pass: &Pass<'_>, lens: Lens, pick: &Pick, modifiers: Modifiers) -> Option<DragDeed> {
-    let level = pass.level();
+    let level = pass.drawn_level();
     let marquee = || layer_to_paint(pass, pick).map(|layer| DragDeed::SelectCells { layer });
     let on_what_matters = || match pick.that_matters(level)? {
         Spot::Cell { layer, cell } => {
@@ -155,8 +155,8 @@ pub(super) fn begin_drag(
     from: Vec2,
     modifiers: Modifiers,
 ) -> Option<MapDrag> {
-    let level = pass.level();
-    let pick = pick_at(pass, lens, from);
+    let level = pass.drawn_level();
+    let pick = pick_of_the_files(pass, lens, from);
     let on_cells = |layer| {
         if modifiers.shift { DragDeed::FillCells { layer } } else { DragDeed::Stroke { layer, last: from } }
     };
@@ -183,19 +183,19 @@ pub(super) fn begin_drag(
         DragDeed::PlaceObject { spot, .. } => pass.view.set_selection(Selection::Object(spot)),
         _ => {}
     }
-    Some(MapDrag { level: pass.session().level().clone(), from, deed, stroke: Default::default() })
+    Some(MapDrag { level: level.clone(), from, deed, stroke: Default::default() })
 }
 
 pub(super) fn hover(response: &Response, canvas: &Canvas, at: Vec2, pass: &Pass<'_>) {
     let lens = canvas.lens;
-    let pick = pick_at(pass, lens, at);
+    let pick = pick_of_the_files(pass, lens, at);
     let tool = tool_of(pass);
     if tool != Tool::Select {
         response.ctx.set_cursor_icon(CursorIcon::Crosshair);
         if let Some(layer) =
             layer_to_paint(pass, &pick).filter(|_| matches!(tool, Tool::Brush | Tool::Eraser))
         {
-            let layer = &pass.level().file.map.layers[layer];
+            let layer = &pass.drawn_level().file.map.layers[layer];
             canvas.frame(layer.cell_bounds(layer.cell_at(at)), 1.5, theme::SKETCH);
         }
         return;

@@ -1,5 +1,6 @@
 //! What is selected: its kind and geometry, what decided them, and where it is written.
 
+use crate::level::Level;
 use egui::{Button, ComboBox, Label, RichText, Ui};
 use glam::IVec2;
 
@@ -20,7 +21,7 @@ use crate::ui::widgets::{FACT_NAME_WIDTH, capitalized, facts, fixed_label, hint,
 const MOST_PROPERTIES: usize = 200;
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
-    let level = pass.level();
+    let level = level_of(pass);
     let Some(selection) = pass.view.selection.clone() else {
         hint(
             ui,
@@ -67,15 +68,20 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     fixture::show(ui, pass);
 }
 
+fn level_of<'a>(pass: &Pass<'a>) -> &'a Level {
+    let level = pass.session().level();
+    pass.view.selection.as_ref().map_or(level, |selection| selection.level_in(level))
+}
+
 fn title(ui: &mut Ui, pass: &Pass<'_>, spot: Spot, words: &str) {
     ui.horizontal(|ui| {
-        pass.kind_swatch(ui, pass.level().kinds_at(spot).iter().last());
+        pass.kind_swatch(ui, level_of(pass).kinds_at(spot).iter().last());
         ui.add(Label::new(RichText::new(prose(&capitalized(words))).strong()).wrap());
     });
 }
 
 fn layer_facts(ui: &mut Ui, pass: &Pass<'_>, index: usize) {
-    let level = pass.level();
+    let level = level_of(pass);
     let layer = &level.file.map.layers[index];
     title(ui, pass, Spot::Layer(index), &format!("layer {}", quoted(level.layer_name(index))));
     let contents = match layer.tiles() {
@@ -96,7 +102,7 @@ fn layer_facts(ui: &mut Ui, pass: &Pass<'_>, index: usize) {
 }
 
 fn cell_facts(ui: &mut Ui, pass: &Pass<'_>, selection: &Selection, layer: usize, area: CellRect) {
-    let level = pass.level();
+    let level = level_of(pass);
     let (Some(spot), Some(bounds)) = (selection.spot(level), selection.bounds(level)) else { return };
     title(ui, pass, spot, &level.cells_in_words(layer, area));
     let mut rows =
@@ -118,7 +124,7 @@ fn cell_facts(ui: &mut Ui, pass: &Pass<'_>, selection: &Selection, layer: usize,
 }
 
 fn object_facts(ui: &mut Ui, pass: &Pass<'_>, spot: Spot) {
-    let level = pass.level();
+    let level = level_of(pass);
     let map = &level.file.map;
     let (Some(object), Some(outline)) = (map.object_at(spot), map.outline_of(spot)) else { return };
     let is_sketched = level.is_the_sketchs_layer(spot.layer());
@@ -158,7 +164,7 @@ fn thing_facts(ui: &mut Ui, pass: &Pass<'_>, label: &str) {
 
 /// The rule or the node that made it what it is.
 fn decision(ui: &mut Ui, pass: &mut Pass<'_>, selection: &Selection, spot: Spot) {
-    let level = pass.level();
+    let level = level_of(pass);
     if level.brush_at(spot).is_some() {
         return facts(ui, [("Why", "You sketched it.".to_owned())]);
     }
@@ -194,7 +200,7 @@ fn file_link(ui: &mut Ui, pass: &mut Pass<'_>) {
     ui.horizontal_top(|ui| {
         fixed_label(ui, FACT_NAME_WIDTH, RichText::new("Written in").weak());
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
-        if !pass.level().file.is_on_disk() {
+        if !level_of(pass).file.is_on_disk() {
             ui.label(words);
         } else if ui
             .link(words)
@@ -214,7 +220,7 @@ fn brush_choice(ui: &mut Ui, pass: &Pass<'_>, now: Option<Brush>) -> Option<Brus
 }
 
 fn cell_controls(ui: &mut Ui, pass: &mut Pass<'_>, layer: usize, area: CellRect, first: Spot) {
-    let level = pass.level();
+    let level = level_of(pass);
     section(ui, "Sketch a change");
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -250,7 +256,7 @@ fn cell_controls(ui: &mut Ui, pass: &mut Pass<'_>, layer: usize, area: CellRect,
 }
 
 fn object_controls(ui: &mut Ui, pass: &mut Pass<'_>, spot: Spot) {
-    let level = pass.level();
+    let level = level_of(pass);
     let Some(old) = level.file.map.bounds_of(spot) else { return };
     section(ui, "Sketch a change");
     let from = level.editors_position_of(spot).unwrap_or_default();

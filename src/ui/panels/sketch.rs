@@ -14,8 +14,12 @@ const MOST_LISTED: usize = 200;
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     let entries = &pass.document.sketch_entries;
     if !pass.can_sketch() {
-        let kept = if pass.level().sketch.is_empty() { "" } else { " Your sketch is kept." };
-        hint(ui, format!("Your game plays the level as its files have it. Stop it to sketch.{kept}"));
+        let why = if pass.document.game.is_some() {
+            "Your game plays the level as its files have it. Stop it to sketch."
+        } else {
+            "These frames were recorded. Run your game to replay them over a sketch."
+        };
+        hint(ui, why);
         return;
     }
     if entries.is_empty() {
@@ -31,6 +35,12 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     };
     Sides::new().show(ui, |ui| ui.strong(counted(entries.len(), "change")), buttons);
     hint(ui, "Make them in your editor and save. Each leaves this list once your file has it.");
+    if pass.document.game.is_some() {
+        hint(
+            ui,
+            "Your game has no code for a sketched ladder, hazard, pickup or exit, which is only an area.",
+        );
+    }
     ScrollArea::vertical().id_salt("sketch").auto_shrink(false).show(ui, |ui| {
         for entry in entries.iter().take(MOST_LISTED) {
             ui.separator();

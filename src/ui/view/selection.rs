@@ -33,6 +33,11 @@ impl Selection {
         }
     }
 
+    /// Under a game's world, a cell or an object is one of the files'.
+    pub(in crate::ui) fn level_in<'a>(&self, level: &'a Arc<Level>) -> &'a Level {
+        if matches!(self, Self::Cells { .. } | Self::Object(_)) { level.drawn() } else { level }
+    }
+
     /// Of several cells, the first that holds a tile. Of a game's thing, the object that the files have for it.
     pub(in crate::ui) fn spot(&self, level: &Level) -> Option<Spot> {
         match *self {

@@ -103,7 +103,7 @@ fn stops_the_player_at(world: &LiveWorld, point: Vec2) -> bool {
 
 /// The game is started as its developer would start it, with one more autoload that presses the keys.
 fn printed_by_plain_godot(run: &Run, player: &str, steps: &str, entry: Entry) -> String {
-    let file = &run.level().as_opened().file;
+    let file = &run.level().drawn().file;
     let project = godot_project_of(file).unwrap();
     let home = tempfile::tempdir().unwrap();
     let copy = home.path().join("project");
