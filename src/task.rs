@@ -74,6 +74,11 @@ impl<T: Send + 'static> Job<T> {
         &self.progress
     }
 
+    /// It can still be waited for.
+    pub(crate) fn cancel(&self) {
+        self.progress.is_cancelled.store(true, Relaxed);
+    }
+
     /// The result, if it comes within this time. It is given only once.
     pub(crate) fn wait(&self, patience: Duration) -> Option<Result<T>> {
         match self.result.recv_timeout(patience) {

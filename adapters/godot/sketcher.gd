@@ -1,7 +1,7 @@
 extends RefCounted
 ## Makes the user's sketch in its scene, each time that is loaded and before anything in it is ready.
 
-const COLOR: Color = Color(1.0, 0.55, 0.85, 0.6)
+const COLOR: Color = Color(0.27, 1.0, 0.84, 0.6)
 const CELLS_SAMPLED: int = 200
 
 ## What could not be done, if anything.

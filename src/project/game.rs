@@ -2,7 +2,7 @@
 
 use super::scenes::level_of_a_scene;
 use crate::live::LiveWorld;
-use crate::sim::{Event, PlayedInGame, Take};
+use crate::sim::{PlayedInGame, Take};
 use crate::source::Source;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -16,9 +16,9 @@ use crate::files;
 use crate::fit::game::{Measurement, measure};
 use crate::level::{Level, MapFile, Measured};
 use crate::physics::settings::Overrides;
-use crate::physics::{Kinds, Settings, Tuning};
+use crate::physics::{Kinds, Settings};
 use crate::process::locked;
-use crate::source::game::{Entrance, Game, Greeted, Launch, LinkedGame, tunable_named};
+use crate::source::game::{Entrance, Game, Greeted, Launch, LinkedGame};
 use crate::task::Progress;
 
 pub(crate) const USUAL_PATIENCE: Duration = Duration::from_secs(10);
@@ -198,21 +198,15 @@ pub(super) fn recall_what_was_measured(file: &MapFile) -> Option<Measured> {
 
 impl StartedGame {
     /// A game tells its numbers once it has a player, which a person's play may take a while to get to.
-    /// This fails if the take changes a number that the game does not have.
     pub(crate) fn get_ready_to_tune(&self, take: &Take, progress: &Progress) -> Result<()> {
-        let source = Source::game(&self.level, &self.linked);
         let game = &self.linked.game;
-        let tunings = take.events.iter().filter_map(|(_, event)| match event {
-            Event::Tune(tuning) => Some(tuning),
-            _ => None,
-        });
-        let names: Vec<&String> = tunings.flat_map(Tuning::keys).collect();
-        if !names.is_empty() && game.entrance().is_by_hand && game.tunables().is_empty() {
-            let mut untuned = take.clone();
-            untuned.events.retain(|(_, event)| !matches!(event, Event::Tune(_)));
+        let mut untuned = take.clone();
+        let is_tuned = !untuned.drop_tunings(|_| true).is_empty();
+        if is_tuned && game.entrance().is_by_hand && game.tunables().is_empty() {
+            let source = Source::game(&self.level, &self.linked);
             untuned.play(&source, |_, _| progress.advance(0).map(|()| game.tunables().is_empty()))?;
         }
-        names.into_iter().try_for_each(|name| tunable_named(game.tunables(), name).map(drop))
+        Ok(())
     }
 
     /// Plays the experiments, and keeps what they show.
@@ -225,11 +219,11 @@ impl StartedGame {
         Ok(measurement)
     }
 
-    /// The same, unless that has been done.
+    pub(crate) fn earlier_measurement(&self) -> Option<Measurement> {
+        Some(Measurement::of(recall_what_was_measured(&self.level.drawn().file)?, &self.linked))
+    }
+
     pub(crate) fn measurement(&self, progress: &Progress) -> Result<Measurement> {
-        match recall_what_was_measured(&self.level.drawn().file) {
-            Some(measured) => Ok(Measurement::of(measured, &self.linked)),
-            None => self.measure(progress),
-        }
+        self.earlier_measurement().map_or_else(|| self.measure(progress), Ok)
     }
 }

@@ -103,12 +103,15 @@ pub(super) fn verify(
     }
 }
 
+impl KeptBug {
+    fn of(episode: &Episode) -> Self {
+        let code = episode.glitch.kind.code().name().to_owned();
+        Self { code, frame: episode.first, corner: episode.glitch.motion.to }
+    }
+}
+
 fn bug_in(recording: &Recording, recorded: Option<&Run>, take: &Take, judged_from: usize) -> Option<KeptBug> {
-    let seen = recorded.and_then(|run| first_glitch(run, judged_from..=usize::MAX)).map(|episode| KeptBug {
-        code: episode.glitch.kind.code().name().to_owned(),
-        frame: episode.first,
-        corner: episode.glitch.motion.to,
-    });
+    let seen = recorded.and_then(|run| first_glitch(run, judged_from..=usize::MAX)).as_ref().map(KeptBug::of);
     seen.or_else(|| {
         let code = recording.played_in_game.as_ref()?.shows.clone()?;
         Some(KeptBug { code, frame: take.script.frames(), corner: recording.end_position() })
@@ -165,8 +168,43 @@ fn verify_in_the_game(
     Ok(ReplayVerdict { fault: fault.map(|(fault, frame)| (fault, Some(frame))), remarks })
 }
 
+/// What has become of a run, and of its glitch nearest to `frame`, in a game that has been started again.
+pub(crate) fn change_in_words(then: (&Run, &[Episode]), now: (&Run, &[Episode]), frame: usize) -> String {
+    let ((old, old_episodes), (new, new_episodes)) = (then, now);
+    let parting = RunParting::of(old, new);
+    let likeness = likeness_in_words(parting.as_ref(), old.last());
+    let named = |episode: &Episode| format!("{} at frame {}", episode.glitch.kind.key(), episode.first);
+    let rest = match new_episodes {
+        [] => String::new(),
+        [only] => format!(" The run now has one glitch: {}.", named(only)),
+        [first, ..] => {
+            format!(" The run now has {} glitches, from the {}.", new_episodes.len(), named(first))
+        }
+    };
+    let Some(episode) = old_episodes.iter().min_by_key(|episode| episode.first.abs_diff(frame)) else {
+        return likeness + &rest;
+    };
+    let bug = KeptBug::of(episode);
+    let is_the_same = |other: &&Episode| {
+        other.glitch.kind == episode.glitch.kind
+            && is_near(new, other.first, other.glitch.motion.to, bug.corner)
+    };
+    let of_the_path = parting.and_then(|parting| parting.of_the_path);
+    match new_episodes.iter().filter(is_the_same).min_by_key(|other| other.first.abs_diff(bug.frame)) {
+        Some(same) if same.first == bug.frame => format!("{likeness} The {} is still there.", named(episode)),
+        Some(same) => format!("The {} is still there, now at frame {}.", named(episode), same.first),
+        None if new.last() < bug.frame => format!("The game stops before the {}.", named(episode)),
+        None => match why_nothing_is_proved(&bug, of_the_path, new) {
+            Some((doubt, _)) => {
+                format!("The {} does not come, but that proves nothing: {}.", named(episode), doubt.message)
+            }
+            None => format!("Mended: the {} is gone.{rest}", named(episode)),
+        },
+    }
+}
+
 /// As a sentence.
-pub(crate) fn likeness_in_words(parting: Option<&RunParting>, frames: usize) -> String {
+fn likeness_in_words(parting: Option<&RunParting>, frames: usize) -> String {
     match parting {
         Some(parting) => format!("In your game, {}.", parting.in_words()),
         None => format!("Your game replays all {} bit for bit.", counted(frames, "frame")),
@@ -196,10 +234,11 @@ fn why_nothing_is_proved(bug: &KeptBug, parting: Option<usize>, run: &Run) -> Op
 }
 
 /// Whether the player's corner does, from this frame on.
-pub(crate) fn comes_near(run: &Run, corner: Vec2, from: usize) -> bool {
-    (from..=run.last()).any(|frame| {
-        let body = &run.bodies(frame)[0];
-        let near_px = 2.0 * (body.collider.size() + run.level().file.map.cell_size()).max_element();
-        body.position.distance(corner) <= near_px
-    })
+fn comes_near(run: &Run, corner: Vec2, from: usize) -> bool {
+    (from..=run.last()).any(|frame| is_near(run, frame, run.bodies(frame)[0].position, corner))
+}
+
+fn is_near(run: &Run, frame: usize, a: Vec2, b: Vec2) -> bool {
+    let size = run.bodies(frame)[0].collider.size();
+    a.distance(b) <= 2.0 * (size + run.level().file.map.cell_size()).max_element()
 }

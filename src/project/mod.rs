@@ -20,6 +20,7 @@ mod outcome;
 mod output;
 mod output_kind;
 mod patch;
+mod plays;
 mod problems;
 mod recorder;
 mod scenes;
@@ -41,10 +42,8 @@ pub(crate) use figures::{Baseline, Occurrences, Reached};
 pub(crate) use following::OutsideChange;
 pub(crate) use gallery::GALLERY;
 pub(crate) use game::{GameCommand, GameRequest, StartedGame, USUAL_PATIENCE};
-pub(crate) use game_runs::{
-    ReplayVerdict, comes_near, likeness_in_words, recording_of_a_run, recording_of_a_stretch,
-};
-pub(crate) use godot::{GodotChoices, found_godot, godot_project_of};
+pub(crate) use game_runs::{ReplayVerdict, change_in_words, recording_of_a_run, recording_of_a_stretch};
+pub(crate) use godot::{GodotChoices, found_godot, godot_project_of, main_scene_in};
 pub(crate) use merge::{Conflict, Version};
 pub(crate) use open::{
     Opened, Options, holds_a_run, is_missing_map, open, open_in_stages, open_level, open_map_file,
@@ -53,6 +52,7 @@ pub(crate) use open::{
 pub(crate) use output::Outputs;
 pub(crate) use output_kind::{PICTURE_MARK, marked_png};
 pub(crate) use patch::patch_for;
+pub(crate) use plays::PlayFolder;
 pub(crate) use recorder::{RecorderNews, RecorderOrder, RecorderPlan, record};
 pub(crate) use scenes::{frame_worth_seeing, level_of_the_scene_at};
 pub(crate) use settings_file::{Location, Project, Saving};

@@ -24,7 +24,7 @@ use crate::import::LevelAddress;
 use crate::level::{Demo, Level, MapFile};
 use crate::physics::settings::Overrides;
 use crate::sim::{Recording, Run, Take, Timeline};
-use crate::source::game::LinkedGame;
+use crate::source::game::{LinkedGame, tunable_named};
 use crate::source::{RecordedGame, Source, Takes};
 use crate::task::Progress;
 use crate::{files, import};
@@ -445,6 +445,9 @@ impl Opened {
         self.level = started.level.clone();
         self.game = Some(started.linked.clone());
         started.get_ready_to_tune(&self.take, progress)?;
+        for name in self.take.tuned_names() {
+            tunable_named(started.linked.game.tunables(), &name)?;
+        }
         Ok(started)
     }
 }

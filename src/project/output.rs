@@ -1,12 +1,13 @@
 //! Writing what a command makes, but never over what it was made from, or over a file of another kind.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Project;
 use super::config::FILE_NAME;
-use super::game_runs::{recording_of, recording_of_a_run};
+use super::game_runs::{recording_of, recording_of_a_stretch};
 use super::output_kind::OutputKind;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::{Disk, Files};
@@ -100,9 +101,17 @@ impl Outputs {
         self.write(path, recording_text(source, take, note, &files::folder_of(path))?.as_bytes())
     }
 
-    pub(crate) fn write_run(&self, path: &Path, run: &Run, note: &str) -> Result<()> {
+    /// Only `frames` are judged when it is replayed.
+    pub(crate) fn write_run(
+        &self,
+        path: &Path,
+        run: &Run,
+        frames: RangeInclusive<usize>,
+        note: &str,
+    ) -> Result<()> {
         Recording::refuse_if_newer(&Disk, path)?;
-        self.write(path, with_note(recording_of_a_run(run, Some(&files::folder_of(path)))?, note).as_bytes())
+        let recording = recording_of_a_stretch(run, frames, Some(&files::folder_of(path)))?;
+        self.write(path, with_note(recording, note).as_bytes())
     }
 
     /// Adds recordings to a folder, as `MAP-NUMBER-LABEL`, each given as its label, take and note. They are numbered

@@ -42,7 +42,7 @@ pub(super) fn world_as_it_began(frames: impl Iterator<Item = Arc<FrameFacts>>, s
     played.last().map(|facts| facts.world.clone()).unwrap_or_default()
 }
 
-/// The scene that the game is in at this frame, as it began. The work of reading it is left to the closure.
+/// The scene that the game is in at this frame, as it began, once it has been built and has a player. The work of reading it is left to the closure.
 pub(crate) fn level_of_the_scene_at(
     run: &Run,
     frame: usize,
@@ -51,6 +51,9 @@ pub(crate) fn level_of_the_scene_at(
     let (scene, since) = track.at(frame)?;
     let is_in_it = |frame: &usize| track.at(*frame).is_some_and(|(_, own)| own == since);
     let built = (since..=run.last().min(since + BUILDING_FRAMES)).rfind(is_in_it)?;
+    if built == run.last() && built < since + BUILDING_FRAMES && frame > 0 {
+        return None;
+    }
     let has_a_player = |world: &LiveWorld| world.player().is_some();
     let world = [built, frame]
         .into_iter()

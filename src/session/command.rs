@@ -51,6 +51,13 @@ pub(crate) enum Command {
         changes: Vec<SettingChange>,
     },
     ResetSettings,
+    /// A game's own numbers, from this frame on, or while playing, from the cursor on. `None` goes back to its files.
+    Tune {
+        changes: Vec<(String, Option<f64>)>,
+        from: usize,
+    },
+    /// Puts a marker on the frame at the cursor, or takes it off.
+    Mark,
     /// Happens at the cursor.
     Record(Event),
     SetKey {
@@ -98,6 +105,6 @@ impl Command {
     /// Whether it must wait for a replay that is under way, since it builds on the frames.
     pub(super) fn needs_the_frames(&self) -> bool {
         use Command::*;
-        matches!(self, Play(_) | Step(_) | Hitch(_) | Restart { .. } | Record(_) | Pin)
+        matches!(self, Play(_) | Step(_) | Hitch(_) | Restart { .. } | Record(_) | Mark | Pin)
     }
 }

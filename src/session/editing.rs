@@ -14,7 +14,6 @@ use super::scenario::Scenario;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::fit::{GameTrace, TraceOptions};
 use crate::level::MapFile;
-use crate::level::rules::Rulebook;
 use crate::physics::Input;
 use crate::physics::settings::{Overrides, SETTINGS, Setting};
 use crate::physics::{Body, Keys};
@@ -25,7 +24,7 @@ use crate::source::{Source, Takes};
 impl Session {
     /// Whether a change of settings would now redraw the whole run, and not take effect from this frame.
     pub(crate) fn is_retuning(&self) -> bool {
-        !self.playback.is_playing() || self.game_trace().is_some()
+        self.person.is_none() && (!self.playback.is_playing() || self.game_trace().is_some())
     }
 
     /// Changes the run and the project. `edit` names the control, so that one drag is one undo step.
@@ -105,17 +104,10 @@ impl Session {
         };
         let mut rulebook = self.level().rulebook.clone();
         rulebook.apply(rule_edit);
-        let source = self.source_with(rulebook)?;
+        let source = self.source().under_the_rules(rulebook)?;
         let old_run = self.remember(naming::of_edit(edit), Some("rules"));
         self.project.config_mut().apply(edit);
         self.change_level(Scenario { source, ..self.frames.scenario() }, old_run)
-    }
-
-    pub(super) fn source_with(&self, rulebook: Rulebook) -> Result<Source> {
-        if rulebook == self.level().rulebook {
-            return Ok(self.source());
-        }
-        Ok(self.source().on(Arc::new(self.level().with_rulebook(rulebook)?)))
     }
 
     /// The run is played again from where it began, which is the spawn's new place if that has moved.
@@ -169,6 +161,11 @@ impl Session {
         }
         let source = self.source().on(Arc::new(self.level().with_file(file)?));
         self.history.take_up_the_files_of(source.level.drawn());
+        if source.first_facts().is_some() {
+            // Such frames do not rest on the files. A game that runs is started again on them.
+            self.show_on(source.level);
+            return Ok(());
+        }
         self.change_level(Scenario { source, ..self.frames.scenario() }, OldRun::Ghost)
     }
 
@@ -240,23 +237,6 @@ impl Session {
         self.await_replay(self.patience)
     }
 
-    /// A run that the source could not play is left to undo, and so is one in which no key was pressed.
-    pub(super) fn play_on(&mut self, source: Source) -> Result<()> {
-        let mut take = self.frames.scenario().take;
-        let dt = source.settings_with(&take.overrides).frame_time();
-        let can_be_played = take.needs() <= Takes::Keys && take.script.inputs().all(|input| input.dt == dt);
-        let has_keys = take.script.inputs().any(|input| input.keys != Keys::NONE);
-        if has_keys && !can_be_played {
-            self.remember("Play in another engine", None);
-        }
-        if !has_keys || !can_be_played {
-            take = Take { overrides: self.now().overrides.clone(), ..Take::default() };
-        }
-        let old_run = if take.script.frames() > 0 { OldRun::Ghost } else { OldRun::Dropped };
-        self.start_replay(Scenario { source, take, trace: None }, Cursor::Frame(self.cursor()), old_run)?;
-        self.await_replay(self.patience)
-    }
-
     /// No frames yet, with the settings, the bodies and the layers as they are now, each body at its start.
     pub(crate) fn fresh_take(&self, at_spawn: bool) -> Take {
         let level = self.level();
@@ -284,12 +264,16 @@ impl Session {
         .then_some(Event::Configure { body: 0, spec: player });
         let others =
             world.bodies()[1..].iter().map(|body| Event::Add { at: body.start, spec: BodySpec::of(body) });
-        let events = layers.chain(player).chain(others).map(|event| (0, event)).collect();
+        let tuning = Some(self.tuning_at(usize::MAX)).filter(|tuning| !tuning.is_empty()).map(Event::Tune);
+        let events = layers.chain(player).chain(others).chain(tuning).map(|event| (0, event)).collect();
         Take { overrides: self.now().overrides.clone(), start, events, ..Take::default() }
     }
 
     pub(super) fn restart(&mut self, at_spawn: bool) -> Result<()> {
         self.remember("Restart", None);
+        if self.shows_a_recording() {
+            return self.leave_the_recording();
+        }
         self.show_take(self.fresh_take(at_spawn), 0, OldRun::Dropped)?;
         self.origin.has_unsaved_run = !self.timeline().events().is_empty();
         if self.playback.is_playing() {

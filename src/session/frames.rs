@@ -8,11 +8,16 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::fit::TraceReport;
 use crate::judge::Episode;
 use crate::judge::GlitchLog;
-use crate::physics::{Input, Keys};
+use crate::level::Level;
+use crate::physics::{Input, Keys, Pair, Tuning, World};
+use crate::project::change_in_words;
 use crate::sim::{Event, Run, Take, Timeline};
-use crate::source::Source;
+use crate::source::{GoingBack, Source};
 use crate::task::{Job, Progress};
 use std::sync::Arc;
+
+/// A longer replay that a drag has outdated is cut short.
+const MOST_FRAMES_WORTH_FINISHING: usize = 3600;
 
 pub(super) struct Frames {
     timeline: Timeline,
@@ -22,6 +27,8 @@ pub(super) struct Frames {
     replay: Option<Replay>,
     /// Changes whenever a frame that was already recorded may have.
     revision: u64,
+    /// What was asked of a game that failed before its end. Its keys are wanted again once the game is mended.
+    unfinished: Option<Take>,
 }
 
 /// Where the cursor goes once the frames are there.
@@ -38,6 +45,8 @@ pub(super) enum Cursor {
 pub(super) enum OldRun {
     Dropped,
     Ghost,
+    /// The same, and what has become of it is put into words.
+    HeldAgainst,
     /// The ghost stays the run from before the drag began.
     MidEdit,
     /// It stays in view beside a run of other keys.
@@ -51,12 +60,15 @@ struct Replay {
     cursor: Cursor,
     old_run: OldRun,
     job: Job<Replayed>,
+    /// The job is that of an earlier scenario, and this one waits for it to end.
+    is_waiting_its_turn: bool,
 }
 
 struct Replayed {
     run: Run,
     glitches: GlitchLog,
     trace: Option<TraceReport>,
+    remark: Option<String>,
     /// Why the run ended early, or is not the trace that was asked for.
     fault: Option<Diagnostic>,
 }
@@ -66,12 +78,20 @@ pub(super) struct Arrival {
     pub cursor: usize,
     pub replaced: Run,
     pub old_run: OldRun,
+    pub remark: Option<String>,
     pub fault: Option<Diagnostic>,
 }
 
 impl Frames {
     pub(super) fn new(run: Run) -> Self {
-        Self { glitches: GlitchLog::of(&run), timeline: run.into(), trace: None, replay: None, revision: 0 }
+        Self {
+            glitches: GlitchLog::of(&run),
+            timeline: run.into(),
+            trace: None,
+            replay: None,
+            revision: 0,
+            unfinished: None,
+        }
     }
 
     pub(super) fn run(&self) -> &Run {
@@ -118,16 +138,47 @@ impl Frames {
             Some((report, take)) => {
                 Scenario { source, take: take.clone(), trace: Some((report.trace.clone(), report.options)) }
             }
-            None => Scenario { source, take: self.timeline.take(), trace: None },
+            None => Scenario {
+                source,
+                take: self.unfinished.clone().unwrap_or_else(|| self.timeline.take()),
+                trace: None,
+            },
         }
     }
 
+    /// After this frame and its events, as it was last asked for.
+    pub(super) fn tuning_at(&self, frame: usize) -> Tuning {
+        let asked = self.replay.as_ref().map(|replay| &replay.scenario.take).or(self.unfinished.as_ref());
+        asked.map_or_else(|| self.timeline.tuning_at(frame), |take| take.tuning_at(frame))
+    }
+
     pub(super) fn start_replay(&mut self, scenario: Scenario, cursor: Cursor, old_run: OldRun) {
-        let superseded = self.replay.take().map(|replay| replay.old_run);
-        let old_run = superseded.filter(|_| old_run == OldRun::MidEdit).unwrap_or(old_run);
-        let played = scenario.clone();
-        let job = Job::spawn(move |progress| replay(&played, progress));
-        self.replay = Some(Replay { scenario, cursor, old_run, job });
+        let superseded = self.replay.take().filter(|_| old_run == OldRun::MidEdit);
+        let old_run = superseded.as_ref().map_or(old_run, |replay| replay.old_run);
+        // A drag asks far more often than a game can answer, and each replay under way would take a process.
+        let under_way = superseded.filter(|_| scenario.source.abilities().going_back == GoingBack::ByReplay);
+        let is_waiting_its_turn = under_way.is_some();
+        let job = match under_way {
+            Some(replay) if scenario.take.script.frames() > MOST_FRAMES_WORTH_FINISHING => {
+                replay.job.cancel();
+                replay.job
+            }
+            Some(replay) => replay.job,
+            None => self.job_for(scenario.clone(), cursor, old_run),
+        };
+        self.replay = Some(Replay { scenario, cursor, old_run, job, is_waiting_its_turn });
+    }
+
+    fn job_for(&self, scenario: Scenario, cursor: Cursor, old_run: OldRun) -> Job<Replayed> {
+        let earlier = (old_run == OldRun::HeldAgainst)
+            .then(|| (self.run().clone(), self.episodes().to_vec(), self.frame_for(cursor)));
+        Job::spawn(move |progress| {
+            let mut replayed = replay(&scenario, progress)?;
+            replayed.remark = earlier.map(|(run, episodes, frame)| {
+                change_in_words((&run, &episodes), (&replayed.run, replayed.glitches.episodes()), frame)
+            });
+            Ok(replayed)
+        })
     }
 
     /// The user has moved the cursor meanwhile, so it stays there.
@@ -140,19 +191,61 @@ impl Frames {
     /// Takes up the replay if it ends within this time.
     pub(super) fn finish_replay(&mut self, patience: Duration) -> Option<Result<Arrival>> {
         let result = self.replay.as_ref()?.job.wait(patience)?;
-        let Replay { scenario, cursor, old_run, .. } = self.replay.take()?;
-        Some(result.map(|replayed| {
-            let involves_a_trace = self.trace.is_some() || replayed.trace.is_some();
-            let replaced = std::mem::replace(&mut self.timeline, replayed.run.into()).into_run();
-            self.glitches = replayed.glitches;
-            self.trace = replayed.trace.map(|report| (Arc::new(report), scenario.take));
-            self.revision += 1;
-            let old_run = if involves_a_trace { OldRun::Dropped } else { old_run };
-            Arrival { cursor: self.frame_for(cursor), replaced, old_run, fault: replayed.fault }
-        }))
+        let Replay { scenario, cursor, old_run, is_waiting_its_turn, .. } = self.replay.take()?;
+        if !is_waiting_its_turn {
+            return Some(result.map(|replayed| self.take_up(replayed, scenario.take, cursor, old_run)));
+        }
+        let whole = result.ok().filter(|replayed| replayed.fault.is_none());
+        let arrival = whole.map(|replayed| self.take_up(replayed, scenario.take.clone(), cursor, old_run));
+        self.start_replay(scenario, cursor, if arrival.is_some() { OldRun::MidEdit } else { old_run });
+        arrival.map(Ok).or_else(|| self.finish_replay(patience))
+    }
+
+    fn take_up(&mut self, replayed: Replayed, take: Take, cursor: Cursor, old_run: OldRun) -> Arrival {
+        let Replayed { run, glitches, trace, remark, fault } = replayed;
+        let old_run = if self.trace.is_some() || trace.is_some() { OldRun::Dropped } else { old_run };
+        let has_the_game_failed =
+            run.source().abilities().going_back == GoingBack::ByReplay && fault.is_some();
+        let replaced = std::mem::replace(&mut self.timeline, run.into()).into_run();
+        self.glitches = glitches;
+        self.unfinished = has_the_game_failed.then(|| take.clone());
+        self.trace = trace.map(|report| (Arc::new(report), take));
+        self.revision += 1;
+        Arrival { cursor: self.frame_for(cursor), replaced, old_run, remark, fault }
+    }
+
+    /// Frame 0 alone, to which a game that plays elsewhere adds the rest.
+    pub(super) fn begin_anew(&mut self, source: &Source, take: &Take) {
+        let empty = Take { overrides: take.overrides.clone(), start: take.start, ..Take::default() };
+        let run = Timeline::new(source, &empty, &Progress::default()).0.into_run();
+        *self = Self { revision: self.revision + 1, ..Self::new(run) };
+    }
+
+    pub(super) fn add_played(&mut self, input: Input, world: &World, pairs_before: &[Pair]) -> Result<()> {
+        self.timeline.add_played(input, world, pairs_before)?;
+        self.glitches.catch_up(&self.timeline);
+        Ok(())
+    }
+
+    pub(super) fn note(&mut self, frame: usize, event: Event) {
+        self.timeline.note(frame, event);
+    }
+
+    pub(super) fn toggle_the_mark(&mut self, frame: usize) {
+        if !self.timeline.take_off_a_mark(frame) {
+            self.timeline.note(frame, Event::Mark);
+        }
+    }
+
+    pub(super) fn show_on(&mut self, level: Arc<Level>) {
+        if let Some(replay) = &mut self.replay {
+            replay.scenario.source = replay.scenario.source.on(level.clone());
+        }
+        self.timeline.show_on(level);
     }
 
     pub(super) fn push(&mut self, input: Input) -> Result<()> {
+        self.unfinished = None;
         self.timeline.push_without_waiting(input)?;
         self.glitches.catch_up(&self.timeline);
         Ok(())
@@ -173,7 +266,9 @@ impl Frames {
     pub(super) fn can_be_edited_after(&self, frame: usize) -> bool {
         let frame = frame.min(self.timeline.last());
         let is_at_the_end = frame == self.timeline.last() && !self.awaits_a_frame();
-        self.replay.is_none() && (is_at_the_end || self.timeline.can_quickly_rerun_after(frame))
+        self.replay.is_none()
+            && self.unfinished.is_none()
+            && (is_at_the_end || self.timeline.can_quickly_rerun_after(frame))
     }
 
     pub(super) fn truncate(&mut self, frame: usize) {
@@ -233,7 +328,13 @@ fn replay(scenario: &Scenario, progress: &Progress) -> Result<Replayed> {
             progress,
         ) {
             Ok((report, run)) => {
-                return Ok(Replayed { glitches: GlitchLog::of(&run), run, trace: Some(report), fault });
+                return Ok(Replayed {
+                    glitches: GlitchLog::of(&run),
+                    run,
+                    trace: Some(report),
+                    remark: None,
+                    fault,
+                });
             }
             Err(error) => fault = Some(error.with_consequence("the trace was closed")),
         }
@@ -241,6 +342,13 @@ fn replay(scenario: &Scenario, progress: &Progress) -> Result<Replayed> {
 
     let (timeline, outcome) = Timeline::new(source, take, progress);
     progress.advance(0)?;
+    source.get_ready();
     let run = timeline.into_run();
-    Ok(Replayed { glitches: GlitchLog::of(&run), run, trace: None, fault: fault.or(outcome.err()) })
+    Ok(Replayed {
+        glitches: GlitchLog::of(&run),
+        run,
+        trace: None,
+        remark: None,
+        fault: fault.or(outcome.err()),
+    })
 }

@@ -9,6 +9,7 @@ use crate::level::rules::Rulebook;
 use crate::level::sketch::Sketch;
 use crate::project::{Config, OutsideChange};
 use crate::sim::Take;
+use crate::source::Source;
 
 const MOST_UNDO_STEPS: usize = 100;
 
@@ -19,6 +20,10 @@ pub(super) struct UndoStep {
     /// The run's own, which for a recording are not the project's.
     pub rulebook: Rulebook,
     pub sketch: Arc<Sketch>,
+    /// A game's run may be on show over another scene by the time that this is undone.
+    pub sketched_scene: Option<Arc<Level>>,
+    /// Set where the frames were those that a file holds.
+    pub recorded: Option<Source>,
     pub config: Config,
     pub cursor: usize,
     /// Kept only where another run took the place of this one, since it holds every frame.

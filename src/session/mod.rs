@@ -4,8 +4,10 @@ mod command;
 mod companions;
 mod editing;
 mod frames;
+mod gaming;
 mod history;
 mod naming;
+mod person;
 mod playback;
 mod playhead;
 mod playing;
@@ -22,6 +24,7 @@ use std::time::Duration;
 
 pub(crate) use command::Command;
 pub(crate) use companions::{Companion, CompanionId, Comparison, Divergence};
+pub(crate) use person::PlayStage;
 pub(crate) use playback::{Direction, Playback};
 pub(crate) use scenario::Scenario;
 
@@ -29,6 +32,7 @@ use self::command::SettingChange;
 use self::companions::Companions;
 use self::frames::{Cursor, Frames, OldRun};
 use self::history::History;
+use self::person::PersonsPlay;
 use self::playhead::Playhead;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::fit::TraceReport;
@@ -39,6 +43,7 @@ use crate::physics::settings::Overrides;
 use crate::physics::{Operation, Settings};
 use crate::project::{Opened, Project};
 use crate::sim::{Event, Moment, Run};
+use crate::source::game::Entrance;
 use crate::source::{Source, Takes};
 use crate::task::Progress;
 
@@ -56,6 +61,10 @@ pub(crate) struct Session {
     /// How long a command waits for frames that it builds on, before it is put off until they are there.
     pub patience: Duration,
     put_off: Vec<Command>,
+    /// Set while the frames come from a game that is being played in its own window.
+    person: Option<PersonsPlay>,
+    /// News for the user, which is theirs to take.
+    pub remarks: Vec<String>,
     /// What the run on the timeline says about itself.
     pub note: String,
 }
@@ -71,6 +80,8 @@ struct RunOrigin {
     saved_sketch: Arc<Sketch>,
     /// The run is a route or a finding that was put on the timeline, with no key of the user's.
     is_on_show: bool,
+    /// How the game that last played it got to frame 0.
+    entrance: Entrance,
 }
 
 impl RunOrigin {
@@ -92,6 +103,7 @@ impl Session {
                 has_unsaved_run: false,
                 saved_sketch: opened.level.sketch.clone(),
                 is_on_show: false,
+                entrance: opened.recording.as_ref().and_then(|own| own.entrance().ok()).unwrap_or_default(),
             },
             project: opened.project,
             playhead: Playhead::new(&frames),
@@ -101,6 +113,8 @@ impl Session {
             history: History::default(),
             patience: Duration::MAX,
             put_off: Vec::new(),
+            person: None,
+            remarks: Vec::new(),
             note: opened.recording.map(|recording| recording.note).unwrap_or_default(),
         }
     }
@@ -266,6 +280,7 @@ impl Session {
         let all_of = |changes: Overrides| -> Vec<SettingChange> {
             changes.iter().map(|(setting, value)| (setting, Some(value))).collect()
         };
+        let Some(command) = self.pass_on_to_the_game(command)? else { return Ok(()) };
         match command {
             Command::Hitch(_) | Command::Record(_) | Command::SetKey { .. } | Command::SetScript(_)
                 if self.timeline().source().abilities().takes == Takes::Nothing =>
@@ -302,6 +317,11 @@ impl Session {
             Command::SetSeveral { changes, drag } => self.tune(drag, &all_of(changes))?,
             Command::Choose { name, changes } => self.tune_as(&name, None, &changes)?,
             Command::ResetSettings => self.reset_settings()?,
+            Command::Tune { changes, from } => self.tune_the_game(&changes, from)?,
+            Command::Mark => {
+                self.remember("Drop a marker", None);
+                self.frames.toggle_the_mark(self.cursor());
+            }
             Command::ReplayWith(changes) => {
                 self.playback.pause();
                 self.tune(None, &all_of(changes))?;
@@ -367,11 +387,14 @@ impl Session {
 
     /// Takes up the replay if it ends within this time.
     fn await_replay(&mut self, patience: Duration) -> Result<()> {
-        let Some(result) = self.frames.finish_replay(patience) else { return Ok(()) };
-        let arrival = result.inspect_err(|_| self.seek(self.cursor()))?;
-        self.companions.run_was_replaced(arrival.replaced, arrival.old_run, &self.frames);
-        self.seek(arrival.cursor);
-        arrival.fault.map_or(Ok(()), Err)
+        while let Some(result) = self.frames.finish_replay(patience) {
+            let arrival = result.inspect_err(|_| self.seek(self.cursor()))?;
+            self.companions.run_was_replaced(arrival.replaced, arrival.old_run, &self.frames);
+            self.seek(arrival.cursor);
+            self.remarks.extend(arrival.remark);
+            arrival.fault.map_or(Ok(()), Err)?;
+        }
+        Ok(())
     }
 
     fn update_comparison(&mut self, patience: Duration) {

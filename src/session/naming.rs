@@ -16,6 +16,14 @@ pub(super) fn of_settings(changes: &[SettingChange]) -> String {
     }
 }
 
+pub(super) fn of_a_tuning(changes: &[(String, Option<f64>)]) -> String {
+    match changes {
+        [(name, Some(value))] => format!("Set {name} to {value}"),
+        [(name, None)] => format!("Reset {name}"),
+        _ => format!("Change {} of the game's numbers", changes.len()),
+    }
+}
+
 pub(super) fn of_event(event: &Event) -> &'static str {
     match event {
         Event::Settings(_) => "Change the settings",

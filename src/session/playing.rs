@@ -49,9 +49,13 @@ impl Session {
         self.run_new_frame(Input { dt: HITCH_S, keys })
     }
 
-    /// No key takes control of a game's trace.
+    /// No key takes control of a game's trace, or of its recorded frames.
     fn usable(&self, keys: Keys) -> Keys {
-        if self.game_trace().is_some() { Keys::NONE } else { keys }
+        if self.takes_no_keys() { Keys::NONE } else { keys }
+    }
+
+    fn takes_no_keys(&self) -> bool {
+        self.game_trace().is_some() || self.shows_a_recording()
     }
 
     /// In the past, no keys means watching the recording, and any key takes control.
@@ -69,7 +73,7 @@ impl Session {
     }
 
     fn run_new_frame(&mut self, input: Input) -> Result<()> {
-        if self.game_trace().is_some() {
+        if self.takes_no_keys() {
             self.playback.pause();
             return Ok(());
         }

@@ -2,6 +2,7 @@
 
 use crate::task::Job;
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -35,7 +36,10 @@ impl Session {
         if !self.has_edited() && !self.origin.has_unsaved_run && !self.has_an_unsaved_sketch() {
             return None;
         }
-        let Scenario { source, take, .. } = self.frames.scenario();
+        let source = self.source();
+        // A person's play has its own file, and is far too long to write out each second.
+        let take =
+            if self.person.is_some() { self.take_with_only(self.tuning_at(usize::MAX)) } else { self.take() };
         let follows_project = self.origin.follows_project();
         Some(WorkInHand {
             source,
@@ -72,8 +76,7 @@ impl Session {
     /// For work that was brought back from an earlier sitting, and is still in no file.
     pub(crate) fn mark_restored(&mut self) {
         self.origin.has_earlier_edits = true;
-        self.origin.saved_sketch = Default::default();
-        self.origin.has_unsaved_run = true;
+        self.mark_unsaved();
     }
 
     /// `choices` answer the conflicts of an earlier call.
@@ -105,7 +108,7 @@ impl Session {
         }
 
         let old = self.frames.scenario();
-        let source = self.source_with(after.rulebook.clone())?;
+        let source = self.source().under_the_rules(after.rulebook.clone())?;
         let new =
             Scenario { source, take: change.applied_to_take(old.take.clone()), trace: old.trace.clone() };
         if new == old {
@@ -117,17 +120,30 @@ impl Session {
         }
     }
 
-    /// A recording may be saved over the one that was opened.
-    pub(crate) fn save_recording(&mut self, path: &Path) -> Result<()> {
+    /// A recording may be saved over the one that was opened. With `judged`, it is a test of those frames.
+    /// Packing a game's frames takes a while, so that is done in the background.
+    pub(crate) fn save_recording(
+        &mut self,
+        path: PathBuf,
+        judged: Option<RangeInclusive<usize>>,
+    ) -> Result<Job<PathBuf>> {
         self.catch_up()?;
-        Outputs::new(self.level().file.clone(), &self.project).write_run(
-            path,
-            self.own_run()?,
-            &self.note,
-        )?;
-        self.origin.has_unsaved_run = false;
-        self.origin.saved_sketch = self.level().sketch.clone();
-        Ok(())
+        let outputs = Outputs::new(self.level().file.clone(), &self.project);
+        outputs.check(&path)?;
+        let run = self.own_run()?.clone();
+        let note = self.note.clone();
+        if judged.is_none() {
+            self.origin.has_unsaved_run = false;
+            self.origin.saved_sketch = self.level().sketch.clone();
+        }
+        let judged = judged.unwrap_or(0..=run.last());
+        Ok(Job::spawn(move |_| outputs.write_run(&path, &run, judged, &note).map(|()| path)))
+    }
+
+    /// For a run that could not be written after all.
+    pub(crate) fn mark_unsaved(&mut self) {
+        self.origin.saved_sketch = Default::default();
+        self.origin.has_unsaved_run = true;
     }
 
     /// It opens at the cursor. Packing a large level takes a while, so that is done in the background.

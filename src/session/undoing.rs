@@ -5,6 +5,7 @@ use super::frames::{Cursor, OldRun};
 use super::history::UndoStep;
 use super::scenario::Scenario;
 use crate::diagnostic::{Result, quoted};
+use crate::source::{Source, Takes};
 
 impl Session {
     pub(super) fn present(&self) -> UndoStep {
@@ -14,6 +15,9 @@ impl Session {
             trace,
             rulebook: source.level.rulebook.clone(),
             sketch: source.level.sketch.clone(),
+            sketched_scene: (source.level.file.underlay.is_some() && !source.level.sketch.is_empty())
+                .then(|| source.level.clone()),
+            recorded: self.shows_a_recording().then_some(source),
             config: self.project.config().clone(),
             cursor: self.cursor(),
             ghost: None,
@@ -55,8 +59,21 @@ impl Session {
     }
 
     fn go_back_to(&mut self, step: UndoStep) -> Result<()> {
-        let UndoStep { take, trace, rulebook, sketch, config, cursor, ghost } = step;
-        let source = self.source_with(rulebook)?;
+        let UndoStep { take, trace, rulebook, sketch, sketched_scene, recorded, config, cursor, ghost } =
+            step;
+        let present = self.source();
+        let mut source = match (present.abilities().takes, recorded) {
+            (Takes::Changes, Some(recorded)) => recorded,
+            (Takes::Nothing, None) => Source::model(present.level.drawn()),
+            _ => present,
+        };
+        if let Some(scene) = sketched_scene.filter(|scene| scene.file.path() != source.level.file.path()) {
+            source = source.on(if source.first_facts().is_some() { scene } else { scene.drawn().clone() });
+        }
+        if let Some(entrance) = source.entrance() {
+            self.origin.entrance = entrance.clone();
+        }
+        let source = source.under_the_rules(rulebook)?;
         let source = source.on(source.level.with_sketch(sketch)?);
         // A ghost is for seeing what a setting did, and says nothing about other keys.
         let has_the_same_keys = take.script == self.frames.scenario().take.script;

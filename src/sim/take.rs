@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -96,6 +97,24 @@ impl Take {
     /// After this frame and its events.
     pub(crate) fn tuning_at(&self, frame: usize) -> Tuning {
         tuning_at(frame, &self.events)
+    }
+
+    /// With no change, at any frame, of the numbers that `is_dropped` picks. Gives the names of those that had one.
+    pub(crate) fn drop_tunings(&mut self, is_dropped: impl Fn(&str) -> bool) -> Vec<String> {
+        let dropped: Vec<String> = self.tuned_names().into_iter().filter(|name| is_dropped(name)).collect();
+        if !dropped.is_empty() {
+            let changes: Vec<_> = dropped.iter().map(|name| (name.clone(), None)).collect();
+            *self = std::mem::take(self).retuned(0, &changes);
+        }
+        dropped
+    }
+
+    pub(crate) fn tuned_names(&self) -> BTreeSet<String> {
+        let tunings = self.events.iter().filter_map(|(_, event)| match event {
+            Event::Tune(tuning) => Some(tuning),
+            _ => None,
+        });
+        tunings.flat_map(Tuning::keys).cloned().collect()
     }
 
     pub(crate) fn has_a_persons_input(&self) -> bool {

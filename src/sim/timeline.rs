@@ -8,7 +8,8 @@ use super::event::insert_after;
 use super::simulation::Checkpoint;
 use super::{Event, Moment, Run, Simulation, Take};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::physics::Input;
+use crate::level::Level;
+use crate::physics::{Input, Pair, World};
 use crate::source::{GoingBack, Source};
 use crate::task::Progress;
 
@@ -87,6 +88,32 @@ impl Timeline {
         Ok(())
     }
 
+    /// Adds a frame that a game has played elsewhere.
+    pub(crate) fn add_played(&mut self, input: Input, world: &World, pairs_before: &[Pair]) -> Result<()> {
+        self.refuse_if_full()?;
+        self.is_live_stale = true;
+        let overrides = self.live.overrides();
+        self.run.add_frame(input, world, overrides, Some(0), pairs_before);
+        Ok(())
+    }
+
+    /// For an event that changes no frame that is there already.
+    pub(crate) fn note(&mut self, frame: usize, event: Event) {
+        self.edit_events(|events| insert_after(frame, event, events));
+    }
+
+    /// Returns whether the frame had one.
+    pub(crate) fn take_off_a_mark(&mut self, frame: usize) -> bool {
+        let count = self.events().len();
+        self.edit_events(|events| events.retain(|own| *own != (frame, Event::Mark)));
+        self.events().len() < count
+    }
+
+    /// See [`Run::show_on`].
+    pub(crate) fn show_on(&mut self, level: Arc<Level>) {
+        self.run.show_on(level);
+    }
+
     fn refuse_if_full(&self) -> Result<()> {
         let message = "the timeline is full; save the recording and restart";
         if self.is_full() { Err(Diagnostic::new(Code::OverLimit, message)) } else { Ok(()) }
@@ -134,7 +161,7 @@ impl Timeline {
 
     /// Adds an event after a frame. Later frames are run again with the same keys.
     pub(crate) fn insert_event(&mut self, frame: usize, event: Event) -> Result<()> {
-        self.edit_events(|events| insert_after(frame, event, events));
+        self.note(frame, event);
         self.rerun_after(frame, |_, input| input)
     }
 
@@ -154,6 +181,8 @@ impl Timeline {
     }
 
     fn edit_events(&mut self, edit: impl FnOnce(&mut Vec<(usize, Event)>)) {
+        // Otherwise all of them would be copied for each edit.
+        self.live.set_events(Arc::default());
         edit(Arc::make_mut(&mut self.run.events));
         self.live.set_events(self.run.events.clone());
     }

@@ -22,6 +22,7 @@ use self::origin::FrameOrigin;
 use crate::diagnostic::{Basis, Diagnostic, Result, ScriptLine};
 use crate::engine::{Engine, Plan, SearchCosts};
 use crate::level::Level;
+use crate::level::rules::Rulebook;
 use crate::live::FrameFacts;
 use crate::physics::settings::Overrides;
 use crate::physics::{Body, LevelState, Settings, Surroundings, World};
@@ -66,6 +67,13 @@ impl Source {
     /// The same model, game or log, on a level that has been edited.
     pub(crate) fn on(&self, level: Arc<Level>) -> Self {
         Self { level, origin: self.origin.clone() }
+    }
+
+    pub(crate) fn under_the_rules(&self, rulebook: Rulebook) -> Result<Self> {
+        if rulebook == self.level.rulebook {
+            return Ok(self.clone());
+        }
+        Ok(self.on(Arc::new(self.level.with_rulebook(rulebook)?)))
     }
 
     /// Whether it plays its level's sketch. A game that has been put [`Self::on`] another must first be started again.

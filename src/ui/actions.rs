@@ -77,6 +77,7 @@ actions! {
         OpenTrace: "Open a trace…", command(Key::T), "Play what your own game logged, and hold it against the simulation";
         SaveSettings: "Save settings and rules", command(Key::S), "Write tileprobe.json, which the command line reads too";
         SaveRecording: "Save recording…", command_shift(Key::S), "Save this run, to replay here or with `tileprobe run`";
+        SaveTest: "Save as a test…", None, "The range that was dragged over on a plot, or else the whole run, for `tileprobe check` to replay";
         SaveBundle: "Send to a team-mate…", command(Key::B), "Pack this run, its level and a note into one file that opens at this frame anywhere";
         SavePicture: "Save the view as a PNG…", plain(Key::F12), "The map as it is shown now";
         SaveAnimation: "Save a GIF…", shift(Key::F12), "The range that was dragged over on a plot, or else the loop, or else the whole run";
@@ -117,6 +118,7 @@ actions! {
         StepBack: "Step back", plain(Key::Comma), "One frame back";
         NextPhase: "Next phase", plain(Key::N), "Step inside the frame";
         PreviousPhase: "Previous phase", shift(Key::N), "Step back inside the frame";
+        Mark: "Drop a marker", plain(Key::M), "On this frame, or take it off. F8 does the same";
         NextMarker: "Next marker", plain(Key::CloseBracket), "Go to the next landing, hit, trigger or glitch";
         PreviousMarker: "Previous marker", plain(Key::OpenBracket), "Go to the previous landing, hit, trigger or glitch";
         NextGlitch: "Next glitch", plain(Key::G), "Go to the next glitch and explain it";
@@ -128,10 +130,18 @@ actions! {
         ShowReach: "See what can be reached", None, "Play the level by search, and see what a change of settings broke";
         ShowHunt: "Hunt for glitches", None, "Search for inputs that make the solver go wrong";
         ShowJump: "Design the jump", None, "Give a height and a time, and get gravity and jump speed";
+    }
+    "Your game" {
+        Record: "Record my game", plain(Key::F5), "Play it in its own window, from its main scene, and follow it here";
+        RecordLevel: "Record this level", plain(Key::F6), "The same, from this scene";
+        TakeOver: "Take over here", plain(Key::T), "The game replays the run up to this frame in its own window, and you play on";
+        StopRecording: "Stop recording", shift(Key::F5), "Close the game's window, and keep its frames";
         RunGame: "Run my game", None, "Play a private copy of this project in Godot, and show its real world";
         PlayOwnGame: "Play my own game…", None, "Make your real game the engine, to play, measure and hunt it";
         RestartGame: "Reload my game", None, "Start it again with your latest code, and replay these keys";
         StopGame: "Stop my game", None, "Go back to tileprobe's own engine";
+        CopyPatch: "Copy the patch", None, "The lines of your game that the retuned numbers would change";
+        SavePatch: "Save the patch…", None, "For `git apply` or `patch -p1`. It is never applied for you";
     }
     "Viewing" {
         ShowLevels: "All levels", plain(Key::L), "Every level of the project, with what your unsaved changes break in each";

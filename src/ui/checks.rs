@@ -303,7 +303,7 @@ impl Checks {
 
 fn scenario_of(session: &Session, wishes: &Wishes) -> Scenario {
     let mut setup = session.fresh_take(true);
-    setup.events.retain(|(_, event)| matches!(event, Event::Layer { .. }));
+    setup.events.retain(|(_, event)| matches!(event, Event::Layer { .. } | Event::Tune(_)));
     setup.start = Start { at: wishes.start, ..Start::default() };
     Scenario { source: session.source(), take: setup, trace: None }
 }

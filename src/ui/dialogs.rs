@@ -19,6 +19,8 @@ pub(super) enum Purpose {
     ChooseGodot,
     SaveSettings,
     SaveRecording,
+    SaveTest,
+    SavePatch,
     /// The map of the recording at this path.
     LocateMap(PathBuf),
     /// With these of the files that are held back.
@@ -40,6 +42,8 @@ impl Purpose {
             Self::ExportConstants(_) => "Save the settings as constants",
             Self::SaveSettings => "Save settings and rules",
             Self::SaveRecording => "Save recording",
+            Self::SaveTest => "Save as a test",
+            Self::SavePatch => "Save the patch",
             Self::LocateMap(_) => "Open the map of this recording",
             Self::SaveBundle(_) => "Save the bundle",
             Self::SavePicture => "Save the view as a PNG",
@@ -71,7 +75,8 @@ impl Purpose {
             }
             Self::OpenTrace => ("Logs", TRACE_EXTENSIONS.to_vec()),
             Self::SaveSettings | Self::ExportBodies => ("JSON", vec!["json"]),
-            Self::SaveRecording => ("Recording", vec![EXTENSION]),
+            Self::SaveRecording | Self::SaveTest => ("Recording", vec![EXTENSION]),
+            Self::SavePatch => ("Patch", vec!["patch"]),
             Self::SaveBundle(_) => ("Bundle", vec![BUNDLE_EXTENSION]),
             Self::SavePicture => ("PNG picture", vec!["png"]),
             Self::SaveAnimation => ("GIF animation", vec!["gif"]),
@@ -103,6 +108,8 @@ impl Purpose {
             Self::SavePicture => map.with_extension("view.png"),
             Self::SaveAnimation => map.with_extension("run.gif"),
             Self::SaveRecording => map.with_extension(EXTENSION),
+            Self::SaveTest => map.with_extension(format!("test.{EXTENSION}")),
+            Self::SavePatch => map.with_file_name("tuning.patch"),
             Self::ExportFrames => map.with_extension("csv"),
             Self::ExportBodies => map.with_extension("box2d.json"),
         }

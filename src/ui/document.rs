@@ -20,6 +20,7 @@ use std::time::Duration;
 use super::checks::Checks;
 use super::diagnoses::Diagnoses;
 use super::game::OwnGame;
+use super::game_jump::GameJump;
 use super::jump_lab::JumpLab;
 use super::textures::Textures;
 use crate::engine::{Phase, Plan};
@@ -42,6 +43,9 @@ pub(super) struct Document {
     pub checks: Checks,
     pub jump: JumpLab,
     pub game: Option<OwnGame>,
+    pub game_jump: GameJump,
+    /// By the game's name for it, the scene that the cursor has gone into.
+    pub next_scene: Derived<Arc<str>, Option<Arc<Level>>>,
     /// The bodies that the engine makes of the level, if it makes any.
     pub plan: Option<Arc<Plan>>,
     /// The frame at the cursor, for the selected body.
@@ -92,6 +96,8 @@ impl Document {
             checks: Checks::default(),
             jump: JumpLab::default(),
             game: None,
+            game_jump: GameJump::default(),
+            next_scene: Derived::default(),
             plan: None,
             planned_for: None,
             phases: Vec::new(),
@@ -138,6 +144,8 @@ impl Document {
             || self.checks.is_busy()
             || self.diagnoses.is_busy()
             || self.jump.is_busy()
+            || self.game_jump.is_busy()
+            || self.next_scene.progress().is_some()
             || self.located.progress().is_some()
     }
 
@@ -187,6 +195,8 @@ impl Document {
             let level = &now.source.level;
             if !std::ptr::eq(self.drawn.level.unsketched(), level.unsketched()) {
                 self.outline = outline_of(level.unsketched());
+            }
+            if !std::ptr::eq(self.drawn.level.drawn().unsketched(), level.drawn().unsketched()) {
                 self.readings += 1;
                 self.textures.forget_overviews();
             }
@@ -209,7 +219,7 @@ impl Document {
             crate::sim::phases(session.timeline(), now, session.operations(), session.selected_body());
         say_where_it_ends_in_a_wall(&mut self.phases, session);
         let run = (session.revision(), session.timeline().last());
-        if session.playback.is_playing() && session.cursor() == run.1 {
+        if session.play_stage().is_some() || (session.playback.is_playing() && session.cursor() == run.1) {
             self.idle_presses.clear();
             self.pressed = None;
         } else if self.pressed.replace(run) != Some(run) {

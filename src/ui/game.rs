@@ -3,27 +3,40 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::finding::Finding;
-use crate::fit::game::Measurement;
-use crate::level::Level;
+use crate::level::{Level, Measured};
 use crate::lint::mismatches;
-use crate::physics::settings::Overrides;
 use crate::project::GameRequest;
+use crate::session::Session;
 use crate::source::Source;
+use crate::source::game::{Entrance, LinkedGame};
 use crate::task::{Job, Progress};
 
 /// It is never stored, so each sitting begins with no game.
 pub(super) struct OwnGame {
     pub request: GameRequest,
-    starting: Option<Job<RunningGame>>,
+    starting: Option<(Job<RunningGame>, Sequel)>,
+    /// While it is started again, and if that fails, this is still the last that did start.
     pub running: Option<RunningGame>,
+}
+
+/// What a game is started for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Sequel {
+    MeasureAndReplay,
+    /// The user waits to see what their edit has done.
+    Replay,
+    /// From after this frame, or with none, from its beginning.
+    Record(Option<usize>),
 }
 
 pub(super) struct RunningGame {
     /// In the game's world.
     pub level: Arc<Level>,
-    pub measurement: Measurement,
+    pub linked: Arc<LinkedGame>,
+    pub measured: Option<Measured>,
+    pub warning: Option<Diagnostic>,
     /// Where that world is not the files'.
     pub differences: Vec<Finding>,
     /// The errors that it raises with no key pressed.
@@ -32,24 +45,47 @@ pub(super) struct RunningGame {
 
 impl OwnGame {
     /// Starts it afresh, so that the user's latest code and scenes are played.
-    pub(super) fn start(request: &GameRequest, level: Arc<Level>, given: Overrides) -> Self {
-        let request = GameRequest::new(request.command.clone(), request.patience, request.entrance.clone());
-        let own = request.clone();
-        let starting = Job::spawn(move |progress| {
+    pub(super) fn start(
+        request: GameRequest,
+        entrance: Entrance,
+        sequel: Sequel,
+        session: &Session,
+        running: Option<RunningGame>,
+    ) -> Self {
+        let own = GameRequest::new(request.command.clone(), request.patience, entrance);
+        let is_anew = sequel == Sequel::Record(None);
+        let level = if is_anew { session.level().drawn() } else { session.level() }.clone();
+        let given = session.now().overrides.clone();
+        let take = session.take();
+        let known = if is_anew { session.source().tunables().to_vec() } else { Vec::new() };
+        let job = Job::spawn(move |progress| {
             let started = own.start(&level, &given, progress)?;
+            let is_by_hand = own.entrance.is_by_hand;
+            if is_anew {
+                started.linked.game.know_of(&known);
+            } else {
+                started.get_ready_to_tune(&take, progress)?;
+            }
+            let measurement = match sequel {
+                _ if is_by_hand => None,
+                Sequel::MeasureAndReplay => Some(started.measurement(progress)?),
+                _ => started.earlier_measurement(),
+            };
             Ok(RunningGame {
-                measurement: started.measurement(progress)?,
-                differences: mismatches(&started.level),
+                linked: measurement.as_ref().map_or(&started.linked, |own| &own.linked).clone(),
+                warning: measurement.as_ref().and_then(|own| own.warnings.first().cloned()),
+                measured: measurement.map(|own| own.measured),
+                differences: if is_by_hand { Vec::new() } else { mismatches(&started.level) },
                 errors: started.linked.script_errors().map(Finding::from).collect(),
                 level: started.level,
             })
         });
-        Self { request, starting: Some(starting), running: None }
+        Self { request, starting: Some((job, sequel)), running }
     }
 
     /// `Some` until it can be played.
     pub(super) fn progress(&self) -> Option<&Progress> {
-        self.starting.as_ref().map(Job::progress)
+        self.starting.as_ref().map(|(job, _)| job.progress())
     }
 
     pub(super) fn is_busy(&self) -> bool {
@@ -57,12 +93,12 @@ impl OwnGame {
     }
 
     /// Gives what to play in, once, when the game has started.
-    pub(super) fn poll(&mut self) -> Result<Option<Source>> {
-        let Some(result) = self.starting.as_ref().and_then(|job| job.wait(Duration::ZERO)) else {
-            return Ok(None);
-        };
-        self.starting = None;
-        let running = self.running.insert(result?);
-        Ok(Some(Source::game(&running.level, &running.measurement.linked)))
+    pub(super) fn poll(&mut self) -> Option<Result<(Source, Sequel)>> {
+        let result = self.starting.as_ref()?.0.wait(Duration::ZERO)?;
+        let (_, sequel) = self.starting.take()?;
+        Some(result.map(|started| {
+            let running = self.running.insert(started);
+            (Source::game(&running.level, &running.linked), sequel)
+        }))
     }
 }

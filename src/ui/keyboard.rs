@@ -20,7 +20,10 @@ const MOVEMENT: [(Keys, [Key; 2]); 6] = [
 ];
 /// Some layouts need Shift or AltGr to type these, or have them among the movement keys.
 const PUNCTUATION: [Key; 4] = [Key::Period, Key::Comma, Key::OpenBracket, Key::CloseBracket];
-const ALSO: [(Key, Modifiers, Action); 3] = [
+const ALSO: [(Key, Modifiers, Action); 6] = [
+    (Key::F8, Modifiers::NONE, Action::Mark),
+    (Key::F9, Modifiers::NONE, Action::PlayPause),
+    (Key::F10, Modifiers::NONE, Action::Step),
     (Key::Y, Modifiers::COMMAND, Action::Redo),
     (Key::P, Modifiers::COMMAND, Action::ShowPalette),
     (Key::Backspace, Modifiers::NONE, Action::Delete),

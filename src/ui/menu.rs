@@ -16,7 +16,7 @@ use crate::diagnostic::{Severity, counted};
 use crate::engine;
 use crate::level::DEMOS;
 use crate::physics::Settings;
-use crate::project::GALLERY;
+use crate::project::{GALLERY, PlayFolder};
 
 /// `collapsed` has a pane of each group that is collapsed.
 pub(super) fn show(
@@ -45,7 +45,7 @@ pub(super) fn show(
             let groups: [&[Action]; 4] = [
                 &[PlayPause, PlayBackwards, Step, StepBack],
                 &[NextPhase, PreviousPhase],
-                &[NextMarker, PreviousMarker, NextGlitch, GoToStart, GoToEnd],
+                &[Mark, NextMarker, PreviousMarker, NextGlitch, GoToStart, GoToEnd],
                 &[Restart, RestartAtSpawn, Hitch],
             ];
             items(ui, pass, &groups);
@@ -54,12 +54,16 @@ pub(super) fn show(
                 pass.act(RealTime);
             }
         });
+        ui.menu_button("Game", |ui| {
+            let groups: [&[Action]; 3] = [
+                &[Record, RecordLevel, TakeOver, StopRecording],
+                &[RunGame, PlayOwnGame, RestartGame, StopGame],
+                &[CopyPatch, SavePatch],
+            ];
+            items(ui, pass, &groups);
+        });
         ui.menu_button("Tools", |ui| {
-            items(
-                ui,
-                pass,
-                &[&[ShowProblems, ShowReach, ShowHunt, ShowJump, OpenTrace, Pin], &[RunGame, PlayOwnGame]],
-            );
+            items(ui, pass, &[&[ShowProblems, ShowReach, ShowHunt, ShowJump, OpenTrace, Pin]]);
         });
         ui.menu_button("View", |ui| view_menu(ui, pass));
         ui.menu_button("Help", |ui| {
@@ -159,6 +163,19 @@ fn file_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
             }
         });
     });
+    ui.menu_button("Open a recorded play", |ui| {
+        let plays = pass.plays.map(PlayFolder::plays).unwrap_or_default();
+        if plays.is_empty() {
+            ui.weak("None yet. Game › Record my game makes one.");
+        }
+        egui::ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
+            for path in plays {
+                if ui.button(name_of(&path)).on_hover_text(path.display().to_string()).clicked() {
+                    pass.requests.push(Request::Open(path));
+                }
+            }
+        });
+    });
     ui.menu_button("Open a demo", |ui| {
         for demo in DEMOS {
             if demo.title.is_some_and(|title| ui.button(title).clicked()) {
@@ -192,7 +209,11 @@ fn file_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
         });
     });
     ui.separator();
-    items(ui, pass, &[&[Action::SaveSettings, Action::SaveRecording, Action::ExportFrames]]);
+    items(
+        ui,
+        pass,
+        &[&[Action::SaveSettings, Action::SaveRecording, Action::SaveTest, Action::ExportFrames]],
+    );
     if pass.is_enabled(Action::ExportBodies) {
         pass.menu_item(ui, Action::ExportBodies);
     }

@@ -13,6 +13,7 @@ mod engines;
 mod follower;
 mod game;
 mod game_dialog;
+mod game_jump;
 mod gamepad;
 mod help;
 mod jump_lab;
@@ -47,7 +48,7 @@ mod widgets;
 use std::path::PathBuf;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::project::{Options, Shelf};
+use crate::project::{Options, PlayFolder, Shelf};
 
 /// The longest that the window waits for frames before it draws again without them.
 const PATIENCE: std::time::Duration = std::time::Duration::from_millis(12);
@@ -75,6 +76,7 @@ pub(crate) fn open_window(file: Option<PathBuf>, options: Options) -> Result<()>
             let shelf = Shelf::new(eframe::storage_dir("tileprobe").map(|folder| folder.join("unsaved")));
             let mut app = app::App::new(&context.egui_ctx, context.storage, shelf, file, options);
             app.patience = PATIENCE;
+            app.plays = eframe::storage_dir("tileprobe").map(|folder| PlayFolder(folder.join("recordings")));
             app.gamepad = Some(gamepad::Gamepad::listen(&context.egui_ctx));
             let window = context.egui_ctx.clone();
             crate::process::interrupt::close_by(move || {

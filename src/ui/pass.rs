@@ -20,7 +20,7 @@ use crate::engine::{Engine, Profile};
 use crate::level::Level;
 use crate::level::rules::{Role, Rule, RuleEdit};
 use crate::physics::Kind;
-use crate::project::{Edit, Language, UnsavedWork, WorkId};
+use crate::project::{Edit, Language, PlayFolder, UnsavedWork, WorkId};
 use crate::scene::Weight;
 use crate::search::hunt::Catch;
 use crate::session::{Command, Session};
@@ -32,6 +32,7 @@ pub(super) struct Pass<'a> {
     pub preferences: &'a mut Preferences,
     /// What can be restored, the newest first.
     pub unsaved: &'a [(&'a WorkId, &'a UnsavedWork)],
+    pub plays: Option<&'a PlayFolder>,
     pub requests: &'a mut Vec<Request>,
     /// Whether the level is one of a project's.
     pub has_neighbours: bool,
@@ -128,7 +129,12 @@ impl<'a> Pass<'a> {
     }
 
     pub(super) fn can_sketch(&self) -> bool {
-        self.session().source().abilities().takes_a_sketch
+        self.session().source().abilities().takes_a_sketch && self.session().play_stage().is_none()
+    }
+
+    /// Whether the frames are a game's, or are about to be.
+    pub(super) fn shows_a_game(&self) -> bool {
+        self.document.game.is_some() || self.session().shows_a_recording()
     }
 
     pub(super) fn sketch(&mut self, name: impl Into<String>, sketch: impl Into<Arc<Sketch>>) {
@@ -149,7 +155,21 @@ impl<'a> Pass<'a> {
 
     pub(super) fn is_enabled(&self, action: Action) -> bool {
         let session = self.session();
+        let is_recording = session.play_stage().is_some();
+        let is_starting = self.document.game.as_ref().is_some_and(|game| game.progress().is_some());
+        let can_record = self.document.godot_project.is_some() && !is_recording && !is_starting;
         match action {
+            Action::StopRecording => is_recording,
+            Action::Record | Action::RecordLevel => can_record,
+            Action::TakeOver => can_record && self.shows_a_game(),
+            Action::RunGame | Action::PlayOwnGame | Action::RestartGame | Action::StopGame
+                if is_recording =>
+            {
+                false
+            }
+            Action::CopyPatch | Action::SavePatch => {
+                !session.source().tunables().is_empty() && !session.tuning_at(usize::MAX).is_empty()
+            }
             Action::Undo => session.can_undo(),
             Action::Redo => session.can_redo(),
             Action::Pin => session.can_pin(),

@@ -45,7 +45,7 @@ impl SliderRange {
             return self.ends[usize::from(share >= 1.0)];
         }
         let value = self.exactly_at(share);
-        let digits = (self.exactly_at(share + least_share) - value).log10().round();
+        let digits = (self.exactly_at(share + least_share) - value).abs().log10().round();
         let step = 10_f64.powf(digits.into()).max(self.least_step.into());
         ((f64::from(value) / step).round() * step) as f32
     }

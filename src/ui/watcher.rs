@@ -27,16 +27,20 @@ pub(super) struct Watcher {
 }
 
 impl Watcher {
+    /// What `earlier` has seen and not told is told by this one.
     pub(super) fn new(
         context: &egui::Context,
         sources: &BTreeSet<PathBuf>,
         settings: Option<&Path>,
+        earlier: Option<Self>,
     ) -> Result<Self> {
         let sources: BTreeSet<PathBuf> = sources.iter().flat_map(|path| real_paths(path)).collect();
         let settings: BTreeSet<PathBuf> = settings.into_iter().flat_map(real_paths).collect();
         let folders: BTreeSet<PathBuf> =
             sources.iter().chain(&settings).filter_map(|path| Some(path.parent()?.to_owned())).collect();
         let (sender, changes) = channel();
+        // Nothing has hung up yet.
+        let _ = sender.send(earlier.map(|earlier| earlier.poll()).unwrap_or_default());
         let context = context.clone();
         let on_events = move |events: DebounceEventResult| {
             let mut events = events.unwrap_or_default();

@@ -4,7 +4,9 @@ mod attempt;
 mod chart;
 mod experiments;
 mod faces;
+mod jumping;
 mod measuring;
 
 pub(crate) use faces::mismatch_behind;
+pub(crate) use jumping::JumpTrials;
 pub(crate) use measuring::{Measurement, measure};

@@ -48,6 +48,12 @@ pub(crate) fn godot_project_of(file: &MapFile) -> Option<PathBuf> {
         .map(|index| files::folder_of(&index))
 }
 
+/// As the game names it.
+pub(crate) fn main_scene_in(project: &Path) -> Option<String> {
+    let scene = import::main_scene_of(&Disk, &project.join("project.godot"))?;
+    Some(format!("res://{}", files::relative_to(&scene, project)))
+}
+
 /// It changes with whatever can change how the player moves, and not as tiles are painted or things are dragged.
 pub(super) fn movement_fingerprint(project: &Path, file: &MapFile) -> u64 {
     let is_code = |path: &PathBuf| files::has_extension(path, &["gd", "cs", "godot"]);

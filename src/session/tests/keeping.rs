@@ -82,7 +82,7 @@ fn saving_with_a_recording_open_keeps_the_projects_settings_and_rules() {
     in_window(&game.map())
         .must(set("run_speed", 33.0))
         .steps(5, Keys::RIGHT)
-        .save_recording(&recording)
+        .save_recording_now(&recording)
         .unwrap();
     let text = r#"{"settings": {"gravity": 700}, "rules": [{"kind": "hazard", "ids": "1"}]}"#;
     game.write(text);
@@ -199,7 +199,7 @@ fn a_recording_plays_by_the_rules_in_it_and_not_by_todays_reading() {
     let game = Game::new();
     let recording = game.path("run.tileprobe");
     let mut session = in_window(&game.map());
-    session.steps(60, Keys::RIGHT).save_recording(&recording).unwrap();
+    session.steps(60, Keys::RIGHT).save_recording_now(&recording).unwrap();
     let mut saved: Json = serde_json::from_slice(&std::fs::read(&recording).unwrap()).unwrap();
     assert_eq!(saved["proposed_rules"][0]["kind"], "solid");
 
@@ -215,7 +215,7 @@ fn a_recording_plays_by_the_rules_in_it_and_not_by_todays_reading() {
 fn a_version_1_recording_that_now_runs_otherwise_blames_the_reading() {
     let game = Game::new();
     let recording = game.path("run.tileprobe");
-    in_window(&game.map()).steps(60, Keys::RIGHT).save_recording(&recording).unwrap();
+    in_window(&game.map()).steps(60, Keys::RIGHT).save_recording_now(&recording).unwrap();
     let mut saved: Json = serde_json::from_slice(&std::fs::read(&recording).unwrap()).unwrap();
     saved["version"] = json!(1);
     saved.as_object_mut().unwrap().remove("proposed_rules");

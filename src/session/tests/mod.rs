@@ -29,6 +29,11 @@ fn session_of(opened: Opened) -> Session {
 }
 
 impl Session {
+    pub(crate) fn save_recording_now(&mut self, path: &std::path::Path) -> crate::diagnostic::Result<()> {
+        let job = self.save_recording(path.to_owned(), None)?;
+        job.wait(std::time::Duration::MAX).unwrap().map(drop)
+    }
+
     fn must(&mut self, command: Command) -> &mut Self {
         self.apply(command).and_then(|()| self.await_replay(Duration::MAX)).unwrap();
         self.update_comparison(Duration::MAX);
@@ -169,7 +174,7 @@ fn a_saved_run_replays_to_the_same_rows() {
         .must(Command::Set(Setting::named("body_height").unwrap(), Some(Value::Number(9.0))))
         .must(Command::Hitch(Keys::NONE));
     session.steps(40, Keys::JUMP).must(Command::Seek(100)).steps(30, Keys::RIGHT);
-    session.save_recording(&recording).and(session.export_frames(&frames)).unwrap();
+    session.save_recording_now(&recording).and(session.export_frames(&frames)).unwrap();
 
     let reopened = open(&recording, &Options::default()).unwrap();
     let mut rows = Vec::new();

@@ -183,7 +183,7 @@ impl Desk {
         let game = Game::new();
         let mut recorder = in_window(&game.map());
         recorder.must(super::tuning::set("run_speed", 33.0)).steps(3, Keys::RIGHT);
-        recorder.save_recording(&game.path("run.tileprobe")).unwrap();
+        recorder.save_recording_now(&game.path("run.tileprobe")).unwrap();
         let disk = Table::default();
         game.write(file_of(&disk));
         let expected = Expected { base: disk, mine: disk };

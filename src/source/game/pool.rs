@@ -1,6 +1,7 @@
 //! A game on one level, and its processes. Each is lent to one run at a time, so there is one for each busy thread.
 
 use crate::level::Level;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::Vec2;
@@ -198,6 +199,11 @@ impl Game {
 
     pub(crate) fn text_of(&self, place: &ScriptLine) -> Option<&str> {
         self.launch.scripts.get(&place.file)?.lines().nth(place.line?.checked_sub(1)?)
+    }
+
+    pub(crate) fn script_files(&self) -> impl Iterator<Item = PathBuf> {
+        let in_the_project = |name: &String| Some(self.launch.project.as_ref()?.join(name));
+        self.launch.scripts.keys().filter_map(in_the_project)
     }
 
     pub(crate) fn entrance(&self) -> &Entrance {

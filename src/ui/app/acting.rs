@@ -1,6 +1,7 @@
 //! What each menu item and shortcut does.
 
 use crate::ui::dock::DockLayout;
+use crate::ui::game::Sequel;
 use crate::ui::help::Help;
 use crate::ui::palette::Palette;
 use crate::ui::view::{Selection, Tool};
@@ -43,8 +44,17 @@ impl App {
             Action::ShowLevels => self.toggle_levels(context),
             Action::RunGame => self.run_the_game(),
             Action::PlayOwnGame => self.ask_for_a_game(),
-            Action::RestartGame => self.restart_game(),
-            Action::StopGame => self.stop_game(),
+            Action::RestartGame => self.restart_game(Sequel::MeasureAndReplay),
+            Action::StopGame => self.stop_game(context),
+            Action::Record | Action::RecordLevel | Action::TakeOver => self.record(action),
+            Action::StopRecording => {
+                if let Some(document) = &mut self.document {
+                    document.session.end_the_persons_play();
+                }
+            }
+            Action::CopyPatch => self.copy_the_patch(context),
+            Action::SavePatch => self.ask_for_path(Purpose::SavePatch, false),
+            Action::SaveTest => self.ask_for_path(Purpose::SaveTest, false),
             Action::NextLevel => self.visit_neighbour(1),
             Action::PreviousLevel => self.visit_neighbour(-1),
             Action::OpenFolder => self.ask_for_path(Purpose::OpenFolder, false),
@@ -141,6 +151,7 @@ impl App {
         let cursor = session.cursor();
         Some(match action {
             Action::Pin => Command::Pin,
+            Action::Mark => Command::Mark,
             Action::RealTime => Command::UseRealTime(!session.playback.uses_real_time),
             Action::ClearSketch => {
                 Command::Sketch { sketch: Arc::default(), name: "Clear the sketch".to_owned() }

@@ -34,6 +34,7 @@ impl App {
             view: &mut self.view,
             preferences: &mut self.preferences,
             unsaved: &unsaved,
+            plays: self.plays.as_ref(),
             requests,
             has_neighbours: self.levels.is_some(),
             is_being_pictured: self.capture.is_some(),

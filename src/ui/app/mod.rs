@@ -9,6 +9,7 @@ mod saving;
 mod shelving;
 mod visiting;
 
+use crate::diagnostic::Severity;
 use crate::level::sketch::Sketch;
 use crate::task::Job;
 use std::collections::BTreeMap;
@@ -25,6 +26,7 @@ use super::dialogs::{PathDialog, Purpose};
 use super::dock::DockLayout;
 use super::document::Document;
 use super::follower::Follower;
+use super::game::Sequel;
 use super::game_dialog::GameDialog;
 use super::gamepad::Gamepad;
 use super::help::Help;
@@ -44,8 +46,9 @@ use super::watcher::Watcher;
 use crate::jump::design_jump;
 use crate::physics::Keys;
 use crate::project::{GameRequest, USUAL_PATIENCE};
-use crate::project::{Options, Shelf, WorkId};
+use crate::project::{Options, PlayFolder, Shelf, WorkId};
 use crate::session::Command;
+use crate::source::game::Entrance;
 
 pub(super) struct App {
     /// `None` only until the first level has loaded.
@@ -68,13 +71,16 @@ pub(super) struct App {
     game_dialog: Option<GameDialog>,
     /// The game that the user last named in this sitting.
     last_game: Option<GameRequest>,
+    /// What the next game is started for, once the user has said where its program is.
+    wanted_start: Option<(Entrance, Sequel)>,
+    pub plays: Option<PlayFolder>,
     /// See [`Session::patience`](crate::session::Session::patience).
     pub patience: Duration,
     pub uses_system_dialogs: bool,
     keyboard: Keyboard,
     pub gamepad: Option<Gamepad>,
     pub capture: Option<Capture>,
-    bundles_being_saved: Vec<Job<PathBuf>>,
+    files_being_saved: Vec<Job<PathBuf>>,
     pub layout: DockLayout,
     /// All below the menu bar, in the last pass.
     dock_area: egui::Rect,
@@ -115,12 +121,14 @@ impl App {
             note_dialog: None,
             game_dialog: None,
             last_game: None,
+            wanted_start: None,
+            plays: None,
             patience: Duration::MAX,
             uses_system_dialogs: true,
             keyboard: Keyboard::default(),
             gamepad: None,
             capture: None,
-            bundles_being_saved: Vec::new(),
+            files_being_saved: Vec::new(),
             dock_area: egui::Rect::ZERO,
             help: None,
             palette: None,
@@ -144,6 +152,9 @@ impl App {
         if matches!(command, Command::Play(_) | Command::Restart { .. }) {
             self.view.phase = None;
         }
+        if matches!(command, Command::Tune { .. } | Command::Sketch { .. } | Command::Restart { .. }) {
+            self.notices.dismiss(Topic::Recording);
+        }
         if matches!(command, Command::Show { .. }) {
             self.view.time.fit_the_next_run();
         }
@@ -157,6 +168,9 @@ impl App {
         self.view
             .selection
             .take_if(|selection| !selection.is_in(selection.level_in(document.session.level())));
+        if self.view.tunes_from > document.session.timeline().last() {
+            self.view.tunes_from = 0;
+        }
         self.view.menu_pick.take_if(|pick| {
             pick.spots.iter().any(|spot| document.session.level().file.map.outline_of(*spot).is_none())
         });
@@ -172,7 +186,8 @@ impl App {
         }
         document.follow(&self.view);
         let session = &document.session;
-        let is_designing = self.view.is_showing(Pane::Jump) && document.game.is_none();
+        let is_designing =
+            self.view.is_showing(Pane::Jump) && !session.source().abilities().has_its_own_world;
         if is_designing {
             document.jump.measure(session.model_settings());
             document.jump.measure_before(session, self.view.baseline);
@@ -183,10 +198,31 @@ impl App {
         document.jump.poll();
         let feet = self.view.arc_origin.unwrap_or(session.timeline().bodies(0)[0].bounds().bottom_center());
         document.jump.trace_arcs(session, is_designing.then_some(feet));
+        if self.view.is_showing(Pane::Jump) && !is_dragging {
+            document.game_jump.ask(session);
+        }
+        if let Some(command) = document.game_jump.poll(self.view.tunes_from) {
+            self.apply(command);
+        }
+    }
+
+    fn tell_the_remarks(&mut self) {
+        let Some(session) = self.document.as_mut().map(|document| &mut document.session) else { return };
+        if !session.remarks.is_empty() && !session.is_behind() {
+            self.notices.post(
+                Topic::Recording,
+                Severity::Note,
+                std::mem::take(&mut session.remarks).join(" "),
+            );
+        }
     }
 
     fn design_jump(&mut self, height_px: f32, apex_time_s: f32) {
-        let Some(session) = self.document.as_ref().map(|document| &document.session) else { return };
+        let Some(document) = &mut self.document else { return };
+        if document.game.is_some() {
+            return document.game_jump.wish_for([height_px, apex_time_s]);
+        }
+        let session = &document.session;
         let settings = session.now().world.settings;
         let tile_px = session.level().file.map.cell_size().y;
         match design_jump(&settings, height_px, apex_time_s) {
@@ -237,8 +273,9 @@ impl App {
         }
         if context.current_pass_index() == 0 {
             self.poll_files(context);
-            self.poll_game();
-            self.await_the_bundles(Duration::ZERO);
+            self.poll_game(context);
+            self.tell_the_remarks();
+            self.await_the_files(Duration::ZERO);
             // Time stands still while a body is held by the mouse.
             if !std::mem::take(&mut self.view.is_holding_body) {
                 self.apply(Command::Tick { wall_s, keys });
@@ -257,7 +294,7 @@ impl App {
     pub(super) fn is_busy(&self) -> bool {
         let is_surveying = self.levels.as_ref().is_some_and(|list| list.rows.progress().is_some());
         is_surveying
-            || !self.bundles_being_saved.is_empty()
+            || !self.files_being_saved.is_empty()
             || self.note_dialog.as_ref().is_some_and(NoteDialog::is_busy)
             || self.document.as_ref().is_some_and(Document::is_busy)
     }
@@ -287,7 +324,7 @@ impl App {
             let patience = self.last_game.as_ref().map_or(USUAL_PATIENCE, |last| last.patience);
             match dialog.show(context) {
                 Decision::Save => self.start_game(dialog.request(patience)),
-                Decision::Cancel => {}
+                Decision::Cancel => self.wanted_start = None,
                 Decision::NotYet if dialog.wants_to_browse => self.ask_for_path(Purpose::ChooseGodot, false),
                 Decision::NotYet => self.game_dialog = Some(dialog),
             }
@@ -379,6 +416,10 @@ impl App {
 }
 
 impl eframe::App for App {
+    fn logic(&mut self, context: &Context, _: &mut eframe::Frame) {
+        self.follow_a_person(context);
+    }
+
     fn ui(&mut self, ui: &mut Ui, window: &mut eframe::Frame) {
         self.run_pass(ui);
         if let Some(dialog) = &mut self.system_dialog {
@@ -396,7 +437,9 @@ impl eframe::App for App {
     }
 
     fn on_exit(&mut self) {
+        self.await_the_files(Duration::MAX);
         self.shelve_open_work();
-        self.await_the_bundles(Duration::MAX);
+        // That ends a recording, and closes its file.
+        self.document = None;
     }
 }

@@ -1,5 +1,6 @@
 //! Opening and reloading. Files are read on another thread, so the window never stalls on a large map.
 
+use crate::ui::game::Sequel;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use crate::import::ListedLevel;
 use crate::level::MapFile;
 use crate::map::Artwork;
 use crate::project::GameRequest;
-use crate::project::{Opened, Options, WorkId};
+use crate::project::{Opened, Options, WorkId, frame_worth_seeing};
 use crate::session::{Command, Session};
 use crate::sim::Run;
 use crate::task::{Job, Progress};
@@ -137,8 +138,12 @@ impl App {
 
     pub(super) fn restore(&mut self, id: WorkId) {
         let Some(work) = self.shelf.get(&id).cloned() else { return };
-        let load =
-            move |progress: &Progress| prepared(Opened::restored(&work)?, Neighbours::Known, None, progress);
+        let load = move |progress: &Progress| {
+            let opened = Opened::restored(&work)?;
+            let is_a_games = opened.recording.as_ref().is_some_and(|own| own.played_in_game.is_some());
+            let finding = if is_a_games { opened.verify()?.fault } else { None };
+            prepared(opened, Neighbours::Known, finding, progress)
+        };
         self.start_loading("unsaved work".to_owned(), Cause::Restore(id), None, load);
     }
 
@@ -166,8 +171,11 @@ impl App {
             }
             Loaded::Reloaded(file, artwork) => self.take_reloaded(context, file, artwork),
         });
-        if let Some(request) = loading.game.filter(|_| outcome.is_ok()) {
-            self.start_game(request);
+        match (loading.game, &loading.cause) {
+            _ if outcome.is_err() => {}
+            (_, Cause::Reload) => self.restart_game(Sequel::Replay),
+            (Some(request), _) => self.start_game(request),
+            (None, _) => {}
         }
         match (outcome, loading.cause) {
             (Ok(()), _) => {}
@@ -196,6 +204,12 @@ impl App {
 
     fn poll_watcher(&mut self) {
         let (Some(watcher), Some(document)) = (&self.watcher, &mut self.document) else { return };
+        // What is saved meanwhile waits until the game is free to replay it.
+        if document.session.play_stage().is_some()
+            || document.game.as_ref().is_some_and(|game| game.is_busy())
+        {
+            return;
+        }
         let changes = watcher.poll();
         if changes.settings {
             match document.session.reload_project() {
@@ -211,7 +225,7 @@ impl App {
         }
         let file = document.session.level().file.clone();
         if changes.level && file.is_on_disk() {
-            self.start_loading(file.name(), Cause::Reload, self.running_game(), move |progress| {
+            self.start_loading(file.name(), Cause::Reload, None, move |progress| {
                 progress.begin("Reading the map", None);
                 let file = project::open_measured_map_file(&Default::default(), file.address.clone())?;
                 let artwork = Artwork::decode(&file.map);
@@ -245,6 +259,9 @@ impl App {
                 Some(usize::MAX)
             }
             _ if opening_frame.is_some() => opening_frame,
+            _ if session.shows_a_recording() => {
+                Some(frame_worth_seeing(session.timeline(), session.episodes()))
+            }
             _ if is_recording => Some(
                 first_glitch
                     .or(session
@@ -288,6 +305,7 @@ impl App {
             self.bring_back_the_sketch();
             self.arrive(*visit);
         }
+        self.watcher = None;
         self.watch(context, &file);
         self.show_finding(finding);
     }
@@ -335,9 +353,11 @@ impl App {
 
     pub(super) fn watch(&mut self, context: &Context, file: &MapFile) {
         let settings_file = self.document.as_ref().and_then(|document| document.session.project().path());
-        let sources = if file.is_on_disk() { file.sources.clone() } else { BTreeSet::new() };
+        let mut sources = if file.is_on_disk() { file.sources.clone() } else { BTreeSet::new() };
+        let running = self.document.as_ref().and_then(|document| document.game.as_ref()?.running.as_ref());
+        sources.extend(running.into_iter().flat_map(|running| running.linked.game.script_files()));
         let watcher = (file.is_on_disk() || settings_file.is_some())
-            .then(|| Watcher::new(context, &sources, settings_file.as_deref()));
+            .then(|| Watcher::new(context, &sources, settings_file.as_deref(), self.watcher.take()));
         self.watcher =
             watcher.transpose().inspect_err(|error| self.notices.report(Topic::Reload, error)).ok().flatten();
     }

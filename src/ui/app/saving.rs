@@ -103,12 +103,28 @@ impl App {
         }
     }
 
-    pub(super) fn await_the_bundles(&mut self, patience: Duration) {
-        self.bundles_being_saved.retain(|job| {
+    pub(super) fn copy_the_patch(&mut self, context: &Context) {
+        match self.document.as_ref().map(|document| document.session.patch()) {
+            Some(Ok(patch)) => {
+                context.copy_text(patch);
+                self.notices.mention(Topic::Save, "Copied the patch. Your files are as they were.");
+            }
+            Some(Err(error)) => self.notices.report(Topic::Save, &error),
+            None => {}
+        }
+    }
+
+    pub(super) fn await_the_files(&mut self, patience: Duration) {
+        self.files_being_saved.retain(|job| {
             match job.wait(patience) {
                 None => return true,
                 Some(Ok(path)) => self.notices.mention(Topic::Save, format!("Saved {}.", path.display())),
-                Some(Err(error)) => self.notices.report(Topic::Save, &error),
+                Some(Err(error)) => {
+                    self.notices.report(Topic::Save, &error);
+                    if let Some(document) = &mut self.document {
+                        document.session.mark_unsaved();
+                    }
+                }
             }
             false
         });
@@ -135,12 +151,21 @@ impl App {
             }
             (Purpose::SaveBundle(included), Some(session)) => {
                 match session.save_bundle(path.clone(), included) {
-                    Ok(job) => return self.bundles_being_saved.push(job),
+                    Ok(job) => return self.files_being_saved.push(job),
                     Err(error) => Err(error),
                 }
             }
             (Purpose::SaveSettings, _) => return self.save_project(context, path, Vec::new()),
-            (Purpose::SaveRecording, Some(session)) => session.save_recording(&path),
+            (purpose @ (Purpose::SaveRecording | Purpose::SaveTest), Some(session)) => {
+                let judged = self.view.time.range(session).filter(|_| purpose == Purpose::SaveTest);
+                match session.save_recording(path.clone(), judged) {
+                    Ok(job) => return self.files_being_saved.push(job),
+                    Err(error) => Err(error),
+                }
+            }
+            (Purpose::SavePatch, Some(session)) => {
+                session.patch().and_then(|patch| session.outputs().write(&path, patch.as_bytes()))
+            }
             (Purpose::ExportFrames, Some(session)) => session.export_frames(&path),
             (Purpose::ExportConstants(language), Some(session)) => session
                 .outputs()

@@ -204,8 +204,9 @@ impl Rows {
                     let listed = catalogue.levels.iter().map(|level| level.address.file.clone());
                     sources.borrow_mut().extend(listed.filter(|file| file.is_file()));
                     // Without one, the table can still be refreshed by its button.
-                    let _ =
-                        Watcher::new(&context, &sources.borrow(), None).map(Delivery::Watcher).map(deliver);
+                    let _ = Watcher::new(&context, &sources.borrow(), None, None)
+                        .map(Delivery::Watcher)
+                        .map(deliver);
                 }
             };
             Survey { catalogue: &catalogue, options: &options, baselines, progress, tell: &tell }.run()

@@ -49,7 +49,7 @@ pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
 }
 
 pub(super) fn show_handles(ui: &mut Ui, canvas: &Canvas, pass: &mut Pass<'_>) {
-    if !pass.view.is_showing(Pane::Jump) || pass.document.game.is_some() {
+    if !pass.view.is_showing(Pane::Jump) || pass.shows_a_game() {
         return;
     }
     let session = pass.session();

@@ -8,7 +8,7 @@ use super::{legend, ruler, toolbar};
 use crate::diagnostic::counted;
 use crate::physics::{Happening, Keys, Kinds};
 use crate::scene::{MapStyle, Weight};
-use crate::session::{Command, Direction};
+use crate::session::{Command, Direction, PlayStage};
 use crate::ui::actions::Action;
 use crate::ui::pane::Pane;
 use crate::ui::pass::Pass;
@@ -87,6 +87,13 @@ fn state(ui: &mut Ui, pass: &mut Pass<'_>) {
     let state = match (session.playback.direction, &session.playback.stopped_by) {
         _ if let Some(gesture) = &pass.view.gesture => Some(super::gesture::hint(gesture).to_owned()),
         _ if pass.view.is_drawing_region => Some("Drag to draw the region".to_owned()),
+        (_, reason) if let Some(stage) = session.play_stage() => Some(match (stage, reason) {
+            (PlayStage::CatchingUp(last), _) => format!("Your game is catching up to frame {last}…"),
+            (PlayStage::AwaitingAKey, _) => "Press a key in your game's window".to_owned(),
+            (PlayStage::Running, _) => "Recording".to_owned(),
+            (PlayStage::Paused, Some(reason)) => format!("Breakpoint: {reason}"),
+            (PlayStage::Paused, None) => "Your game is paused".to_owned(),
+        }),
         _ if let Some((_, share)) = session.replay_progress().map(|progress| progress.status()) => {
             Some(format!("Replaying… {:.0}%", share.unwrap_or(0.0) * 100.0))
         }
@@ -104,6 +111,9 @@ fn state(ui: &mut Ui, pass: &mut Pass<'_>) {
         (None, Some(reason)) => Some(format!("Breakpoint: {reason}")),
         (None, None) => Some("Paused".to_owned()),
         (Some(Direction::Backwards), _) => Some("Rewinding".to_owned()),
+        (Some(Direction::Forwards), _) if session.shows_a_recording() => {
+            Some("Playing the recording".to_owned())
+        }
         (Some(Direction::Forwards), _) => is_past.then(|| "Replaying: move to take over".to_owned()),
     };
     if let Some(state) = state {
@@ -116,13 +126,8 @@ fn calls_to_act(ui: &mut Ui, pass: &mut Pass<'_>) {
     if let Some(verdict) = ruler::verdict(pass) {
         chip(ui, RichText::new(verdict).color(theme::ARC));
     }
-    if pass.document.godot_project.is_some() && pass.document.game.is_none() && session.game_trace().is_none()
-    {
-        let button = Button::new(RichText::new("▶ Run my game").color(Color32::WHITE));
-        let button = ui.add(button.fill(theme::ACCENT).min_size(egui::vec2(0.0, 21.0)));
-        if named(button, Role::Button, "Run my game").on_hover_text(Action::RunGame.help()).clicked() {
-            pass.act(Action::RunGame);
-        }
+    if pass.document.godot_project.is_some() && session.game_trace().is_none() {
+        ui.horizontal(|ui| game_buttons(ui, pass));
     }
     let count = session.episodes().len();
     if count > 0 {
@@ -151,6 +156,29 @@ fn calls_to_act(ui: &mut Ui, pass: &mut Pass<'_>) {
         if ui.add(Button::new(text).fill(theme::TRAPPED).min_size(egui::vec2(0.0, 21.0))).clicked() {
             pass.view.reveal(Pane::Frame);
             pass.send(Command::Seek(*lost.iter().find(|frame| **frame > session.cursor()).unwrap_or(first)));
+        }
+    }
+}
+
+fn game_buttons(ui: &mut Ui, pass: &mut Pass<'_>) {
+    const QUIET: Color32 = Color32::from_gray(62);
+    ui.spacing_mut().item_spacing.x = 4.0;
+    let session = pass.session();
+    let can_take_over = session.cursor() > 0 && !session.playback.is_playing();
+    let buttons = [
+        (Action::RunGame, "▶ Run my game", theme::ACCENT, pass.document.game.is_none()),
+        (Action::Record, "⏺ Record", QUIET, true),
+        (Action::TakeOver, "Take over here", QUIET, can_take_over && pass.shows_a_game()),
+        (Action::StopRecording, "⏹ Stop recording", theme::GLITCH.gamma_multiply(0.85), true),
+    ];
+    for (action, label, fill, is_offered) in buttons {
+        if is_offered && pass.is_enabled(action) {
+            let button = Button::new(RichText::new(label).color(Color32::WHITE));
+            let button = ui.add(button.fill(fill).min_size(egui::vec2(0.0, 21.0)));
+            let help = format!("{}    {}", action.help(), action.shortcut_text(ui.ctx()));
+            if named(button, Role::Button, action.label()).on_hover_text(help.trim_end()).clicked() {
+                pass.act(action);
+            }
         }
     }
 }

@@ -40,6 +40,12 @@ fn length(px: f32, tile_px: f32) -> String {
 /// The first end is taken for the edge that the body jumps from, and the second for the one that it lands on.
 pub(super) fn verdict(pass: &Pass<'_>) -> Option<String> {
     let [from, to] = pass.view.ruler?;
+    let is_measured =
+        pass.document.game.as_ref().and_then(|game| game.running.as_ref()?.measured.as_ref()).is_some();
+    // The model's jump is then not the game's.
+    if pass.shows_a_game() && !(is_measured && pass.session().tuning_at(usize::MAX).is_empty()) {
+        return None;
+    }
     let lab = &pass.document.jump.range;
     let range = lab.value().filter(|_| lab.progress().is_none())?;
     let gap_px = (to.x - from.x).abs();

@@ -46,6 +46,9 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         );
     }
 
+    if pass.shows_a_game() {
+        return;
+    }
     section(ui, "Replay this run with");
     ui.horizontal_wrapped(|ui| {
         for (comparison, label, help) in COMPARISONS {
@@ -97,7 +100,9 @@ fn run_card(ui: &mut Ui, pass: &mut Pass<'_>, companion: &Companion<'_>) {
         {
             pass.send(Command::Hide(companion.id));
         }
-        if let Some(slot) = slot.filter(|_| pass.document.game.is_none()) {
+        if let Some(slot) = slot
+            .filter(|_| companion.run.source().entrance() == pass.session().timeline().source().entrance())
+        {
             let button = labelled(ui.button("Go back"), &format!("Return to {label}"));
             if button.on_hover_text("Goes back to its keys, settings, rules and sketch.").clicked() {
                 pass.send(Command::ReturnToPin(slot));
@@ -137,6 +142,13 @@ fn differences(ui: &mut Ui, pass: &Pass<'_>, companion: &Companion<'_>) {
             setting.unit_symbol()
         );
         ui.label(RichText::new(values.trim_end()).small());
+    }
+    let [then, now] = [companion.run, pass.session().timeline()].map(|run| run.tuning_at(run.last()));
+    for tunable in pass.session().source().tunables() {
+        let [then, now] = [&then, &now].map(|tuning| *tuning.get(tunable.name()).unwrap_or(&tunable.value()));
+        if then != now {
+            ui.label(RichText::new(format!("{}: {then}, now {now}", tunable.name())).small());
+        }
     }
     let level = companion.run.level();
     for (differs, words) in [

@@ -10,7 +10,7 @@ use crate::session::CompanionId;
 use crate::ui::pass::{Pass, Request};
 use crate::ui::slider::{SliderRange, slider};
 use crate::ui::view::Yardstick;
-use crate::ui::widgets::{hint, labelled, prose, section};
+use crate::ui::widgets::{self, capitalized, hint, labelled, prose, section};
 
 /// A figure's name, what it means, and its value. Lengths come with the axis of the tile that they are measured in.
 type FigureRow = (&'static str, &'static str, fn(&JumpFigures) -> Option<f32>, Option<usize>);
@@ -44,7 +44,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     }
     Sides::new().show(ui, |ui| ui.strong("Measured, against"), |ui| baseline_choice(ui, pass));
     let columns = [("Before".to_owned(), lab.before.value().copied()), ("Now".to_owned(), lab.now())];
-    table(ui, "before and after", &columns, tile, true);
+    table(ui, "before and after", &ROWS, &columns, tile, true);
     hint(ui, "On the map, drag the arc by its foot, its top or its end.");
     section(ui, "What these set");
     for setting in
@@ -55,8 +55,41 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     CollapsingHeader::new("At each frame rate").show_unindented(ui, |ui| {
         let by_rate = lab.figures.value().into_iter().flatten();
         let columns: Vec<_> = by_rate.map(|(rate, figures)| (format!("{rate} Hz"), Some(*figures))).collect();
-        table(ui, "rates", &columns, tile, false);
+        table(ui, "rates", &ROWS, &columns, tile, false);
     });
+}
+
+pub(super) fn show_in_the_game(ui: &mut Ui, pass: &mut Pass<'_>) {
+    if pass.session().source().tunables().is_empty() {
+        hint(ui, "The jump is designed by trying your game's own numbers, and it has told of none.");
+        return;
+    }
+    let lab = &pass.document.game_jump;
+    let tile = pass.level().file.map.cell_size();
+    let [in_the_files, now] = lab.figures.value().map_or([None; 2], |both| both.map(Some));
+    if let Some([height_px, time_s]) = lab.wish.or_else(|| Some([now?.height_px?, now?.apex_time_s?])) {
+        let old = [height_px / tile.y, time_s].map(|value| (value * 100.0).round() / 100.0);
+        let [mut height, mut time] = old;
+        wish(ui, "Jump height", &mut height, [0.5, 10.0], "tiles");
+        wish(ui, "Time to apex", &mut time, [0.1, 1.0], "s");
+        if [height, time] != old {
+            pass.requests.push(Request::DesignJump(height * tile.y, time));
+        }
+    }
+    match lab.progress() {
+        Some(progress) => widgets::progress(ui, progress.status()),
+        None if lab.is_busy() => widgets::progress(ui, ("Jumping in your game".to_owned(), None)),
+        None => {
+            drop(hint(ui, "Let go of a slider, and your game's own numbers are tried until it jumps so."))
+        }
+    }
+    for error in lab.refusal.iter().chain(lab.figures.error()) {
+        ui.colored_label(ui.visuals().error_fg_color, prose(&format!("{}.", capitalized(&error.message))));
+    }
+    section(ui, "Measured in your game");
+    let columns = [("In your files".to_owned(), in_the_files), ("Now".to_owned(), now)];
+    table(ui, "files and now", &ROWS[..3], &columns, tile, true);
+    super::tunables::show_the_changed(ui, pass);
 }
 
 fn baseline_choice(ui: &mut Ui, pass: &mut Pass<'_>) {
@@ -82,6 +115,7 @@ fn baseline_choice(ui: &mut Ui, pass: &mut Pass<'_>) {
 fn table(
     ui: &mut Ui,
     id: &str,
+    rows: &[FigureRow],
     columns: &[(String, Option<JumpFigures>)],
     tile: glam::Vec2,
     has_tiles: bool,
@@ -97,7 +131,7 @@ fn table(
             ui.label(RichText::new(title).small().weak());
         }
         ui.end_row();
-        for (name, help, figure, axis) in ROWS {
+        for &(name, help, figure, axis) in rows {
             // A column for each rate leaves no room for a unit in every cell.
             let unit = if axis.is_some() && !has_tiles { ", px" } else { "" };
             ui.label(RichText::new(format!("{name}{unit}")).small()).on_hover_text(help);

@@ -27,7 +27,9 @@ mod sketch;
 mod tilesets;
 mod trace;
 mod tree;
+mod tunables;
 
+use super::actions::Action;
 use egui::{ScrollArea, Ui};
 
 pub(super) use constants::constants_menu;
@@ -41,8 +43,17 @@ use super::widgets;
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, pane: Pane) {
     match pane {
-        Pane::Settings | Pane::Jump if let Some(own) = &pass.document.game => {
+        Pane::Settings | Pane::Jump if pass.document.game.is_none() && pass.session().shows_a_recording() => {
+            scrolling(ui, pane, |ui| game::show_a_recording(ui, pass))
+        }
+        Pane::Settings if let Some(own) = &pass.document.game => {
+            if pass.is_enabled(Action::CopyPatch) {
+                footer(ui, "patch", |ui| tunables::footer(ui, pass));
+            }
             scrolling(ui, pane, |ui| game::show(ui, pass, own))
+        }
+        Pane::Jump if pass.document.game.is_some() => {
+            scrolling(ui, pane, |ui| jump::show_in_the_game(ui, pass))
         }
         Pane::Settings => {
             settings::mode_banner(ui, pass);
@@ -110,10 +121,11 @@ pub(super) fn show_settings_alone(ui: &mut Ui, pass: &mut Pass<'_>) {
 }
 
 fn settings_with_footer(ui: &mut Ui, pass: &mut Pass<'_>) {
-    let frame = egui::Frame::NONE.inner_margin(egui::Margin { top: 5, bottom: 3, ..Default::default() });
-    egui::Panel::bottom("settings footer")
-        .frame(frame)
-        .resizable(false)
-        .show(ui, |ui| settings::footer(ui, pass));
+    footer(ui, "settings footer", |ui| settings::footer(ui, pass));
     scrolling(ui, "settings", |ui| settings::show(ui, pass));
+}
+
+fn footer(ui: &mut Ui, id: &'static str, contents: impl FnOnce(&mut Ui)) {
+    let frame = egui::Frame::NONE.inner_margin(egui::Margin { top: 5, bottom: 3, ..Default::default() });
+    egui::Panel::bottom(id).frame(frame).resizable(false).show(ui, contents);
 }

@@ -16,7 +16,7 @@ use crate::ui::widgets::{hint, popup, section};
 pub(in crate::ui) fn lists_setting(pass: &Pass<'_>, setting: &Setting) -> bool {
     let solver = pass.session().now().world.settings.solver;
     match setting.group {
-        _ if pass.document.game.is_some() || setting.key == "solver" => false,
+        _ if pass.shows_a_game() || setting.key == "solver" => false,
         Group::Engine | Group::Switches => engine::uses(solver, setting.key),
         Group::Platforms => pass.level().terrain.kinds.meets(Kinds::MOVING.union(Kinds::SURFACE)),
         _ => true,

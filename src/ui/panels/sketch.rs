@@ -14,7 +14,9 @@ const MOST_LISTED: usize = 200;
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     let entries = &pass.document.sketch_entries;
     if !pass.can_sketch() {
-        let why = if pass.document.game.is_some() {
+        let why = if pass.session().play_stage().is_some() {
+            "Stop the recording to sketch. Your game then replays it over the sketch, and you can take over again."
+        } else if pass.document.game.is_some() {
             "Your game plays the level as its files have it. Stop it to sketch."
         } else {
             "These frames were recorded. Run your game to replay them over a sketch."

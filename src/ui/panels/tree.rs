@@ -179,7 +179,7 @@ fn row(ui: &mut Ui, pass: &mut Pass<'_>, at: usize, is_selected: bool) {
         let (eye, solid) = switches.split_left_right_at_fraction(0.5);
         visibility_switch(ui, pass, eye, label, layers);
         let first = &level.file.map.layers[layers[0]];
-        if !matches!(first.content, Content::Image(_)) && pass.document.game.is_none() {
+        if !matches!(first.content, Content::Image(_)) && !pass.shows_a_game() {
             collision_switch(ui, pass, solid, label, layers);
             response.context_menu(|ui| pass.kind_menu(ui, "All of this layer is", &layer_rule(first)));
         }

@@ -235,7 +235,7 @@ fn work_that_is_a_second_old_outlives_a_crash_and_is_not_offered_once_it_is_save
 
     let session = &mut window.0.state_mut().document.as_mut().unwrap().session;
     session.save_project(&folder.path().join("tileprobe.json"), &[]).unwrap();
-    session.save_recording(&folder.path().join("run.tileprobe")).unwrap();
+    session.save_recording_now(&folder.path().join("run.tileprobe")).unwrap();
     a_second_passes(&mut window);
     assert_eq!(shelf().iter().count(), 0);
 }

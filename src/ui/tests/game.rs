@@ -13,7 +13,7 @@ const LEVEL: &str = "tests/games/level.tmj";
 
 fn playing(command: &str) -> Window {
     let mut window = Window::on(LEVEL);
-    window.click("Tools").click_containing("Play my own game");
+    window.click("Game").click_containing("Play my own game");
     window.type_into(Role::TextInput, "The command that starts it", command);
     window
 }

@@ -136,6 +136,10 @@ pub(super) fn show_range(ui: &mut Ui, pass: &mut Pass<'_>) {
         if labelled(ui.small_button("Save GIF…"), "Save the range as a GIF").clicked() {
             pass.act(Action::SaveAnimation);
         }
+        let test = labelled(ui.small_button("Save test…"), "Save the range as a test");
+        if test.on_hover_text(Action::SaveTest.help()).clicked() {
+            pass.act(Action::SaveTest);
+        }
         if labelled(ui.small_button("Loop"), "Loop the range").clicked() {
             pass.send(Command::Loop(Some((first, last))));
         }

@@ -148,6 +148,9 @@ pub(super) struct View {
     pub designed_jump: Option<([f32; 2], [f32; 2])>,
     /// Where the jump's arcs begin, once that has been dragged away from the player.
     pub arc_origin: Option<Vec2>,
+    /// The frame from which a change of a game's own numbers is played.
+    pub tunes_from: usize,
+    pub tunable_search: String,
     pub preset_name: String,
     /// For Unity's constants. `None` for one tile.
     pub pixels_per_unit: Option<f32>,
