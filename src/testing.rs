@@ -382,3 +382,17 @@ pub(crate) fn stand_in_game(oddities: &str) -> String {
 pub(crate) fn user_folder() -> Option<std::path::PathBuf> {
     Some(std::env::current_exe().ok()?.with_extension("user"))
 }
+
+/// For a test that edits a project.
+pub(crate) fn copy_of(folder: &str) -> tempfile::TempDir {
+    let copy = tempfile::tempdir().unwrap();
+    for entry in walkdir::WalkDir::new(folder).min_depth(1).into_iter().map(Result::unwrap) {
+        let target = copy.path().join(entry.path().strip_prefix(folder).unwrap());
+        if entry.file_type().is_dir() {
+            std::fs::create_dir(target).unwrap();
+        } else {
+            std::fs::copy(entry.path(), target).unwrap();
+        }
+    }
+    copy
+}

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
 use crate::fit::{GameTrace, TraceOptions, TraceReport};
+use crate::judge::{GlitchLog, Judge};
 use crate::level::Level;
 use crate::physics::settings::{Overrides, Preset};
+use crate::project::{self, GameCommand, GameRequest, GodotChoices, USUAL_PATIENCE};
 use crate::search::Arena;
 use crate::search::hunt::HuntOptions;
 use crate::search::reach::{Reach, ReachOptions, Thoroughness};
-use crate::sim::{Script, Take};
+use crate::sim::{FramePacker, Run, Script, Take, Timeline};
 use crate::source::Source;
 use crate::task::Progress;
 #[cfg(feature = "gui")]
@@ -88,6 +90,82 @@ pub fn compare(level: &Arc<Level>, log: &str) -> Result<Option<&'static str>, Di
 pub fn hunt(level: &Arc<Level>) -> Result<usize, Diagnostic> {
     let arena = Arena::new(&Source::model(level), Take::default())?;
     Ok(crate::search::hunt::hunt(&arena, HuntOptions::default(), &Progress::default())?.catches.len())
+}
+
+/// A Godot game that has been started on a level.
+pub struct StartedGodot {
+    source: Source,
+    steps: String,
+}
+
+/// A run, with its frames and its glitches.
+pub struct KeptPlay(Run);
+
+impl StartedGodot {
+    /// `steps` is an input script, which is played over and over.
+    pub fn on(level: &Path, program: &Path, steps: &str) -> Result<Self, Diagnostic> {
+        let mut opened = project::open(level, &Default::default())?;
+        let choices = GodotChoices { program: program.to_string_lossy().into_owned(), ..Default::default() };
+        let request = GameRequest::new(GameCommand::Godot(choices), USUAL_PATIENCE, Default::default());
+        opened.start_game(&request, &Progress::default())?;
+        Ok(Self { source: opened.source(), steps: steps.to_owned() })
+    }
+
+    fn take_of(&self, frames: usize) -> Result<Take, Diagnostic> {
+        let once = Script::parse(&self.steps, self.source.settings_with(&Overrides::default()).frame_time())?;
+        let inputs: Vec<_> = once.inputs().collect();
+        Ok(Take { script: inputs.into_iter().cycle().take(frames).collect(), ..Take::default() })
+    }
+
+    /// As the recorder does, a frame is asked for only once the last has been judged and packed. Gives the bytes to write.
+    pub fn record(&self, frames: usize) -> Result<usize, Diagnostic> {
+        let take = self.take_of(frames)?;
+        let mut simulation = take.simulation(&self.source);
+        let mut judge = Judge::of(&self.source);
+        let mut packer = FramePacker::default();
+        let mut bytes = 0;
+        for input in take.script.inputs() {
+            simulation.step(input)?;
+            judge.glitches_in(simulation.last_frame(input.keys));
+            let world = simulation.world().clone();
+            packer.add(
+                &self.source,
+                input,
+                &world.bodies[0],
+                world.motions.first(),
+                0.0,
+                world.facts.clone(),
+            );
+            if simulation.frame % 54 == 0 {
+                bytes += packer.take_a_line().map_or(0, |line| line.len());
+            }
+        }
+        Ok(bytes)
+    }
+
+    /// With the first of its numbers changed by this factor.
+    pub fn play(&self, frames: usize, factor: f64) -> Result<KeptPlay, Diagnostic> {
+        let first = self.source.tunables().iter().find(|own| !own.told.is_whole && factor != 1.0);
+        let changes = Vec::from_iter(first.map(|own| (own.name().to_owned(), Some(own.value() * factor))));
+        let take = self.take_of(frames)?.retuned(0, &changes);
+        let (timeline, outcome) = Timeline::new(&self.source, &take, &Progress::default());
+        std::hint::black_box(GlitchLog::of(&timeline));
+        outcome.map(|()| KeptPlay(timeline.into_run()))
+    }
+}
+
+impl KeptPlay {
+    /// As its file would have.
+    pub fn bytes_on_disk(&self) -> Result<usize, Diagnostic> {
+        Ok(project::recording_of_a_run(&self.0, None)?.to_text().len())
+    }
+
+    /// Jumps about among these frames, as a scrub does.
+    pub fn seek_among(&self, frames: std::ops::Range<usize>) {
+        for step in 0..500 {
+            std::hint::black_box(self.0.moment_at(frames.start + step * 977 % frames.len()));
+        }
+    }
 }
 
 /// Checks the folder, and returns the number of levels.

@@ -93,41 +93,6 @@ pub(super) fn models(folder: &Path) -> Outcome {
     Ok(())
 }
 
-/// What we add to each frame of a Godot game, with no key pressed. `TILEPROBE_GODOT_GAMES` lists levels of imported projects.
-pub(super) fn following() -> Outcome {
-    const FRAMES: [usize; 2] = [60, 1260];
-    let Some(engines) = std::env::var_os("TILEPROBE_ENGINES").map(PathBuf::from) else { return Ok(()) };
-    let godot = engines.join("bin/godot");
-    let mut levels = vec![engines.join("games/godot/cases/moving_things.tscn")];
-    if let Some(list) = std::env::var_os("TILEPROBE_GODOT_GAMES") {
-        let games: Vec<serde_json::Value> = serde_json::from_slice(&std::fs::read(list)?)?;
-        levels.extend(games.iter().filter_map(|game| game["level"].as_str()).map(PathBuf::from));
-    }
-    for level in levels {
-        let mut folders = level.ancestors();
-        let project = folders.find(|folder| folder.join("project.godot").exists()).ok_or("no project")?;
-        // A game may raise errors of its own, so neither side's status counts.
-        let ends = |command: &mut Command| kept(command.stdout(Stdio::null()).stderr(Stdio::null()).status());
-        let [mut short_run, mut long_run] = FRAMES.map(|frames| {
-            let mut run = Command::new(env!("CARGO_BIN_EXE_tileprobe"));
-            run.arg("run").arg(&level).arg("--godot").arg(&godot).args(["--inputs", &frames.to_string()]);
-            move || ends(&mut run)
-        });
-        let [mut short_alone, mut long_alone] = FRAMES.map(|frames| {
-            let mut alone = Command::new(&godot);
-            alone.args(["--headless", "--fixed-fps", "60", "--quit-after", &frames.to_string()]);
-            alone.arg("--path").arg(project).arg(&level);
-            move || ends(&mut alone)
-        });
-        let times = race(3, [&mut short_run, &mut long_run, &mut short_alone, &mut long_alone])?;
-        let [followed, alone] =
-            [times[1] - times[0], times[3] - times[2]].map(|time| time / (FRAMES[1] - FRAMES[0]) as f64);
-        report(&format!("a frame of {}: followed / plain Godot", level.display()), [followed, alone]);
-        report("  what that adds / a frame at 60 Hz", [followed - alone, 1.0 / 60.0]);
-    }
-    Ok(())
-}
-
 /// Godot's adapter takes the game's own keys.
 fn control_of<'a>(engine: &str, key: &'a str) -> &'a str {
     match (engine, key) {

@@ -7,6 +7,7 @@ mod games;
 mod lifts;
 mod maps;
 mod projects;
+mod recording;
 mod searches;
 #[cfg(feature = "gui")]
 mod window;
@@ -39,7 +40,8 @@ fn main() -> Outcome {
         ("fit", |_| fit()),
         ("games", games::overhead),
         ("models", games::models),
-        ("following", |_| games::following()),
+        ("recording", |_| recording::overhead()),
+        ("hour", |_| recording::hour()),
         ("lint", lint),
         #[cfg(feature = "gui")]
         ("frame", window::frame),

@@ -8,10 +8,11 @@ use super::SeenBody;
 use super::intent::moved_as;
 use crate::diagnostic::{quoted, short, short_pair};
 use crate::live::{FrameFacts, GameEvent};
-use crate::physics::{Happening, Input, Motion, World};
+use crate::physics::{Happening, Input, Keys, Motion, World};
 
 /// A death or a door takes its time, with a fade or a tune.
 const LONGEST_DELAY_S: f32 = 3.0;
+const AT_ONCE_S: f32 = 0.1;
 /// A level may rebuild its player, and that is no death.
 const SHORTEST_ABSENCE_S: f32 = 0.1;
 /// In lengths of the body. No dash goes so far in a frame.
@@ -58,7 +59,10 @@ impl LifeWatch {
             [self.spawn, before.start].iter().any(|start| start.distance(body.position) < size.max_element());
         let is_put_elsewhere = match moved {
             Some(moved) => {
-                self.is_a_teleport(moved, &facts, size, is_back || is_fallen, seen.velocity * input.dt)
+                let by_the_engine =
+                    facts.slides.iter().map(|slide| slide.to - slide.from).reduce(|a, b| a + b);
+                let own_move = moved - by_the_engine.unwrap_or(seen.velocity * input.dt);
+                self.is_a_teleport(own_move / size, &facts, is_back || is_fallen, input.keys)
             }
             None => before.position.distance(body.position) > size.max_element(),
         };
@@ -117,12 +121,18 @@ impl LifeWatch {
     }
 
     /// A script's own move of over the body's size is one if the game had a reason for it. Any other is for the judge.
-    fn is_a_teleport(&self, moved: Vec2, facts: &FrameFacts, size: Vec2, is_due: bool, stride: Vec2) -> bool {
-        let by_the_engine = facts.slides.iter().map(|slide| slide.to - slide.from).reduce(|a, b| a + b);
-        let lengths = ((moved - by_the_engine.unwrap_or(stride)) / size).abs().max_element();
+    fn is_a_teleport(&self, in_lengths: Vec2, facts: &FrameFacts, is_due: bool, keys: Keys) -> bool {
+        let lengths = in_lengths.abs().max_element();
         let was_just_idle = self.time_s - self.last_idle_s < SHORTEST_ABSENCE_S;
-        let has_a_reason = is_due || was_just_idle || self.recent_area().is_some() || !facts.areas.is_empty();
-        lengths > LONGEST_STRIDE || (lengths > 1.0 && has_a_reason)
+        let ahead = if in_lengths.x > 0.0 { Keys::RIGHT } else { Keys::LEFT };
+        let is_a_dash = keys.holds(ahead) && in_lengths.y.abs() < 0.25;
+        // A coin that was taken on the way is no reason for a dash.
+        let is_an_areas_doing = match self.recent_area() {
+            Some((_, ago_s)) if ago_s < AT_ONCE_S => true,
+            Some(_) => !is_a_dash,
+            None => !is_a_dash && !facts.areas.is_empty(),
+        };
+        lengths > LONGEST_STRIDE || (lengths > 1.0 && (is_due || was_just_idle || is_an_areas_doing))
     }
 
     fn ending(&mut self, facts: &FrameFacts, put_back: Option<String>) -> Option<String> {
@@ -133,7 +143,7 @@ impl LifeWatch {
         self.is_between_lives |= is_told && facts.is_idle;
         let deed = deed.filter(|_| !is_told)?;
         let ending = match self.recent_area() {
-            Some((area, ago_s)) if ago_s < 0.1 => format!("{deed} as {} fired", quoted(area)),
+            Some((area, ago_s)) if ago_s < AT_ONCE_S => format!("{deed} as {} fired", quoted(area)),
             Some((area, ago_s)) => {
                 format!("{deed}, {} s after {} fired", short((ago_s * 10.0).round() / 10.0), quoted(area))
             }

@@ -98,13 +98,21 @@ impl FactMemory {
             let witness = Witness { thing: None, at: body.bounds().center(), size_px: 0.0 };
             found.push((GlitchKind::ScriptError, None, witness));
         }
-        let is_played = !facts.is_idle && !body.happened(Happening::Teleported) && facts.ending.is_none();
-        match facts.world.player().zip(facts.player_move()).filter(|_| is_played) {
-            Some((player, moved)) => {
+        let is_played = !facts.is_idle && facts.ending.is_none();
+        let step =
+            facts.world.player().zip(facts.player_move()).filter(|_| is_played).map(|(player, moved)| {
                 let scale = (motion.size.max_element() / 32.0).max(1.0);
-                let step = SeenStep { facts, motion, body, outlines: outlines_of(player), moved, scale };
-                found.extend(self.faults_of(&step, keys));
+                SeenStep { facts, motion, body, outlines: outlines_of(player), moved, scale }
+            });
+        match step {
+            Some(step) if body.happened(Happening::Teleported) => {
+                // A marker is often a little too low, but no game means to put its player half inside a wall.
+                let is_deep = |wall: &Witness| wall.size_px > motion.size.max_element() / 2.0;
+                let embed = step.embed().filter(is_deep).filter(|_| self.has_been_clear);
+                found.extend(embed.map(|wall| (GlitchKind::Embed, None, wall)));
+                *self = Self { has_been_clear: embed.is_some(), ..Self::default() };
             }
+            Some(step) => found.extend(self.faults_of(&step, keys)),
             None => *self = Self::default(),
         }
         found.into_iter().map(glitch).collect()

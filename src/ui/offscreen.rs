@@ -19,7 +19,15 @@ use crate::sim::Script;
 
 const STROKE_STEPS: usize = 12;
 /// They end the program, start another, or write a file.
-const LEFT_OUT: [Action; 4] = [Action::Quit, Action::RunGame, Action::SaveSettings, Action::RestartGame];
+const LEFT_OUT: [Action; 7] = [
+    Action::Quit,
+    Action::RunGame,
+    Action::SaveSettings,
+    Action::RestartGame,
+    Action::Record,
+    Action::RecordLevel,
+    Action::TakeOver,
+];
 
 /// The whole window at 1280×800, paused.
 pub struct OffscreenWindow {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{Outcome, text, tileprobe_with};
 
-fn godot() -> String {
+pub(crate) fn godot() -> String {
     std::env::var("TILEPROBE_GODOT").expect("TILEPROBE_GODOT names a Godot 4")
 }
 

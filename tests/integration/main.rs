@@ -12,6 +12,7 @@ mod own_game;
 mod projects;
 mod real_games;
 mod real_maps;
+mod recording;
 mod sharing;
 mod structure;
 

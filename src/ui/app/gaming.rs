@@ -159,7 +159,7 @@ impl App {
         self.view.time = Default::default();
         self.view.tunes_from = 0;
         self.view.wishes = Default::default();
-        self.view.camera.is_following = true;
+        self.view.camera = Default::default();
     }
 
     /// It stays among the unsaved work.
@@ -220,6 +220,7 @@ impl App {
         {
             session.show_on(level.clone());
             self.view.forget_the_map();
+            self.view.camera = Default::default();
             self.watch_the_shown_level(context);
         }
     }

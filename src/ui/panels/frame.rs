@@ -83,7 +83,8 @@ fn why_no_phases(pass: &Pass<'_>) -> Option<&'static str> {
 fn glitch_card(ui: &mut Ui, pass: &mut Pass<'_>, episode: &Episode, diagnosis: Option<&Diagnosis>) {
     card(ui, Some(theme::GLITCH), |ui| {
         ui.label(RichText::new(format!("⚠ {}", title(episode))).strong().color(ui.visuals().error_fg_color));
-        if let Some(depth_px) = episode.glitch.depth_px(pass.session().timeline(), episode.first) {
+        let depth_px = episode.glitch.depth_px(pass.session().timeline(), episode.first);
+        if let Some(depth_px) = depth_px.filter(|_| episode.glitch.witness.is_none()) {
             ui.label(format!("It is {} px deep.", short(depth_px)));
         }
         let Some(diagnosis) = diagnosis else {

@@ -90,3 +90,22 @@ fn a_click_selects_one_of_the_games_own_things() {
     assert_eq!(window.0.state().view.selection, Some(Selection::Thing("node `Tiles`".to_owned())));
     assert!(window.shows("it stops the player"));
 }
+
+#[test]
+fn a_games_recording_opens_at_its_glitch_with_its_line_and_no_key_changes_it() {
+    let mut window = Window::on("tests/data/recording-v4-frames.tileprobe");
+    assert!(window.shows("position.x += DASH_PX") && window.shows("These frames were recorded in a game"));
+    let (cursor, last) = (window.session().cursor(), window.session().timeline().last());
+    window.step_holding(Key::ArrowLeft, 1);
+    assert_eq!((window.session().cursor(), window.session().timeline().last()), (cursor + 1, last));
+    assert!(!window.press(Key::R, 1).session().shows_a_recording());
+    assert!(window.command(Key::Z).session().shows_a_recording() && window.session().episodes().len() == 1);
+}
+
+#[test]
+fn a_marker_is_put_on_taken_off_and_stopped_at() {
+    let mut window = Window::on(LEVEL);
+    window.play("40").press(Key::Comma, 5).press(Key::M, 1).press(Key::End, 1);
+    assert_eq!(window.press(Key::OpenBracket, 1).session().cursor(), 35);
+    assert_eq!(window.press(Key::M, 1).session().timeline().marks().count(), 0);
+}

@@ -7,6 +7,7 @@ mod comparing;
 mod controls;
 mod files;
 mod game;
+mod godot;
 mod inspecting;
 mod level;
 mod map;

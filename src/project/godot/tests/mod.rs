@@ -159,3 +159,13 @@ fn a_tween_an_animation_and_a_platform_are_never_taken_for_a_line() {
     assert_eq!(sideways_in(33), ["a tween of `Level/Player` that cases/moved_by_others.gd:19 started"]);
     assert_eq!(sideways_in(56), ["an animation that `Level/Cutscene` plays"]);
 }
+
+#[test]
+#[ignore = "needs TILEPROBE_GODOT"]
+fn an_area_that_has_just_fired_is_no_excuse_for_a_dash_into_a_wall() {
+    for inputs in ["5; 40 right; 1 right down", "5; 40 right; 1 down"] {
+        let run = run_of("dasher", inputs);
+        assert!((1..run.last()).any(|frame| !run.facts(frame).unwrap().entered.is_empty()));
+        assert_eq!(glitches_in(&run), [GlitchKind::Embed], "{inputs}");
+    }
+}
