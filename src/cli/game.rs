@@ -1,6 +1,6 @@
 //! The options that name the user's own game, and `fit`.
 
-use crate::source::game::Tunable;
+use crate::source::Tunable;
 use std::path::Path;
 
 use glam::Vec2;

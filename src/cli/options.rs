@@ -1,6 +1,6 @@
 //! The options that several commands share, and how their values are read.
 
-use crate::source::game::Entrance;
+use crate::source::Entrance;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 

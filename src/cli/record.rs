@@ -13,7 +13,7 @@ use crate::judge::{Breakpoints, VariableWatch, diagnosis_of};
 use crate::process::{interrupt, locked};
 use crate::project::{self, GameCommand, RecorderNews, RecorderPlan};
 use crate::sim::Event;
-use crate::source::game::Entrance;
+use crate::source::Entrance;
 
 fn breakpoints_of(conditions: &[String]) -> Result<Breakpoints> {
     let mut breakpoints = Breakpoints::default();

@@ -3,7 +3,7 @@
 use super::{Cure, Episode, GlitchLog};
 use crate::physics::GlitchKind;
 use crate::sim::{Run, Timeline};
-use crate::source::game::tunable_named;
+use crate::source::tunable_named;
 use crate::task::Progress;
 
 /// The replay must come to the place within this many frames of when it did, and stay clear for as many after.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Affine2;
 use serde::{Deserialize, Serialize};
 
-use super::packing::{NumberVisitor, Numbers, Series};
+use super::packing::{NumberSeries, NumberVisitor, Numbers};
 use super::{
     Cast, FrameFacts, GameEvent, LiveWorld, PlayerMove, ScriptFault, SeenContact, SeenSlide, Thing,
     ThingForm, Variable,
@@ -152,34 +152,38 @@ impl Numbers for FactsChange {
             {
                 let Affine2 { matrix2, translation } = placing;
                 let mut axes = [matrix2.x_axis, matrix2.y_axis];
-                visitor.pairs(Series::Thing, id as usize, axes.iter_mut().chain([translation]));
+                visitor.pairs(NumberSeries::Thing, id as usize, axes.iter_mut().chain([translation]));
                 *matrix2 = glam::Mat2::from_cols(axes[0], axes[1]);
             }
         }
         for (at, SeenSlide { from, asked, to }) in self.slides.iter_mut().enumerate() {
-            visitor.pairs(Series::Slide, at, [from, asked, to]);
+            visitor.pairs(NumberSeries::Slide, at, [from, asked, to]);
         }
         for told in &mut self.moves {
             let line = told.lines.first().and_then(|line| line.line).unwrap_or_default();
-            visitor.pairs(Series::MovePosition, line, told.position.iter_mut().flatten());
-            visitor.pairs(Series::MoveVelocity, line, told.velocity.iter_mut().flatten());
+            visitor.pairs(NumberSeries::MovePosition, line, told.position.iter_mut().flatten());
+            visitor.pairs(NumberSeries::MoveVelocity, line, told.velocity.iter_mut().flatten());
         }
         for (at, contact) in self.contacts.iter_mut().enumerate() {
-            visitor.pairs(Series::Contact, at, [&mut contact.at, &mut contact.normal]);
-            visitor.number((Series::Depth, at, 0), &mut contact.depth);
+            visitor.pairs(NumberSeries::Contact, at, [&mut contact.at, &mut contact.normal]);
+            visitor.number((NumberSeries::Depth, at, 0), &mut contact.depth);
         }
         for (at, cast) in self.casts.iter_mut().enumerate() {
             let of_its_shape = cast.shape.iter_mut().flat_map(|shape| shape.vectors_mut());
-            visitor.pairs(Series::Cast, at, [&mut cast.from, &mut cast.to].into_iter().chain(of_its_shape));
             visitor.pairs(
-                Series::Hit,
+                NumberSeries::Cast,
+                at,
+                [&mut cast.from, &mut cast.to].into_iter().chain(of_its_shape),
+            );
+            visitor.pairs(
+                NumberSeries::Hit,
                 at,
                 cast.hit.iter_mut().flat_map(|hit| [&mut hit.at, &mut hit.normal]),
             );
         }
         for (name, value) in &mut self.variables {
             if let Variable::Pair(pair) = value {
-                visitor.pairs(Series::Variable, name.bytes().map(usize::from).sum(), [pair]);
+                visitor.pairs(NumberSeries::Variable, name.bytes().map(usize::from).sum(), [pair]);
             }
         }
     }

@@ -18,7 +18,7 @@ const MOST_UNPACKED_BYTES: u64 = 256 << 20;
 
 /// What a number is of.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Series {
+pub(crate) enum NumberSeries {
     Body,
     Thing,
     Slide,
@@ -32,7 +32,7 @@ pub(crate) enum Series {
 }
 
 /// A series, which of its kind, and which number of that.
-type NumberSlot = (Series, usize, usize);
+type NumberSlot = (NumberSeries, usize, usize);
 
 pub(crate) struct NumberVisitor<'a>(&'a mut dyn FnMut(NumberSlot, &mut f32));
 
@@ -48,7 +48,7 @@ impl NumberVisitor<'_> {
 
     pub(crate) fn pairs<'a>(
         &mut self,
-        series: Series,
+        series: NumberSeries,
         which: usize,
         pairs: impl IntoIterator<Item = &'a mut Vec2>,
     ) {
@@ -149,7 +149,7 @@ mod tests {
 
     impl Numbers for f32 {
         fn visit(&mut self, visitor: &mut NumberVisitor<'_>) {
-            visitor.number((Series::Body, 0, 0), self);
+            visitor.number((NumberSeries::Body, 0, 0), self);
         }
     }
 

@@ -18,7 +18,8 @@ use crate::level::{Level, MapFile, Measured};
 use crate::physics::settings::Overrides;
 use crate::physics::{Kinds, Settings};
 use crate::process::locked;
-use crate::source::game::{Entrance, Game, Greeted, Launch, LinkedGame};
+use crate::source::Entrance;
+use crate::source::game::{Game, Greeted, Launch, LinkedGame};
 use crate::task::Progress;
 
 pub(crate) const USUAL_PATIENCE: Duration = Duration::from_secs(10);

@@ -2,7 +2,7 @@
 
 use super::scenes::world_as_it_began;
 use crate::physics::Tuning;
-use crate::source::game::Entrance;
+use crate::source::Entrance;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -24,7 +24,8 @@ use crate::import::LevelAddress;
 use crate::level::{Demo, Level, MapFile};
 use crate::physics::settings::Overrides;
 use crate::sim::{Recording, Run, Take, Timeline};
-use crate::source::game::{LinkedGame, tunable_named};
+use crate::source::game::LinkedGame;
+use crate::source::tunable_named;
 use crate::source::{RecordedGame, Source, Takes};
 use crate::task::Progress;
 use crate::{files, import};

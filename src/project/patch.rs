@@ -6,7 +6,7 @@ use similar::TextDiff;
 
 use crate::diagnostic::Result;
 use crate::physics::Tuning;
-use crate::source::game::{Tunable, tunable_named};
+use crate::source::{Tunable, tunable_named};
 
 /// `git apply` and `patch` pass over such a line.
 pub(super) const HEADING: &str =

@@ -12,7 +12,7 @@ use crate::diagnostic::{Result, listed, quoted};
 use crate::level::Level;
 use crate::physics::{Keys, Tuning};
 use crate::sim::{Event, Take};
-use crate::source::game::{Entrance, Tunable, tunable_named};
+use crate::source::{Entrance, Tunable, tunable_named};
 use crate::source::{Source, Takes};
 
 impl Session {

@@ -43,7 +43,7 @@ use crate::physics::settings::Overrides;
 use crate::physics::{Operation, Settings};
 use crate::project::{Opened, Project};
 use crate::sim::{Event, Moment, Run};
-use crate::source::game::Entrance;
+use crate::source::Entrance;
 use crate::source::{Source, Takes};
 use crate::task::Progress;
 

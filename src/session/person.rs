@@ -120,6 +120,11 @@ impl Session {
         }
     }
 
+    /// Returns once the file is whole.
+    pub(crate) fn hang_up_on_the_person(&mut self) {
+        self.person = None;
+    }
+
     /// Gives the command back if there is more to do for it here.
     pub(super) fn pass_on_to_the_game(&mut self, command: Command) -> Result<Option<Command>> {
         let cursor = self.cursor();

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Script;
 use crate::diagnostic::Result;
 use crate::physics::RawInput;
-use crate::source::game::Entrance;
+use crate::source::Entrance;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -16,7 +16,7 @@ use crate::files::{Files, versioned};
 use crate::level::rules::{Category, Change, Rule, Rulebook};
 use crate::level::{Level, MapFile};
 use crate::physics::settings::Overrides;
-use crate::source::game::Entrance;
+use crate::source::Entrance;
 use crate::source::{FrameBlock, RecordedGame, Source};
 use crate::{files, import};
 

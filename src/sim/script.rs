@@ -1,6 +1,6 @@
 //! Input scripts, such as `1 dt=0.96; 30 right; 12 right jump; 20`.
 
-use crate::source::game::Entrance;
+use crate::source::Entrance;
 use std::fmt;
 
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};

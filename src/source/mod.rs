@@ -1,23 +1,27 @@
 //! Where frames come from: a model, the user's running game, a recording of that, or a log. Code that plays or reads frames asks a source
 //! what it can do, and never which of those it is.
 
+mod entrance;
 pub(crate) mod game;
 mod instance;
 mod log;
 mod model;
 mod origin;
 mod recorded;
+mod tunable;
 
 use std::sync::Arc;
 
 use glam::Vec2;
 
+pub(crate) use entrance::Entrance;
 pub(crate) use instance::{Instance, Snapshot};
 pub(crate) use log::{KnownStep, Log, LoggedFrame};
 pub(crate) use origin::{Abilities, GoingBack, Takes};
 pub(crate) use recorded::{FrameBlock, RecordedGame, StoredFrame};
+pub(crate) use tunable::{ToldTunable, Tunable, TunableKind, WrittenNumber, decimal_of, tunable_named};
 
-use self::game::{Entrance, LinkedGame, Tunable};
+use self::game::LinkedGame;
 use self::origin::FrameOrigin;
 use crate::diagnostic::{Basis, Diagnostic, Result, ScriptLine};
 use crate::engine::{Engine, Plan, SearchCosts};

@@ -1,6 +1,7 @@
 //! What each kind of source says about itself. The defaults are those of a level under our own engines.
 
-use super::game::{Entrance, Tunable};
+use super::entrance::Entrance;
+use super::tunable::Tunable;
 use crate::level::sketch::Sketch;
 use std::sync::Arc;
 

@@ -10,13 +10,14 @@ use glam::Vec2;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::game::{CONTACT_MODEL, Entrance};
+use super::entrance::Entrance;
+use super::game::CONTACT_MODEL;
 use super::origin::{Abilities, FrameOrigin, GoingBack, Takes};
 use crate::diagnostic::{Code, Diagnostic, Result, ScriptLine};
 use crate::engine::{Cache, Engine, Props, SearchCosts, SharedStepper, Stepper};
 use crate::frame::keep_time;
 use crate::level::Level;
-use crate::live::packing::{NumberVisitor, Numbers, Series, unpack};
+use crate::live::packing::{NumberSeries, NumberVisitor, Numbers, unpack};
 use crate::live::{FactsChange, FrameFacts};
 use crate::physics::settings::Overrides;
 use crate::physics::{
@@ -66,8 +67,8 @@ pub(crate) struct StoredFrame {
 impl<E> Numbers for FrameBlock<E> {
     fn visit(&mut self, visitor: &mut NumberVisitor<'_>) {
         for frame in &mut self.frames {
-            visitor.pairs(Series::Body, 0, &mut frame.body);
-            visitor.number((Series::Body, 1, 0), &mut frame.fall_after_a_stop);
+            visitor.pairs(NumberSeries::Body, 0, &mut frame.body);
+            visitor.number((NumberSeries::Body, 1, 0), &mut frame.fall_after_a_stop);
             if let Some(facts) = &mut frame.facts {
                 facts.visit(visitor);
             }

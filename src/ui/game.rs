@@ -9,8 +9,9 @@ use crate::level::{Level, Measured};
 use crate::lint::mismatches;
 use crate::project::GameRequest;
 use crate::session::Session;
+use crate::source::Entrance;
 use crate::source::Source;
-use crate::source::game::{Entrance, LinkedGame};
+use crate::source::game::LinkedGame;
 use crate::task::{Job, Progress};
 
 /// It is never stored, so each sitting begins with no game.
@@ -57,7 +58,9 @@ impl OwnGame {
         let level = if is_anew { session.level().drawn() } else { session.level() }.clone();
         let given = session.now().overrides.clone();
         let take = session.take();
-        let known = if is_anew { session.source().tunables().to_vec() } else { Vec::new() };
+        let is_tuned = !session.tuning_at(usize::MAX).is_empty();
+        // A menu has no player to tell of them.
+        let known = if is_anew && is_tuned { session.source().tunables().to_vec() } else { Vec::new() };
         let job = Job::spawn(move |progress| {
             let started = own.start(&level, &given, progress)?;
             let is_by_hand = own.entrance.is_by_hand;

@@ -268,7 +268,7 @@ fn a_route_that_drifts_is_repaired_and_its_recording_guards_it() {
     assert_eq!((&route["confirmed"], &route["repaired"]), (&json!(true), &json!(true)));
     let run = playing("thin-air", &["run", text(&saved)]).succeeded();
     assert!(run.column::<f32>("x").last().is_some_and(|x| (388.0..=416.0).contains(x)));
-    assert!(playing("", &["run", text(&saved)]).err.contains("the run first differs"));
+    assert!(playing("", &["run", text(&saved)]).err.contains("parts from the recording at frame"));
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::jump::JumpFigures;
 use crate::physics::{Happening, Input, Keys, LevelState, Surroundings, Tuning};
 use crate::sim::{Event, Start, Take};
 use crate::source::Source;
-use crate::source::game::{Tunable, TunableKind};
+use crate::source::{Tunable, TunableKind};
 use crate::task::Progress;
 
 const SETTLING_S: f32 = 0.25;
@@ -249,7 +249,9 @@ fn figures_of(feet: &[f32], dt: f32) -> JumpFigures {
 /// The two that set the height and the time most independently, or else the one that sets the height most.
 fn best_of(levers: &[Lever]) -> Vec<&Lever> {
     let pairs = levers.iter().enumerate().flat_map(|(at, a)| levers[at + 1..].iter().map(move |b| [a, b]));
-    let spread = |[a, b]: &[&Lever; 2]| a.effect.perp_dot(b.effect).abs();
+    // The project's gravity is that of everything else too, so a number of the player's own comes first.
+    let fitness = |lever: &Lever| if lever.tunable.told.kind == TunableKind::Setting { 0.7 } else { 1.0 };
+    let spread = |[a, b]: &[&Lever; 2]| a.effect.perp_dot(b.effect).abs() * fitness(a) * fitness(b);
     let pair = pairs
         .filter(|pair| spread(pair) >= 2.0 * LEAST_EFFECT)
         .max_by(|a, b| spread(a).total_cmp(&spread(b)));

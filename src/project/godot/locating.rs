@@ -10,7 +10,7 @@ use tree_sitter::{Node, Tree};
 
 use super::hooks::parsed;
 use crate::import::{PropertyHolder, PropertyLine, line_of_a_property};
-use crate::source::game::{ToldTunable, Tunable, TunableKind, WrittenNumber};
+use crate::source::{ToldTunable, Tunable, TunableKind, WrittenNumber};
 
 const PROJECT_FILE: &str = "project.godot";
 

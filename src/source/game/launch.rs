@@ -9,12 +9,12 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::entrance::Entrance;
-use super::tunable::{ToldTunable, Tunable};
 use crate::diagnostic::Result;
 use crate::files;
 use crate::level::Level;
 use crate::level::sketch::{SceneEdit, Sketch};
+use crate::source::entrance::Entrance;
+use crate::source::tunable::{ToldTunable, Tunable};
 
 const HOME_VARIABLES: &[&str] =
     if cfg!(target_os = "macos") { &["HOME"] } else { &["XDG_DATA_HOME", "XDG_CONFIG_HOME", "APPDATA"] };

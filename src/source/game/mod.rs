@@ -3,7 +3,6 @@
 mod connection;
 mod controls;
 mod detail;
-mod entrance;
 mod habits;
 mod hands;
 mod launch;
@@ -13,7 +12,6 @@ mod protocol;
 mod requests;
 mod stepper;
 mod trying;
-mod tunable;
 mod window;
 
 use crate::level::sketch::Sketch;
@@ -25,14 +23,14 @@ use std::sync::Arc;
 use glam::Vec2;
 
 pub(crate) use connection::run_to_its_end;
-pub(crate) use entrance::Entrance;
 pub(crate) use launch::Launch;
 pub(crate) use pool::{Game, Greeted};
-pub(crate) use tunable::{ToldTunable, Tunable, TunableKind, WrittenNumber, decimal_of, tunable_named};
 
 use self::requests::Told;
 use self::stepper::GameStepper;
+use super::entrance::Entrance;
 use super::origin::{Abilities, FrameOrigin, GoingBack, Takes};
+use super::tunable::Tunable;
 use crate::diagnostic::{Code, Diagnostic, Result, ScriptLine, Severity};
 use crate::engine::{Cache, Engine, Props, SearchCosts, SharedStepper};
 use crate::level::{Level, Measured};

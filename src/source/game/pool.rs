@@ -9,17 +9,17 @@ use glam::Vec2;
 use super::connection::Connection;
 use super::controls::{likeliest_bindings, usual_bindings};
 use super::detail::Detail;
-use super::entrance::Entrance;
 use super::habits::Habits;
 use super::launch::Launch;
 use super::protocol::{self, Complaint, Greeting, ResetRequest, SteppedFrames, WantedDetail};
 use super::requests::{Placing, RunRequest, Told, opening_steps};
-use super::tunable::{ToldTunable, Tunable};
 use crate::diagnostic::{Code, Diagnostic, Result, ScriptLine, short_pair};
 use crate::frame::{LifeWatch, SeenBody};
 use crate::live::{FrameFacts, LiveWorld, ScriptFault};
 use crate::physics::Keys;
 use crate::process::locked;
+use crate::source::entrance::Entrance;
+use crate::source::tunable::{ToldTunable, Tunable};
 
 /// A game may take this many times as long to start as to answer.
 const PATIENCE_OF_A_START: u32 = 2;

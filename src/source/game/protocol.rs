@@ -13,11 +13,11 @@ use smallvec::SmallVec;
 use super::controls::{Bindings, Control};
 use super::detail::Detail;
 use super::hands::StepInput;
-use super::tunable::{NumberChange, ToldTunable};
 use crate::diagnostic::{Code, counted, quoted};
 use crate::frame::{Passage, SeenBody};
 use crate::live::ScriptFault;
 use crate::physics::settings::Overrides;
+use crate::source::tunable::{NumberChange, ToldTunable};
 
 const VERSION: u32 = 1;
 const FARTHEST_PX: f32 = 1e9;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::controls::Bindings;
-use super::entrance::Entrance;
 use super::hands::{Hands, StepInput};
 use super::protocol::{self, ResetRequest};
-use super::tunable::{Tunable, changes_for};
 use crate::diagnostic::Result;
 use crate::physics::{Directions, Input, Keys, RawInput, Tuning};
+use crate::source::entrance::Entrance;
+use crate::source::tunable::{Tunable, changes_for};
 
 /// No more frames than this are asked for at once, so that a slow game answers within its time limit.
 const MOST_FRAMES_ASKED: usize = 120;

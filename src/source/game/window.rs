@@ -4,9 +4,9 @@ use super::connection::Connection;
 use super::controls::keys_meant_by;
 use super::pool::Game;
 use super::protocol::{self, HeardInput, SteppedFrames};
-use super::tunable::changes_for;
 use crate::diagnostic::Result;
 use crate::physics::{Keys, RawInput, Tuning};
+use crate::source::tunable::changes_for;
 
 /// Some systems hold a program still for as long as its window is being dragged.
 const PATIENCE_OF_A_WINDOW: u32 = 30;

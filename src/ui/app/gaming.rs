@@ -11,7 +11,7 @@ use crate::project::{
     level_of_the_scene_at, main_scene_in,
 };
 use crate::session::Command;
-use crate::source::game::Entrance;
+use crate::source::Entrance;
 use crate::source::{GoingBack, Source};
 use crate::task::Progress;
 use crate::ui::actions::Action;

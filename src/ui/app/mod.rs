@@ -48,7 +48,7 @@ use crate::physics::Keys;
 use crate::project::{GameRequest, USUAL_PATIENCE};
 use crate::project::{Options, PlayFolder, Shelf, WorkId};
 use crate::session::Command;
-use crate::source::game::Entrance;
+use crate::source::Entrance;
 
 pub(super) struct App {
     /// `None` only until the first level has loaded.
@@ -439,7 +439,8 @@ impl eframe::App for App {
     fn on_exit(&mut self) {
         self.await_the_files(Duration::MAX);
         self.shelve_open_work();
-        // That ends a recording, and closes its file.
-        self.document = None;
+        if let Some(document) = &mut self.document {
+            document.session.hang_up_on_the_person();
+        }
     }
 }

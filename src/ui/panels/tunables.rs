@@ -7,7 +7,7 @@ use crate::diagnostic::counted;
 use crate::import::FilePlace;
 use crate::physics::Tuning;
 use crate::session::Command;
-use crate::source::game::{Tunable, TunableKind, decimal_of};
+use crate::source::{Tunable, TunableKind, decimal_of};
 use crate::ui::actions::Action;
 use crate::ui::outline::answers;
 use crate::ui::pass::{Pass, Request};

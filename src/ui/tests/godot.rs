@@ -121,7 +121,7 @@ fn a_saved_script_says_whether_the_glitch_has_gone_and_a_broken_one_costs_no_key
 #[test]
 #[ignore = "needs TILEPROBE_GODOT"]
 fn a_cure_is_one_that_the_game_has_played() {
-    let (_project, mut window) = on_a_case("downhill");
+    let (_project, mut window) = on_a_case("hillside");
     assert_eq!(window.play("60 right").glitches().first(), Some(&GlitchKind::LostFloor));
     window.press(Key::G, 1).click_containing("Replay with floor_snap_length");
     assert_eq!(window.glitches(), []);
@@ -134,9 +134,10 @@ fn the_designed_jump_is_the_one_that_the_game_then_makes() {
     window.click("Jump").type_into(Role::SpinButton, "Jump height", "5");
     window.type_into(Role::SpinButton, "Time to apex", "0.5");
     let tile_px = window.session().level().file.map.cell_size().y;
-    let path = path_of(window.play("10; 70 jump").session().timeline());
+    let path = path_of(window.play("11; 70 jump").session().timeline());
     let top = (10..path.len()).min_by(|a, b| path[*a].position.y.total_cmp(&path[*b].position.y)).unwrap();
-    assert!((path[10].position.y - path[top].position.y - 5.0 * tile_px).abs() < 0.3);
+    let height_px = path[10].position.y - path[top].position.y;
+    assert!((height_px - 5.0 * tile_px).abs() < 0.3, "{height_px}");
     assert!(top.abs_diff(40) <= 1, "{top}");
 }
 
@@ -227,11 +228,11 @@ fn a_person_is_followed_through_a_menu_retuned_at_once_and_takes_over() {
         .send(Command::Seek(paused_at + 2))
         .press(Key::T, 1)
         .wait_for_the_stage(Some(PlayStage::AwaitingAKey));
-    assert_eq!(path_of(window.session().timeline()), played[..=paused_at + 2]);
+    assert_eq!(path_of(window.session().timeline()), played[..paused_at + 2]);
     window.click("Stop recording").wait_for_the_stage(None);
 
     let first = PlayFolder(plays.path().to_owned()).plays().into_iter().min().unwrap();
     let reopened = Window::on(first);
     assert!(reopened.session().shows_a_recording() && reopened.session().cursor() == paused_at + 3);
-    assert_eq!(reopened.player().position, played[paused_at + 3].position);
+    assert_eq!(reopened.player().position, played[paused_at + 2].position);
 }
