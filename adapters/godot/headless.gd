@@ -1,7 +1,7 @@
 extends RefCounted
 ## What a game gets from its screen and its speakers, which Godot lacks when it runs headless.
 ##
-## In a window they would come by the wall clock, so there too they are made here, and a run replays.
+## In a window they would come by the wall clock, so there too they are made here.
 
 const TpHooks = preload("hooks.gd")
 
@@ -39,6 +39,7 @@ static func size_of_the_window() -> Vector2i:
 func _note(node: Node) -> void:
 	if node is VisibleOnScreenNotifier2D:
 		node.set_meta(ON_SCREEN, false)
+		_hide_from_the_renderer(node)
 		if not _notifiers.has(node):
 			_notifiers.append(node)
 	elif node is AudioStreamPlayer or node is AudioStreamPlayer2D:
@@ -66,12 +67,16 @@ func finish_the_frame() -> void:
 			_play_on_in_silence(sound)
 
 
-func _update(notifier: VisibleOnScreenNotifier2D) -> void:
-	if not notifier.is_inside_tree():
-		return
+func _hide_from_the_renderer(notifier: CanvasItem) -> void:
 	if _has_a_window:
 		var item: RID = notifier.get_canvas_item()
 		RenderingServer.canvas_item_set_visibility_notifier(item, false, Rect2(), Callable(), Callable())
+
+
+func _update(notifier: VisibleOnScreenNotifier2D) -> void:
+	if not notifier.is_inside_tree():
+		return
+	_hide_from_the_renderer(notifier)
 	var on_the_canvas: Rect2 = notifier.get_global_transform_with_canvas() * notifier.rect
 	var is_seen: bool = on_the_canvas.intersects(notifier.get_viewport_rect(), true)
 	is_seen = is_seen and notifier.is_visible_in_tree()

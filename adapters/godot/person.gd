@@ -94,7 +94,7 @@ func tell(reply: Dictionary) -> void:
 	_wishes = []
 
 
-## Call it as a frame has ended. That one is then drawn if there is time, and the next waits its turn.
+## Call it as a frame has ended. That one is drawn if there is time, and the next waits its turn.
 func let_a_frame_begin() -> void:
 	_is_between_frames = false
 	_sleep_until_due()

@@ -1,5 +1,5 @@
 extends RefCounted
-## Makes the user's sketch in its scene, each time that is loaded and before anything in it is ready.
+## Makes the user's sketch in its scene, each time that is loaded and before any of it is ready.
 
 const COLOR: Color = Color(0.27, 1.0, 0.84, 0.6)
 const CELLS_SAMPLED: int = 200
@@ -113,7 +113,8 @@ func _place(node: Node, edit: Dictionary) -> void:
 	for axis: int in 2:
 		if from.size[axis] > 0.0 and absf(to.size[axis] - from.size[axis]) > 0.001:
 			stretch[axis] = to.size[axis] / from.size[axis]
-	var fitting: Transform2D = Transform2D(0.0, stretch, 0.0, to.position - from.position * stretch)
+	var shift: Vector2 = to.position - from.position * stretch
+	var fitting: Transform2D = Transform2D(0.0, stretch, 0.0, shift)
 	var placing: Transform2D = _placings[node]
 	var is_a_body: bool = node is CollisionObject2D and stretch != Vector2.ONE
 	if not is_a_body and not edit["is_animated"]:
@@ -125,7 +126,7 @@ func _place(node: Node, edit: Dictionary) -> void:
 		_put(child, fitting * _placings[child])
 
 
-## Godot's physics does not bear a stretched shape, so the shape itself is made anew where it can be.
+## Godot's physics does not bear a stretched shape, so it is made anew where it can be.
 func _put(node: Node, placing: Transform2D) -> void:
 	if not node is Node2D:
 		return

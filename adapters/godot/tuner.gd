@@ -158,7 +158,7 @@ func _with_its_changes(file: String, source: String) -> String:
 	return "\n".join(lines)
 
 
-## Godot reads another script's constants from its file. A pack changes that for this process alone.
+## Godot reads another script's constants from its file. A pack changes that in this process.
 func _lay_over_their_files(scripts: Array) -> void:
 	_packs += 1
 	var path: String = OS.get_data_dir().path_join("tuned-%d.zip" % _packs)
