@@ -154,7 +154,9 @@ func _with_its_changes(file: String, source: String) -> String:
 	literals.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a["from"] > b["from"])
 	for literal: Dictionary in literals:
 		var line: String = lines[literal["line"] - 1]
-		lines[literal["line"] - 1] = line.left(literal["from"]) + literal["text"] + line.substr(literal["to"])
+		var before: String = line.left(literal["from"])
+		var after: String = line.substr(literal["to"])
+		lines[literal["line"] - 1] = before + literal["text"] + after
 	return "\n".join(lines)
 
 
