@@ -11,6 +11,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 #[derive(Default)]
 pub(crate) struct Progress {
     is_cancelled: Arc<AtomicBool>,
+    must_wrap_up: Arc<AtomicBool>,
     done: AtomicUsize,
     /// What is being done, and how many units it has where that is known.
     stage: Mutex<(String, Option<usize>)>,
@@ -24,7 +25,11 @@ impl Progress {
 
     /// It is cancelled with this one, and has stages of its own.
     pub(crate) fn of_a_part(&self) -> Self {
-        Self { is_cancelled: self.is_cancelled.clone(), ..Self::default() }
+        Self {
+            is_cancelled: self.is_cancelled.clone(),
+            must_wrap_up: self.must_wrap_up.clone(),
+            ..Self::default()
+        }
     }
 
     /// Fails once the work has been cancelled, so that `?` ends it.
@@ -39,6 +44,15 @@ impl Progress {
 
     pub(crate) fn is_cancelled(&self) -> bool {
         self.is_cancelled.load(Relaxed)
+    }
+
+    /// Asks work that can end early to do so, and to give what it has.
+    pub(crate) fn wrap_up(&self) {
+        self.must_wrap_up.store(true, Relaxed);
+    }
+
+    pub(crate) fn must_wrap_up(&self) -> bool {
+        self.must_wrap_up.load(Relaxed)
     }
 
     /// A line to show, and the share that is done if the end is known.

@@ -1,5 +1,6 @@
 //! The insides that the benchmarks time. It is built only for them, and is no part of the library's interface.
 
+use crate::search::rivals::{Contender, coverage_curve};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -109,6 +110,14 @@ impl StartedGodot {
         let request = GameRequest::new(GameCommand::Godot(choices), USUAL_PATIENCE, Default::default());
         opened.start_game(&request, &Progress::default())?;
         Ok(Self { source: opened.source(), steps: steps.to_owned() })
+    }
+
+    /// After each life of our search, of a plain Go-Explore and of random play: the frames so far, and the cells of ground stood on.
+    pub fn coverage_curves(&self, most_frames: usize) -> Result<[Vec<(usize, usize)>; 3], Diagnostic> {
+        let arena = Arena::new(&self.source, Take::default())?;
+        let curve = |contender| coverage_curve(arena.clone(), contender, most_frames);
+        let (plain, random) = rayon::join(|| curve(Contender::GoExplore), || curve(Contender::RandomPlay));
+        Ok([curve(Contender::Ours)?, plain?, random?])
     }
 
     fn take_of(&self, frames: usize) -> Result<Take, Diagnostic> {

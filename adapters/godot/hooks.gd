@@ -17,6 +17,8 @@ static var timers: Array[WeakRef] = []
 ## By the last event, since where the mouse really is could not be replayed.
 static var mouse_in_the_window: Vector2 = Vector2.INF
 static var has_quit: bool = false
+## A search is playing, and has no use for contacts, casts or variables.
+static var is_skimming: bool = false
 static var is_offline: bool = OS.get_cmdline_user_args().has("offline")
 static var _frames: int = 0
 static var _clock_reads: int = 0
@@ -46,6 +48,10 @@ static func move_and_slide(body: CharacterBody2D) -> bool:
 		return body.move_and_slide()
 	var from: Vector2 = body.global_position
 	var asked: Vector2 = body.velocity * body.get_physics_process_delta_time()
+	if is_skimming:
+		var has_hit: bool = body.move_and_slide()
+		_note_a_slide(from, asked)
+		return has_hit
 	var was_on_the_floor: bool = body.is_on_floor()
 	var carry_before: Vector2 = body.get_platform_velocity()
 	TpMoves.before()

@@ -31,7 +31,17 @@ const TpWorld = preload("world.gd")
 ## A level may begin paused for a countdown, or add its player late.
 const LONGEST_WAIT_S: float = 10.0
 const ABILITIES: Array[String] = [
-	"world", "contacts", "events", "variables", "keys", "start", "moves", "tune", "play", "sketch"
+	"world",
+	"contacts",
+	"events",
+	"variables",
+	"keys",
+	"start",
+	"moves",
+	"tune",
+	"play",
+	"sketch",
+	"skim",
 ]
 
 var _options: Dictionary = {}
@@ -244,7 +254,10 @@ func _step(request: Dictionary) -> Dictionary:
 	var unknown: String = _controls.hold(request["keys"])
 	if not unknown.is_empty():
 		return {"error": unknown}
-	return await _told_frames(request["frames"])
+	TpHooks.is_skimming = request.get("skim", false)
+	var reply: Dictionary = await _told_frames(request["frames"])
+	TpHooks.is_skimming = false
+	return reply
 
 
 func _retune(request: Dictionary) -> void:

@@ -126,9 +126,10 @@ func follow(detail: Dictionary) -> Array:
 	if body is RigidBody2D:
 		_note_the_rigid_contacts()
 	elif not TpHooks.slides.is_empty():
-		detail["slides"] = TpHooks.slides
 		_has_slid = true
-	elif not _has_slid:
+		if not TpHooks.is_skimming:
+			detail["slides"] = TpHooks.slides
+	elif not _has_slid and not TpHooks.is_skimming:
 		# With no hooks, as under C#, only the last move can be seen.
 		TpHooks.note_the_contacts_of(body as CharacterBody2D)
 	var is_left_alone: bool = _has_slid and TpHooks.slides.is_empty()
@@ -142,10 +143,10 @@ func _look(detail: Dictionary) -> Array:
 		return _row
 	if not _update_the_box():
 		detail["idle"] = true
-	var changes: Dictionary = _variables.changes()
+	var changes: Dictionary = {} if TpHooks.is_skimming else _variables.changes()
 	if not changes.is_empty():
 		detail["variables"] = changes
-	if not _casts.is_empty():
+	if not _casts.is_empty() and not TpHooks.is_skimming:
 		detail["casts"] = _casts_now()
 	var character: CharacterBody2D = body as CharacterBody2D
 	var velocity: Vector2 = body.get("velocity" if character else "linear_velocity")

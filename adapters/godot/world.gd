@@ -8,6 +8,8 @@ const TpTiles = preload("tiles.gd")
 const MOST_SHAPES: int = 200000
 ## Of the things that are neither near the player nor lately changed, so many are looked at a frame.
 const SLEEPERS_A_FRAME: int = 96
+const SLEEPERS_A_GLANCE: int = 24
+const FRAMES_BETWEEN_GLANCES: int = 6
 const NEAR_PX: float = 256.0
 const AWAKE_FRAMES: int = 60
 const FRAMES_BETWEEN_SWEEPS: int = 30
@@ -78,6 +80,23 @@ func follow(player: CollisionObject2D, detail: Dictionary) -> void:
 		_take_up(player)
 	if _space == null:
 		return
+	if TpHooks.is_skimming and _frame % FRAMES_BETWEEN_GLANCES != 0:
+		_follow_only_the_player()
+	else:
+		_look_at_everything()
+	for crossing: Array in _crossings:
+		_tell(crossing[0], crossing[1])
+	_crossings.clear()
+
+
+func _follow_only_the_player() -> void:
+	var entry: Array = _of_nodes.get(_player.get_rid(), []) if _is_in_the_tree(_player) else []
+	if not entry.is_empty() and entry[3] != _player.global_transform:
+		entry[3] = _player.global_transform
+		_tell("moved", [entry[0], TpShapes.numbers(entry[3])])
+
+
+func _look_at_everything() -> void:
 	var must_sweep: bool = _frame == 1 or (_has_server_bodies and _frame % FRAMES_BETWEEN_SWEEPS == 0)
 	var added: Array = _added
 	_added = []
@@ -90,9 +109,6 @@ func follow(player: CollisionObject2D, detail: Dictionary) -> void:
 	_last_rid = rid_allocate_id()
 	for contact: Array in TpHooks.contacts:
 		_tell("contacts", _described_contact(contact[0], contact[1], contact[2], contact[3]))
-	for crossing: Array in _crossings:
-		_tell(crossing[0], crossing[1])
-	_crossings.clear()
 
 
 func _tell(key: String, news: Variant) -> void:
@@ -169,7 +185,8 @@ func _forget(rid: RID) -> void:
 func _look_at_the_nodes() -> void:
 	if _sleepers_due.is_empty():
 		_sleepers_due = _of_nodes.keys()
-	for _count: int in mini(SLEEPERS_A_FRAME, _sleepers_due.size()):
+	var most: int = SLEEPERS_A_GLANCE if TpHooks.is_skimming else SLEEPERS_A_FRAME
+	for _count: int in mini(most, _sleepers_due.size()):
 		_wake(_sleepers_due.pop_back())
 	for contact: Array in TpHooks.contacts:
 		_wake(contact[0])

@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 use serde::Serialize;
+use serde_json::json;
 
 use crate::physics::settings::Overrides;
-use crate::search::reach::{Advice, Approach, FinishingJump, GroundChange, Miss, ProvedEasing, Reach};
+use crate::search::reach::{Advice, FinishingJump, GroundChange, Miss, ProvedEasing, ProvedRetuning, Reach};
 
 #[derive(Serialize)]
 pub(super) struct AdviceJson<'a> {
@@ -26,9 +27,9 @@ struct FinishingJumpJson<'a> {
 struct MissJson<'a> {
     name: &'a str,
     at: Vec2,
-    closest: Vec2,
-    gap: Vec2,
-    changes: Vec<EasingJson<'a>>,
+    closest: Option<Vec2>,
+    gap: Option<Vec2>,
+    changes: Vec<EasingJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ground: Option<GroundJson<'a>>,
 }
@@ -41,9 +42,9 @@ struct GroundJson<'a> {
 }
 
 #[derive(Serialize)]
-struct EasingJson<'a> {
+struct EasingJson {
     change: String,
-    settings: &'a Overrides,
+    settings: serde_json::Value,
     hazards: Vec<[f32; 4]>,
     inputs: String,
 }
@@ -52,12 +53,18 @@ impl<'a> AdviceJson<'a> {
     pub(super) fn new(advice: &'a Advice, reach: &Reach) -> Self {
         let easing = |proved: &'a ProvedEasing| EasingJson {
             change: proved.in_words(),
-            settings: &proved.settings,
+            settings: json!(proved.settings),
             hazards: proved
                 .hazards
                 .iter()
                 .map(|area| [area.min.x, area.min.y, area.max.x, area.max.y])
                 .collect(),
+            inputs: proved.route.take.script.to_text(reach.arena.settings().frame_time()),
+        };
+        let retuning = |proved: &ProvedRetuning| EasingJson {
+            change: proved.in_words(),
+            settings: json!({ format!("game.{}", proved.name): proved.new }),
+            hazards: Vec::new(),
             inputs: proved.route.take.script.to_text(reach.arena.settings().frame_time()),
         };
         let ground = |change: &'a GroundChange| GroundJson {
@@ -66,13 +73,12 @@ impl<'a> AdviceJson<'a> {
             inputs: change.route.take.script.to_text(reach.arena.settings().frame_time()),
         };
         let miss = |miss: &'a Miss| {
-            let Approach { body, gap } = miss.closest;
-            let changes = miss.easings.iter().map(easing).collect();
+            let changes = miss.easings.iter().map(easing).chain(miss.retuning.iter().map(retuning)).collect();
             MissJson {
                 name: &miss.goal.name,
                 at: miss.goal.bounds().center(),
-                closest: body.min,
-                gap,
+                closest: miss.closest.map(|closest| closest.body.min),
+                gap: miss.closest.map(|closest| closest.gap),
                 changes,
                 ground: miss.ground.as_ref().map(ground),
             }
@@ -99,8 +105,13 @@ pub(super) fn opening_lines(reach: &Reach, advice: Option<&Advice>) -> Vec<Strin
     [format!("Basis: {}", reach.basis().in_words())].into_iter().chain(offer).collect()
 }
 
-pub(super) fn miss_lines(miss: &Miss, advice: &Advice) -> Vec<String> {
-    let mut lines = vec![format!("closest: {}", miss.closest.in_words())];
+pub(super) fn miss_lines(miss: &Miss, advice: &Advice, reach: &Reach) -> Vec<String> {
+    // A game's verdict has it already.
+    let closest = miss.closest.filter(|_| !reach.arena.is_played());
+    let mut lines = Vec::from_iter(closest.map(|closest| format!("closest: {}", closest.in_words())));
+    if let Some(proved) = &miss.retuning {
+        lines.push(format!("works: {} (--set game.{}={})", proved.in_words(), proved.name, proved.new));
+    }
     for (at, proved) in miss.easings.iter().enumerate() {
         let lead = if at == 0 { "works" } else { "or" };
         lines.push(format!(
@@ -114,7 +125,7 @@ pub(super) fn miss_lines(miss: &Miss, advice: &Advice) -> Vec<String> {
         lines.push(format!("{lead}: {} ({})", change.in_words(), change.steps.join("; ")));
     }
     if !miss.has_a_remedy() && !advice.ran_out_of_budget {
-        lines.push(Miss::NOTHING_HELPS.to_owned());
+        lines.push(Miss::nothing_helps_in(reach).to_owned());
     }
     lines
 }

@@ -247,6 +247,9 @@ pub(super) struct CheckArguments {
     /// The least that makes the exit status 1
     #[arg(long, value_name = "SEVERITY", default_value = "error")]
     pub fail_on: FailOn,
+    /// With a game, keep the routes that are found in this file, and replay them first [default: this user's cache]
+    #[arg(long, value_name = "FILE")]
+    pub routes: Option<PathBuf>,
     #[command(flatten)]
     pub game: GameArguments,
 
@@ -290,6 +293,9 @@ pub(super) struct ReachArguments {
     /// Do not look for the changes that would reach what was missed
     #[arg(long)]
     pub no_advice: bool,
+    /// With a game, begin from the play in this recording; may be repeated
+    #[arg(long, value_name = "RECORDING")]
+    pub from: Vec<PathBuf>,
     #[command(flatten)]
     pub game: GameArguments,
 
@@ -314,6 +320,12 @@ pub(super) struct HuntArguments {
     /// How many bursts of play to try [default: in proportion to the ground that can be reached]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub trials: Option<u32>,
+    /// With a game, the most frames that it plays
+    #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u32).range(1..=200_000_000))]
+    pub budget: Option<u32>,
+    /// With a game, begin from the play in this recording; may be repeated
+    #[arg(long, value_name = "RECORDING")]
+    pub from: Vec<PathBuf>,
     #[command(flatten)]
     pub game: GameArguments,
 

@@ -139,7 +139,8 @@ pub(super) fn compare(arguments: CompareArguments) -> Result<Status> {
 }
 
 pub(super) fn check(arguments: CheckArguments) -> Result<Status> {
-    let options = arguments.game.with(&arguments.options)?;
+    let options =
+        project::Options { routes_file: arguments.routes, ..arguments.game.with(&arguments.options)? };
     let search = arguments.search.resolve()?;
     let checked =
         with_progress(move |progress| project::check(&arguments.paths, &options, search, progress))?;

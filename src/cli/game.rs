@@ -57,9 +57,11 @@ fn started_on(opened: &Opened) -> Option<StartedGame> {
     Some(StartedGame { level: opened.level.clone(), linked: opened.game.clone()? })
 }
 
-/// For a search, which needs a model of the game. It changes nothing where there is no game.
-pub(super) fn measure_if_any(opened: &mut Opened) -> Result<()> {
-    let Some(game) = started_on(opened) else { return Ok(()) };
+/// The cause of a glitch in a game that tells no facts is looked for in a model of it.
+pub(super) fn measure_if_it_tells_no_facts(opened: &mut Opened) -> Result<()> {
+    let Some(game) = started_on(opened).filter(|game| game.linked.game.first_facts.is_none()) else {
+        return Ok(());
+    };
     let measurement = with_progress(move |progress| game.measurement(progress))?;
     report(&measurement.warnings);
     summarize(&measurement.measured.sentences.join(" "));

@@ -1,11 +1,12 @@
 //! `hunt`.
 
+use crate::process::interrupt;
 use std::fmt::Write;
 
 use serde_json::json;
 
 use super::args::HuntArguments;
-use super::output::{print, report, summarize, with_progress};
+use super::output::{print, report, summarize, with_progress_until_stopped};
 use super::{Status, findings, game, vet};
 use crate::diagnostic::{Result, counted};
 use crate::finding::Finding;
@@ -25,13 +26,18 @@ pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
     arguments.threads.apply()?;
     let mut opened = game::open(&arguments.map, &arguments.game.with(&arguments.options)?)?;
     vet(&opened)?;
-    game::measure_if_any(&mut opened)?;
+    game::measure_if_it_tells_no_facts(&mut opened)?;
     let is_in_game = opened.game.is_some();
     let outputs = opened.outputs();
-    let options =
-        HuntOptions { seed: arguments.seed, trials: arguments.trials.map(|trials| trials as usize) };
-    let (arena, hunted) = with_progress(move |progress| {
-        let arena = Arena::new(&opened.source(), opened.take)?;
+    let options = HuntOptions {
+        seed: arguments.seed,
+        trials: arguments.trials.map(|trials| trials as usize),
+        budget: arguments.budget.map(|frames| frames as usize),
+    };
+    let (arena, hunted) = with_progress_until_stopped(is_in_game, move |progress| {
+        let guides = opened.guides_from(&arguments.from, progress)?;
+        let mut arena = Arena::new(&opened.source(), opened.take)?;
+        arena.guides = guides;
         hunt::hunt(&arena, options, progress).map(|hunted| (arena, hunted))
     })?;
     if let Some(folder) =
@@ -50,12 +56,15 @@ pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
     findings.extend(hunted.failures.iter().map(|failure| failure.finding(&arena)));
     if arguments.json {
         let causes: Vec<_> = hunted.causes.iter().map(cause_as_json).collect();
-        let rest = json!({
+        let mut rest = json!({
             "seed": options.seed,
             "trials": hunted.trials,
             "complete": !hunted.is_cut_short,
             "causes": causes,
         });
+        if let Some(coverage) = hunted.coverage {
+            rest["coverage"] = json!(coverage);
+        }
         findings::print(&findings, BasedJson { basis: &hunted.basis, rest }, true)?;
     } else {
         // They all have one basis, which is told once.
@@ -70,8 +79,12 @@ pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
             summarize(&heading(number, cause, is_in_game));
         }
     }
+    if let Some(coverage) = hunted.coverage {
+        summarize(&coverage.in_words());
+    }
     let rest = match hunted.is_cut_short {
         false => "",
+        true if interrupt::has_come() => " It was stopped.",
         true if hunted.failures.is_empty() => " There were more than could be kept.",
         true => " It stopped early, so hunt again once those are mended.",
     };
@@ -107,7 +120,8 @@ fn heading(number: usize, cause: &SharedCause, is_in_game: bool) -> String {
                 .iter()
                 .map(|(setting, value)| format!(" --set {}={value}", setting.key))
                 .collect();
-            format!("Hunt again with{flags}")
+            let tuning = cure.tuning.as_ref().map(|(name, value)| format!(" --set game.{name}={value}"));
+            format!("Hunt again with{flags}{}", tuning.unwrap_or_default())
         }
         None if is_in_game => "Your game did each of them twice.".to_owned(),
         None => "No change of setting mends it.".to_owned(),
@@ -122,6 +136,7 @@ fn cause_as_json(cause: &SharedCause) -> serde_json::Value {
         "needs_slow_frame": cause.slow_frame_s.is_some(),
         "remedy": cause.cure.as_ref().map(|cure| &cure.label),
         "settings": cause.cure.as_ref().map(|cure| &cure.overrides),
+        "script": cause.script,
         "findings": cause.members,
     })
 }

@@ -144,8 +144,8 @@ impl TraceArguments {
 #[derive(Args)]
 #[command(next_help_heading = "Search options")]
 pub(super) struct SearchArguments {
-    /// The most states in one search, at about 130 bytes each [default: 3000000, or 600000 under Box2D]
-    #[arg(long, value_name = "STATES", value_parser = clap::value_parser!(u32).range(1..=200_000_000))]
+    /// The most states in one search, at about 130 bytes each [default: 3000000, or 600000 under Box2D]; with a game, the most frames [default: 400000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=200_000_000))]
     budget: Option<u32>,
     /// The resolution: 2 halves the cells and the time between changes of key
     #[arg(long, value_name = "N", default_value = "1", value_parser = |text: &str| within(text, 0.25, 16.0), allow_hyphen_values = true)]
@@ -156,6 +156,9 @@ pub(super) struct SearchArguments {
     /// Try every flight at the full resolution, even where no target is missed
     #[arg(long)]
     exhaustive: bool,
+    /// With a game, the same seed and budget give the same result
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
     #[command(flatten)]
     threads: Threads,
 }
@@ -167,6 +170,7 @@ impl SearchArguments {
             detail: self.detail,
             budget: self.budget.map(|states| states as usize),
             ignores_hazards: self.ignore_hazards,
+            seed: self.seed,
             thoroughness: if self.exhaustive { Thoroughness::Exhaustive } else { Thoroughness::Usual },
         })
     }

@@ -1,5 +1,6 @@
 //! Results go to standard output; warnings, errors and progress go to standard error.
 
+use crate::process::interrupt;
 use std::io::{ErrorKind, Write};
 use std::time::Duration;
 
@@ -46,13 +47,30 @@ pub(super) fn summarize(line: &str) {
 pub(super) fn with_progress<T: Send + 'static>(
     work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
 ) -> Result<T> {
+    wait_for(&Job::spawn(work), false)
+}
+
+/// The same for a search that, in a game, gives what it has when it is interrupted.
+pub(super) fn with_progress_until_stopped<T: Send + 'static>(
+    is_in_a_game: bool,
+    work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    if is_in_a_game {
+        interrupt::close_by(|| {});
+    }
+    wait_for(&Job::spawn(work), is_in_a_game)
+}
+
+fn wait_for<T: Send + 'static>(job: &Job<T>, wraps_up: bool) -> Result<T> {
     const STEPS: u64 = 1000;
-    let job = Job::spawn(work);
     let bar = ProgressBar::new(STEPS);
     loop {
         if let Some(result) = job.wait(Duration::from_millis(100)) {
             bar.finish_and_clear();
             return result;
+        }
+        if wraps_up && interrupt::has_come() {
+            job.progress().wrap_up();
         }
         let (stage, share) = job.progress().status();
         let template =

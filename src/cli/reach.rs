@@ -1,21 +1,23 @@
 //! `reach`: where the body can get to, and how.
 
+use crate::search::Arena;
 use std::fmt::Write;
+use std::path::PathBuf;
 
 use glam::Vec2;
 use serde::Serialize;
 
 use super::advice::{self, AdviceJson};
 use super::args::ReachArguments;
-use super::output::{print, print_json, with_progress};
+use super::output::{print, print_json, with_progress_until_stopped};
 use super::{Status, game, vet};
-use crate::diagnostic::{Basis, Code, Diagnostic, Result, counted, short, short_pair};
+use crate::diagnostic::{Basis, Code, Diagnostic, Result, counted, short_pair};
 use crate::geom::Aabb;
 use crate::project;
 use crate::project::{Opened, Options};
 use crate::search::reach::Softlock;
 use crate::search::reach::{
-    Advice, Destination, Difference, Goal, JumpSlack, Proof, Reach, ReachOptions, Stand, Verdict,
+    Advice, Destination, Difference, Goal, JumpSlack, Reach, ReachOptions, Stand, Verdict,
 };
 use crate::task::Progress;
 
@@ -28,6 +30,8 @@ struct AnswerJson {
     exhausted: Option<bool>,
     #[serde(flatten)]
     route: Option<RouteJson>,
+    #[serde(flatten)]
+    unreached: Option<UnreachedJson>,
 }
 
 #[derive(Serialize)]
@@ -44,6 +48,14 @@ struct RouteJson {
     repaired: Option<bool>,
 }
 
+#[derive(Serialize)]
+struct UnreachedJson {
+    confirmed: bool,
+    frames_played: usize,
+    closest: Option<Vec2>,
+    gap: Option<Vec2>,
+}
+
 impl AnswerJson {
     fn new(verdict: &Verdict, reach: &Reach, jumps: Option<Vec<JumpSlack>>) -> Self {
         let route = verdict.route().map(|route| RouteJson {
@@ -51,12 +63,22 @@ impl AnswerJson {
             frames: route.take.script.frames(),
             needs_glitch: route.glitch.is_some(),
             jumps,
-            confirmed: route.proof.is_confirmed(),
-            repaired: route.proof.is_confirmed().map(|_| route.proof == Proof::UsersGameAfterRepair),
+            confirmed: reach.arena.is_played().then_some(true),
+            repaired: reach.arena.is_played().then_some(false),
         });
+        let unreached = match verdict {
+            Verdict::Unreached { frames, closest } => Some(UnreachedJson {
+                confirmed: false,
+                frames_played: *frames,
+                closest: closest.map(|closest| closest.body.min),
+                gap: closest.map(|closest| closest.gap),
+            }),
+            _ => None,
+        };
         Self {
             found: route.is_some(),
-            basis: reach.basis_of(verdict),
+            basis: reach.basis().clone(),
+            unreached,
             exhausted: route.is_none().then_some(*verdict == Verdict::Exhausted),
             route,
         }
@@ -90,6 +112,8 @@ struct ReachJson<'a> {
     basis: Basis,
     exhausted: bool,
     states: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    frames_played: Option<usize>,
     cell_px: f32,
     stride_frames: usize,
     targets: Vec<TargetJson<'a>>,
@@ -133,6 +157,18 @@ fn advice_on(reach: &Reach, is_wanted: bool, progress: &Progress) -> Result<Opti
     (is_wanted && reach.missed().next().is_some()).then(|| reach.advice(progress)).transpose()
 }
 
+fn arena_of(
+    opened: Opened,
+    search: ReachOptions,
+    recordings: &[PathBuf],
+    progress: &Progress,
+) -> Result<Arena> {
+    let guides = opened.guides_from(recordings, progress)?;
+    let mut arena = search.arena(&opened.source(), opened.take)?;
+    arena.guides = guides;
+    Ok(arena)
+}
+
 pub(super) fn reach(arguments: ReachArguments) -> Result<Status> {
     let options = arguments.game.with(&arguments.options)?;
     let search = arguments.search.resolve()?;
@@ -140,18 +176,17 @@ pub(super) fn reach(arguments: ReachArguments) -> Result<Status> {
         let message = "a game owns its settings, so there is no change to compare";
         return Err(Diagnostic::new(Code::BadOption, message).in_file(std::path::Path::new("--diff")));
     }
-    let mut opened = game::open(&arguments.map, &options)?;
+    let opened = game::open(&arguments.map, &options)?;
     vet(&opened)?;
-    game::measure_if_any(&mut opened)?;
     if let Some(destination) = &arguments.to {
         return route(opened, destination, search, &arguments);
     }
     let unchanged = Options { presets: Vec::new(), overrides: Default::default(), ..options };
     let before = arguments.diff.then(|| project::open(&arguments.map, &unchanged)).transpose()?;
     let wants_advice = !arguments.no_advice;
-    let (reach, changes, advice) = with_progress(move |progress| {
+    let (reach, changes, advice) = with_progress_until_stopped(opened.game.is_some(), move |progress| {
         let explore = |opened: Opened| {
-            Reach::everywhere(search.arena(&opened.source(), opened.take)?, search, progress)
+            Reach::everywhere(arena_of(opened, search, &arguments.from, progress)?, search, progress)
         };
         let reach = explore(opened)?;
         let before = before.map(explore).transpose()?;
@@ -180,9 +215,10 @@ fn route(
     }
     // No change to the body leads to a place that is not in the level.
     let wants_advice = !arguments.no_advice && opened.level.file.map.bounds().touches(&goal.bounds());
-    let (reach, jumps, advice) = with_progress(move |progress| {
+    let recordings = arguments.from.clone();
+    let (reach, jumps, advice) = with_progress_until_stopped(opened.game.is_some(), move |progress| {
         let reach =
-            Reach::towards(vec![goal], search.arena(&opened.source(), opened.take)?, search, progress)?;
+            Reach::towards(vec![goal], arena_of(opened, search, &recordings, progress)?, search, progress)?;
         let (goal, verdict) = &reach.goals[0];
         let jumps = verdict.route().map(|route| reach.slack_of(route, goal, progress)).transpose()?.flatten();
         let advice = advice_on(&reach, wants_advice, progress)?;
@@ -192,7 +228,7 @@ fn route(
     if let Some((path, route)) = arguments.save.as_ref().zip(verdict.route()) {
         outputs.write_recording(
             path,
-            reach.source_of(route),
+            &reach.arena.source,
             &route.take,
             &format!("A route to {destination}."),
         )?;
@@ -212,7 +248,7 @@ fn route(
         }
     }
     if let Some(advice) = &advice {
-        let lines = advice::miss_lines(&advice.misses[0], advice).into_iter();
+        let lines = advice::miss_lines(&advice.misses[0], advice, &reach).into_iter();
         for line in lines.chain(advice::closing_line(Some(advice))) {
             let _ = writeln!(text, "  {line}");
         }
@@ -222,7 +258,7 @@ fn route(
         let _ = writeln!(text, "{sentence}");
     }
     if arguments.json { print_advised(&answer, advice.as_ref(), &reach) } else { print(&text) }?;
-    Ok(Status::findings_if(verdict.route().is_none_or(|route| route.proof == Proof::ModelAlone)))
+    Ok(Status::findings_if(verdict.route().is_none()))
 }
 
 fn survey<'a>(reach: &'a Reach, changes: Option<&'a [Difference; 2]>) -> ReachJson<'a> {
@@ -235,9 +271,10 @@ fn survey<'a>(reach: &'a Reach, changes: Option<&'a [Difference; 2]>) -> ReachJs
     let edges = |area: &Aabb| [area.min.x, area.min.y, area.max.x, area.max.y];
     let (cell_px, stride_frames) = reach.resolution();
     ReachJson {
-        basis: reach.basis(),
+        basis: reach.basis().clone(),
         exhausted: reach.is_exhausted(),
         states: reach.states(),
+        frames_played: reach.end_of_play().map(|_| reach.states()),
         cell_px,
         stride_frames,
         targets: reach
@@ -275,24 +312,12 @@ fn survey_text(reach: &Reach, changes: Option<&[Difference; 2]>, advice: Option<
         format!("ground from {} to {}", short_pair(area.min.round()), short_pair(area.max.round()))
     };
 
-    let (cell_px, stride) = reach.resolution();
     let mut lines = advice::opening_lines(reach, advice);
-    lines.push(format!(
-        "{} after {}, at {} px and {} a move.",
-        if reach.is_exhausted() { "The search was exhausted" } else { "The search ran out of budget" },
-        counted(reach.states(), "state"),
-        short(cell_px),
-        counted(stride, "frame"),
-    ));
+    lines.push(reach.effort_in_words());
     lines.push(reach.score_in_words());
-    lines.extend(
-        reach
-            .only_in_the_model()
-            .map(|(goal, verdict)| format!("  {}: {}", goal.label(), reach.words_for(verdict))),
-    );
     for (at, (goal, verdict)) in reach.missed().enumerate() {
         lines.push(format!("  {}: {}", goal.label(), reach.words_for(verdict)));
-        let reasons = advice.iter().flat_map(|advice| advice::miss_lines(&advice.misses[at], advice));
+        let reasons = advice.iter().flat_map(|advice| advice::miss_lines(&advice.misses[at], advice, reach));
         lines.extend(reasons.map(|reason| format!("    {reason}")));
     }
     lines.extend(advice::closing_line(advice));

@@ -148,6 +148,8 @@ codes! {
     LeftBehind = "left-behind", Error;
     Sink = "sink", Error;
     LostFloor = "lost-floor", Error;
+    OutOfLevel = "out-of-level", Error;
+    Stuck = "stuck", Error;
     NoWatcher = "no-watcher", Warning;
     TraceCutShort = "trace-cut-short", Warning;
     TraceGap = "trace-gap", Warning;

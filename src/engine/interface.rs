@@ -7,8 +7,6 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::Vec2;
-
 use super::cache::Cache;
 use super::phase::{BodyFrame, Phase};
 use super::plan::{Plan, Remark};
@@ -129,6 +127,7 @@ impl Profile {
 /// What a search may spend, which follows from how fast the engine steps.
 #[derive(Clone, Copy)]
 pub(crate) struct SearchCosts {
+    /// For a source that is played and not put from state to state, frames.
     pub most_states: usize,
     /// For a hunt: from each spot that the body can stand on, and in all.
     pub trials_per_spot: usize,
@@ -137,6 +136,13 @@ pub(crate) struct SearchCosts {
     pub most_replays: usize,
     /// How many trials share one instance. It never depends on the threads, and so neither does hidden state.
     pub batch_size: usize,
+}
+
+impl SearchCosts {
+    /// In proportion to the ground that the body can reach.
+    pub(crate) fn trials_for(&self, spots: usize) -> usize {
+        (spots.max(32) * self.trials_per_spot).min(self.most_trials)
+    }
 }
 
 /// What becomes of the level's dynamic pieces.
@@ -158,8 +164,8 @@ pub(crate) trait Stepper {
     /// These stretches of input are likely to come next, so another program can ask for many frames at once.
     fn foresee(&mut self, _inputs: &[(usize, Input)]) {}
 
-    /// These runs come next, each after the player is replaced, so another program can play them meanwhile.
-    fn foresee_runs(&mut self, _runs: &[ComingRun<'_>]) {}
+    /// From now on its facts may lack contacts, casts and variables, and its world may be a few frames old. No frame changes.
+    fn skim(&mut self, _skims: bool) {}
 
     /// For a game in its own window. It runs a frame of `dt` with what the person does there, or with none it stands still.
     fn let_a_person_play(&mut self, _world: &mut World, _dt: Option<f32>) -> Result<PersonsTurn> {
@@ -187,10 +193,4 @@ pub(crate) trait Stepper {
     fn saved_kb(&self) -> usize {
         1
     }
-}
-
-/// Some frames, from a body at rest in a level that has just begun.
-pub(crate) struct ComingRun<'a> {
-    pub start: Vec2,
-    pub inputs: &'a [Input],
 }

@@ -19,7 +19,7 @@ mod usage;
 use std::sync::Arc;
 
 pub(crate) use cache::Cache;
-pub(crate) use interface::{ComingRun, Engine, Profile, Props, SearchCosts, SharedStepper, Stepper};
+pub(crate) use interface::{Engine, Profile, Props, SearchCosts, SharedStepper, Stepper};
 pub(crate) use phase::{BodyFrame, Phase, ProbeRow};
 pub(crate) use plan::{Fixture, FixtureShape, Plan, PlannedBody, Remark};
 pub(crate) use usage::{switches, uses, why_unused};

@@ -3,6 +3,7 @@
 mod breakpoint;
 mod csv;
 pub(crate) mod cure;
+mod dead_end;
 mod depth;
 mod diagnosis;
 mod episodes;
@@ -17,6 +18,7 @@ mod witnessed;
 pub(crate) use breakpoint::{Breakpoints, FrameEnd, Quantity, Relation, VariableWatch};
 pub(crate) use csv::{Aside, ExtraColumns, write_csv, write_csv_of};
 pub(crate) use cure::diagnose;
+pub(crate) use dead_end::{DeadEnd, LOST_S, could_be_a_trap, escape_attempt};
 pub(crate) use diagnosis::{Cure, Diagnosis};
 pub(crate) use episodes::{EPISODE_GAP, Episode, GlitchLog};
 pub(crate) use witnessed::diagnosis_of;

@@ -49,7 +49,7 @@ pub(crate) struct Underlay {
     pub first_layer: usize,
     /// By layer and object, the thing that each piece of art is of, as it began.
     pub things_drawn: BTreeMap<(usize, usize), Thing>,
-    pub(super) world: LiveWorld,
+    pub world: LiveWorld,
     /// The nodes that were seen to move.
     pub(super) moving: Vec<String>,
 }

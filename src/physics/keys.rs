@@ -68,6 +68,10 @@ impl Keys {
         Some(Self(self.0, OtherKeys::of(names)?))
     }
 
+    pub(crate) fn without_others(self) -> Self {
+        Self(self.0, OtherKeys::NONE)
+    }
+
     /// In order of name. Our own engines heed none of them.
     pub(crate) fn others(self) -> impl Iterator<Item = String> {
         self.1.names().as_ref().clone().into_iter()
@@ -82,7 +86,7 @@ impl std::ops::BitOr for Keys {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        self.set(other, true)
+        Self(self.0 | other.0, if self.1 == OtherKeys::NONE { other.1 } else { self.1 })
     }
 }
 

@@ -239,7 +239,7 @@ fn check_map(
     outcome.findings = problems_of(opened, scope, &Artwork::decode(&opened.level.file.map), progress)?;
     let searched = game.and_then(|game| {
         outcome.findings.extend(game.iter().flat_map(|game| game.linked.script_errors()).map(Finding::from));
-        check_routes(opened, scope, game.as_ref(), search, progress, &mut outcome)
+        check_routes(opened, scope, options, search, progress, &mut outcome)
     });
     outcome.findings.extend(searched.err().map(Finding::from));
     Ok(outcome)

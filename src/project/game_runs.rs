@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::Vec2;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, counted, quoted, short_pair};
-use crate::judge::{Episode, GlitchLog, diagnose};
+use crate::judge::{DeadEnd, Episode, GlitchLog, diagnose};
 use crate::sim::{Recording, Run, RunParting, Take, Timeline};
 use crate::source::{Source, Takes};
 use crate::task::Progress;
@@ -20,7 +20,8 @@ pub(crate) fn recording_of(source: &Source, take: &Take, folder: Option<&Path>) 
         return Recording::new(&source.level, take, folder);
     }
     let (run, failure) = played(source, take)?;
-    let shows = failure.map(|failure| failure.kind).or_else(|| code_of(first_glitch(&run, 0..=usize::MAX)));
+    let shows = failure.map(|failure| failure.kind).or_else(|| dead_end_in(&run, take).map(DeadEnd::code));
+    let shows = shows.or_else(|| code_of(first_glitch(&run, 0..=usize::MAX)));
     Ok(Recording::of_a_game(&run, take, shows, folder))
 }
 
@@ -44,6 +45,11 @@ pub(crate) fn recording_of_a_stretch(
         played.judged_from = Some(*frames.start()).filter(|first| *first > 0);
     }
     Ok(recording)
+}
+
+fn dead_end_in(run: &Run, take: &Take) -> Option<DeadEnd> {
+    let frames = 1..=run.last().min(take.script.frames());
+    DeadEnd::of(&take.script, &frames.map(|frame| run.bodies(frame)[0]).collect::<Vec<_>>())
 }
 
 fn code_of(episode: Option<Episode>) -> Option<Code> {
@@ -114,7 +120,13 @@ fn bug_in(recording: &Recording, recorded: Option<&Run>, take: &Take, judged_fro
     let seen = recorded.and_then(|run| first_glitch(run, judged_from..=usize::MAX)).as_ref().map(KeptBug::of);
     seen.or_else(|| {
         let code = recording.played_in_game.as_ref()?.shows.clone()?;
-        Some(KeptBug { code, frame: take.script.frames(), corner: recording.end_position() })
+        // A fall ends far from the hole that it began at.
+        let last_footing = recorded.filter(|_| code == Code::OutOfLevel.name()).and_then(|run| {
+            let frame = (0..=run.last()).rfind(|frame| run.bodies(*frame)[0].is_grounded())?;
+            Some((frame, run.bodies(frame)[0].position))
+        });
+        let (frame, corner) = last_footing.unwrap_or((take.script.frames(), recording.end_position()));
+        Some(KeptBug { code, frame, corner })
     })
 }
 
@@ -149,6 +161,8 @@ fn verify_in_the_game(
         Some((glitch.in_place(format!("frame {}", episode.first)), episode.first))
     } else if let Some(failure) = failure {
         Some((Diagnostic { file: None, ..failure }, run.last() + 1))
+    } else if let Some(dead_end) = dead_end_in(&run, take) {
+        Some((dead_end.diagnostic(), take.script.frames()))
     } else if let Some(bug) = &bug {
         let of_the_path =
             parting.and_then(|parting| parting.of_the_path).or_else(|| recording.first_difference_from(&run));

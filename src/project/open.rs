@@ -61,6 +61,8 @@ pub(crate) struct Options {
     pub forgives_settings_file: bool,
     /// The user's own game, for whatever can play it. Opening a level does not start it.
     pub game: Option<GameRequest>,
+    /// Where `check` keeps the routes that it finds in that game, in place of this user's cache.
+    pub routes_file: Option<PathBuf>,
     /// The window starts it once the level is open.
     pub starts_a_game_later: bool,
 }

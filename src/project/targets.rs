@@ -1,17 +1,19 @@
 //! The places that must stay in reach: those that the settings file lists, and the level's exits.
 
+use super::routes::{KnownRoute, KnownRoutes};
+use crate::physics::Kind;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::entries::is_about;
 use super::outcome::{CheckOutcome, Undone};
-use super::{Catalogue, Config, Opened, Options, RequiredTarget, StartedGame};
+use super::{Catalogue, Config, Opened, Options, RequiredTarget};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted};
 use crate::files;
 use crate::finding::Finding;
 use crate::import::{self, LevelAddress, Scope};
-use crate::search::Arena;
-use crate::search::reach::{Destination, Goal, Proof, Reach, ReachOptions, Route, Verdict};
+use crate::search::reach::{Destination, Goal, Reach, ReachOptions, Route, Verdict};
+use crate::search::{Arena, PlayEnd};
 use crate::sim::Script;
 use crate::task::Progress;
 
@@ -19,6 +21,8 @@ pub(super) const ANOTHER_ROUTE: &str = "the old inputs fail, but another route e
 
 /// It keeps a check of many levels quick.
 const MOST_STATES_FOR_AN_EXIT: usize = 200_000;
+/// There may be none.
+const MOST_FRAMES_FOR_AN_UNNAMED_EXIT: usize = 100_000;
 
 /// Each with its index in the settings file.
 pub(super) fn targets_of(opened: &Opened, scope: Scope) -> Vec<(usize, &RequiredTarget)> {
@@ -42,34 +46,35 @@ enum Demand {
     Exit,
 }
 
+struct SoughtGoal {
+    goal: Goal,
+    demand: Demand,
+    /// A game has got there before, by a route that now fails.
+    was_reached: bool,
+}
+
 pub(super) fn check_routes(
-    opened: &mut Opened,
+    opened: &Opened,
     scope: Scope,
-    game: Option<&StartedGame>,
+    options: &Options,
     search: ReachOptions,
     progress: &Progress,
     outcome: &mut CheckOutcome,
 ) -> Result<()> {
     // A room is searched as a part of its world.
-    let mut exits = if scope == Scope::Room { Vec::new() } else { Goal::exits(&opened.level) };
-    let has_work = !exits.is_empty() || !targets_of(opened, scope).is_empty();
-    if let Some(game) = game.filter(|_| has_work) {
-        let measurement = game.measurement(progress)?;
-        outcome.findings.extend(measurement.warnings.into_iter().map(Finding::from));
-        opened.game = Some(measurement.linked);
-    }
-    if !has_work {
+    let mut exits = if scope == Scope::Room { Vec::new() } else { exits_of(opened) };
+    if exits.is_empty() && targets_of(opened, scope).is_empty() {
         outcome.undone.extend((scope != Scope::Room).then_some(Undone::NoExit));
         return Ok(());
     }
 
-    let arena = search.arena(&opened.source(), opened.take.clone())?;
+    let mut arena = search.arena(&opened.source(), opened.take.clone())?;
     let mut wanted = Vec::new();
     for (index, target) in targets_of(opened, scope) {
         let in_its_entry =
             |error: Diagnostic| error.in_place(format!("targets[{index}] of the settings file"));
         let demand = Goal::of(arena.level(), &target.to).and_then(|goal| {
-            exits.retain(|exit| !exit.bounds().touches(&goal.bounds()));
+            exits.retain(|exit| exit.has_a_place() && !exit.bounds().touches(&goal.bounds()));
             Ok(demand_left(&arena, &goal, target)?.map(|demand| (goal, demand)))
         });
         match demand {
@@ -77,45 +82,99 @@ pub(super) fn check_routes(
             Err(error) => outcome.findings.push(in_its_entry(error).into()),
         }
     }
-    let budget =
-        if wanted.is_empty() { search.budget.or(Some(MOST_STATES_FOR_AN_EXIT)) } else { search.budget };
+    let budget = search.budget.or(match &exits[..] {
+        _ if !wanted.is_empty() => None,
+        [only] if !only.has_a_place() => Some(MOST_FRAMES_FOR_AN_UNNAMED_EXIT),
+        _ => (!arena.is_played()).then_some(MOST_STATES_FOR_AN_EXIT),
+    });
     wanted.extend(exits.into_iter().map(|exit| (exit, Demand::Exit)));
-    if wanted.is_empty() {
+    let known =
+        arena.is_played().then(|| KnownRoutes::of(&opened.level.file, options.routes_file.as_deref()));
+    let mut known = known.transpose()?;
+    let mut sought = Vec::new();
+    for (goal, demand) in wanted {
+        let earlier = known
+            .as_ref()
+            .and_then(|known| known.to(&goal.name))
+            .filter(|_| demand != Demand::ListedWithInputs);
+        if let Some(KnownRoute { inputs, until }) = earlier {
+            let script = Script::parse(inputs, arena.settings().frame_time())?;
+            let mut as_then = goal.clone();
+            as_then.sign = until.clone();
+            if Route::confirmed(&arena, &script, &as_then)?.is_some_and(|route| route.glitch.is_none()) {
+                continue;
+            }
+            arena.guides.push(script);
+        }
+        sought.push(SoughtGoal { goal, demand, was_reached: earlier.is_some() });
+    }
+    if sought.is_empty() {
         return Ok(());
     }
-    let (goals, demands): (Vec<Goal>, Vec<Demand>) = wanted.into_iter().unzip();
+    let goals = sought.iter().map(|sought| sought.goal.clone()).collect();
+    let budget = if sought.iter().any(|sought| sought.was_reached) { search.budget } else { budget };
     let reach = Reach::towards(goals, arena, ReachOptions { budget, ..search }, progress)?;
-    for ((goal, verdict), demand) in reach.goals.iter().zip(demands) {
-        if *verdict == Verdict::OutOfBudget {
+    for ((found, verdict), sought) in reach.goals.iter().zip(sought) {
+        if let Some((known, route)) = known.as_mut().zip(verdict.route()).filter(|_| verdict.is_fair()) {
+            let inputs = route.take.script.to_text(reach.arena.settings().frame_time());
+            known.keep(sought.goal.name.clone(), KnownRoute { inputs, until: found.sign.clone() })?;
+        }
+        if verdict.route().is_none()
+            && !sought.goal.has_a_place()
+            && sought.demand == Demand::Exit
+            && !sought.was_reached
+        {
+            outcome.undone.push(Undone::NoExit);
+            continue;
+        } else if is_cut_short(verdict, &reach) {
             outcome.undone.push(Undone::OutOfBudget);
-        } else if reach.basis_of(verdict).is_a_guess() {
+        } else if reach.basis().is_a_guess() {
             outcome.undone.push(Undone::OnlyGuessed);
         }
-        outcome.findings.extend(finding_on(goal, verdict, demand, &reach));
+        outcome.findings.extend(finding_on(&sought, verdict, &reach));
     }
     Ok(())
+}
+
+/// A running game's exit need not be named as one.
+fn exits_of(opened: &Opened) -> Vec<Goal> {
+    let level = &opened.level;
+    let named = Goal::exits(level);
+    let has_areas = level.file.underlay.is_some() && Goal::has_areas_in(level);
+    if named.is_empty() && has_areas { vec![Goal::any(Kind::Exit, level)] } else { named }
+}
+
+fn is_cut_short(verdict: &Verdict, reach: &Reach) -> bool {
+    match verdict {
+        Verdict::Unreached { .. } => reach.end_of_play() != Some(PlayEnd::Done),
+        verdict => *verdict == Verdict::OutOfBudget,
+    }
 }
 
 /// `None` if the target's own inputs still get there.
 fn demand_left(arena: &Arena, goal: &Goal, target: &RequiredTarget) -> Result<Option<Demand>> {
     let Some(inputs) = &target.inputs else { return Ok(Some(Demand::Listed)) };
-    let route = Route::confirmed(arena, Script::parse(inputs, arena.settings().frame_time())?, goal)?;
+    let route = Route::confirmed(arena, &Script::parse(inputs, arena.settings().frame_time())?, goal)?;
     Ok(route.is_none_or(|route| route.glitch.is_some()).then_some(Demand::ListedWithInputs))
 }
 
-fn finding_on(goal: &Goal, verdict: &Verdict, demand: Demand, reach: &Reach) -> Option<Finding> {
-    let basis = reach.basis_of(verdict);
+fn finding_on(sought: &SoughtGoal, verdict: &Verdict, reach: &Reach) -> Option<Finding> {
+    let SoughtGoal { goal, demand, was_reached } = sought;
+    let basis = reach.basis().clone();
     let (code, message) = match verdict.route() {
-        Some(route) if route.proof == Proof::ModelAlone => (Code::NoRoute, reach.words_for(verdict)),
+        None if *was_reached => (
+            Code::NoRoute,
+            format!("the route that got there before now fails, and it was {}", reach.words_for(verdict)),
+        ),
         Some(route) if route.glitch.is_some() => (Code::RouteNeedsGlitch, reach.words_for(verdict)),
-        Some(_) if demand == Demand::ListedWithInputs => (Code::RouteChanged, ANOTHER_ROUTE.to_owned()),
+        Some(_) if *demand == Demand::ListedWithInputs => (Code::RouteChanged, ANOTHER_ROUTE.to_owned()),
         Some(_) => return None,
         None => (Code::NoRoute, reach.words_for(verdict)),
     };
-    let place = if demand == Demand::Exit { goal.label() } else { format!("target {}", goal.name) };
+    let place = if *demand == Demand::Exit { goal.label() } else { format!("target {}", goal.name) };
     let mut diagnostic = Diagnostic::new(code, message).in_place(place).at(goal.bounds().center());
     // Nobody has asked for an exit, so it fails the check only where that is sure.
-    if demand == Demand::Exit && (basis.is_a_guess() || *verdict == Verdict::OutOfBudget) {
+    if *demand == Demand::Exit && !was_reached && (basis.is_a_guess() || is_cut_short(verdict, reach)) {
         diagnostic.severity = Severity::Note;
     }
     Some(Finding { basis: Some(basis), ..with_route(diagnostic, verdict, &reach.arena) })

@@ -12,7 +12,7 @@ use crate::level::Level;
 use crate::physics::settings::Overrides;
 use crate::physics::{Body, CollisionLayer, Dynamics, Happening, Input, Keys, Kinds, Settings, World};
 use crate::sim::{Script, Take};
-use crate::source::{Instance, Source};
+use crate::source::{GoingBack, Instance, Source};
 
 /// Crates that were placed in mid-air get this long to come to rest.
 const SETTLING_S: f32 = 2.0;
@@ -25,6 +25,8 @@ pub(crate) struct Arena {
     /// As it begins, with the player alone in it and any props at rest.
     pub world: World,
     pub basis: Basis,
+    /// Lives that the user has played from the start. A search by play begins with them.
+    pub guides: Vec<Script>,
     /// A body that leaves these is flying off for ever.
     pub(super) limits: Aabb,
     pub(super) are_hazards_fatal: bool,
@@ -61,7 +63,16 @@ impl Arena {
                 + 2.0 * settings.body_size().max_element(),
         );
         let basis = Self::with_the_start(source.basis(&setup.overrides), source, &setup);
-        Ok(Self { source: source.clone(), setup, world, basis, limits, are_hazards_fatal: true, costs })
+        Ok(Self {
+            source: source.clone(),
+            setup,
+            world,
+            basis,
+            guides: Vec::new(),
+            limits,
+            are_hazards_fatal: true,
+            costs,
+        })
     }
 
     fn with_the_start(basis: Basis, source: &Source, setup: &Take) -> Basis {
@@ -81,14 +92,9 @@ impl Arena {
         Ok(Self { are_hazards_fatal: false, ..Self::new(source, setup.with(&no_respawn))? })
     }
 
-    /// The same under the source's stand-in, if it has one.
-    pub(crate) fn stand_in(&self) -> Result<Option<Self>> {
-        if self.source.stand_in().is_none() {
-            return Ok(None);
-        }
-        let (model, setup) = self.setup.clone().modelled(&self.source);
-        let build = if self.are_hazards_fatal { Self::new } else { Self::with_harmless_hazards };
-        Ok(Some(Self { basis: self.source.basis_of_a_model(&self.setup.overrides), ..build(&model, setup)? }))
+    /// Whether it is searched by playing it, since it cannot be put from state to state.
+    pub(crate) fn is_played(&self) -> bool {
+        self.source.abilities().going_back == GoingBack::ByReplay
     }
 
     pub(crate) fn level(&self) -> &Arc<Level> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::origin::FrameOrigin;
 use super::{GoingBack, Source, model};
 use crate::diagnostic::Result;
-use crate::engine::{Cache, ComingRun, Props, SharedStepper};
+use crate::engine::{Cache, Props, SharedStepper};
 use crate::frame::Frame;
 use crate::physics::settings::Solver;
 use crate::physics::{Body, Input, Keys, LevelState, PersonsTurn, World};
@@ -117,10 +117,10 @@ impl Instance {
         }
     }
 
-    /// Says which runs will be played next, each after [`Self::put_player`]. It changes no result.
-    pub(crate) fn foresee_runs(&mut self, runs: &[ComingRun<'_>]) {
+    /// See [`Stepper::skim`](crate::engine::Stepper::skim).
+    pub(crate) fn skim(&mut self, skims: bool) {
         if let Some(stepper) = self.outside_stepper() {
-            stepper.borrow_mut().foresee_runs(runs);
+            stepper.borrow_mut().skim(skims);
         }
     }
 

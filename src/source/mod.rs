@@ -165,6 +165,11 @@ impl Source {
         self.origin.tunables()
     }
 
+    /// What it heeds beside the six keys, as an input script names them.
+    pub(crate) fn other_controls(&self) -> Vec<String> {
+        self.origin.other_controls()
+    }
+
     /// Says that another run from the start is likely soon. It changes no result.
     pub(crate) fn get_ready(&self) {
         self.origin.get_ready();

@@ -40,6 +40,10 @@ pub(super) trait FrameOrigin: Send + Sync {
         &[]
     }
 
+    fn other_controls(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     fn get_ready(&self) {}
 
     fn first_facts(&self) -> Option<Arc<FrameFacts>> {

@@ -1,6 +1,7 @@
 //! Lints, reach and the glitch hunt, each worked out in the background from what the view asks for.
 
-use std::sync::{Arc, OnceLock};
+use crate::process::locked;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use glam::Vec2;
@@ -10,15 +11,15 @@ use crate::geom::Aabb;
 use crate::lint;
 use crate::map::Artwork;
 use crate::physics::settings::Overrides;
-use crate::search::Arena;
 use crate::search::hunt::{Hunt, HuntOptions, hunt};
 use crate::search::reach::{
-    Advice, Difference, Exploration, Extent, Goal, JumpSlack, Reach, ReachOptions, SoFar, Stand, Verdict,
+    Advice, Difference, Extent, Goal, JumpSlack, Reach, ReachOptions, ReachRequest, SoFar, Stand, Verdict,
     preview,
 };
+use crate::search::{Arena, PlayEnd, lives_in};
 use crate::session::{Scenario, Session};
-use crate::sim::{Event, Start, Take};
-use crate::source::Takes;
+use crate::sim::{Event, Script, Start, Take};
+use crate::source::{GoingBack, Takes};
 use crate::task::{Derived, Progress};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,7 +78,8 @@ pub(super) struct Checks {
     lints: Derived<Scenario, Vec<Finding>>,
     explored: Derived<(Scenario, Overrides, ReachOptions), (Explored, Arc<Reach>)>,
     /// Set by the search that is running, once it has something to show.
-    so_far: Arc<OnceLock<SoFar>>,
+    latest: Arc<Mutex<Option<SoFar>>>,
+    so_far: Option<SoFar>,
     /// The ground under settings that the search on show has yet to catch up with.
     previewed: Derived<(Scenario, ReachOptions), Vec<Stand>>,
     /// The search under the saved settings, which outlives many changes to the present ones.
@@ -110,7 +112,7 @@ impl Checks {
     }
 
     pub(super) fn so_far(&self) -> Option<&SoFar> {
-        self.explored.progress().and(self.so_far.get())
+        self.explored.progress().and(self.so_far.as_ref())
     }
 
     pub(super) fn previewed(&self) -> Option<&[Stand]> {
@@ -152,6 +154,7 @@ impl Checks {
     ) {
         // First, so that what follows from a search begins in the frame in which it ends. No other frame may come.
         self.previewed.poll(Duration::ZERO);
+        self.so_far = locked(&self.latest).take().or(self.so_far.take());
         if self.explored.poll(Duration::ZERO) {
             self.advised = Derived::default();
             self.previewed = Derived::default();
@@ -175,17 +178,19 @@ impl Checks {
         let options = wishes.reach_options;
         let scenario = without_respawn(scenario_of(session, wishes));
         let is_searched = self.explored.key().is_some_and(|(searched, ..)| *searched == scenario);
-        if !wishes.wants_reach || is_searched || self.previewed.progress().is_some() {
+        // A game has nothing that could keep up.
+        let is_slow = scenario.source.abilities().going_back == GoingBack::ByReplay;
+        if !wishes.wants_reach || is_slow || is_searched || self.previewed.progress().is_some() {
             return;
         }
         if self.previewed.key().is_some_and(|(previewed, _)| *previewed == scenario) {
-            return self.ask_for_reach(scenario, session.saved_overrides(), options);
+            return self.ask_for_reach(scenario, session, options);
         }
         self.explored.cancel();
         self.advised = Derived::default();
         self.previewed.ask((scenario, options), |(Scenario { source, take, .. }, _)| {
-            let (model, take) = take.clone().modelled(source);
-            move |progress: &Progress| preview(&options.arena(&model, take)?, options, progress)
+            let (source, take) = (source.clone(), take.clone());
+            move |progress: &Progress| preview(&options.arena(&source, take)?, options, progress)
         });
     }
 
@@ -202,8 +207,11 @@ impl Checks {
             None => self.hunted = Derived::default(),
             Some(seed) => self.hunted.ask((scenario.clone(), seed), |_| {
                 let Scenario { source, take, .. } = scenario.clone();
+                let guides = guides_in(session);
                 move |progress: &Progress| {
-                    hunt(&Arena::new(&source, take)?, HuntOptions { seed, trials: None }, progress)
+                    let mut arena = Arena::new(&source, take)?;
+                    arena.guides = guides;
+                    hunt(&arena, HuntOptions { seed, ..HuntOptions::default() }, progress)
                 }
             }),
         }
@@ -212,13 +220,18 @@ impl Checks {
                 Default::default();
             return;
         }
-        self.ask_for_reach(scenario, session.saved_overrides(), wishes.reach_options);
+        self.ask_for_reach(scenario, session, wishes.reach_options);
         let Some((explored, _)) = self.explored.value().filter(|_| self.explored.progress().is_none()) else {
             return;
         };
         self.advised.ask((), |()| {
             let reach = explored.reach.clone();
-            move |progress: &Progress| reach.advice(progress)
+            move |progress: &Progress| {
+                if reach.end_of_play() == Some(PlayEnd::Stopped) {
+                    progress.wrap_up();
+                }
+                reach.advice(progress)
+            }
         });
         if let Some(goal) = wishes.route_to.take() {
             let reach = explored.reach.clone();
@@ -233,7 +246,7 @@ impl Checks {
                         .flatten();
                     let mut path = Vec::new();
                     if let Some(route) = verdict.route() {
-                        route.take.play(reach.source_of(route), |simulation, _| {
+                        route.take.play(&reach.arena.source, |simulation, _| {
                             path.push(simulation.player().bounds().center());
                             Ok(true)
                         })?;
@@ -250,8 +263,8 @@ impl Checks {
         }
     }
 
-    fn ask_for_reach(&mut self, scenario: Scenario, saved: &Overrides, options: ReachOptions) {
-        let saved = without_respawn(as_saved(&scenario, saved)).take.overrides;
+    fn ask_for_reach(&mut self, scenario: Scenario, session: &Session, options: ReachOptions) {
+        let saved = without_respawn(as_saved(&scenario, session.saved_overrides())).take.overrides;
         let scenario = without_respawn(scenario);
         self.explored.ask((scenario, saved, options), |(now, saved, _)| {
             // A game owns its settings, so no change of ours is one to it.
@@ -268,28 +281,28 @@ impl Checks {
                 .map(|(_, reach)| reach.clone());
             self.advised = Derived::default();
             self.routed = Derived::default();
-            self.so_far = Arc::default();
-            let so_far = self.so_far.clone();
+            self.so_far = None;
+            self.latest = Arc::default();
+            let latest = self.latest.clone();
+            let guides = guides_in(session);
             move |progress: &Progress| {
-                let begin = |Scenario { source, take, .. }: &Scenario| {
+                let explore = |Scenario { source, take, .. }: &Scenario, show: Option<&dyn Fn(SoFar)>| {
                     let goals = Goal::pickups_and_exits(&source.level);
-                    let arena = options.arena(source, take.clone())?;
-                    Exploration::begin(goals, arena, options, Extent::Everywhere, progress)
+                    let mut arena = options.arena(source, take.clone())?;
+                    arena.guides.clone_from(&guides);
+                    Reach::new(
+                        ReachRequest { goals, arena, options, extent: Extent::Everywhere, show },
+                        progress,
+                    )
                 };
                 let reach = match &known {
                     Some(baseline) if now == before => baseline.clone(),
-                    _ => {
-                        let exploration = begin(&now)?;
-                        if let Some(found) = exploration.so_far() {
-                            so_far.get_or_init(|| found);
-                        }
-                        Arc::new(exploration.finish(progress)?)
-                    }
+                    _ => Arc::new(explore(&now, Some(&|so_far| *locked(&latest) = Some(so_far)))?),
                 };
                 let baseline = match known {
                     Some(baseline) => baseline,
                     None if now == before => reach.clone(),
-                    None => Arc::new(begin(&before)?.finish(progress)?),
+                    None => Arc::new(explore(&before, None)?),
                 };
                 let changes = (now != before).then(|| [baseline.beyond(&reach), reach.beyond(&baseline)]);
                 Ok((
@@ -299,6 +312,14 @@ impl Checks {
             }
         });
     }
+}
+
+/// What the user has played of this level in their game, from its own start.
+fn guides_in(session: &Session) -> Vec<Script> {
+    let run = session.timeline();
+    let is_played = run.source().abilities().going_back == GoingBack::ByReplay;
+    let scene = run.level().file.underlay.as_ref().map(|underlay| &*underlay.scene);
+    if is_played && run.take().start.at.is_none() { lives_in(run, scene) } else { Vec::new() }
 }
 
 fn scenario_of(session: &Session, wishes: &Wishes) -> Scenario {

@@ -2,6 +2,7 @@
 
 use crate::geom::Aabb;
 use crate::import::FilePlace;
+use crate::judge::Cure;
 use crate::level::sketch::{Brush, Sketch};
 use crate::map::Spot;
 use crate::sim::Take;
@@ -103,6 +104,13 @@ impl<'a> Pass<'a> {
         let around =
             Aabb::new(catch.at, catch.at).grown(3.0 * self.session().now().world.settings.body_height);
         self.view.camera.close_in_on(around, cursor);
+    }
+
+    pub(super) fn apply(&mut self, cure: &Cure) {
+        self.send(match cure.tuning.clone() {
+            Some((name, value)) => Command::Tune { changes: vec![(name, Some(value))], from: 0 },
+            None => Command::ReplayWith(cure.overrides.clone()),
+        });
     }
 
     /// The user's own run stays in view behind it.

@@ -1,9 +1,9 @@
-//! A hunt's glitches by their cause, which is known by the change that mends them.
+//! A hunt's glitches by their cause, which is known by the change that mends them, or by the line of a script.
 
 use std::cmp::Reverse;
 
 use super::{Catch, Hunt};
-use crate::diagnostic::{counted, short};
+use crate::diagnostic::{ScriptLine, counted, short};
 use crate::judge::Cure;
 use crate::physics::GlitchKind;
 
@@ -24,6 +24,7 @@ const WORST_FIRST: [GlitchKind; 9] = [
 pub(crate) struct SharedCause {
     /// `None` for glitches of one kind that no change of setting mends.
     pub cure: Option<Cure>,
+    pub script: Option<ScriptLine>,
     /// The worst first.
     pub kinds: Vec<GlitchKind>,
     /// Indices into the hunt's catches, the worst first. It is never empty.
@@ -49,12 +50,15 @@ pub(super) fn by_cause(catches: &[Catch]) -> Vec<SharedCause> {
         let catch = &catches[index];
         let cure = catch.diagnosis.cures.first();
         let shares_it = |cause: &&mut SharedCause| {
-            cause.cure.as_ref() == cure && (cure.is_some() || cause.kinds == [catch.kind])
+            let is_known = cure.is_some() || cause.script.is_some();
+            (cause.cure.as_ref(), &cause.script) == (cure, &catch.diagnosis.script)
+                && (is_known || cause.kinds == [catch.kind])
         };
         match causes.iter_mut().find(shares_it) {
             Some(cause) => cause.add(index, catch),
             None => causes.push(SharedCause {
                 cure: cure.cloned(),
+                script: catch.diagnosis.script.clone(),
                 kinds: vec![catch.kind],
                 members: vec![index],
                 slow_frame_s: catch.slow_frame_s,
@@ -84,7 +88,8 @@ impl SharedCause {
     /// `tunnel and embed in 12 places`.
     pub(crate) fn title(&self) -> String {
         let kinds: Vec<&str> = self.kinds.iter().map(|kind| kind.key()).collect();
-        format!("{} in {}", kinds.join(" and "), counted(self.members.len(), "place"))
+        let line = self.script.as_ref().map(|line| format!(", by {line}")).unwrap_or_default();
+        format!("{} in {}{line}", kinds.join(" and "), counted(self.members.len(), "place"))
     }
 
     /// Who can meet it.

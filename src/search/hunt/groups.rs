@@ -1,6 +1,7 @@
 //! Gathering glitches by place and cause. A fault that runs along a whole floor is one finding.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use super::trial::{Sighting, Signature};
 use crate::geom::Aabb;
@@ -27,9 +28,18 @@ impl Groups {
         Self { near_px, all: Vec::new(), has_overflowed: false }
     }
 
-    /// Those met at the usual frame rate, and most often, come first. Returns whether any were dropped.
+    /// Those met at the usual frame rate, and most often, come first, with some of each kind. Returns whether any were dropped.
     pub(super) fn keep_the_likeliest(&mut self, most: usize) -> bool {
         self.all.sort_by_key(|group| (group.best[0].is_slow, Reverse(group.times), group.best[0].trial));
+        let mut counts = BTreeMap::new();
+        let rank_in_its_kind = |group: SamePlace| {
+            let rank: &mut usize = counts.entry(group.best[0].signature.kind).or_default();
+            *rank += 1;
+            (*rank, group)
+        };
+        let mut ranked: Vec<_> = std::mem::take(&mut self.all).into_iter().map(rank_in_its_kind).collect();
+        ranked.sort_by_key(|(rank, _)| *rank);
+        self.all = ranked.into_iter().map(|(_, group)| group).collect();
         let has_more = self.all.len() > most;
         self.all.truncate(most);
         has_more

@@ -1,5 +1,6 @@
 //! Playing a level at random to make its source glitch or fail.
 
+mod by_play;
 mod causes;
 mod confirm;
 mod failures;
@@ -19,23 +20,21 @@ pub(crate) use causes::SharedCause;
 pub(crate) use failures::GameFailure;
 
 use self::confirm::{Confirmation, confirm};
-use self::feeding::{PlayedTrials, play_trials};
+use self::feeding::play_trials;
 use self::groups::SamePlace;
 use self::plan::TrialPlan;
-use self::trial::place_of;
+use self::trial::{Sighting, Trial, place_of};
 use super::arena::Arena;
+use super::play::Coverage;
 use crate::diagnostic::{Basis, Code, Diagnostic, Result, Severity, counted};
 use crate::finding::Finding;
-use crate::judge::Diagnosis;
-use crate::judge::GlitchLog;
-use crate::judge::diagnose;
+use crate::judge::{Diagnosis, Episode, GlitchLog, diagnose};
 use crate::physics::GlitchKind;
 use crate::sim::{Take, Timeline};
-use crate::source::GoingBack;
 use crate::task::Progress;
 
 /// Where each replay is another program's work.
-const MOST_PLACES_SHRUNK: usize = 24;
+const MOST_PLACES_SHRUNK: usize = 12;
 /// At 16 px tiles, glitches this near each other are in one place.
 const NEAR_PX: f32 = 24.0;
 
@@ -44,6 +43,8 @@ pub(crate) struct HuntOptions {
     pub seed: u64,
     /// `None` for a number in proportion to the ground that the body can reach.
     pub trials: Option<usize>,
+    /// The most frames that a game is to play.
+    pub budget: Option<usize>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -56,7 +57,9 @@ pub(crate) struct Hunt {
     pub trials: usize,
     /// There were too many places to keep them all.
     pub is_cut_short: bool,
-    /// In the user's own game: the keys that crash or hang it.
+    /// Only in the user's own game.
+    pub coverage: Option<Coverage>,
+    /// In the user's own game: the keys that crash or hang it, or lead to a dead end.
     pub failures: Vec<GameFailure>,
     /// In the user's own game: what looked like a glitch, and was a difference from the map or did not happen again.
     pub remarks: Vec<Diagnostic>,
@@ -78,26 +81,37 @@ pub(crate) struct Catch {
 }
 
 pub(crate) fn hunt(arena: &Arena, options: HuntOptions, progress: &Progress) -> Result<Hunt> {
-    let plan = TrialPlan::new(arena, options.seed, progress)?;
-    let wanted = options.trials.unwrap_or(plan.usual_trials());
-    progress.begin("Playing", Some(wanted));
-    let PlayedTrials { count, mut groups, failures } = play_trials(arena, &plan, wanted, progress)?;
     let mut hunt = Hunt {
         basis: arena.basis.clone(),
         catches: Vec::new(),
         causes: Vec::new(),
-        trials: count,
-        is_cut_short: groups.has_overflowed || count < wanted,
+        trials: 0,
+        is_cut_short: false,
+        coverage: None,
         failures: Vec::new(),
         remarks: Vec::new(),
     };
-    if arena.source.abilities().going_back == GoingBack::ByReplay {
-        hunt.is_cut_short |= groups.keep_the_likeliest(MOST_PLACES_SHRUNK);
+    let afresh = &Arena::new(&arena.source.afresh(), arena.setup.clone())?;
+    if arena.is_played() {
+        let mut played = by_play::play(arena, options, progress)?;
+        hunt.trials = played.trials;
+        hunt.coverage = Some(played.coverage);
+        hunt.is_cut_short = played.groups.keep_the_likeliest(MOST_PLACES_SHRUNK) || played.was_stopped;
+        hunt.confirm_each(
+            &played.groups.all,
+            |sighting| played.trial_of(sighting, arena),
+            [arena, afresh],
+            progress,
+        )?;
+        hunt.shrink_failures(played.failures, arena, afresh, progress)?;
+    } else {
+        let plan = TrialPlan::new(arena, options.seed, progress)?;
+        hunt.trials = options.trials.unwrap_or(plan.usual_trials());
+        progress.begin("Playing", Some(hunt.trials));
+        let groups = play_trials(arena, &plan, hunt.trials, progress)?;
+        hunt.is_cut_short = groups.has_overflowed;
+        hunt.confirm_each(&groups.all, |sighting| plan.trial(sighting.trial), [arena, afresh], progress)?;
     }
-
-    progress.begin("Shrinking", Some(groups.all.len()));
-    hunt.confirm_each(&groups.all, &plan, arena, progress)?;
-    hunt.shrink_failures(failures, &plan, arena, progress)?;
     hunt.causes = causes::by_cause(&hunt.catches);
     Ok(hunt)
 }
@@ -110,12 +124,13 @@ impl Hunt {
     fn confirm_each(
         &mut self,
         groups: &[SamePlace],
-        plan: &TrialPlan<'_>,
-        arena: &Arena,
+        trial_of: impl Fn(&Sighting) -> Trial + Sync,
+        [arena, afresh]: [&Arena; 2],
         progress: &Progress,
     ) -> Result<()> {
-        let afresh = Arena::new(&arena.source.afresh(), arena.setup.clone())?;
-        let confirm = |group| progress.advance(1).and_then(|()| confirm(group, plan, arena, &afresh));
+        progress.begin("Shrinking", Some(groups.len()));
+        let confirm =
+            |group| progress.advance(1).and_then(|()| confirm(group, &trial_of, [arena, afresh], progress));
         let mut caught = Vec::new();
         let mut not_repeated = 0;
         for confirmation in groups.par_iter().with_max_len(1).map(confirm).collect::<Result<Vec<_>>>()? {
@@ -126,7 +141,6 @@ impl Hunt {
                         self.remarks.push(mismatch);
                     }
                 }
-                Confirmation::BadStart => {}
                 Confirmation::NotRepeated => not_repeated += 1,
             }
         }
@@ -163,12 +177,17 @@ fn without_twins(mut caught: Vec<Catch>, near_px: f32) -> Vec<Catch> {
 }
 
 impl Catch {
-    fn new(arena: &Arena, take: Take, times: usize) -> Result<Option<Self>> {
+    fn new(arena: &Arena, take: Take, kind: GlitchKind, times: usize) -> Result<Option<Self>> {
         let (timeline, outcome) = Timeline::new(&arena.source, &take, &Progress::default());
         outcome?;
         let log = GlitchLog::of(&timeline);
         let longest_s = take.script.inputs().map(|input| input.dt).fold(0.0, f32::max);
-        Ok(log.episodes().iter().find(|episode| episode.glitch.motion.body == 0).map(|episode| Self {
+        let mut episodes = log.episodes().iter().filter(|episode| episode.glitch.motion.body == 0);
+        // In a game, the way there may pass others.
+        let is_at_the_end =
+            |episode: &&Episode| episode.glitch.kind == kind && episode.last == timeline.last();
+        let episode = if arena.is_played() { episodes.find(is_at_the_end) } else { episodes.next() };
+        Ok(episode.map(|episode| Self {
             kind: episode.glitch.kind,
 
             at: place_of(&episode.glitch),

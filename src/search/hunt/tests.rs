@@ -21,7 +21,8 @@ const ROOM: [&str; 9] = [
 fn hunted(settings: &str, seed: u64, trials: usize) -> (Arena, Hunt) {
     let level = drawn(&ROOM);
     let arena = Arena::new(&Source::model(&level), take(&level, settings, Some([20.0, 98.0]), "")).unwrap();
-    let hunt = hunt(&arena, HuntOptions { seed, trials: Some(trials) }, &Progress::default()).unwrap();
+    let hunt =
+        hunt(&arena, HuntOptions { seed, trials: Some(trials), budget: None }, &Progress::default()).unwrap();
     (arena, hunt)
 }
 

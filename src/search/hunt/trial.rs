@@ -4,20 +4,21 @@ use fastrand::Rng;
 use glam::Vec2;
 
 use super::lifts;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::geom::Aabb;
 use crate::judge::Glitch;
 use crate::judge::Judge;
 use crate::judge::cure::switch_that_mends;
+use crate::judge::{DeadEnd, LOST_S, escape_attempt};
 use crate::physics::Body;
 use crate::physics::LevelState;
 use crate::physics::{GlitchKind, Input, Keys, Kinds};
 use crate::search::arena::Arena;
-use crate::sim::{Start, Take};
+use crate::sim::{Script, Start, Take};
 use crate::source::Instance;
 
 /// Long enough for a run-up, a jump and a long fall.
-const LENGTH_S: f32 = 2.0;
+pub(super) const LENGTH_S: f32 = 2.0;
 const MOST_FRAMES: usize = 600;
 const SHOVE_S: f32 = 0.1;
 /// No game that is being played takes longer over a frame, whatever its cap.
@@ -38,6 +39,17 @@ pub(super) struct Signature {
     pub cause: Option<&'static str>,
     /// A script's line raises the same error wherever the player is.
     pub line: Option<usize>,
+}
+
+impl Signature {
+    /// `line` is that of the frame's error, if it has one.
+    pub(super) fn is_of(&self, glitch: &Glitch, line: Option<usize>, near_px: f32) -> bool {
+        let is_there = match self.line {
+            Some(own) => line == Some(own),
+            None => place_of(glitch).distance(self.at) <= near_px,
+        };
+        glitch.kind == self.kind && is_there
+    }
 }
 
 pub(super) struct Sighting {
@@ -117,21 +129,66 @@ impl Trial {
         Self { start, inputs }
     }
 
+    pub(super) fn from_the_start(arena: &Arena, script: &Script, frames: usize) -> Self {
+        Self { start: arena.player().position, inputs: script.inputs().take(frames).collect() }
+    }
+
+    /// With what shows that a dead end of this code is one.
+    pub(super) fn to_the_end(&self, code: Code, arena: &Arena) -> Self {
+        let dt = arena.settings().frame_time();
+        let tail = match code {
+            Code::Stuck => escape_attempt(dt),
+            Code::OutOfLevel => {
+                Script::of_keys([(((LOST_S + LENGTH_S) / dt) as usize, Keys::NONE)].into_iter(), dt)
+            }
+            _ => Script::default(),
+        };
+        Self { start: self.start, inputs: self.inputs.iter().copied().chain(tail.inputs()).collect() }
+    }
+
+    /// Gives the dead end that it comes to, if any, and the body before each of its own frames.
+    pub(super) fn play_to_a_dead_end(
+        &self,
+        code: Code,
+        arena: &Arena,
+    ) -> Result<(Option<DeadEnd>, Vec<Body>)> {
+        let take = self.to_the_end(code, arena).take(arena);
+        let mut bodies = vec![Body { position: self.start, ..arena.player() }];
+        take.play(&arena.source, |simulation, _| {
+            bodies.push(*simulation.player());
+            Ok(true)
+        })?;
+        let dead_end = DeadEnd::of(&take.script, &bodies[1..]);
+        bodies.truncate(self.inputs.len());
+        Ok((dead_end, bodies))
+    }
+
     pub(super) fn take(&self, arena: &Arena) -> Take {
-        let start = Start { at: Some(self.start), ..Start::default() };
+        let is_the_games_own = arena.is_played() && self.start == arena.player().position;
+        let start = if is_the_games_own {
+            arena.setup.start
+        } else {
+            Start { at: Some(self.start), ..Start::default() }
+        };
         Take { start, ..arena.take(self.inputs.iter().copied().collect()) }
     }
 
-    /// With nothing left over from an earlier trial. Gives its first glitch, and the body before each frame up to that.
-    pub(super) fn play_to_a_glitch(&self, arena: &Arena) -> Result<(Option<Glitch>, Vec<Body>)> {
+    /// With nothing left over from an earlier trial. Gives the first glitch that `counts`, and the body before each frame up to that.
+    pub(super) fn play_to_a_glitch(
+        &self,
+        arena: &Arena,
+        counts: impl Fn(&Glitch, Option<usize>) -> bool,
+    ) -> Result<(Option<Glitch>, Vec<Body>)> {
         let mut judge = Judge::of(&arena.source);
         let mut bodies = vec![Body { position: self.start, ..arena.player() }];
         let mut first = None;
         let end = self.take(arena).play(&arena.source, |simulation, input| {
+            let frame = simulation.last_frame(input.keys);
+            let line = frame.facts.and_then(|facts| facts.errors.first()?.line);
             first = judge
-                .glitches_in(simulation.last_frame(input.keys))
+                .glitches_in(frame)
                 .into_iter()
-                .find(|glitch| glitch.motion.body == 0);
+                .find(|glitch| glitch.motion.body == 0 && counts(glitch, line));
             bodies.push(*simulation.player());
             Ok(first.is_none() && !simulation.player().met_danger())
         })?;
@@ -162,7 +219,7 @@ impl Trial {
         }
         let idle = Input { dt: arena.settings().frame_time(), keys: Keys::NONE };
         let inputs = vec![idle; (SHOVE_S / idle.dt).ceil() as usize];
-        match (Self { start: self.start, inputs }).play_to_a_glitch(arena) {
+        match (Self { start: self.start, inputs }).play_to_a_glitch(arena, |_, _| true) {
             // That is what a hunt for failures is after.
             Err(error) if error.kind.is_a_games_failure() => Ok(false),
             played => Ok(played?.0.is_some_and(|glitch| glitch.kind != GlitchKind::ScriptError)),
@@ -199,8 +256,10 @@ impl Trial {
                 world.bodies_mut()[0] = before;
                 world.state = level_before;
                 let cause = switch_that_mends(&arena.source, &world, *input, glitch);
-                let line = world.facts.as_ref().and_then(|facts| facts.errors.first()?.line);
-                return Ok(Some((Signature { kind: glitch.kind, at: place_of(glitch), cause, line }, frame)));
+                return Ok(Some((
+                    Signature { kind: glitch.kind, at: place_of(glitch), cause, line: None },
+                    frame,
+                )));
             } else if is_over {
                 break;
             }

@@ -1,10 +1,8 @@
-//! The one way from goals to verdicts: a first search, and a second for whatever that leaves open.
+//! From goals to verdicts under a model: a first search, and a second for whatever that leaves open.
 //!
 //! Two searches come to a cell from slightly different places, so each can make a frame-perfect jump that the other
 //! does not. A goal is therefore missed only if both miss it. Neither is steered by what was asked for, only ended by
 //! it, so a goal's verdict is the same whichever others are asked about with it.
-
-use rayon::prelude::*;
 
 use super::graph::{Graph, Hit};
 use super::ground::{self, Footing, Ground};
@@ -12,7 +10,9 @@ use super::lattice::Lattice;
 use super::mender::{Mender, legs_to};
 use super::search::{self, Bounds, Flights};
 use super::targets::Targets;
-use super::{Goal, Reach, ReachOptions, Route, Verdict, softlock};
+use super::{
+    Extent, Goal, Reach, ReachOptions, ReachRequest, Route, SearchMethod, SoFar, Softlock, Verdict, softlock,
+};
 use crate::diagnostic::Result;
 use crate::geom::Aabb;
 use crate::physics::Kind;
@@ -23,108 +23,73 @@ use crate::task::Progress;
 const SMALL_SEARCH_STATES: usize = 20_000;
 const SMALL_ROOM_TILES: f32 = 1024.0;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Extent {
-    /// All the ground, with its traps.
-    Everywhere,
-    UpToTheGoals,
+/// What a search over a model's states explored.
+pub(super) struct StateSearch {
+    pub lattice: Lattice,
+    /// That of the search whose traps are given.
+    pub graph: Graph,
+    /// Of all its searches.
+    pub states: usize,
+    pub is_exhausted: bool,
 }
 
-/// A reach that has had its first search.
-pub(crate) struct Exploration {
-    reach: Reach,
-    extent: Extent,
-    /// `None` if there is no call for it.
-    second: Option<Bounds>,
+struct Exploration {
+    arena: Arena,
+    ground: Ground,
+    goals: Vec<(Goal, Verdict)>,
+    softlocks: Vec<Softlock>,
+    options: ReachOptions,
+    lattice: Lattice,
+    graph: Graph,
+    states: usize,
+    is_exhausted: bool,
 }
 
-/// What the first search has found, to show while the second runs.
-#[cfg(feature = "gui")]
-pub(crate) struct SoFar {
-    pub stands: Vec<super::Stand>,
-    pub found: Vec<Goal>,
-    pub open: Vec<Goal>,
-    pub body_size: glam::Vec2,
-    pub cell_px: f32,
+pub(super) fn over_the_states(request: ReachRequest<'_>, progress: &Progress) -> Result<Reach> {
+    let ReachRequest { goals, arena, options, extent, show } = request;
+    let lattice = Lattice::new(&arena, options.detail);
+    let targets = Targets::beside_those_of(arena.level(), goals.clone());
+    let bounds = Bounds {
+        most_states: options.most_states(&arena),
+        flights: options.first_flights(&lattice),
+        ends_at_the_targets: extent == Extent::UpToTheGoals,
+        follows_glitches: true,
+        finds_traps: true,
+        puts_off_hazards: false,
+    };
+    progress.begin("Exploring states", None);
+    let graph = search::explore(&arena, &lattice, &targets, bounds, progress)?;
+    let verdicts = verdicts(&targets, &lattice, &graph, Mender::within(&arena, options, progress))?;
+    let mut found = Exploration {
+        ground: Ground::empty(lattice.cell_px),
+        softlocks: Vec::new(),
+        goals: goals.into_iter().zip(verdicts).collect(),
+        states: graph.nodes.len(),
+        is_exhausted: graph.is_exhausted,
+        arena,
+        options,
+        lattice,
+        graph,
+    };
+    found.map_the_ground(extent, progress)?;
+    if let Some(second) = found.second_search(&targets, bounds) {
+        if let Some(show) = show {
+            let goals = found.goals.iter().map(|(goal, verdict)| (goal.clone(), verdict.is_fair()));
+            show(SoFar::new(&found.ground, goals, &found.arena));
+        }
+        found.search_again(second, extent, progress)?;
+    }
+    let Exploration { arena, ground, goals, softlocks, options, lattice, graph, states, is_exhausted } =
+        found;
+    let method = SearchMethod::OverStates(Box::new(StateSearch { lattice, graph, states, is_exhausted }));
+    Ok(Reach { arena, ground, goals, softlocks, options, method })
 }
 
 impl Exploration {
-    pub(crate) fn begin(
-        goals: Vec<Goal>,
-        arena: Arena,
-        options: ReachOptions,
-        extent: Extent,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let (arena, game) = match arena.stand_in()? {
-            Some(model) => (model, Some(arena)),
-            None => (arena, None),
-        };
-        let lattice = Lattice::new(&arena, options.detail);
-        let targets = Targets::beside_those_of(arena.level(), goals.clone());
-        let bounds = Bounds {
-            most_states: options.most_states(&arena),
-            flights: options.first_flights(&lattice),
-            ends_at_the_targets: extent == Extent::UpToTheGoals,
-            follows_glitches: true,
-            finds_traps: true,
-            puts_off_hazards: false,
-        };
-        progress.begin("Exploring states", None);
-        let graph = search::explore(&arena, &lattice, &targets, bounds, progress)?;
-        let verdicts = verdicts(&targets, &lattice, &graph, Mender::within(&arena, options, progress))?;
-        let mut reach = Reach {
-            ground: Ground::empty(lattice.cell_px),
-            softlocks: Vec::new(),
-            goals: goals.into_iter().zip(verdicts).collect(),
-            states: graph.nodes.len(),
-            is_exhausted: graph.is_exhausted,
-            arena,
-            game,
-            options,
-            lattice,
-            graph,
-        };
-        reach.map_the_ground(extent, progress)?;
-        let second = reach.second_search(&targets, bounds);
-        Ok(Self { reach, extent, second })
+    fn missed(&self) -> impl Iterator<Item = &(Goal, Verdict)> {
+        self.goals.iter().filter(|(_, verdict)| !verdict.is_fair())
     }
 
-    /// `None` if no second search is to come.
-    #[cfg(feature = "gui")]
-    pub(crate) fn so_far(&self) -> Option<SoFar> {
-        self.second?;
-        let reach = &self.reach;
-        let found = reach.goals.iter().filter(|(_, verdict)| verdict.is_fair());
-        Some(SoFar {
-            stands: reach.ground.stands(),
-            found: found.map(|(goal, _)| goal.clone()).collect(),
-            open: reach.missed().map(|(goal, _)| goal.clone()).collect(),
-            body_size: reach.arena.settings().body_size(),
-            cell_px: reach.lattice.cell_px,
-        })
-    }
-
-    pub(crate) fn finish(self, progress: &Progress) -> Result<Reach> {
-        let mut reach = self.reach;
-        if let Some(bounds) = self.second {
-            reach.search_again(bounds, self.extent, progress)?;
-        }
-        if reach.game.is_some() {
-            progress.begin("Confirming routes in your game", Some(reach.goals.len()));
-            let goals = std::mem::take(&mut reach.goals).into_par_iter().with_max_len(1);
-            let in_the_game = goals.map(|(goal, verdict)| {
-                progress.advance(1)?;
-                let verdict = reach.tried_in_the_game(verdict, &goal, progress)?;
-                Ok((goal, verdict))
-            });
-            reach.goals = in_the_game.collect::<Result<_>>()?;
-        }
-        Ok(reach)
-    }
-}
-
-impl Reach {
     /// What the first search calls for.
     fn second_search(&self, targets: &Targets, first: Bounds) -> Option<Bounds> {
         let graph = &self.graph;
@@ -226,33 +191,19 @@ impl Reach {
     fn ground_of(&self, graph: &Graph, ways_out: Option<&[u32]>) -> Ground {
         Ground::of_nodes(graph, ways_out, self.arena.settings().body_size(), self.lattice.cell_px, |_| true)
     }
+}
 
-    fn tried_in_the_game(&self, verdict: Verdict, goal: &Goal, progress: &Progress) -> Result<Verdict> {
-        let Some((game, route)) = self.game.as_ref().zip(verdict.route()) else { return Ok(verdict) };
-        let mender = Mender { played: game, model: &self.arena, options: self.options, progress };
-        mender.taken_into_the_game(route, goal).map(Verdict::Found)
-    }
-
-    /// Uses what was explored where that will do, and otherwise searches again.
-    pub(crate) fn route_to(&self, goal: &Goal, progress: &Progress) -> Result<Verdict> {
-        if let Some((_, verdict)) = self.goals.iter().find(|(known, _)| known == goal) {
-            return Ok(verdict.clone());
-        }
-        let size = self.arena.settings().body_size();
+impl StateSearch {
+    /// From what was explored, if that passed the goal with no glitch.
+    pub(super) fn route_past(&self, goal: &Goal, mender: Mender<'_>) -> Result<Option<Route>> {
+        let size = mender.arena.settings().body_size();
         // A search does not look for goals while the body comes to rest.
         let passing = self.graph.clean_nodes().iter().position(|node| {
             !node.made.ends_at_rest && goal.is_met_by(&Aabb::from_min_size(node.position, size))
         });
-        let mender = Mender::within(&self.arena, self.options, progress);
-        let route = match passing {
-            Some(node) => mender.route_along(legs_to(Hit::at(node), &self.lattice, &self.graph), goal)?,
-            None => None,
-        };
-        let verdict = match route.map(Verdict::Found) {
-            Some(verdict) if verdict.is_fair() => verdict,
-            _ => super::routes_to(&self.arena, std::slice::from_ref(goal), self.options, progress)?.remove(0),
-        };
-        self.tried_in_the_game(verdict, goal, progress)
+        let Some(node) = passing else { return Ok(None) };
+        let route = mender.route_along(legs_to(Hit::at(node), &self.lattice, &self.graph), goal)?;
+        Ok(route.filter(|route| route.glitch.is_none()))
     }
 }
 

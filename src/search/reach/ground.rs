@@ -30,7 +30,7 @@ pub(crate) struct Stand {
 
 #[derive(Clone)]
 pub(crate) struct Ground {
-    cell_px: f32,
+    pub cell_px: f32,
     /// The feet in each cell, by row and then column.
     spots: BTreeMap<[i32; 2], (Vec2, Footing)>,
 }
@@ -57,6 +57,12 @@ pub(super) fn feet_of(corner: Vec2, size: Vec2) -> Vec2 {
 impl Ground {
     pub(super) fn empty(cell_px: f32) -> Self {
         Self { cell_px, spots: BTreeMap::new() }
+    }
+
+    pub(super) fn of_feet(feet: impl Iterator<Item = Vec2>, cell_px: f32) -> Self {
+        let mut ground = Self::empty(cell_px);
+        ground.spots = feet.map(|feet| (ground.key(feet), (feet, Footing::Free))).collect();
+        ground
     }
 
     /// Of the nodes that `is_counted` accepts. `ways_out` is from [`ways_out`].

@@ -1,20 +1,21 @@
-//! Where the body can get to, found by playing the level with the real step function.
+//! Where the body can get to: over a model's states, or by playing a game.
 
 mod advice;
-mod basis;
+mod approach;
+mod by_play;
 mod cell;
 mod expansion;
 mod exploration;
-mod goal;
 mod graph;
 mod ground;
 mod lattice;
 mod meetings;
 mod mender;
 mod refinement;
-mod route;
+mod replayer;
 mod search;
 mod slack;
+mod so_far;
 mod softlock;
 mod targets;
 #[cfg(test)]
@@ -22,26 +23,29 @@ mod tests;
 mod timetable;
 mod timing;
 
-pub(crate) use advice::{Advice, Approach, FinishingJump, GroundChange, Miss, ProvedEasing};
-#[cfg(feature = "gui")]
-pub(crate) use exploration::SoFar;
-pub(crate) use exploration::{Exploration, Extent};
-pub(crate) use goal::{Destination, Goal};
+pub(crate) use super::goal::{ArrivalSign, Destination, Goal};
+pub(crate) use super::play::ProvedRetuning;
+pub(crate) use super::route::Route;
+pub(crate) use advice::{Advice, FinishingJump, GroundChange, Miss, ProvedEasing};
+pub(crate) use approach::Approach;
 pub(crate) use ground::{Footing, Ground, Stand};
-pub(crate) use route::{Proof, Route};
 pub(crate) use slack::JumpSlack;
+pub(crate) use so_far::SoFar;
 pub(crate) use softlock::Softlock;
 
 use std::collections::BTreeSet;
 
-use self::graph::Graph;
+use self::by_play::PlaySearch;
+use self::exploration::StateSearch;
 use self::lattice::Lattice;
+use self::mender::Mender;
 use self::search::{Bounds, Flights};
 use self::targets::Targets;
 use super::arena::Arena;
-use crate::diagnostic::Code;
-use crate::diagnostic::Result;
+use super::play::PlayEnd;
+use crate::diagnostic::{Basis, Code, Result, counted, short};
 use crate::geom::Aabb;
+use crate::physics::Kind;
 use crate::sim::Take;
 use crate::source::Source;
 use crate::task::Progress;
@@ -52,10 +56,13 @@ const ROUGH_DETAIL: f32 = 0.5;
 pub(crate) struct ReachOptions {
     /// At 2, cells are half as wide and the keys change twice as often.
     pub detail: f32,
-    /// The most states for each search, of which a verdict takes one or two. `None` for the engine's default.
+    /// The most states for each search, of which a verdict takes one or two. In a game, the most frames. `None` for
+    /// the source's default.
     pub budget: Option<usize>,
     pub ignores_hazards: bool,
     pub thoroughness: Thoroughness,
+    /// Only a search by play has a use for it.
+    pub seed: u64,
 }
 
 /// When every flight is tried at the full resolution. Both reach the same targets.
@@ -69,7 +76,7 @@ pub(crate) enum Thoroughness {
 
 impl Default for ReachOptions {
     fn default() -> Self {
-        Self { detail: 1.0, budget: None, ignores_hazards: false, thoroughness: Thoroughness::Usual }
+        Self { detail: 1.0, budget: None, ignores_hazards: false, thoroughness: Thoroughness::Usual, seed: 0 }
     }
 }
 
@@ -99,6 +106,11 @@ pub(crate) enum Verdict {
     Exhausted,
     /// The search stopped first, or no replay confirmed what it found.
     OutOfBudget,
+    /// Play never shows that there is no way. Nothing is closest to an exit that has no place.
+    Unreached {
+        frames: usize,
+        closest: Option<Approach>,
+    },
 }
 
 impl Verdict {
@@ -113,19 +125,13 @@ impl Verdict {
 
     pub(crate) fn in_words(&self) -> String {
         match self {
-            Self::Found(Route { glitch, proof, .. }) => {
-                let found = match proof {
-                    Proof::OwnEngine => "found",
-                    Proof::UsersGame => "confirmed in your game",
-                    Proof::UsersGameAfterRepair => "confirmed in your game, after a repair",
-                    Proof::ModelAlone => "only in the model: your game did not follow the route",
-                };
-                match glitch {
-                    Some((kind, frame)) => {
-                        format!("{found}, but only through a glitch ({} at frame {frame})", kind.key())
-                    }
-                    None => found.to_owned(),
-                }
+            Self::Found(Route { glitch: None, .. }) => "found".to_owned(),
+            Self::Found(Route { glitch: Some((kind, frame)), .. }) => {
+                format!("found, but only through a glitch ({} at frame {frame})", kind.key())
+            }
+            Self::Unreached { frames, closest } => {
+                let closest = closest.map(|closest| format!("; the closest was {}", closest.in_words()));
+                format!("not reached in {} of play{}", counted(*frames, "frame"), closest.unwrap_or_default())
             }
             Self::Exhausted => "no route: the search was exhausted at this resolution".to_owned(),
             Self::OutOfBudget => "the search ran out of budget, so there may be a route".to_owned(),
@@ -133,23 +139,45 @@ impl Verdict {
     }
 }
 
-pub(crate) struct Reach {
-    /// What was searched. For the user's own game, that is its model.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// All the ground, with its traps.
+    Everywhere,
+    UpToTheGoals,
+}
+
+pub(crate) struct ReachRequest<'a> {
+    pub goals: Vec<Goal>,
     pub arena: Arena,
-    pub game: Option<Arena>,
+    pub options: ReachOptions,
+    pub extent: Extent,
+    /// It is given what a long search has found, as that goes on.
+    pub show: Option<&'a dyn Fn(SoFar)>,
+}
+
+pub(crate) struct Reach {
+    pub arena: Arena,
     pub ground: Ground,
     pub goals: Vec<(Goal, Verdict)>,
     pub softlocks: Vec<Softlock>,
     options: ReachOptions,
-    lattice: Lattice,
-    /// That of the search whose traps these are.
-    graph: Graph,
-    /// Of all its searches.
-    states: usize,
-    is_exhausted: bool,
+    method: SearchMethod,
+}
+
+enum SearchMethod {
+    OverStates(Box<StateSearch>),
+    ByPlay(Box<PlaySearch>),
 }
 
 impl Reach {
+    pub(crate) fn new(request: ReachRequest<'_>, progress: &Progress) -> Result<Self> {
+        if request.arena.is_played() {
+            by_play::by_play(request, progress)
+        } else {
+            exploration::over_the_states(request, progress)
+        }
+    }
+
     /// Explores all of it, with a verdict on each pickup and exit.
     pub(crate) fn everywhere(arena: Arena, options: ReachOptions, progress: &Progress) -> Result<Self> {
         Self::everywhere_for(Goal::pickups_and_exits(arena.level()), arena, options, progress)
@@ -161,7 +189,7 @@ impl Reach {
         options: ReachOptions,
         progress: &Progress,
     ) -> Result<Self> {
-        Exploration::begin(goals, arena, options, Extent::Everywhere, progress)?.finish(progress)
+        Self::new(ReachRequest { goals, arena, options, extent: Extent::Everywhere, show: None }, progress)
     }
 
     /// Explores only until every goal is touched.
@@ -171,20 +199,53 @@ impl Reach {
         options: ReachOptions,
         progress: &Progress,
     ) -> Result<Self> {
-        Exploration::begin(goals, arena, options, Extent::UpToTheGoals, progress)?.finish(progress)
+        Self::new(ReachRequest { goals, arena, options, extent: Extent::UpToTheGoals, show: None }, progress)
     }
 
+    /// In a game, the frames that it played.
     pub(crate) fn states(&self) -> usize {
-        self.states
+        match &self.method {
+            SearchMethod::OverStates(search) => search.states,
+            SearchMethod::ByPlay(search) => search.explorer.frames,
+        }
     }
 
     pub(crate) fn is_exhausted(&self) -> bool {
-        self.is_exhausted
+        matches!(&self.method, SearchMethod::OverStates(search) if search.is_exhausted)
+    }
+
+    /// `None` under a model.
+    pub(crate) fn end_of_play(&self) -> Option<PlayEnd> {
+        if let SearchMethod::ByPlay(search) = &self.method { Some(search.end) } else { None }
     }
 
     /// The width of a cell in pixels, and the frames between changes of key.
     pub(crate) fn resolution(&self) -> (f32, usize) {
-        (self.lattice.cell_px, self.lattice.stride.into())
+        match &self.method {
+            SearchMethod::OverStates(search) => (self.ground.cell_px, search.lattice.stride.into()),
+            SearchMethod::ByPlay(_) => (self.ground.cell_px, 1),
+        }
+    }
+
+    pub(crate) fn basis(&self) -> &Basis {
+        &self.arena.basis
+    }
+
+    /// As far as its basis lets it be stated.
+    pub(crate) fn words_for(&self, verdict: &Verdict) -> String {
+        match verdict {
+            Verdict::Found(Route { glitch: None, .. }) if self.arena.is_played() => {
+                "confirmed in your game".to_owned()
+            }
+            Verdict::Found(Route { glitch: Some((kind, frame)), .. }) if self.arena.is_played() => {
+                format!(
+                    "reached in your game, but each route that was tried has a glitch ({} at frame {frame})",
+                    kind.key()
+                )
+            }
+            Verdict::OutOfBudget => verdict.in_words(),
+            _ => self.basis().hedged(&verdict.in_words()),
+        }
     }
 
     /// The goals that have no fair route.
@@ -192,19 +253,25 @@ impl Reach {
         self.goals.iter().filter(|(_, verdict)| !verdict.is_fair())
     }
 
-    /// The goals with a fair route that the user's game did not follow.
-    pub(crate) fn only_in_the_model(&self) -> impl Iterator<Item = &(Goal, Verdict)> {
-        let is_unconfirmed =
-            |verdict: &Verdict| verdict.route().is_some_and(|route| route.proof == Proof::ModelAlone);
-        self.goals.iter().filter(move |(_, verdict)| verdict.is_fair() && is_unconfirmed(verdict))
-    }
-
-    /// What a route of this search was proved in.
-    pub(crate) fn source_of(&self, route: &Route) -> &Source {
-        match &self.game {
-            Some(game) if route.proof != Proof::ModelAlone => &game.source,
-            _ => &self.arena.source,
+    /// Uses what was explored where that will do, and otherwise searches again.
+    pub(crate) fn route_to(&self, goal: &Goal, progress: &Progress) -> Result<Verdict> {
+        if let Some((_, verdict)) = self.goals.iter().find(|(known, _)| known == goal) {
+            return Ok(verdict.clone());
         }
+        let mut arena = self.arena.clone();
+        match &self.method {
+            SearchMethod::OverStates(search) => {
+                if let Some(route) =
+                    search.route_past(goal, Mender::within(&arena, self.options, progress))?
+                {
+                    return Ok(Verdict::Found(route));
+                }
+            }
+            SearchMethod::ByPlay(search) => {
+                arena.guides = Vec::from_iter(search.explorer.way_near(goal.bounds().center()))
+            }
+        }
+        Ok(routes_to(&arena, std::slice::from_ref(goal), self.options, progress)?.remove(0))
     }
 
     /// How much earlier or later each jump could be pressed. It is not tried in the user's game.
@@ -214,29 +281,58 @@ impl Reach {
         goal: &Goal,
         progress: &Progress,
     ) -> Result<Option<Vec<JumpSlack>>> {
-        self.game.is_none().then(|| slack::slack_of(route, goal, &self.arena, progress)).transpose()
+        (!self.arena.is_played()).then(|| slack::slack_of(route, goal, &self.arena, progress)).transpose()
+    }
+
+    /// How the search ended, and after how much.
+    pub(crate) fn effort_in_words(&self) -> String {
+        let frames = counted(self.states(), "frame");
+        match self.end_of_play() {
+            Some(PlayEnd::Done) => {
+                format!("Your game played {frames}, until nothing new had come for a long time.")
+            }
+            Some(PlayEnd::OutOfBudget) => {
+                format!("Your game played {frames}, which is the budget. More may find more.")
+            }
+            Some(PlayEnd::Stopped) => format!("Your game played {frames} before the search was stopped."),
+            None => format!(
+                "{} after {}, at {} px and {} a move.",
+                if self.is_exhausted() { "The search was exhausted" } else { "The search ran out of budget" },
+                counted(self.states(), "state"),
+                short(self.resolution().0),
+                counted(self.resolution().1, "frame"),
+            ),
+        }
     }
 
     pub(crate) fn score_in_words(&self) -> String {
-        match self.goals.len() {
+        let unknown = self.goals.iter().filter(|(goal, _)| goal.kind == Some(Kind::Trigger)).count();
+        let reached = self.goals.len() - self.missed().count();
+        let score = match self.goals.len() - unknown {
             0 => "The level has no pickups or exits that are known, so only its ground was explored."
                 .to_owned(),
-            all if self.game.is_some() => {
-                let only_in_the_model = self.only_in_the_model().count();
-                let confirmed = all - self.missed().count() - only_in_the_model;
-                format!(
-                    "Of {all} pickups and exits, {confirmed} confirmed in your game, and {only_in_the_model} only in the model."
-                )
+            all if self.arena.is_played() => {
+                format!("{reached} of {all} pickups and exits are confirmed in your game.")
             }
             all => {
                 let likely = if self.basis().is_a_guess() { "likely " } else { "" };
-                format!("{} of {all} pickups and exits can {likely}be reached.", all - self.missed().count())
+                format!("{reached} of {all} pickups and exits can {likely}be reached.")
             }
+        };
+        match unknown {
+            0 => score,
+            _ => format!(
+                "{score} It did not get to {}, whose use is not known.",
+                counted(unknown, "other area")
+            ),
         }
     }
 
     /// What the search could not take into account, as sentences.
     pub(crate) fn blind_spots(&self) -> Vec<String> {
+        if self.arena.is_played() {
+            return Vec::new();
+        }
         let level = self.arena.level();
         let unread = level
             .diagnostics
@@ -245,9 +341,6 @@ impl Reach {
         let mut sentences: Vec<String> = unread
             .map(|finding| format!("The search does not know what this does in your game: {finding}."))
             .collect();
-        if self.game.is_some() {
-            sentences.push("Only routes are tried in your game. What is out of reach, and each trap, is so in its model.".to_owned());
-        }
         if level.terrain.keys().len() > lattice::MOST_KEYS_TOLD_APART {
             sentences.push("With so many keys, not every order of taking them was tried.".to_owned());
         }
@@ -260,7 +353,7 @@ impl Reach {
     }
 
     pub(crate) fn places<'a>(&self, stands: impl IntoIterator<Item = &'a Stand>) -> Vec<Aabb> {
-        ground::places(stands, 16.0 * self.lattice.cell_px)
+        ground::places(stands, 16.0 * self.ground.cell_px)
     }
 
     /// What this search reaches with no glitch that `other`, of the same level, does not.

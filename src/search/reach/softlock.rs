@@ -37,7 +37,7 @@ pub(super) fn softlocks(
     ways_out: &[u32],
     mender: Mender<'_>,
 ) -> Result<Vec<Softlock>> {
-    let arena = mender.model;
+    let arena = mender.arena;
     let keys = arena.level().terrain.keys();
     if keys.is_empty() {
         return Ok(Vec::new());

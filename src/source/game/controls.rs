@@ -1,7 +1,7 @@
 //! Which of a game's keys run and jump, found by trying them. Their names and places only say which to try first.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
 use serde::Deserialize;
@@ -83,6 +83,25 @@ pub(super) fn keys_meant_by(control: &str, actions: &[String]) -> Keys {
         .filter(|(key, words, _)| is_named(words) || (has_no_own && (is_built_in(key) || is_the_jump(key))));
     let named = meant.filter_map(|(key, ..)| Keys::NAMED.iter().find(|(name, _)| name == key));
     named.fold(Keys::NONE, |keys, (_, key)| keys | *key)
+}
+
+/// Those that hold an action which no bound one, and no earlier one, does. A key with no action is its own.
+pub(super) fn others_among(controls: &[Control], bindings: &Bindings) -> Vec<String> {
+    let (bound, unbound): (Vec<&Control>, Vec<&Control>) =
+        controls.iter().partition(|control| bindings.values().any(|name| *name == control.name));
+    let mut known: BTreeSet<&String> = bound.iter().flat_map(|control| &control.actions).collect();
+    let mut others = Vec::new();
+    for control in unbound {
+        let is_for_menus = |action: &&String| {
+            action.strip_prefix("ui_").is_some_and(|rest| USUAL.iter().any(|(key, ..)| *key == rest))
+        };
+        let mut actions = control.actions.iter().filter(|action| !is_for_menus(action));
+        if control.actions.is_empty() || actions.any(|action| !known.contains(action)) {
+            known.extend(&control.actions);
+            others.push(control.name.clone());
+        }
+    }
+    others
 }
 
 pub(super) fn pressed(keys: Keys, bindings: &Bindings) -> Vec<String> {

@@ -96,10 +96,10 @@ impl FrameOrigin for LinkedGame {
         None
     }
 
-    fn start(&self, world: &World, _: &Cache, props: Props) -> Result<SharedStepper> {
+    fn start(&self, _: &World, _: &Cache, props: Props) -> Result<SharedStepper> {
         // A search's trials are many, and what they find is played again to be explained.
         let wanted = if props == Props::Held { Told::Facts } else { Told::FactsAndMoves };
-        Ok(Rc::new(RefCell::new(GameStepper::new(self.game.clone(), wanted, world))))
+        Ok(Rc::new(RefCell::new(GameStepper::new(self.game.clone(), wanted))))
     }
 
     fn text_of(&self, place: &ScriptLine) -> Option<&str> {
@@ -124,6 +124,10 @@ impl FrameOrigin for LinkedGame {
 
     fn tunables(&self) -> &[Tunable] {
         self.game.tunables()
+    }
+
+    fn other_controls(&self) -> Vec<String> {
+        self.game.other_controls()
     }
 
     fn get_ready(&self) {
@@ -176,9 +180,9 @@ impl FrameOrigin for LinkedGame {
             return Err(Diagnostic::new(Code::BadOption, message));
         }
         Ok(SearchCosts {
-            most_states: 0,
-            trials_per_spot: 6,
-            most_trials: self.game.affordable(2000),
+            most_states: self.game.affordable(400_000),
+            trials_per_spot: 3,
+            most_trials: self.game.affordable(800),
             most_replays: self.game.affordable(100),
             batch_size: 1,
         })

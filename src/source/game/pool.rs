@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use glam::Vec2;
 
 use super::connection::Connection;
-use super::controls::{likeliest_bindings, usual_bindings};
+use super::controls::{likeliest_bindings, others_among, usual_bindings};
 use super::detail::Detail;
 use super::habits::Habits;
 use super::launch::Launch;
@@ -197,6 +197,11 @@ impl Game {
         about.into_iter().chain(bound).collect::<Vec<_>>().join(", ")
     }
 
+    /// One for each thing that its keys do beside our six.
+    pub(super) fn other_controls(&self) -> Vec<String> {
+        others_among(&self.greeting.controls, &self.habits.bindings)
+    }
+
     pub(crate) fn text_of(&self, place: &ScriptLine) -> Option<&str> {
         self.launch.scripts.get(&place.file)?.lines().nth(place.line?.checked_sub(1)?)
     }
@@ -286,16 +291,16 @@ impl Game {
     }
 
     pub(super) fn play(&self, process: &mut Option<Connection>, run: &RunRequest) -> Answers {
-        match self.ask(process, std::slice::from_ref(run)) {
+        match self.ask(process, run) {
             Ok(()) => self.hear(process, run),
             Err(failure) => Answers { failure: Some(failure), ..Answers::default() },
         }
     }
 
     /// Sends all the requests ahead of their replies. A process is found if need be.
-    pub(super) fn ask(&self, process: &mut Option<Connection>, runs: &[RunRequest]) -> Result<()> {
-        let lines = runs.iter().map(|run| self.requests(run)).collect::<Result<String>>()?;
-        let is_spent = !self.habits.resets_exactly && runs.iter().any(|run| run.placing.is_some());
+    fn ask(&self, process: &mut Option<Connection>, run: &RunRequest) -> Result<()> {
+        let lines = self.requests(run)?;
+        let is_spent = !self.habits.resets_exactly && run.placing.is_some();
         let held = process.take().filter(|_| !is_spent).or_else(|| locked(&self.idle).pop());
         let connection = match held {
             Some(connection) => connection,
@@ -321,8 +326,8 @@ impl Game {
         }
     }
 
-    /// The answers to the earliest run that has been asked and not heard. A process that fails is dropped.
-    pub(super) fn hear(&self, process: &mut Option<Connection>, run: &RunRequest) -> Answers {
+    /// A process that fails is dropped.
+    fn hear(&self, process: &mut Option<Connection>, run: &RunRequest) -> Answers {
         let mut answers = Answers::default();
         let failure =
             process.as_ref().and_then(|connection| self.read_replies(connection, run, &mut answers).err());

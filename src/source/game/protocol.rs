@@ -149,6 +149,7 @@ pub(super) fn step(
     dt: f32,
     input: StepInput<'_>,
     tune: Option<Vec<NumberChange<'_>>>,
+    skim: bool,
 ) -> String {
     #[derive(Serialize)]
     #[serde(tag = "do", rename = "step")]
@@ -159,8 +160,10 @@ pub(super) fn step(
         dt: f32,
         #[serde(skip_serializing_if = "Option::is_none")]
         tune: Option<Vec<NumberChange<'a>>>,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        skim: bool,
     }
-    line(&StepRequest { frames, input, dt, tune })
+    line(&StepRequest { frames, input, dt, tune, skim })
 }
 
 /// A frame with a person's own input, or with `runs_a_frame` false, only a look at what they do.

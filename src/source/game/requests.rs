@@ -21,6 +21,8 @@ pub(super) struct RunRequest {
     pub placing: Option<Placing>,
     pub stretches: Vec<(usize, Input)>,
     pub wanted: Told,
+    /// The game may leave out whatever a search has no use for.
+    pub skims: bool,
     /// Each is given before the stretch of that index.
     pub directions: Vec<(usize, Arc<Directions>)>,
     /// As the frames before have left these.
@@ -95,7 +97,7 @@ impl RunRequest {
                     ..StepInput::default()
                 },
             };
-            lines += &protocol::step(*frames, input.dt, step, tune);
+            lines += &protocol::step(*frames, input.dt, step, tune, self.skims);
         }
         Ok(lines)
     }

@@ -14,7 +14,7 @@ use super::hands::Hands;
 use super::pool::{Answers, Game, parting_at, unrepeatable};
 use super::requests::{Placing, RunRequest, Told};
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, short};
-use crate::engine::{ComingRun, Stepper};
+use crate::engine::Stepper;
 use crate::frame::{IntentGuesser, LifeWatch, SeenBody};
 use crate::live::FrameFacts;
 use crate::physics::{
@@ -26,8 +26,7 @@ const MOST_FRAMES_AHEAD: usize = 600;
 pub(super) struct GameStepper {
     game: Arc<Game>,
     wanted: Told,
-    /// What each of a search's runs begins with.
-    first_directions: Vec<(usize, Arc<Directions>)>,
+    skims: bool,
     process: Option<Connection>,
     /// Whether the process has played the life and what is ahead of it, and nothing else.
     is_in_step: bool,
@@ -36,8 +35,6 @@ pub(super) struct GameStepper {
     foreseen: VecDeque<(usize, Input)>,
     /// The game's answers to the first of those.
     ahead: VecDeque<Result<Option<ToldFrame>>>,
-    /// Whole runs that the process has been sent, and whose answers have not been read.
-    sent: VecDeque<RunRequest>,
     /// What a person has done since the last frame.
     heard: Vec<RawInput>,
 }
@@ -65,17 +62,16 @@ struct Life {
 }
 
 impl GameStepper {
-    pub(super) fn new(game: Arc<Game>, wanted: Told, world: &World) -> Self {
+    pub(super) fn new(game: Arc<Game>, wanted: Told) -> Self {
         Self {
             game,
             wanted,
-            first_directions: world.directions.iter().map(|first| (0, first.clone())).collect(),
+            skims: false,
             process: None,
             is_in_step: false,
             life: None,
             foreseen: VecDeque::new(),
             ahead: VecDeque::new(),
-            sent: VecDeque::new(),
             heard: Vec::new(),
         }
     }
@@ -87,15 +83,6 @@ impl GameStepper {
 
     fn placing_at(&self, corner: Vec2) -> Placing {
         if corner == self.game.spawn { Placing::Spawn } else { Placing::At(corner) }
-    }
-
-    /// A process that is busy with runs that are not wanted is of no more use.
-    fn abandon_what_was_sent(&mut self) {
-        if !self.sent.is_empty() {
-            self.sent.clear();
-            self.process = None;
-            self.is_in_step = false;
-        }
     }
 
     /// A body that has been put somewhere, or has died, begins the level again.
@@ -142,15 +129,6 @@ impl GameStepper {
 
     /// The answers to as much as is foreseen.
     fn answers_ahead(&mut self, life: &Life) -> Result<Answers> {
-        let is_this_run = |request: &mut RunRequest| {
-            life.inputs.is_empty()
-                && request.placing == Some(life.placing)
-                && self.foreseen == request.stretches
-        };
-        if let Some(request) = self.sent.pop_front_if(is_this_run) {
-            return Ok(self.game.hear(&mut self.process, &request));
-        }
-        self.abandon_what_was_sent();
         let placing = (!self.is_in_step && life.inputs.is_empty()).then_some(life.placing);
         if !self.is_in_step && placing.is_none() {
             self.replay(life)?;
@@ -161,6 +139,7 @@ impl GameStepper {
         let request = RunRequest {
             placing,
             wanted: self.wanted,
+            skims: self.skims,
             hands: life.hands.clone(),
             tuning: life.tuning.clone(),
             ..RunRequest::of(&coming, due.as_slice())
@@ -175,10 +154,7 @@ impl GameStepper {
             life.facts = self.game.facts_at_a_start(life.placing, detail).map(Arc::new);
         }
         life.corner = start.unwrap_or(life.corner);
-        self.is_in_step = self.process.is_some() && self.sent.is_empty();
-        if self.process.is_none() {
-            self.sent.clear();
-        }
+        self.is_in_step = self.process.is_some();
         let mut details = details.into_iter();
         self.ahead.extend(frames.into_iter().map(|frame| Ok(Some((frame, details.next())))));
         self.ahead.extend(has_ended.then_some(Ok(None)));
@@ -329,30 +305,14 @@ impl Stepper for GameStepper {
         self.foreseen = inputs.iter().copied().collect();
     }
 
-    fn foresee_runs(&mut self, runs: &[ComingRun<'_>]) {
-        // Where each run takes a new process, only the next can be sent.
-        let sendable = if self.game.habits.resets_exactly { runs.len() } else { 1 };
-        let request = |run: &ComingRun<'_>| RunRequest {
-            placing: Some(self.placing_at(run.start)),
-            wanted: self.wanted,
-            ..RunRequest::of(run.inputs, &self.first_directions)
-        };
-        let requests: Vec<RunRequest> =
-            runs.iter().take(sendable).skip(self.sent.len()).map(request).collect();
-        if requests.is_empty() {
-            return;
-        }
-        self.fall_out_of_step();
-        // The next step reports a game that cannot start.
-        if self.game.ask(&mut self.process, &requests).is_ok() {
-            self.sent.extend(requests);
-        }
+    fn skim(&mut self, skims: bool) {
+        self.skims = skims && self.game.greeting.can("skim");
     }
 
     fn player_was_replaced(&mut self, _: &Body) {
         self.life = None;
         self.fall_out_of_step();
-        self.foreseen = self.sent.front().map(|request| request.stretches.clone().into()).unwrap_or_default();
+        self.foreseen.clear();
     }
 
     fn save(&self) -> Result<Box<dyn Any>> {
@@ -373,7 +333,6 @@ impl Stepper for GameStepper {
 
 impl Drop for GameStepper {
     fn drop(&mut self) {
-        self.abandon_what_was_sent();
         self.game.give_back(self.process.take());
     }
 }

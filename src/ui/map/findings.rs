@@ -4,7 +4,7 @@ use egui::{Color32, Rect, vec2};
 use glam::Vec2;
 
 use super::Canvas;
-use crate::search::reach::{Footing, Goal, Miss, SoFar, Stand, Verdict};
+use crate::search::reach::{Approach, Footing, Goal, Miss, SoFar, Stand, Verdict};
 use crate::ui::checks::CheckTab;
 use crate::ui::pass::Pass;
 use crate::ui::theme;
@@ -82,7 +82,7 @@ fn paint_reach(canvas: &Canvas, pass: &Pass<'_>) {
             Verdict::Found(_) if verdict.is_fair() => ("✔", theme::STANDING),
             Verdict::Found(_) => ("!", theme::BY_GLITCH),
             Verdict::Exhausted => ("✖", theme::GLITCH),
-            Verdict::OutOfBudget => ("?", theme::TRAPPED),
+            Verdict::OutOfBudget | Verdict::Unreached { .. } => ("?", theme::TRAPPED),
         };
         mark(canvas, goal, glyph, color.gamma_multiply(strength));
     }
@@ -151,10 +151,10 @@ fn mark(canvas: &Canvas, goal: &Goal, glyph: &str, color: Color32) {
 fn paint_misses(canvas: &Canvas, misses: &[Miss]) {
     let mut hazards = Vec::new();
     for miss in misses {
-        let body = miss.closest.body;
+        let Some(Approach { body, gap }) = miss.closest else { continue };
         let target = miss.goal.bounds();
         // From afar, the line would cross the map and tell nothing.
-        if miss.closest.gap.length() < NEAR_IN_BODIES * body.size().y && canvas.sees(&body.union(&target)) {
+        if gap.length() < NEAR_IN_BODIES * body.size().y && canvas.sees(&body.union(&target)) {
             canvas.frame(body, 1.0, theme::GLITCH);
             canvas.dashed(body.center(), target.center(), theme::GLITCH);
         }

@@ -117,10 +117,7 @@ fn glitch_card(ui: &mut Ui, pass: &mut Pass<'_>, episode: &Episode, diagnosis: O
                 .on_hover_text(help)
                 .clicked()
             {
-                pass.send(match cure.tuning.clone() {
-                    Some((name, value)) => Command::Tune { changes: vec![(name, Some(value))], from: 0 },
-                    None => Command::ReplayWith(cure.overrides.clone()),
-                });
+                pass.apply(cure);
             }
         }
     });

@@ -2,8 +2,8 @@
 
 use egui::{Align, Button, CollapsingHeader, Color32, Label, RichText, ScrollArea, Ui};
 
-use super::show_status;
-use crate::diagnostic::{counted, short_pair};
+use super::{show_status, stop_button};
+use crate::diagnostic::{Code, counted, short_pair};
 use crate::physics::Keys;
 use crate::search::hunt::{Catch, GameFailure, Hunt, SharedCause};
 use crate::session::Command;
@@ -12,6 +12,7 @@ use crate::ui::pass::Pass;
 use crate::ui::theme;
 use crate::ui::widgets::{basis_line, capitalized, clickable_card, hint, prose};
 
+const MOST_STEPS_TOLD: usize = 4;
 const PLACES_HEIGHT: f32 = 96.0;
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
@@ -19,17 +20,21 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     let Some(seed) = pass.view.wishes.hunt_seed else {
         hint(
             ui,
-            "Plays thousands of short runs from everywhere that the body can stand, with frames as long as the cap allows, and pins each glitch that it meets.",
+            if pass.engine().is_none() {
+                "Plays your game to its corners, seams and lifts, tries all its keys there, and pins each glitch, error and dead end that it meets."
+            } else {
+                "Plays thousands of short runs from everywhere that the body can stand, with frames as long as the cap allows, and pins each glitch that it meets."
+            },
         );
         return pass.action_button(ui, Action::ShowHunt, None, false);
     };
     show_status(ui, &status);
     if let Some(hunt) = status.value.filter(|_| status.progress.is_none()) {
-        ui.strong(if hunt.catches.is_empty() {
+        ui.strong(if hunt.catches.is_empty() && hunt.failures.is_empty() {
             "No glitch found".to_owned()
         } else if pass.engine().is_none() {
             // Its glitches may be grouped for want of a cause.
-            counted(hunt.catches.len(), "glitch")
+            counted(hunt.catches.len() + hunt.failures.len(), "finding")
         } else {
             format!("{}, {}", counted(hunt.catches.len(), "glitch"), counted(hunt.causes.len(), "cause"))
         });
@@ -41,8 +46,14 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
                 counted(hunt.trials, "trial")
             ),
         );
+        if let Some(coverage) = hunt.coverage {
+            hint(ui, coverage.in_words());
+        }
     }
     ui.horizontal(|ui| {
+        if let Some(progress) = status.progress.filter(|_| pass.engine().is_none()) {
+            stop_button(ui, progress);
+        }
         if status.progress.is_none() && ui.button("Try another seed").clicked() {
             pass.view.wishes.hunt_seed = Some(seed + 1);
         }
@@ -68,7 +79,11 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
 
 fn failure_card(ui: &mut Ui, pass: &mut Pass<'_>, failure: &GameFailure) {
     let is_clicked = clickable_card(ui, "Open the failure", Some(theme::GLITCH), |ui| {
-        ui.strong(format!("The game fails within {}", counted(failure.take.script.frames(), "frame")));
+        ui.strong(match failure.diagnostic.kind {
+            Code::OutOfLevel => "A way out of the level".to_owned(),
+            Code::Stuck => "The player gets stuck".to_owned(),
+            _ => format!("The game fails within {}", counted(failure.take.script.frames(), "frame")),
+        });
         hint(ui, capitalized(&prose(&failure.diagnostic.message)));
     });
     if is_clicked {
@@ -121,11 +136,14 @@ fn cause_card(
 fn keys_of(ui: &mut Ui, catch: &Catch) {
     let holds = catch.take.script.inputs().map(|input| input.keys).collect::<Vec<_>>();
     let in_words = |hold: &[Keys]| {
-        let names: Vec<String> = hold[0].names().map(capitalized).collect();
+        let names: Vec<String> = hold[0].names().map(capitalized).chain(hold[0].others()).collect();
         let keys = if names.is_empty() { "wait".to_owned() } else { names.join(" + ") };
         format!("{keys} for {}", counted(hold.len(), "frame"))
     };
-    let steps: Vec<String> = holds.chunk_by(PartialEq::eq).map(in_words).collect();
+    let mut steps: Vec<String> = holds.chunk_by(PartialEq::eq).map(in_words).collect();
+    if let Some(earlier) = steps.len().checked_sub(MOST_STEPS_TOLD).filter(|earlier| *earlier > 1) {
+        steps.splice(..earlier, [format!("{earlier} steps to get there")]);
+    }
     ui.add(Label::new(format!("{}.", capitalized(&steps.join(", then ")))).wrap());
 }
 
@@ -149,7 +167,7 @@ fn cure_button(ui: &mut Ui, pass: &mut Pass<'_>, cause: &SharedCause, is_selecte
         .on_hover_text("A replay has shown that it mends each of these. Undo takes it back.")
         .clicked()
     {
-        pass.send(Command::ReplayWith(cure.overrides.clone()));
+        pass.apply(cure);
     }
 }
 

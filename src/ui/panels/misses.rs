@@ -1,9 +1,10 @@
 //! What reach missed: how near the body came, and the changes that get it there.
 
+use crate::diagnostic::Basis;
 use crate::ui::view::Highlight;
 use egui::{Button, RichText, Ui};
 
-use super::show_status;
+use super::{show_status, stop_button};
 use crate::search::reach::{Goal, Miss, ProvedEasing, Reach, Verdict};
 use crate::session::Command;
 use crate::ui::pass::Pass;
@@ -26,16 +27,26 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, reach: &Reach) {
     if count == 0 {
         return;
     }
-    section(ui, if reach.basis().is_a_guess() { "Likely out of reach" } else { "Out of reach" });
+    let title = match reach.basis() {
+        Basis::Game => "Not reached",
+        Basis::Settings => "Out of reach",
+        Basis::Guess(_) => "Likely out of reach",
+    };
+    section(ui, title);
     let status = pass.document.checks.advised();
     show_status(ui, &status);
+    if let Some(progress) = status.progress.filter(|_| reach.arena.is_played()) {
+        stop_button(ui, progress);
+    }
     let is_cut_short = status.value.is_some_and(|advice| advice.ran_out_of_budget);
     if is_cut_short {
         hint(ui, "The search for changes ran out of budget, so there may be smaller ones.");
     }
     for (at, (goal, verdict)) in reach.missed().enumerate().take(MOST_CARDS) {
         let miss = status.value.and_then(|advice| advice.misses.get(at));
-        ui.push_id(at, |ui| card(ui, None, |ui| miss_card(ui, pass, goal, verdict, miss, is_cut_short)));
+        ui.push_id(at, |ui| {
+            card(ui, None, |ui| miss_card(ui, pass, reach, (goal, verdict), miss, is_cut_short))
+        });
     }
     if count > MOST_CARDS {
         hint(ui, format!("And {} more, marked on the map.", count - MOST_CARDS));
@@ -45,8 +56,8 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, reach: &Reach) {
 fn miss_card(
     ui: &mut Ui,
     pass: &mut Pass<'_>,
-    goal: &Goal,
-    verdict: &Verdict,
+    reach: &Reach,
+    (goal, verdict): (&Goal, &Verdict),
     miss: Option<&Miss>,
     is_cut_short: bool,
 ) {
@@ -55,10 +66,28 @@ fn miss_card(
         pass.view.point_at(goal.bounds().center());
     }
     if !matches!(verdict, Verdict::Exhausted) {
-        hint(ui, capitalized(&verdict.in_words()));
+        hint(
+            ui,
+            capitalized(&if reach.arena.is_played() {
+                reach.words_for(verdict) + "."
+            } else {
+                verdict.in_words()
+            }),
+        );
     }
     let Some(miss) = miss else { return };
-    hint(ui, format!("Closest: {}.", miss.closest.in_words()));
+    if let Some(closest) = miss.closest.filter(|_| !reach.arena.is_played()) {
+        hint(ui, format!("Closest: {}.", closest.in_words()));
+    }
+    if let Some(proved) = &miss.retuning {
+        let button = ui.add(Button::new(proved.in_words()).wrap());
+        if button.on_hover_text("Changes that number, and shows the route that proves it.").clicked() {
+            pass.show_route(
+                &proved.route.take,
+                format!("A route to the {}: {}.", goal.label(), proved.in_words()),
+            );
+        }
+    }
     for proved in &miss.easings {
         let button = ui.add(Button::new(RichText::new(capitalized(&proved.in_words()))).wrap());
         if button.on_hover_text(effect_of(proved)).clicked() {
@@ -79,7 +108,7 @@ fn miss_card(
         }
     }
     if !miss.has_a_remedy() && !is_cut_short {
-        hint(ui, format!("{}.", capitalized(Miss::NOTHING_HELPS)));
+        hint(ui, format!("{}.", capitalized(Miss::nothing_helps_in(reach))));
     }
 }
 

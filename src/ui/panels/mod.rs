@@ -30,6 +30,7 @@ mod tree;
 mod tunables;
 
 use super::actions::Action;
+use crate::task::Progress;
 use egui::{ScrollArea, Ui};
 
 pub(super) use constants::constants_menu;
@@ -128,4 +129,12 @@ fn settings_with_footer(ui: &mut Ui, pass: &mut Pass<'_>) {
 fn footer(ui: &mut Ui, id: &'static str, contents: impl FnOnce(&mut Ui)) {
     let frame = egui::Frame::NONE.inner_margin(egui::Margin { top: 5, bottom: 3, ..Default::default() });
     egui::Panel::bottom(id).frame(frame).resizable(false).show(ui, contents);
+}
+
+/// For a search of a game, which has something to give at any time.
+fn stop_button(ui: &mut Ui, progress: &Progress) {
+    let button = ui.add_enabled(!progress.must_wrap_up(), egui::Button::new("Stop here"));
+    if button.on_hover_text("Ends the search, and shows what it has found.").clicked() {
+        progress.wrap_up();
+    }
 }

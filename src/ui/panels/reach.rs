@@ -2,16 +2,17 @@
 
 use egui::{Color32, RichText, Ui};
 
-use super::{misses, route, show_status};
-use crate::diagnostic::{counted, short, short_pair};
+use super::{misses, route, show_status, stop_button};
+use crate::diagnostic::{counted, short_pair};
 use crate::geom::Aabb;
-use crate::search::reach::{Difference, Footing, Goal, SoFar, Thoroughness};
+use crate::search::reach::{Difference, Footing, Goal, ReachOptions, SoFar, Thoroughness};
 use crate::ui::actions::Action;
-use crate::ui::checks::Explored;
+use crate::ui::checks::{Explored, Wishes};
 use crate::ui::pass::Pass;
 use crate::ui::theme;
 use crate::ui::widgets::{basis_line, capitalized, card, color_sample, hint, prose, section};
 
+const LONG_PLAY_FRAMES: usize = 2_000_000;
 const MOST_LISTED: usize = 12;
 /// Few, so that what would help stays in sight below them.
 const MOST_PLACES_LISTED: usize = 3;
@@ -21,13 +22,19 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     if !pass.view.wishes.wants_reach {
         hint(
             ui,
-            "Plays the level by search, with the real solver, to find where the body can stand, what it cannot get to, and what your changes have broken.",
+            if pass.engine().is_none() {
+                "Plays your game, to find where the player can stand and which pickups and exits it gets to. It goes on from any play that is on the timeline."
+            } else {
+                "Plays the level by search, with the real solver, to find where the body can stand, what it cannot get to, and what your changes have broken."
+            },
         );
         return pass.action_button(ui, Action::ShowReach, None, false);
     }
     show_status(ui, &status);
-    if status.progress.is_some() && ui.button("Cancel").clicked() {
-        pass.view.wishes.wants_reach = false;
+    match status.progress {
+        Some(progress) if pass.engine().is_none() => stop_button(ui, progress),
+        Some(_) if ui.button("Cancel").clicked() => pass.view.wishes.wants_reach = false,
+        _ => {}
     }
     if let Some(so_far) = pass.document.checks.so_far() {
         meanwhile(ui, pass, so_far);
@@ -40,7 +47,15 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
 }
 
 fn meanwhile(ui: &mut Ui, pass: &mut Pass<'_>, so_far: &SoFar) {
-    hint(ui, "The map shows what has been reached so far.");
+    let all = so_far.found.len() + so_far.open.len();
+    hint(
+        ui,
+        format!(
+            "The map shows what has been reached so far: {} of {}.",
+            so_far.found.len(),
+            counted(all, "target")
+        ),
+    );
     if !so_far.open.is_empty() {
         section(ui, "Still searching for");
         list(ui, pass, MOST_LISTED, so_far.open.iter().map(goal_row));
@@ -62,16 +77,15 @@ fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
         });
     }
     ui.strong(reach.score_in_words());
-    basis_line(ui, &reach.basis());
+    basis_line(ui, reach.basis());
     misses::finishing_jump(ui, pass);
-    let ending = if reach.is_exhausted() {
-        "The search found no more."
-    } else {
-        "The search ran out of budget, so there may be more."
+    let ending = match reach.end_of_play() {
+        Some(_) => reach.effort_in_words(),
+        None if reach.is_exhausted() => "The search found no more.".to_owned(),
+        None => "The search ran out of budget, so there may be more.".to_owned(),
     };
-    let effort =
-        format!("{}, told apart at {} px.", counted(reach.states(), "state"), short(reach.resolution().0));
-    hint(ui, format!("{ending} With the route tool, click the map for a route.")).on_hover_text(effort);
+    hint(ui, format!("{ending} With the route tool, click the map for a route."))
+        .on_hover_text(reach.effort_in_words());
     route::show(ui, pass);
 
     match &explored.changes {
@@ -85,18 +99,6 @@ fn results(ui: &mut Ui, pass: &mut Pass<'_>, explored: &Explored) {
             change(ui, pass, explored, "Became reachable", theme::GAINED, gained);
         }
         None => {}
-    }
-    if reach.only_in_the_model().next().is_some() {
-        section(ui, "Only in the model");
-        let tip = "The model has a route there, which your game did not follow.";
-        list(
-            ui,
-            pass,
-            MOST_LISTED,
-            reach
-                .only_in_the_model()
-                .map(|(goal, _)| (prose(&capitalized(&goal.label())), goal.bounds(), tip.to_owned())),
-        );
     }
     misses::show(ui, pass, reach);
     if !reach.softlocks.is_empty() {
@@ -191,9 +193,17 @@ fn change(
     });
 }
 
-fn options(ui: &mut Ui, pass: &mut Pass<'_>) {
-    let body = pass.session().now().player().position;
-    let wishes = &mut pass.view.wishes;
+fn options_of_a_game(ui: &mut Ui, options: &mut ReachOptions) {
+    let mut is_long = options.budget.is_some();
+    ui.checkbox(&mut is_long, "Play five times as long")
+        .on_hover_text("For a large level. It still ends once it finds nothing new.");
+    options.budget = is_long.then_some(LONG_PLAY_FRAMES);
+    if ui.button("Try another seed").clicked() {
+        options.seed += 1;
+    }
+}
+
+fn options_of_a_model(ui: &mut Ui, wishes: &mut Wishes) {
     ui.checkbox(&mut wishes.reach_options.ignores_hazards, "Go through hazards")
         .on_hover_text("For a game in which they only cost health.");
     let mut is_fine = wishes.reach_options.detail > 1.0;
@@ -204,6 +214,18 @@ fn options(ui: &mut Ui, pass: &mut Pass<'_>) {
     ui.checkbox(&mut is_exhaustive, "Try every flight").on_hover_text("Finds the same targets, and any ground that only a frame-perfect jump gets to. With assists or lifts it takes many times as long.");
     wishes.reach_options.thoroughness =
         if is_exhaustive { Thoroughness::Exhaustive } else { Thoroughness::Usual };
+}
+
+fn options(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let body = pass.session().now().player().position;
+    let is_a_game = pass.engine().is_none();
+    let wishes = &mut pass.view.wishes;
+    if is_a_game {
+        options_of_a_game(ui, &mut wishes.reach_options);
+    } else {
+        wishes.reach_options.budget = None;
+        options_of_a_model(ui, wishes);
+    }
     if ui
         .checkbox(&mut wishes.start.is_some(), "Start where the body is")
         .on_hover_text("In place of the spawn. The glitch hunt starts there too.")

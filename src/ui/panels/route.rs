@@ -5,7 +5,7 @@ use egui::{RichText, Ui};
 use super::show_status;
 use crate::diagnostic::{counted, short_pair};
 use crate::project::{Edit, RequiredTarget};
-use crate::search::reach::{Destination, Proof, Verdict};
+use crate::search::reach::{Destination, Verdict};
 use crate::session::Command;
 use crate::ui::checks::Routed;
 use crate::ui::pass::Pass;
@@ -17,7 +17,6 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     show_status(ui, &status);
     let Some(routed @ Routed { goal, verdict, words, jumps, .. }) = status.value else { return };
     let edge = match verdict {
-        Verdict::Found(route) if route.proof == Proof::ModelAlone => theme::TRAPPED,
         Verdict::Found(_) if verdict.is_fair() => theme::STANDING,
         Verdict::Found(_) => theme::BY_GLITCH,
         _ => theme::GLITCH,
@@ -58,7 +57,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         let is_listed =
             pass.session().project().config().targets.iter().any(|old| old.is_same_place_as(&target));
         let can_be_checked = verdict.is_fair()
-            && route.proof == Proof::OwnEngine
+            && pass.engine().is_some()
             && pass.view.wishes.start.is_none()
             && !pass.view.wishes.reach_options.ignores_hazards;
         let button =

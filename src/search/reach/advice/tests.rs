@@ -44,7 +44,7 @@ fn a_target_overhead_needs_just_the_jump_that_was_missing() {
     let reach = explored(&HIGH_EXIT, "");
     let (advice, words) = advice(&reach);
     // The head gets to 128 − 14 − 78.3, and the exit ends at 32.
-    assert!(advice.misses[0].closest.in_words().starts_with("4 px below it"), "{advice:?}");
+    assert!(advice.misses[0].closest.unwrap().in_words().starts_with("4 px below it"), "{advice:?}");
     assert_eq!(words, ["4 px more jump", "one more jump in the air"]);
     assert!(!advice.ran_out_of_budget);
 }
@@ -85,7 +85,7 @@ fn a_hazard_and_a_jump_are_joined_where_neither_will_do_alone() {
 #[test]
 fn nothing_is_offered_for_a_target_that_is_walled_in() {
     let (advice, words) = advice(&explored(&["######", "#..#E#", "######"], ""));
-    assert_eq!((words, advice.misses[0].closest.gap), (vec![], vec2(16.0, 0.0)));
+    assert_eq!((words, advice.misses[0].closest.unwrap().gap), (vec![], vec2(16.0, 0.0)));
 }
 
 /// The change is played, with its route, on the way.

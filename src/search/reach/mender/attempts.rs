@@ -3,12 +3,11 @@
 use glam::Vec2;
 
 use super::legs::Leg;
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::Result;
 use crate::physics::{Input, LevelState};
 use crate::search::arena::Arena;
 use crate::search::reach::Goal;
-use crate::search::reach::route::has_arrived;
-use crate::source::{GoingBack, Instance, Snapshot};
+use crate::source::{Instance, Snapshot};
 use crate::task::Progress;
 
 pub(super) struct PlayedLegs {
@@ -62,11 +61,7 @@ impl<'a> Attempts<'a> {
         let mut corners = from.corners.clone();
         let first = from.keys.len();
         self.instance.restore(&from.snapshot)?;
-        let reaches_the_goal = match self.play_on(&keys, first, settled, &mut corners) {
-            // A crash on the way is for a hunt to report.
-            Err(error) if error.kind == Code::GameCrashed => false,
-            outcome => outcome?,
-        };
+        let reaches_the_goal = self.play_on(&keys, first, settled, &mut corners)?;
         Ok(PlayedLegs { corners, reaches_the_goal, level_at_the_end: self.instance.world.state })
     }
 
@@ -77,11 +72,8 @@ impl<'a> Attempts<'a> {
         settled: usize,
         corners: &mut Vec<Vec2>,
     ) -> Result<bool> {
-        let goes_back_quickly = self.arena.source.abilities().going_back == GoingBack::Quickly;
-        let coming: Vec<_> = keys[first..].iter().copied().filter(|(frames, _)| *frames > 0).collect();
-        self.instance.foresee(&coming);
         for (at, &(frames, input)) in keys.iter().enumerate().skip(first) {
-            if goes_back_quickly && at == settled && at > first {
+            if at == settled && at > first {
                 let snapshot = self.instance.snapshot()?;
                 self.checkpoints.truncate(1);
                 self.checkpoints.push(SavedLegs {
@@ -92,7 +84,7 @@ impl<'a> Attempts<'a> {
             }
             for _ in 0..frames {
                 let player = self.instance.step(input)?;
-                if has_arrived(self.arena, self.goal, player) {
+                if self.goal.is_touched_by(player, self.arena) {
                     return Ok(true);
                 }
                 if self.arena.is_fatal_to(player) {

@@ -2,12 +2,10 @@
 
 use glam::Vec2;
 
-use crate::diagnostic::Result;
-use crate::physics::{Happening, Input};
+use crate::physics::Input;
 use crate::search::reach::graph::{Graph, Hit};
 use crate::search::reach::lattice::Lattice;
-use crate::sim::{Script, Take};
-use crate::source::Source;
+use crate::sim::Script;
 
 /// It ends where the keys change, and where the body lands.
 #[derive(Clone, Copy)]
@@ -39,18 +37,6 @@ pub(in crate::search::reach) fn legs_to(hit: Hit, lattice: &Lattice, graph: &Gra
         }
     }
     legs
-}
-
-/// As the source plays it.
-pub(super) fn legs_of(take: &Take, source: &Source) -> Result<Vec<Leg>> {
-    let mut legs = Vec::new();
-    let mut has_just_landed = false;
-    take.play(source, |simulation, input| {
-        add_a_frame(&mut legs, input, Some(simulation.player().position), has_just_landed);
-        has_just_landed = simulation.player().happened(Happening::Landed);
-        Ok(true)
-    })?;
-    Ok(legs)
 }
 
 pub(super) fn script_of(legs: &[Leg]) -> Script {

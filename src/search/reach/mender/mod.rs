@@ -1,5 +1,5 @@
-//! Getting a source to follow a planned route. A replay drifts from the plan under an engine with hidden state, after
-//! a wait of whole laps of a lift, and in a game of which the plan had only a model.
+//! Getting a model to follow a planned route. A replay drifts from the plan under an engine with hidden state, and
+//! after a wait of whole laps of a lift.
 
 mod attempts;
 mod legs;
@@ -10,26 +10,23 @@ use rayon::prelude::*;
 pub(super) use self::legs::legs_to;
 
 use self::attempts::{Attempts, PlayedLegs};
-use self::legs::{Leg, legs_of, script_of};
+use self::legs::{Leg, script_of};
 use super::graph::{Graph, Hit};
 use super::lattice::Lattice;
-use super::route::Replayer;
+use super::replayer::Replayer;
 use super::search::{self, Bounds};
 use super::targets::Targets;
-use super::{Goal, Proof, ReachOptions, Route};
-use crate::diagnostic::{Code, Result};
+use super::{Goal, ReachOptions, Route};
+use crate::diagnostic::Result;
 use crate::physics::{Input, Keys};
 use crate::search::arena::Arena;
 use crate::sim::{Start, Take};
-use crate::source::GoingBack;
 use crate::task::Progress;
 
-/// A game may need a moment to find its floor, or have an enemy in the way.
-const WAITS_S: [f32; 6] = [0.0, 0.05, 0.4, 0.8, 1.4, 2.2];
 /// The last keys are held this much longer, since a route that drifts may arrive late.
 const SPARE_FRAMES: usize = 12;
-/// For each plan, where an attempt need not begin from the start.
-const MOST_QUICK_ATTEMPTS: usize = 1000;
+/// For each plan.
+const MOST_ATTEMPTS: usize = 1000;
 const MOST_NEW_PLANS: usize = 4;
 const MOST_RESTS_TRIED: usize = 3;
 const REST_S: f32 = 0.5;
@@ -38,17 +35,14 @@ const TOLERANCE_PX: f32 = 3.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Mender<'a> {
-    /// What must follow the route.
-    pub played: &'a Arena,
-    /// What routes are planned in, which is the same unless that is a game.
-    pub model: &'a Arena,
+    pub arena: &'a Arena,
     pub options: ReachOptions,
     pub progress: &'a Progress,
 }
 
 impl<'a> Mender<'a> {
     pub(super) fn within(arena: &'a Arena, options: ReachOptions, progress: &'a Progress) -> Self {
-        Self { played: arena, model: arena, options, progress }
+        Self { arena, options, progress }
     }
 
     /// For each goal that the search hit, unless no replay gets there.
@@ -73,7 +67,7 @@ impl<'a> Mender<'a> {
             };
             Ok((at, route))
         };
-        let followed = plans.into_par_iter().map_init(|| Replayer::new(self.played), follow);
+        let followed = plans.into_par_iter().map_init(|| Replayer::new(self.arena), follow);
         let mut routes = vec![None; goals.len()];
         for (at, route) in followed.collect::<Result<Vec<_>>>()? {
             routes[at] = route;
@@ -89,48 +83,20 @@ impl<'a> Mender<'a> {
         self.mended(plan, goal)?.map_or(Ok(None), |legs| self.replayed(&legs, goal))
     }
 
-    /// The model's route as the game follows it, or else as it is, marked as such.
-    pub(super) fn taken_into_the_game(&self, route: &Route, goal: &Goal) -> Result<Route> {
-        let Some(followed) = self.route_along(legs_of(&route.take, &self.model.source)?, goal)? else {
-            return Ok(Route { proof: Proof::ModelAlone, ..route.clone() });
-        };
-        let pairs = followed.take.script.inputs().zip(route.take.script.inputs());
-        let is_as_planned = pairs.into_iter().all(|(played, planned)| played == planned);
-        Ok(Route {
-            proof: if is_as_planned { Proof::UsersGame } else { Proof::UsersGameAfterRepair },
-            ..followed
-        })
-    }
-
     fn replayed(&self, legs: &[Leg], goal: &Goal) -> Result<Option<Route>> {
-        match Route::confirmed(self.played, script_of(legs), goal) {
-            Err(error) if error.kind == Code::GameCrashed => Ok(None),
-            route => route,
-        }
+        Route::confirmed(self.arena, &script_of(legs), goal)
     }
 
     /// Where no small change mends a plan, the rest is planned again from the last place that the body got to.
     fn mended(&self, mut plan: Vec<Leg>, goal: &Goal) -> Result<Option<Vec<Leg>>> {
-        let abilities = self.played.source.abilities();
-        let most_attempts = match abilities.going_back {
-            GoingBack::Quickly => MOST_QUICK_ATTEMPTS,
-            GoingBack::ByReplay => self.played.costs.most_replays / 2,
-        };
-        let waits_s: &[f32] = if abilities.has_its_own_world { &WAITS_S } else { &[] };
-        let mut attempts = Attempts::new(self.played, goal, self.progress)?;
+        let mut attempts = Attempts::new(self.arena, goal, self.progress)?;
         let mut done: Vec<Leg> = Vec::new();
         for new_plans in 0..=MOST_NEW_PLANS {
             if let Some(last) = plan.last_mut() {
                 last.frames += SPARE_FRAMES;
             }
-            let after_waiting = |wait_s: f32| [&done[..], &[self.wait(wait_s)], &plan].concat();
-            for legs in waits_s.iter().copied().map(after_waiting) {
-                if attempts.play(&legs, 0)?.reaches_the_goal {
-                    return Ok(Some(legs));
-                }
-            }
-            let mut legs = after_waiting(waits_s.get(1).copied().unwrap_or(0.0));
-            if retiming::retime(&mut legs, &mut attempts, self.tolerance_px(), most_attempts)? {
+            let mut legs = [&done[..], &[self.wait(0.0)], &plan].concat();
+            if retiming::retime(&mut legs, &mut attempts, self.tolerance_px(), MOST_ATTEMPTS)? {
                 return Ok(Some(legs));
             }
             if new_plans == MOST_NEW_PLANS {
@@ -153,7 +119,7 @@ impl<'a> Mender<'a> {
         let drifts_px: Vec<Option<f32>> = attempts.play(legs, 0)?.drifts_px(legs).collect();
         let is_a_stop = |at: &usize| {
             let is_as_planned = drifts_px[*at].is_some_and(|px| px <= 4.0 * self.tolerance_px());
-            is_as_planned && legs[*at].end.is_some_and(|corner| self.model.is_fair_start(corner))
+            is_as_planned && legs[*at].end.is_some_and(|corner| self.arena.is_fair_start(corner))
         };
         for stop in (0..legs.len()).rev().filter(is_a_stop).take(MOST_RESTS_TRIED) {
             let mut to_a_rest: Vec<Leg> = legs[..=stop].iter().map(|leg| Leg { end: None, ..*leg }).collect();
@@ -170,7 +136,7 @@ impl<'a> Mender<'a> {
 
     fn plan_from(&self, rest: &PlayedLegs, goal: &Goal) -> Result<Option<Vec<Leg>>> {
         let start = Start { at: rest.corners.last().copied(), ..Start::default() };
-        let mut arena = self.options.arena(&self.model.source, Take { start, ..self.model.setup.clone() })?;
+        let mut arena = self.options.arena(&self.arena.source, Take { start, ..self.arena.setup.clone() })?;
         arena.world.state = rest.level_at_the_end;
         let lattice = Lattice::new(&arena, self.options.detail);
         let flights = ReachOptions::default().first_flights(&lattice);
@@ -181,11 +147,11 @@ impl<'a> Mender<'a> {
     }
 
     fn wait(&self, seconds: f32) -> Leg {
-        let input = Input { dt: self.played.settings().frame_time(), keys: Keys::NONE };
+        let input = Input { dt: self.arena.settings().frame_time(), keys: Keys::NONE };
         Leg { input, frames: (seconds / input.dt).round() as usize, end: None }
     }
 
     fn tolerance_px(&self) -> f32 {
-        TOLERANCE_PX * self.played.level().scale
+        TOLERANCE_PX * self.arena.level().scale
     }
 }

@@ -202,7 +202,10 @@ fn a_budget_that_ends_in_the_full_search_is_not_exhaustion() {
         Reach::everywhere_for(in_the_sky.to_vec(), arena, options, &Progress::default()).unwrap()
     };
     let [cut_short, whole] = [Some(15_000), None].map(within);
-    assert!(cut_short.graph.is_exhausted, "the first search fits in the budget");
+    let crate::search::reach::SearchMethod::OverStates(search) = &cut_short.method else {
+        panic!("it is a model")
+    };
+    assert!(search.graph.is_exhausted, "the first search fits in the budget");
     assert_eq!((&cut_short.goals[0].1, cut_short.is_exhausted()), (&Verdict::OutOfBudget, false));
     assert_eq!((&whole.goals[0].1, whole.is_exhausted()), (&Verdict::Exhausted, true));
 }

@@ -166,7 +166,7 @@ fn the_hunt_finds_each_platform_fault_with_its_cure_and_none_under_robust() {
         let hunted = |settings: &str| {
             hunt(
                 &arena(&demo(name), settings, None),
-                HuntOptions { seed: 1, trials: Some(600) },
+                HuntOptions { seed: 1, trials: Some(600), budget: None },
                 &Progress::default(),
             )
             .unwrap()

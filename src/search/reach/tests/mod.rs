@@ -7,9 +7,9 @@ use glam::vec2;
 use serde_json::json;
 
 use super::mender::Mender;
-use super::route::Replayer;
+use super::replayer::Replayer;
 use super::slack::slack_of;
-use super::{Destination, Footing, Goal, Proof, Reach, ReachOptions, Route, Verdict, routes_to};
+use super::{Destination, Footing, Goal, Reach, ReachOptions, Route, Verdict, routes_to};
 use crate::jump::measure_jump;
 use crate::level::Level;
 use crate::physics::GlitchKind;
@@ -225,16 +225,19 @@ fn slack_counts_the_frames_that_a_jump_can_be_moved_by() {
 fn a_plan_is_mended_for_a_slower_body_and_given_up_for_one_that_cannot_follow() {
     let level = rects(&[[-100.0, 0.0, 100.0, 32.0], [70.0, 0.0, 100.0, 32.0], [240.0, 0.0, 100.0, 32.0]]);
     let running_at = |speed: u32| arena(&level, &format!("robust run_speed={speed}"), Some([-90.0, -14.0]));
-    let model = running_at(200);
-    let goal = Goal::point(vec2(320.0, -4.0));
-    let plan = verdict(&model, 320.0, -4.0).route().unwrap().clone();
-    let proofs = [200, 170, 40].map(|speed| {
-        let progress = &Progress::default();
-        let mender =
-            Mender { played: &running_at(speed), model: &model, options: ReachOptions::default(), progress };
-        mender.taken_into_the_game(&plan, &goal).unwrap().proof
+    let (goal, options, progress) =
+        (Goal::point(vec2(320.0, -4.0)), ReachOptions::default(), &Progress::default());
+    let planned = Reach::towards(vec![goal.clone()], running_at(200), options, progress).unwrap();
+    let super::SearchMethod::OverStates(search) = &planned.method else { panic!("it is a model") };
+    let hit = search.graph.hits.last().unwrap().unwrap();
+    let plan = super::mender::legs_to(hit, &search.lattice, &search.graph);
+    let is_followed = [200, 170, 40].map(|speed| {
+        Mender::within(&running_at(speed), options, progress)
+            .route_along(plan.clone(), &goal)
+            .unwrap()
+            .is_some()
     });
-    assert_eq!(proofs, [Proof::UsersGame, Proof::UsersGameAfterRepair, Proof::ModelAlone]);
+    assert_eq!(is_followed, [true, true, false]);
 }
 
 #[test]
@@ -287,7 +290,7 @@ fn routes_that_share_their_beginning_are_as_if_each_were_replayed_alone() {
         let reached = runs.map(|(inputs, x)| {
             let script = take(&level, solver, None, inputs).script;
             let goal = Goal::point(vec2(x, -4.0));
-            let alone = Route::confirmed(&arena, script.clone(), &goal).unwrap();
+            let alone = Route::confirmed(&arena, &script, &goal).unwrap();
             assert_eq!(replayer.confirm(script, &goal).unwrap(), alone, "{solver}: {inputs}");
             alone.is_some()
         });

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::short_pair;
 use crate::geom::Aabb;
-use crate::search::reach::Goal;
+use crate::search::goal::Goal;
 use crate::search::reach::graph::Graph;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,7 +17,7 @@ pub(crate) struct Approach {
 }
 
 impl Approach {
-    fn between(body: Aabb, target: Aabb) -> Self {
+    pub(super) fn between(body: Aabb, target: Aabb) -> Self {
         let ahead = (target.min - body.max).max(Vec2::ZERO);
         let behind = (target.max - body.min).min(Vec2::ZERO);
         Self { body, gap: ahead + behind }
