@@ -1,6 +1,8 @@
 extends RefCounted
 ## The physics server's shapes, as the protocol has them.
 
+const LAST_PATH: StringName = &"_tileprobe_path"
+
 static var _serial_numbers: RegEx = RegEx.create_from_string("(@\\w+)@\\d+")
 
 
@@ -14,7 +16,10 @@ static func path_of(object: Variant) -> String:
 	if not is_instance_valid(object) or not object is Node:
 		return ""
 	var node: Node = object
-	var path: String = str(node.get_path()) if node.is_inside_tree() else str(node.name)
+	if not node.is_inside_tree():
+		# An exit takes its whole scene out of the tree before we hear that it has fired.
+		return node.get_meta(LAST_PATH, str(node.name))
+	var path: String = str(node.get_path())
 	path = path.trim_prefix("/root/")
 	return _serial_numbers.sub(path, "$1", true) if path.contains("@") else path
 

@@ -144,6 +144,8 @@ func _adopt(node: Node2D) -> bool:
 	if not _of_nodes.has(rid):
 		_of_nodes[rid] = [_new_id(), node, node is Area2D, Transform2D(), [], 0]
 	_awake[rid] = _of_nodes[rid]
+	if node is Area2D:
+		node.set_meta(TpShapes.LAST_PATH, TpShapes.path_of(node))
 	if not node.has_meta(&"_tileprobe"):
 		node.set_meta(&"_tileprobe", true)
 		node.tree_exiting.connect(_wake.bind(rid))

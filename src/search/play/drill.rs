@@ -35,8 +35,9 @@ pub(super) struct Feats {
 pub(super) fn settle(life: &mut PlayedLife<'_>) -> Result<()> {
     let until_s = life.time_s() + LONGEST_SETTLING_S;
     life.hold(Keys::NONE, 2)?;
-    while (!life.body().is_grounded() || life.halted_s > 0.0) && !life.is_over() && life.time_s() < until_s {
-        let is_adrift = life.halted_s == 0.0 && life.speed == Vec2::ZERO && life.time_s() > 4.0;
+    let is_idle = |life: &PlayedLife<'_>| life.facts().is_some_and(|facts| facts.is_idle);
+    while (!life.body().is_grounded() || is_idle(life)) && !life.is_over() && life.time_s() < until_s {
+        let is_adrift = !is_idle(life) && life.speed == Vec2::ZERO && life.time_s() > 4.0;
         if is_adrift {
             break;
         }

@@ -148,9 +148,12 @@ impl Explorer {
     }
 
     pub(super) fn next_to_explore(&mut self, may_gather: bool) -> Outing {
+        if self.ground.is_empty() {
+            return self.plain_outing(OutingKind::Explore);
+        }
         let is_slowing = self.frames > self.last_find + self.frames_in(30.0);
         let gathers = may_gather && self.is_gathering();
-        if gathers && self.random.f32() < if is_slowing { 0.4 } else { 0.05 } {
+        if gathers && self.random.f32() < if is_slowing { 0.25 } else { 0.0 } {
             self.haul.tries += 1;
             // What it has may have led it where the rest cannot be got from.
             let way = if self.haul.tries % 3 == 0 { KeptWay::default() } else { self.haul.way.clone() };

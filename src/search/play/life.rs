@@ -18,7 +18,10 @@ use crate::source::Instance;
 
 /// A death or a door takes its time, with a fade or a tune.
 pub(super) const LONGEST_DELAY_S: f32 = 3.0;
-const LONGEST_HALT_S: f32 = 4.0;
+const LONGEST_HALT_S: f32 = 2.5;
+const DOUBTFUL_HALT_S: f32 = 0.3;
+const LEAST_SPEED_PX_S: f32 = 0.5;
+
 /// A level may begin with a countdown.
 const LONGEST_FIRST_HALT_S: f32 = 12.0;
 const BETWEEN_LOOKS_S: f32 = 0.1;
@@ -32,8 +35,10 @@ pub(super) struct PlayedLife<'a> {
     pub speed: Vec2,
     pub keys: Keys,
     pub changes: u64,
-    /// For how long the game has not run the player.
+    /// For how long the game has not run the player, or keys have not moved it.
     pub halted_s: f32,
+    /// Those that have been held meanwhile.
+    unheeded: Keys,
     instance: Instance,
     judge: Option<Judge>,
     /// The search has no more use for it.
@@ -72,6 +77,7 @@ impl<'a> PlayedLife<'a> {
             keys: Keys::NONE,
             changes: 0,
             halted_s: 0.0,
+            unheeded: Keys::NONE,
             instance,
             judge: None,
             is_called_off,
@@ -132,6 +138,19 @@ impl<'a> PlayedLife<'a> {
         self.play(&[(frames, Input { dt: self.dt(), keys })])
     }
 
+    /// A player that has died may only lie there. It returns once the player has moved, or has been given up.
+    pub(super) fn make_sure_that_it_lives(&mut self) -> Result<()> {
+        let until_s =
+            self.time_s() + 1.2 * if self.has_been_run { LONGEST_HALT_S } else { LONGEST_FIRST_HALT_S };
+        for keys in [Keys::LEFT, Keys::RIGHT, Keys::JUMP].into_iter().cycle() {
+            if self.halted_s < DOUBTFUL_HALT_S || self.is_over() || self.time_s() > until_s {
+                break;
+            }
+            self.hold_for(keys, 0.1)?;
+        }
+        Ok(())
+    }
+
     pub(super) fn hold_for(&mut self, keys: Keys, seconds: f32) -> Result<()> {
         self.hold(keys, self.frames_in(seconds))
     }
@@ -187,9 +206,16 @@ impl<'a> PlayedLife<'a> {
             self.log.is_paused =
                 *event == GameEvent::Pause || (self.log.is_paused && *event != GameEvent::Resume);
         }
-        let is_halted = facts.as_ref().is_some_and(|facts| facts.is_idle) && self.speed == Vec2::ZERO;
-        self.halted_s = if is_halted { self.halted_s + input.dt } else { 0.0 };
-        self.has_been_run |= !is_halted && self.log.frames > 2;
+        let every_way = Keys::LEFT | Keys::RIGHT | Keys::JUMP;
+        let is_idle = facts.as_ref().is_some_and(|facts| facts.is_idle);
+        let has_moved = self.speed.length() > LEAST_SPEED_PX_S;
+        if has_moved {
+            (self.halted_s, self.unheeded) = (0.0, Keys::NONE);
+            self.has_been_run |= input.keys != Keys::NONE;
+        } else if is_idle || input.keys != Keys::NONE {
+            self.halted_s += input.dt;
+            self.unheeded = self.unheeded | if is_idle { every_way } else { input.keys };
+        }
         if self.note_an_ending() {
             return;
         }
@@ -197,13 +223,13 @@ impl<'a> PlayedLife<'a> {
             self.next_look = self.log.frames + self.frames_in(BETWEEN_LOOKS_S);
             self.look_at(&facts.world);
         }
-        if !is_halted {
+        if has_moved {
             self.log.last_frame_alive = self.log.frames;
         }
         if self.body().is_grounded() {
             self.log.last_footing = self.feet();
         }
-        if is_new && !is_halted {
+        if is_new && (has_moved || !is_idle) {
             self.note_the_place();
         }
     }
@@ -263,7 +289,9 @@ impl<'a> PlayedLife<'a> {
         let longest_halt_s = if self.has_been_run { LONGEST_HALT_S } else { LONGEST_FIRST_HALT_S };
         // A hunt wants to know of a player that the game has let go of for no reason.
         let is_explained = self.judge.is_none() || !self.has_been_run || self.is_held_on_purpose();
-        let is_held = self.halted_s > longest_halt_s && is_explained;
+        let is_held = self.halted_s > longest_halt_s
+            && self.unheeded.holds(Keys::LEFT | Keys::RIGHT | Keys::JUMP)
+            && is_explained;
         if body.happened(Happening::Teleported) && !self.log.has_fallen_out {
             self.blame_a_touch();
         }

@@ -123,7 +123,8 @@ impl Roamer<'_> {
             self.pilot.land()?;
             let plan = self.plan(&appraisal, first_aim.map(|(aim, _)| aim));
             let barren_s = self.pilot.life.time_s() - self.last_gain_s;
-            let is_poor = first_aim.is_none() && plan.as_ref().is_none_or(|plan| plan.merit < outing.merit);
+            let is_poor =
+                first_aim.is_none() && plan.as_ref().is_none_or(|plan| plan.merit < 0.5 * outing.merit);
             if barren_s > if is_poor { (0.5 * went_back_s).max(3.0) } else { (2.0 * went_back_s).max(20.0) } {
                 break;
             }
@@ -135,6 +136,7 @@ impl Roamer<'_> {
             first_aim = first_aim
                 .filter(|(_, tries)| !has_arrived && *tries > 1)
                 .map(|(aim, tries)| (aim, tries - 1));
+            self.pilot.life.make_sure_that_it_lives()?;
             self.pilot.life.hold(Keys::NONE, usize::from(self.pilot.life.log.frames == began))?;
             if outing.kind == OutingKind::Poke {
                 self.look_out_for_a_trap()?;
@@ -271,7 +273,11 @@ impl Roamer<'_> {
         let last = life.log.touches.iter().rfind(|touch| is_unknown(touch.landmark));
         let left_s =
             last.map_or(0.0, |touch| touch.frame as f32 * life.dt() + LONGEST_DELAY_S + 0.1 - life.time_s());
-        self.pilot.stay_at(self.pilot.life.feet().x, left_s)
+        self.pilot.stay_at(self.pilot.life.feet().x, left_s)?;
+        if left_s > 0.0 {
+            self.pilot.life.hold_for(Keys::JUMP, 0.35)?;
+        }
+        self.pilot.life.make_sure_that_it_lives()
     }
 
     fn flail(&mut self, longest_s: f32) -> Result<()> {

@@ -249,9 +249,22 @@ impl<'a> Pilot<'a> {
     fn wait_for_a_lift(&mut self, point: usize, stop: Vec2, mark_x: Option<f32>) -> Result<bool> {
         let began_s = self.life.time_s();
         let near_px = between(&mut self.random, 1.0, 2.0) * self.map().spacing_px();
+        // It boards so as to land when the lift is there.
+        let lead_s = if mark_x.is_some() { self.hops.gait.air_s } else { 0.0 };
+        let mut seen: Vec<(f32, Vec2)> = Vec::new();
         while !self.life.is_over() && self.life.time_s() < began_s + LONGEST_WAIT_FOR_A_LIFT_S {
             let Some(top) = self.lift_at(point) else { break };
-            if top.distance(stop) <= near_px {
+            let now_s = self.life.time_s();
+            let speed = seen
+                .iter()
+                .rfind(|(at_s, _)| now_s - at_s > 0.2)
+                .map(|(at_s, then)| (top - *then) / (now_s - at_s));
+            seen.push((now_s, top));
+            let track = self.map().floor_of(point).bounds;
+            let ahead = speed
+                .or((lead_s == 0.0).then_some(Vec2::ZERO))
+                .map(|speed| (top + speed * lead_s).clamp(track.min, track.max));
+            if ahead.is_some_and(|ahead| ahead.distance(stop) <= near_px) {
                 return Ok(true);
             } else if mark_x.is_none() && self.life.feet().y > top.y + 2.0 * self.map().size.y {
                 break;

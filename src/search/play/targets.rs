@@ -43,6 +43,20 @@ impl Explorer {
         self.ways_out(&self.experience.effects_of(&self.bearings.landmarks)).next().is_some()
     }
 
+    /// One that is stamped on goes as a coin does, but has a harmful area right beside it in the tree and in the world.
+    fn is_part_of_an_enemy(&self, at: usize, effects: &[TouchEffect]) -> bool {
+        let landmarks = &self.bearings.landmarks;
+        let parent_of = |at: usize| Some(landmarks[at].goal.sign.areas.first()?.rsplit_once('/')?.0);
+        let is_harmful = |other: usize| {
+            effects[other] == TouchEffect::Hazard || landmarks[other].goal.kind == Some(Kind::Hazard)
+        };
+        let is_beside = |other: usize| {
+            !landmarks[other].is_vast && landmarks[other].bounds.grown(2.0).touches(&landmarks[at].bounds)
+        };
+        (0..landmarks.len())
+            .any(|other| is_beside(other) && is_harmful(other) && parent_of(other) == parent_of(at))
+    }
+
     fn target_of(&self, goal: Goal, landmarks: Vec<usize>) -> PlayedTarget {
         let gap = |at: &usize| gap_px(&self.closest[*at], &self.bearings.landmarks[*at].bounds);
         let nearest = landmarks.iter().copied().min_by(|a, b| gap(a).total_cmp(&gap(b)));
@@ -64,6 +78,7 @@ impl Explorer {
             let is_untouched = self.experience.touches[at].touches == 0;
             let kind = match (effects[at], landmark.goal.kind) {
                 (TouchEffect::Pickup, Some(Kind::Exit)) => Kind::Exit,
+                (TouchEffect::Pickup, None) if self.is_part_of_an_enemy(at, &effects) => continue,
                 (TouchEffect::Pickup, _) => Kind::Pickup,
                 (TouchEffect::Exit, _) => Kind::Exit,
                 (TouchEffect::Hazard, _) => continue,
