@@ -1,6 +1,7 @@
 //! The insides that the benchmarks time. It is built only for them, and is no part of the library's interface.
 
-use crate::search::rivals::{Contender, coverage_curve};
+pub use crate::search::rivals::Contender;
+use crate::search::rivals::coverage_curve;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -112,12 +113,9 @@ impl StartedGodot {
         Ok(Self { source: opened.source(), steps: steps.to_owned() })
     }
 
-    /// After each life of our search, of a plain Go-Explore and of random play: the frames so far, and the cells of ground stood on.
-    pub fn coverage_curves(&self, most_frames: usize) -> Result<[Vec<(usize, usize)>; 3], Diagnostic> {
-        let arena = Arena::new(&self.source, Take::default())?;
-        let curve = |contender| coverage_curve(arena.clone(), contender, most_frames);
-        let (plain, random) = rayon::join(|| curve(Contender::GoExplore), || curve(Contender::RandomPlay));
-        Ok([curve(Contender::Ours)?, plain?, random?])
+    /// After each life of a search: the frames so far, and the cells of ground that it has stood on.
+    pub fn coverage_curve(&self, contender: Contender, most_frames: usize) -> Result<Vec<(usize, usize)>, Diagnostic> {
+        coverage_curve(Arena::new(&self.source, Take::default())?, contender, most_frames)
     }
 
     fn take_of(&self, frames: usize) -> Result<Take, Diagnostic> {

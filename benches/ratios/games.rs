@@ -13,37 +13,16 @@ use crate::{Outcome, kept, race, report};
 /// The peer is the game alone, with the same requests waiting in a file and its replies thrown away.
 pub(super) fn overhead(folder: &Path) -> Outcome {
     let Some(engines) = std::env::var_os("TILEPROBE_ENGINES").map(PathBuf::from) else { return Ok(()) };
-    let cores = std::thread::available_parallelism()?.get();
-    for (engine, trials) in [("godot", 1000), ("phaser", 4000), ("python", 4000), ("love", 20_000)] {
-        for processes in [1, cores] {
-            let [short_hunt, short_alone] = hunt_and_game_alone(&engines, engine, 1, processes, folder)?;
-            let [hunt, alone] = hunt_and_game_alone(&engines, engine, trials, processes, folder)?;
-            report(
-                &format!("{trials} trials of the {engine} game in each of {processes}: hunted / alone"),
-                [hunt - short_hunt, alone - short_alone],
-            );
-            report("  measuring it and aiming, once: hunted / alone", [short_hunt, short_alone]);
-        }
+    for (engine, trials) in [("godot", 200), ("phaser", 1000), ("python", 1000), ("love", 4000)] {
+        let level = level_of(&engines, engine);
+        let game = engines.join(format!("play-{engine}"));
+        let requests = folder.join(format!("{engine}.jsonl"));
+        hunt(&level, trials, &format!("tee -a '{}' | '{}'", requests.display(), game.display()))?;
+        let mut hunted = || hunt(&level, trials, &format!("'{}'", game.display()));
+        let times = race(3, [&mut hunted, &mut || answers(&game, &requests)])?;
+        report(&format!("the {engine} game in one process: hunted / alone"), times);
     }
     Ok(())
-}
-
-/// Each process plays so many trials.
-fn hunt_and_game_alone(
-    engines: &Path,
-    engine: &str,
-    trials: usize,
-    processes: usize,
-    folder: &Path,
-) -> Outcome<[f64; 2]> {
-    let level = level_of(engines, engine);
-    let game = engines.join(format!("play-{engine}"));
-    let requests = folder.join(format!("{engine}-{trials}.jsonl"));
-    if !requests.exists() {
-        hunt(&level, trials, 1, &format!("tee -a '{}' | '{}'", requests.display(), game.display()))?;
-    }
-    let mut hunted = || hunt(&level, trials * processes, processes, &format!("'{}'", game.display()));
-    race(3, [&mut hunted, &mut || answers(&game, &requests, processes)])
 }
 
 /// The real engine is timed with its requests waiting in a file, and asked for a frame at a time. Its start-up is taken off.
@@ -77,7 +56,7 @@ pub(super) fn models(folder: &Path) -> Outcome {
         let start = format!("{hello}\n{}\n", json!({ "do": "reset", "at": null }));
         std::fs::write(folder.join("start"), &start)?;
         std::fs::write(folder.join("steps"), start.clone() + &steps)?;
-        let answer = |name: &str| answers(&game, &folder.join(name), 1);
+        let answer = |name: &str| answers(&game, &folder.join(name));
         let level = Arc::new(Level::open(path)?);
         let mut model = || kept(workloads::play_under(&level, engine, &script));
         let one_by_one = start + &single_steps;
@@ -107,30 +86,16 @@ fn level_of(engines: &Path, engine: &str) -> PathBuf {
     engines.join(if engine == "godot" { "games/godot/level.tscn" } else { "games/level.tmj" })
 }
 
-fn hunt(level: &Path, trials: usize, threads: usize, game: &str) -> Outcome {
+fn hunt(level: &Path, trials: usize, game: &str) -> Outcome {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tileprobe"));
-    command.arg("hunt").arg(level).args([
-        "--threads",
-        &threads.to_string(),
-        "--trials",
-        &trials.to_string(),
-        "--game",
-        game,
-    ]);
+    command.arg("hunt").arg(level).args(["--threads", "1", "--trials", &trials.to_string(), "--game", game]);
     succeeds(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?)
 }
 
-fn answers(game: &Path, requests: &Path, processes: usize) -> Outcome {
-    let start = |_| {
-        Command::new(game)
-            .env("TILEPROBE", "1")
-            .stdin(std::fs::File::open(requests)?)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-    };
-    let started: Vec<Child> = (0..processes).map(start).collect::<Result<_, _>>()?;
-    started.into_iter().try_for_each(succeeds)
+fn answers(game: &Path, requests: &Path) -> Outcome {
+    let mut command = Command::new(game);
+    command.env("TILEPROBE", "1").stdin(std::fs::File::open(requests)?);
+    succeeds(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?)
 }
 
 /// Each request waits for the reply to the last, as when somebody is playing.

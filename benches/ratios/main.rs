@@ -3,6 +3,7 @@
 //! The two sides take turns, and each keeps its best time, so that a busy machine slows neither more than the other.
 
 mod bodies;
+mod exploring;
 mod games;
 mod lifts;
 mod maps;
@@ -39,6 +40,7 @@ fn main() -> Outcome {
         ("coins", projects::coins),
         ("fit", |_| fit()),
         ("games", games::overhead),
+        ("exploring", |_| exploring::coverage()),
         ("models", games::models),
         ("recording", |_| recording::overhead()),
         ("hour", |_| recording::hour()),

@@ -12,7 +12,7 @@ const TEN_SECONDS: usize = 600;
 const AN_HOUR: usize = 216_000;
 
 /// The program, and the levels.
-fn games() -> Outcome<(PathBuf, Vec<PathBuf>)> {
+pub(super) fn games() -> Outcome<(PathBuf, Vec<PathBuf>)> {
     let Some(engines) = std::env::var_os("TILEPROBE_ENGINES").map(PathBuf::from) else {
         return Ok(Default::default());
     };

@@ -10,13 +10,13 @@ pub(crate) fn godot() -> String {
     std::env::var("TILEPROBE_GODOT").expect("TILEPROBE_GODOT names a Godot 4")
 }
 
-fn on_case(command: &str, name: &str, more: &[&str], environment: &[(&str, &str)]) -> Outcome {
+pub(crate) fn on_case(command: &str, name: &str, more: &[&str], environment: &[(&str, &str)]) -> Outcome {
     let level = format!("tests/games/godot/cases/{name}.tscn");
     tileprobe_with(&[&[command, &level, "--godot", &godot()], more].concat(), environment)
 }
 
 #[track_caller]
-fn findings_of(outcome: Outcome) -> Vec<Value> {
+pub(crate) fn findings_of(outcome: Outcome) -> Vec<Value> {
     assert_eq!(outcome.status, 1, "{}", outcome.err);
     let report: Value = serde_json::from_str(&outcome.out).expect("it prints JSON");
     report["findings"].as_array().expect("it is a list").clone()

@@ -14,6 +14,7 @@ mod real_games;
 mod real_maps;
 mod recording;
 mod sharing;
+mod searching;
 mod structure;
 
 use std::path::Path;

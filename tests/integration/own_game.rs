@@ -189,9 +189,9 @@ fn a_wall_that_the_game_lacks_is_no_glitch() {
 }
 
 #[test]
-fn a_body_that_is_put_inside_an_enemy_shows_no_glitch_and_no_missing_floor() {
+fn a_hunt_never_puts_the_body_inside_an_enemy() {
     let hunt = playing("enemy", &["hunt", LEVEL, "--trials", "400"]).succeeded();
-    assert!(hunt.err.contains("such as an enemy") && !hunt.err.contains("has nothing there"), "{}", hunt.err);
+    assert!(hunt.err.contains("0 glitches") && !hunt.err.contains("has nothing there"), "{}", hunt.err);
 }
 
 #[test]
@@ -248,7 +248,7 @@ fn a_game_that_remembers_gets_new_processes_and_a_random_one_is_refused() {
 }
 
 #[test]
-fn reach_keeps_what_the_game_confirms_apart_from_what_it_does_not() {
+fn reach_plays_a_game_of_the_plain_protocol_and_never_says_that_there_is_no_route() {
     let confirmations = |oddity| {
         let found = playing(oddity, &["reach", LEVEL, "--json"]).json();
         all(&found["targets"], "confirmed").into_iter().map(Value::as_bool).collect::<Vec<_>>()
@@ -256,16 +256,17 @@ fn reach_keeps_what_the_game_confirms_apart_from_what_it_does_not() {
     assert_eq!(confirmations(""), [Some(true), Some(true)]);
     assert_eq!(confirmations("guard"), [Some(true), Some(false)]);
     let refused = playing("guard", &["reach", LEVEL, "--to", "exit"]);
-    assert!(refused.status == 1 && refused.out.contains("only in the model"), "{}", refused.out);
+    assert!(refused.status == 1 && refused.out.contains("frames of play; the closest was"), "{}", refused.out);
+    assert!(!refused.out.contains("no route"), "{}", refused.out);
 }
 
 #[test]
-fn a_route_that_drifts_is_repaired_and_its_recording_guards_it() {
+fn a_game_that_no_model_follows_has_a_route_and_its_recording_guards_it() {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     let saved = folder.path().join("route.tileprobe");
     let route =
         playing("thin-air", &["reach", LEVEL, "--to", "exit", "--json", "--save", text(&saved)]).json();
-    assert_eq!((&route["confirmed"], &route["repaired"]), (&json!(true), &json!(true)));
+    assert_eq!((&route["confirmed"], &route["basis"]), (&json!(true), &json!("game")));
     let run = playing("thin-air", &["run", text(&saved)]).succeeded();
     assert!(run.column::<f32>("x").last().is_some_and(|x| (388.0..=416.0).contains(x)));
     assert!(playing("", &["run", text(&saved)]).err.contains("parts from the recording at frame"));
@@ -393,6 +394,17 @@ mod under_a_shell {
             };
             assert!((0..1000).any(is_tidy), "{last_line}");
         }
+    }
+
+    #[test]
+    fn a_search_that_is_interrupted_gives_what_it_has() {
+        let folder = tempfile::tempdir().expect("there is a temporary folder");
+        let flag = folder.path().join("interrupted");
+        let count = format!("n=0; while read -r line; do echo \"$line\"; n=$((n + 1)); [ $n = 1500 ] && mkdir {} && kill -INT $PPID; done", text(&flag));
+        let game = format!("({count}) 2>/dev/null | {}", stand_in("guard"));
+        let reach = tileprobe(&["reach", LEVEL, "--threads", "1", "--game", &game]);
+        assert_eq!(reach.status, 130, "{}", reach.err);
+        assert!(reach.out.contains("before the search was stopped") && reach.out.contains("not reached in"), "{}", reach.out);
     }
 
     #[test]

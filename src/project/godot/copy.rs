@@ -36,6 +36,7 @@ file_logging/enable_file_logging=false
 file_logging/enable_file_logging.pc=false
 "#;
 const MANIFEST: &str = "manifest";
+const NO_THEME: &str = "\n[gui]\ntheme/custom=\"\"\ntheme/custom_font=\"\"\n";
 /// Godot makes these beside a project's own files.
 const MADE_BY_AN_IMPORT: [&str; 3] = ["import", "uid", "translation"];
 
@@ -99,6 +100,15 @@ fn functions_in(manifest: &Manifest) -> BTreeSet<String> {
 }
 
 impl GodotCopy {
+    /// Godot's editor shows its errors in the project's font. While that is not imported, each error raises another, for ever.
+    fn without_its_theme(&self, import: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+        let path = self.root().join("project.godot");
+        let settings = fs::read(&path).map_err(|error| uncopied(&path, error))?;
+        files::write_atomically(&path, &[&settings[..], NO_THEME.as_bytes()].concat())?;
+        import(self)?;
+        files::write_atomically(&path, &settings)
+    }
+
     /// `import` is called if what has changed needs one. `program` is the Godot that does it.
     pub(super) fn in_step_with(
         original: PathBuf,
@@ -157,7 +167,7 @@ impl GodotCopy {
             progress.begin("Importing the copy", None);
             // An import that is cut short must not pass for a whole one.
             copy.cache.keep(&MANIFEST, tools, &Manifest::new());
-            import(&copy)?;
+            copy.without_its_theme(import)?;
         }
         for (path, file) in &mut manifest {
             file.copy = stamp_of(&copy.root().join(path));

@@ -311,7 +311,9 @@ impl Explorer {
                 }
                 self.experience.learn(&Lesson::Stood(visit.feet));
                 let cell = (2.0 * visit.feet / self.bearings.spacing_px).round().as_ivec2();
-                self.ground.entry(cell.to_array()).or_insert(visit.feet);
+                if !self.states[state].hops.map.is_only_a_lifts_place(visit.feet) {
+                    self.ground.entry(cell.to_array()).or_insert(visit.feet);
+                }
             }
             if visit.frame <= last_safe_frame {
                 self.archive.offer(

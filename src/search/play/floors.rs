@@ -201,6 +201,12 @@ impl FloorMap {
         near.filter(is_under).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
+    pub(super) fn is_only_a_lifts_place(&self, feet: Vec2) -> bool {
+        let mut lifts =
+            self.floors.iter().rev().map_while(|floor| Some(floor.bounds.grown(floor.lift?.1 + self.size.x)));
+        lifts.any(|track| track.contains(feet)) && self.point_under(feet).is_none()
+    }
+
     /// Which way the floor ends here, or 0. One that is a single point ends both ways, and gives `preferred`.
     pub(super) fn end_at(&self, point: usize, preferred: f32) -> f32 {
         let points = &self.floor_of(point).points;

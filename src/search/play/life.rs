@@ -287,17 +287,16 @@ impl<'a> PlayedLife<'a> {
                 && (is_near(body.start) || is_near(self.arena.source.spawn(self.arena.settings())))
         };
         let longest_halt_s = if self.has_been_run { LONGEST_HALT_S } else { LONGEST_FIRST_HALT_S };
-        // A hunt wants to know of a player that the game has let go of for no reason.
-        let is_explained = self.judge.is_none() || !self.has_been_run || self.is_held_on_purpose();
-        let is_held = self.halted_s > longest_halt_s
-            && self.unheeded.holds(Keys::LEFT | Keys::RIGHT | Keys::JUMP)
-            && is_explained;
+        let is_held =
+            self.halted_s > longest_halt_s && self.unheeded.holds(Keys::LEFT | Keys::RIGHT | Keys::JUMP);
         if body.happened(Happening::Teleported) && !self.log.has_fallen_out {
             self.blame_a_touch();
         }
         if body.happened(Happening::FellOut) {
             self.log.has_fallen_out = true;
             self.log.ending = Some(LifeEnding::Fell);
+        } else if is_held && self.has_been_run && !self.is_held_on_purpose() {
+            self.log.ending = Some(LifeEnding::Stuck(self.log.last_frame_alive + 1));
         } else if self.arena.is_fatal_to(&body) || is_put_back || is_held {
             self.log.ending = Some(LifeEnding::Over);
             self.note_a_scene();
@@ -306,7 +305,7 @@ impl<'a> PlayedLife<'a> {
     }
 
     /// Whether an area, an enemy or a pause may be why the player does not move.
-    pub(super) fn is_held_on_purpose(&self) -> bool {
+    fn is_held_on_purpose(&self) -> bool {
         let Some(facts) = self.facts() else { return false };
         let since = self.log.last_frame_alive.saturating_sub(self.frames_in(LONGEST_DELAY_S));
         let around = self.body().bounds().grown(2.0 * self.bearings.spacing_px);

@@ -28,6 +28,8 @@ pub(crate) mod rivals;
 mod scenery;
 mod style;
 mod targets;
+#[cfg(test)]
+mod tests;
 mod worth;
 
 pub(super) use campaigns::PlayLimits;

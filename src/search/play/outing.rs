@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use fastrand::Rng;
-use glam::Vec2;
 
 use super::archive::{KeptWay, PlaceKey};
 use super::bearings::Bearings;
@@ -338,13 +337,10 @@ impl Roamer<'_> {
         let life = &mut self.pilot.life;
         life.play(escape_attempt(life.dt()).stretches())?;
         let (covered, since) = self.confinement;
-        let holds_the_start = covered.touches(&life.arena.player().bounds())
-            && covered.size().x > 1.5 * life.body().bounds().size().x;
-        let is_excused =
-            holds_the_start || (life.speed == Vec2::ZERO && life.halted_s > 1.0 && life.is_held_on_purpose());
+        let holds_the_start = covered.touches(&life.arena.player().bounds());
         if self.is_still_confined() {
             self.pilot.life.log.ending =
-                Some(if is_excused { LifeEnding::Over } else { LifeEnding::Stuck(since) });
+                Some(if holds_the_start { LifeEnding::Over } else { LifeEnding::Stuck(since) });
         }
         Ok(())
     }

@@ -13,8 +13,10 @@ use crate::task::Progress;
 const BURST_S: f32 = 2.0;
 const LONGEST_LIFE_S: f32 = 60.0;
 
+/// A way to explore a game.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Contender {
+pub enum Contender {
+    /// That of `reach`.
     Ours,
     /// It goes back to the least chosen cell, ground first, and plays one burst of left, right and jump.
     GoExplore,

@@ -51,7 +51,8 @@ impl Explorer {
             effects[other] == TouchEffect::Hazard || landmarks[other].goal.kind == Some(Kind::Hazard)
         };
         let is_beside = |other: usize| {
-            !landmarks[other].is_vast && landmarks[other].bounds.grown(2.0).touches(&landmarks[at].bounds)
+            !landmarks[other].is_vast
+                && landmarks[other].bounds.grown(self.bearings.spacing_px).touches(&landmarks[at].bounds)
         };
         (0..landmarks.len())
             .any(|other| is_beside(other) && is_harmful(other) && parent_of(other) == parent_of(at))

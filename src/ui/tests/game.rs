@@ -109,3 +109,11 @@ fn a_marker_is_put_on_taken_off_and_stopped_at() {
     assert_eq!(window.press(Key::OpenBracket, 1).session().cursor(), 35);
     assert_eq!(window.press(Key::M, 1).session().timeline().marks().count(), 0);
 }
+
+#[test]
+fn reach_plays_the_game_and_words_a_miss_as_no_more_than_that() {
+    let mut window = playing(&stand_in_game("guard"));
+    window.click("Tools").click_containing("See what can be reached");
+    assert!(window.shows("1 of 2 pickups and exits are confirmed in your game"));
+    assert!(window.shows("frames of play; the closest was") && !window.shows("Out of reach"));
+}
