@@ -114,7 +114,11 @@ impl StartedGodot {
     }
 
     /// After each life of a search: the frames so far, and the cells of ground that it has stood on.
-    pub fn coverage_curve(&self, contender: Contender, most_frames: usize) -> Result<Vec<(usize, usize)>, Diagnostic> {
+    pub fn coverage_curve(
+        &self,
+        contender: Contender,
+        most_frames: usize,
+    ) -> Result<Vec<(usize, usize)>, Diagnostic> {
         coverage_curve(Arena::new(&self.source, Take::default())?, contender, most_frames)
     }
 

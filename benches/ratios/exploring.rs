@@ -40,7 +40,10 @@ pub(super) fn coverage() -> Outcome {
             let cells = cells_of(&theirs).min(cells_of(&ours)) * 9 / 10;
             let frames = frames_to(cells, &theirs).zip(frames_to(cells, &ours));
             let ratio = frames.map_or(f64::NAN, |(theirs, ours)| theirs as f64 / ours as f64);
-            println!("  {name}: {} cells. Its frames / ours, to nine tenths of the lesser: {ratio:.1}×", cells_of(&theirs));
+            println!(
+                "  {name}: {} cells. Its frames / ours, to nine tenths of the lesser: {ratio:.1}×",
+                cells_of(&theirs)
+            );
         }
         if let Some([own, all]) = spent {
             report("  our processor time / the game's", [own, all - own]);

@@ -144,7 +144,7 @@ impl TraceArguments {
 #[derive(Args)]
 #[command(next_help_heading = "Search options")]
 pub(super) struct SearchArguments {
-    /// The most states in one search, at about 130 bytes each [default: 3000000, or 600000 under Box2D]; with a game, the most frames [default: 400000]
+    /// The most states in one search, at about 130 bytes each [default: 3000000, or 600000 under Box2D]; with a game, the most frames [default: 250000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=200_000_000))]
     budget: Option<u32>,
     /// The resolution: 2 halves the cells and the time between changes of key

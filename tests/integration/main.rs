@@ -13,8 +13,8 @@ mod projects;
 mod real_games;
 mod real_maps;
 mod recording;
-mod sharing;
 mod searching;
+mod sharing;
 mod structure;
 
 use std::path::Path;

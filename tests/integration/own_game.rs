@@ -256,7 +256,11 @@ fn reach_plays_a_game_of_the_plain_protocol_and_never_says_that_there_is_no_rout
     assert_eq!(confirmations(""), [Some(true), Some(true)]);
     assert_eq!(confirmations("guard"), [Some(true), Some(false)]);
     let refused = playing("guard", &["reach", LEVEL, "--to", "exit"]);
-    assert!(refused.status == 1 && refused.out.contains("frames of play; the closest was"), "{}", refused.out);
+    assert!(
+        refused.status == 1 && refused.out.contains("frames of play; the closest was"),
+        "{}",
+        refused.out
+    );
     assert!(!refused.out.contains("no route"), "{}", refused.out);
 }
 
@@ -400,11 +404,18 @@ mod under_a_shell {
     fn a_search_that_is_interrupted_gives_what_it_has() {
         let folder = tempfile::tempdir().expect("there is a temporary folder");
         let flag = folder.path().join("interrupted");
-        let count = format!("n=0; while read -r line; do echo \"$line\"; n=$((n + 1)); [ $n = 1500 ] && mkdir {} && kill -INT $PPID; done", text(&flag));
+        let count = format!(
+            "n=0; while read -r line; do echo \"$line\"; n=$((n + 1)); [ $n = 1500 ] && mkdir {} && kill -INT $PPID; done",
+            text(&flag)
+        );
         let game = format!("({count}) 2>/dev/null | {}", stand_in("guard"));
         let reach = tileprobe(&["reach", LEVEL, "--threads", "1", "--game", &game]);
         assert_eq!(reach.status, 130, "{}", reach.err);
-        assert!(reach.out.contains("before the search was stopped") && reach.out.contains("not reached in"), "{}", reach.out);
+        assert!(
+            reach.out.contains("before the search was stopped") && reach.out.contains("not reached in"),
+            "{}",
+            reach.out
+        );
     }
 
     #[test]

@@ -26,7 +26,11 @@ fn targets_are_known_by_what_they_do_and_advice_is_one_of_the_games_numbers() {
 
     let inputs = target(&reach, "Lava").and_then(|exit| exit["inputs"].as_str()).expect("it has a route");
     let run = on_case("run", LOCKED, &["--inputs", inputs], &[]).succeeded();
-    assert!(inputs.contains("action:pull") && run.err.contains("loaded `level.tscn`"), "{inputs}: {}", run.err);
+    assert!(
+        inputs.contains("action:pull") && run.err.contains("loaded `level.tscn`"),
+        "{inputs}: {}",
+        run.err
+    );
 
     let miss = &reach["advice"]["missed"][0];
     assert!(miss["gap"][1].as_f64().is_some_and(|gap| (-9.0..-2.0).contains(&gap)), "{miss}");
@@ -37,15 +41,23 @@ fn targets_are_known_by_what_they_do_and_advice_is_one_of_the_games_numbers() {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     let saved = folder.path().join("route.tileprobe");
     let inputs = change["inputs"].as_str().expect("it has a route");
-    let frames = on_case("run", LOCKED, &["--inputs", inputs, "--set", &retuned, "--save", text(&saved)], &[]).succeeded();
+    let frames =
+        on_case("run", LOCKED, &["--inputs", inputs, "--set", &retuned, "--save", text(&saved)], &[])
+            .succeeded();
     let last = frames.column::<f32>("x").len().to_string();
-    assert_eq!(tileprobe_with(&["frame", text(&saved), &last, "--json"], &[]).json()["areas"], json!(["Level/Cloud"]));
+    assert_eq!(
+        tileprobe_with(&["frame", text(&saved), &last, "--json"], &[]).json()["areas"],
+        json!(["Level/Cloud"])
+    );
 }
 
 #[test]
 #[ignore = "needs TILEPROBE_GODOT"]
 fn a_search_of_a_game_is_the_same_with_any_number_of_processes() {
-    let with = |threads| on_case("reach", LOCKED, &["--json", "--budget", "6000", "--no-advice", "--threads", threads], &[]).out;
+    let with = |threads| {
+        on_case("reach", LOCKED, &["--json", "--budget", "6000", "--no-advice", "--threads", threads], &[])
+            .out
+    };
     assert_eq!(with("1"), with("3"));
 }
 
@@ -58,7 +70,11 @@ fn a_recording_takes_a_search_where_its_budget_would_not() {
     on_case("run", LOCKED, &["--inputs", inputs, "--save", text(&saved)], &[]).succeeded();
     let short = ["--to", "exit", "--budget", "1100", "--no-advice"];
     let alone = on_case("reach", LOCKED, &short, &[]);
-    assert!(alone.status == 1 && alone.out.contains("frames of play") && !alone.out.contains("no route"), "{}", alone.out);
+    assert!(
+        alone.status == 1 && alone.out.contains("frames of play") && !alone.out.contains("no route"),
+        "{}",
+        alone.out
+    );
     on_case("reach", LOCKED, &[&short[..], &["--from", text(&saved)]].concat(), &[]).succeeded();
 }
 
@@ -67,12 +83,34 @@ fn a_recording_takes_a_search_where_its_budget_would_not() {
 fn check_replays_its_routes_and_names_the_level_that_a_change_broke() {
     let project = tempfile::tempdir().expect("there is a temporary folder");
     std::fs::create_dir(project.path().join("cases")).expect("it is made");
-    for name in ["level.tscn", "player.gd", "project.godot", "yard.gd", "cases/locked_way.gd", "cases/locked_way.tscn"] {
-        std::fs::copy(Path::new("tests/games/godot").join(name), project.path().join(name)).expect("it is copied");
+    for name in [
+        "level.tscn",
+        "player.gd",
+        "project.godot",
+        "yard.gd",
+        "cases/locked_way.gd",
+        "cases/locked_way.tscn",
+    ] {
+        std::fs::copy(Path::new("tests/games/godot").join(name), project.path().join(name))
+            .expect("it is copied");
     }
-    let [level, routes, script] = ["cases/locked_way.tscn", "routes.json", "player.gd"].map(|name| project.path().join(name));
+    let [level, routes, script] =
+        ["cases/locked_way.tscn", "routes.json", "player.gd"].map(|name| project.path().join(name));
     let check = |budget| {
-        tileprobe_with(&["check", text(&level), "--godot", &godot(), "--routes", text(&routes), "--json", "--budget", budget], &[])
+        tileprobe_with(
+            &[
+                "check",
+                text(&level),
+                "--godot",
+                &godot(),
+                "--routes",
+                text(&routes),
+                "--json",
+                "--budget",
+                budget,
+            ],
+            &[],
+        )
     };
     assert_eq!(check("100000").json()["undone"], json!({}));
     // No search could get there in one frame.
@@ -80,8 +118,14 @@ fn check_replays_its_routes_and_names_the_level_that_a_change_broke() {
 
     let feeble = std::fs::read_to_string(&script).expect("it is text").replace("-340.0", "-100.0");
     std::fs::write(&script, feeble).expect("it is written");
-    let broken = findings_of(check("5000")).into_iter().find(|finding| finding["code"] == "no-route").expect("it is told");
-    assert!(broken["message"].to_string().contains("got there before") && broken["severity"] == "error", "{broken}");
+    let broken = findings_of(check("5000"))
+        .into_iter()
+        .find(|finding| finding["code"] == "no-route")
+        .expect("it is told");
+    assert!(
+        broken["message"].to_string().contains("got there before") && broken["severity"] == "error",
+        "{broken}"
+    );
 }
 
 #[test]
@@ -90,12 +134,15 @@ fn a_trap_and_a_way_out_of_the_level_fail_until_they_are_mended() {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     let hunt = ["--json", "--trials", "80", "--save", text(folder.path())];
     let codes = |findings: Vec<Value>| {
-        let mut codes: Vec<String> = findings.iter().filter_map(|finding| Some(finding["code"].as_str()?.to_owned())).collect();
+        let mut codes: Vec<String> =
+            findings.iter().filter_map(|finding| Some(finding["code"].as_str()?.to_owned())).collect();
         codes.sort();
         codes
     };
     assert_eq!(codes(findings_of(on_case("hunt", "dead_ends", &hunt, &[]))), ["out-of-level", "stuck"]);
-    let check = |environment| tileprobe_with(&["check", text(folder.path()), "--godot", &godot(), "--json"], environment);
+    let check = |environment| {
+        tileprobe_with(&["check", text(folder.path()), "--godot", &godot(), "--json"], environment)
+    };
     assert_eq!(codes(findings_of(check(&[]))), ["out-of-level", "stuck"]);
     let mended = on_case("hunt", "dead_ends", &hunt[..3], &[("MENDED", "1")]).json();
     assert_eq!(mended["findings"], json!([]));

@@ -14,7 +14,6 @@ use super::outing::Outing;
 use super::relay::{self, Relay};
 use super::worth::{OutingKind, is_suspect};
 use crate::diagnostic::{Result, counted};
-use crate::physics::Kind;
 use crate::search::arena::Arena;
 use crate::search::goal::Goal;
 use crate::task::Progress;
@@ -217,19 +216,8 @@ impl Campaign<'_> {
         let _ = self.progress.advance(explorer.frames);
 
         let has_guides_left = !explorer.arena.guides.is_empty();
-        let is_wanted = |kind: Option<Kind>| kind != Some(Kind::Trigger);
-        let lacks_one = targets
-            .iter()
-            .any(|target| !target.is_touched && is_wanted(target.goal.kind) && !target.landmarks.is_empty())
-            || (goals.is_empty()
-                && explorer
-                    .experience
-                    .touches
-                    .iter()
-                    .zip(explorer.bearings.landmarks.iter())
-                    .any(|(tally, landmark)| tally.touches == 0 && landmark.thing.is_none()));
-        let patience = (explorer.frames_in(LEAST_PATIENCE_S) + explorer.last_find / 2)
-            * if lacks_one { PATIENCE_FOR_A_TARGET } else { 1 };
+        let patience = explorer.frames_in(LEAST_PATIENCE_S) + explorer.last_find / 2;
+        let patience = if explorer.lacks_a_target() { PATIENCE_FOR_A_TARGET * patience } else { patience };
         let may_yet_unlock = explorer.is_gathering() && !explorer.has_found_a_way_out();
         let is_stalled =
             explorer.frames > explorer.last_find + patience && !has_guides_left && !may_yet_unlock;
@@ -252,7 +240,8 @@ impl Relay for Campaign<'_> {
                 .aimed_outing(OutingKind::Poke)
                 .unwrap_or_else(|| explorer.wandering_outing(OutingKind::Poke))
         } else {
-            explorer.next_to_explore(!explorer.has_found_a_way_out())
+            let may_be_locked = !explorer.has_found_a_way_out() && explorer.is_gathering();
+            explorer.next_to_explore(may_be_locked || explorer.lacks_a_target())
         };
         let share = self.frames_to_judge.unwrap_or(self.limits.most_frames / 4);
         outing.most_new_frames = outing.most_new_frames.min(share.max(1));
@@ -262,40 +251,6 @@ impl Relay for Campaign<'_> {
     fn learn_from(&mut self, outing: Outing, log: LifeLog) -> bool {
         self.explorer.learn_from(Some(&outing), &log);
         (self.watcher)(self.explorer, &log);
-        // TRACE
-        if let Some(level) = std::env::var_os("TP_TRACE") {
-            let e = &*self.explorer;
-            eprintln!(
-                "{} {:?} back {} new {} aim {:?} m {:.3} end {:?} at {} ground {} states {} gait {:?} acts {}",
-                e.frames,
-                outing.kind,
-                log.replayed,
-                log.frames.saturating_sub(log.replayed),
-                outing.first_aim,
-                outing.merit,
-                log.ending,
-                log.last_footing.round(),
-                e.ground.len(),
-                e.states.len(),
-                (e.bearings.gait.jump_px as i32, e.bearings.gait.air_s, e.bearings.gait.run_px_s as i32),
-                e.bearings.actions.len()
-            );
-            for lesson in log.lessons.iter().filter(|_| level == "2") {
-                if let super::experience::Lesson::Tried { key, kind, has_won, has_died, style, .. } = lesson {
-                    eprintln!(
-                        "     {kind:?} {} {} won {has_won} died {has_died} j{:.2} r{:.0} t{:.0} {:?} {:?}",
-                        key[0],
-                        key[1],
-                        style.jump_s,
-                        style.run_up_px,
-                        style.takeoff_px,
-                        style.tricks.air_jump_s,
-                        style.tricks.wall_jump_s
-                    );
-                }
-            }
-        }
-        // ENDTRACE
         if let Some(frames_left) = &mut self.frames_to_judge {
             *frames_left = frames_left.saturating_sub(log.judged);
         }

@@ -1,6 +1,7 @@
 //! What play has shown so far. Each outing has a copy, and what it learns is then added to the search's own.
 
-use std::collections::BTreeSet;
+use crate::physics::Kind;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use glam::{IVec2, Vec2};
@@ -15,6 +16,7 @@ const FIRST_ODDS: [f32; 5] = [0.85, 0.55, 0.15, 0.06, 0.04];
 /// How many tries a belief about a kind of hop, and about one hop, is worth.
 const WEIGHT_OF_A_KIND: f32 = 8.0;
 const WEIGHT_OF_A_HOP: f32 = 1.5;
+const SURE_DEATHS: u32 = 4;
 const MOST_TRICKS_KEPT: usize = 24;
 
 #[derive(Clone, Default)]
@@ -176,15 +178,31 @@ impl Experience {
             .zip(&self.touches)
             .map(|(landmark, tally)| landmark.effect(tally, &self.scenes_after_a_fall))
             .collect();
-        let mut of_the_sort = vec![TouchEffect::Unknown; landmarks.len()];
-        for (landmark, effect) in landmarks.iter().zip(&own) {
-            of_the_sort[landmark.sort] = of_the_sort[landmark.sort].max(*effect);
+        let mut votes: BTreeMap<(usize, TouchEffect), usize> = BTreeMap::new();
+        for (landmark, effect) in
+            landmarks.iter().zip(&own).filter(|(_, effect)| **effect != TouchEffect::Unknown)
+        {
+            *votes.entry((landmark.sort, *effect)).or_default() += 1;
         }
-        let best_known = |(landmark, effect): (&Landmark, TouchEffect)| match effect {
-            TouchEffect::Unknown => of_the_sort[landmark.sort],
-            known => known,
+        let best_known = |at: usize| {
+            let Landmark { sort, goal, .. } = &landmarks[at];
+            let of_the_sort = votes.range((*sort, TouchEffect::Unknown)..=(*sort, TouchEffect::Hazard));
+            let usual = of_the_sort.max_by_key(|(_, count)| **count).map(|((_, effect), _)| *effect);
+            let is_named_a_target = matches!(goal.kind, Some(Kind::Pickup | Kind::Exit));
+            match (own[at], usual) {
+                // It is not left out of the targets for what another did.
+                (TouchEffect::Unknown, Some(TouchEffect::Hazard)) if is_named_a_target => {
+                    TouchEffect::Unknown
+                }
+                (TouchEffect::Unknown, Some(usual)) => usual,
+                // A coin beside an enemy may have been blamed for what that did.
+                (TouchEffect::Hazard, Some(TouchEffect::Pickup)) if self.touches[at].deaths < SURE_DEATHS => {
+                    TouchEffect::Pickup
+                }
+                (own, _) => own,
+            }
         };
-        landmarks.iter().zip(own).map(best_known).collect()
+        (0..landmarks.len()).map(best_known).collect()
     }
 }
 

@@ -152,11 +152,12 @@ impl Explorer {
             return self.plain_outing(OutingKind::Explore);
         }
         let is_slowing = self.frames > self.last_find + self.frames_in(30.0);
-        let gathers = may_gather && self.is_gathering();
+        let gathers = may_gather && self.haul.taken > 0;
         if gathers && self.random.f32() < if is_slowing { 0.25 } else { 0.0 } {
             self.haul.tries += 1;
             // What it has may have led it where the rest cannot be got from.
-            let way = if self.haul.tries % 3 == 0 { KeptWay::default() } else { self.haul.way.clone() };
+            let way =
+                if self.haul.tries.is_multiple_of(5) { KeptWay::default() } else { self.haul.way.clone() };
             return Outing { way, ..self.plain_outing(OutingKind::Gather) };
         }
         let wanders = self.random.f32() < SHARE_OF_WANDERING * if is_slowing { 3.0 } else { 1.0 };
@@ -231,8 +232,8 @@ impl Explorer {
         // A route is for the usual frame rate.
         let usual_dt = self.arena.settings().frame_time();
         let usual_frames = log.script.inputs().take_while(|input| input.dt == usual_dt).count();
-        let fatal = log.touches.iter().rfind(|touch| touch.is_blamed).filter(|_| log.ending.is_some());
-        let last_frame = fatal.map_or(log.last_frame_alive + 1, |touch| touch.frame).min(usual_frames);
+        let last_frame =
+            log.fatal_touch.map_or(log.last_frame_alive + 1, |touch| touch.frame).min(usual_frames);
         self.learn_of_the_touches(log, &way, last_frame);
         self.learn_of_the_places(log, &way, last_frame);
         self.learn_of_the_jumps(log);
@@ -255,7 +256,11 @@ impl Explorer {
             }
             tally.touches += 1;
             tally.vanished += u32::from(touch.has_vanished);
-            match scene.filter(|_| touch.is_blamed && !log.has_fallen_out) {
+            let is_the_last = log
+                .fatal_touch
+                .is_some_and(|fatal| (fatal.landmark, fatal.frame) == (touch.landmark, touch.frame));
+            let scene = scene.filter(|_| is_the_last && !log.has_fallen_out);
+            match scene {
                 Some((name, _, has_a_player)) => tally.scene = Some((name.clone(), has_a_player)),
                 None if touch.is_blamed => tally.deaths += 1,
                 None => {
@@ -263,8 +268,7 @@ impl Explorer {
                         u32::from(touch.has_vanished || touch.frame + delay <= log.last_frame_alive)
                 }
             }
-            tally.deaths +=
-                u32::from(touch.is_blamed && scene.is_some() && !log.has_fallen_out && !touch.has_vanished);
+            tally.deaths += u32::from(scene.is_some() && !touch.has_vanished);
         }
         if first_touches.values().any(|frame| *frame > log.replayed) {
             self.lives.push(TouchingLife { way: way.clone(), touches: first_touches });
@@ -274,7 +278,7 @@ impl Explorer {
             self.experience.scenes_after_a_fall.insert(name.clone());
             return;
         }
-        let by = log.touches.iter().rfind(|touch| touch.is_blamed).map(|touch| touch.landmark);
+        let by = log.fatal_touch.map(|touch| touch.landmark);
         let way = KeptWay { frames: frame, ..way.clone() };
         let departure = Departure { scene: name.clone(), has_a_player, by, at: log.last_footing, way };
         match self.departures.iter_mut().find(|known| (&known.scene, known.by) == (name, by)) {
@@ -285,10 +289,10 @@ impl Explorer {
     }
 
     fn learn_of_the_places(&mut self, log: &LifeLog, way: &KeptWay, last_frame: usize) {
-        for ((known, seen), landmark) in
+        for ((known, (frame, seen)), landmark) in
             self.closest.iter_mut().zip(&log.closest).zip(self.bearings.landmarks.iter())
         {
-            if gap_px(seen, &landmark.bounds) < gap_px(known, &landmark.bounds) {
+            if *frame <= last_frame && gap_px(seen, &landmark.bounds) < gap_px(known, &landmark.bounds) {
                 *known = *seen;
             }
         }
@@ -330,6 +334,7 @@ impl Explorer {
         let (count, last_taken) = (taken.clone().count(), taken.map(|touch| touch.frame).max().unwrap_or(0));
         let rest = visits.iter().find(|visit| visit.is_grounded && visit.frame >= last_taken);
         if let Some(rest) = rest.filter(|_| count > self.haul.taken) {
+            self.last_find = self.frames;
             self.haul = Haul { way: KeptWay { frames: rest.frame, ..way.clone() }, taken: count, tries: 0 };
         }
     }

@@ -98,7 +98,7 @@ impl Landmark {
         let scene = tally.scene.as_ref().filter(|(name, _)| !scenes_after_a_fall.contains(name));
         match scene {
             // The last of them may end the level.
-            _ if tally.vanished > 0 && tally.survived > 0 && tally.deaths == 0 && !self.moves => {
+            _ if tally.vanished > 0 && tally.survived >= tally.deaths.max(1) && !self.moves => {
                 if is_named(Kind::Hazard) { TouchEffect::Harmless } else { TouchEffect::Pickup }
             }
             Some(_) if is_named(Kind::Exit) => TouchEffect::Exit,

@@ -69,8 +69,9 @@ pub(in crate::search) struct LifeLog {
     pub glitches: Vec<SeenGlitch>,
     pub(super) visits: Vec<PlaceVisit>,
     pub(super) touches: Vec<LandmarkTouch>,
-    /// For each landmark, the body when it was nearest.
-    pub(super) closest: Vec<Aabb>,
+    pub(super) fatal_touch: Option<LandmarkTouch>,
+    /// For each landmark, the frame in which the body was nearest, and the body then.
+    pub(super) closest: Vec<(usize, Aabb)>,
     /// Each set of changes, with the world as it last was with those.
     pub(super) worlds: Vec<(u64, LiveWorld)>,
     pub(super) tracks: LiftTracks,

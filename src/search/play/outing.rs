@@ -90,7 +90,6 @@ impl Outing {
                 hops: &self.states[0].hops,
                 experience: self.experience.clone(),
                 random: Rng::with_seed(self.seed),
-                dangers: vec![0.0; self.bearings.landmarks.len()],
             },
         };
         roamer.roam()?;
@@ -164,7 +163,7 @@ impl Roamer<'_> {
             &pilot.experience,
             &log.touches,
         );
-        pilot.dangers.clone_from(&appraisal.dangers);
+        pilot.life.dangers.clone_from(&appraisal.dangers);
         appraisal
     }
 

@@ -24,8 +24,6 @@ pub(super) struct Pilot<'a> {
     pub hops: &'a HopMap,
     pub experience: Experience,
     pub random: Rng,
-    /// For each landmark, the chance that touching it ends the life.
-    pub dangers: Vec<f32>,
 }
 
 pub(super) fn key_towards(side: f32) -> Keys {
@@ -219,7 +217,7 @@ impl<'a> Pilot<'a> {
     }
 
     fn is_safe_in(&self, swept: Aabb) -> bool {
-        let mut landmarks = self.life.bearings.landmarks.iter().zip(&self.dangers);
+        let mut landmarks = self.life.bearings.landmarks.iter().zip(&self.life.dangers);
         !self.map().hazards.meets(&swept)
             && !landmarks.any(|(landmark, danger)| {
                 *danger > 0.5
@@ -295,7 +293,7 @@ impl<'a> Pilot<'a> {
             }
             ThingRole::Actor => true,
             ThingRole::Area => match landmarks.iter().position(|landmark| landmark.thing == Some(thing.id)) {
-                Some(at) => landmarks[at].moves && self.dangers[at] > 0.2,
+                Some(at) => landmarks[at].moves && self.life.dangers[at] > 0.2,
                 // Such as a bullet.
                 None => self.life.bearings.world.as_ref().is_some_and(|first| first.get(thing.id).is_none()),
             },

@@ -113,6 +113,14 @@ impl Explorer {
         targets
     }
 
+    /// An area of unknown use counts while it may be the exit.
+    pub(super) fn lacks_a_target(&self) -> bool {
+        let counts = |kind: Option<Kind>| kind != Some(Kind::Trigger) || !self.has_found_a_way_out();
+        let mut landmarks = self.bearings.landmarks.iter().zip(&self.experience.touches);
+        landmarks.any(|(landmark, tally)| landmark.thing.is_none() && tally.touches == 0)
+            || self.targets().iter().any(|target| !target.is_touched && counts(target.goal.kind))
+    }
+
     pub(super) fn landmarks_for(&self, goal: &Goal) -> Vec<usize> {
         let is_its_own = |own: &Goal| match own.sign.areas.first() {
             Some(node) => {

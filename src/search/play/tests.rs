@@ -14,16 +14,23 @@ const BUDGET: usize = 60_000;
 
 /// The body begins in the bottom left, and the goal is in the cell marked `G`.
 fn searched(rows: &[&str], settings: &str, most_frames: usize) -> (Option<Route>, Explorer, PlayEnd) {
-    let cells = rows.iter().enumerate().find_map(|(row, text)| Some(vec2(text.find('G')? as f32, row as f32)));
+    let cells =
+        rows.iter().enumerate().find_map(|(row, text)| Some(vec2(text.find('G')? as f32, row as f32)));
     let goals = [Goal::point(16.0 * cells.unwrap() + 8.0)];
     let plain: Vec<String> = rows.iter().map(|row| row.replace('G', ".")).collect();
     let level = drawn(&plain.iter().map(String::as_str).collect::<Vec<_>>());
     let start = [18.0, 16.0 * (rows.len() - 1) as f32 - 14.0];
-    let setup = take(&level, &format!("robust gravity=1000 jump_speed=340 run_speed=130 {settings}"), Some(start), "");
+    let setup = take(
+        &level,
+        &format!("robust gravity=1000 jump_speed=340 run_speed=130 {settings}"),
+        Some(start),
+        "",
+    );
     let progress = Progress::default();
     let arena = Arena::new(&Source::model(&level), setup).unwrap();
     let mut explorer = Explorer::begin(arena, &goals, 0, &mut |_, _| {}, &progress).unwrap();
-    let end = explorer.explore(&PlayLimits { most_frames, goals: &goals }, &mut |_, _| {}, &progress).unwrap();
+    let end =
+        explorer.explore(&PlayLimits { most_frames, goals: &goals }, &mut |_, _| {}, &progress).unwrap();
     let route = explorer.routes_to(&[explorer.target_for(&goals[0])], &progress).unwrap().remove(0);
     (route, explorer, end)
 }

@@ -180,7 +180,7 @@ impl FrameOrigin for LinkedGame {
             return Err(Diagnostic::new(Code::BadOption, message));
         }
         Ok(SearchCosts {
-            most_states: self.game.affordable(400_000),
+            most_states: self.game.affordable(250_000),
             trials_per_spot: 3,
             most_trials: self.game.affordable(800),
             most_replays: self.game.affordable(100),

@@ -12,7 +12,7 @@ use crate::ui::pass::Pass;
 use crate::ui::theme;
 use crate::ui::widgets::{basis_line, capitalized, card, color_sample, hint, prose, section};
 
-const LONG_PLAY_FRAMES: usize = 2_000_000;
+const LONG_PLAY_FRAMES: usize = 1_250_000;
 const MOST_LISTED: usize = 12;
 /// Few, so that what would help stays in sight below them.
 const MOST_PLACES_LISTED: usize = 3;

@@ -1,5 +1,7 @@
 //! One life from the start of the level, played a few frames at a time, with a note of all that it meets.
 
+mod ending;
+
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,9 +12,9 @@ use super::bearings::{Bearings, has_vanished};
 use super::log::{LandmarkTouch, LifeEnding, LifeLog, PlaceVisit, SeenGlitch, gap_px};
 use crate::diagnostic::Result;
 use crate::geom::Aabb;
-use crate::judge::{Judge, LOST_S};
-use crate::live::{FrameFacts, GameEvent, LiveWorld, ThingRole};
-use crate::physics::{Body, GlitchKind, Happening, Input, Keys};
+use crate::judge::Judge;
+use crate::live::{FrameFacts, GameEvent, LiveWorld};
+use crate::physics::{Body, GlitchKind, Input, Keys};
 use crate::search::arena::Arena;
 use crate::source::Instance;
 
@@ -35,6 +37,8 @@ pub(super) struct PlayedLife<'a> {
     pub speed: Vec2,
     pub keys: Keys,
     pub changes: u64,
+    /// For each landmark, the chance that touching it ends the life.
+    pub dangers: Vec<f32>,
     /// For how long the game has not run the player, or keys have not moved it.
     pub halted_s: f32,
     /// Those that have been held meanwhile.
@@ -68,7 +72,7 @@ impl<'a> PlayedLife<'a> {
             }
         }
         let body = arena.player().bounds();
-        let closest = vec![body; bearings.landmarks.len()];
+        let closest = vec![(0, body); bearings.landmarks.len()];
         Ok(Self {
             arena,
             bearings,
@@ -76,6 +80,7 @@ impl<'a> PlayedLife<'a> {
             speed: Vec2::ZERO,
             keys: Keys::NONE,
             changes: 0,
+            dangers: vec![0.0; bearings.landmarks.len()],
             halted_s: 0.0,
             unheeded: Keys::NONE,
             instance,
@@ -168,6 +173,13 @@ impl<'a> PlayedLife<'a> {
             if self.step(input)? {
                 self.speed = (self.body().position - before) / input.dt;
                 self.observe(input);
+            }
+        }
+        // It is not known which of the frames that were asked for together was the one that failed.
+        if matches!(self.log.ending, Some(LifeEnding::Failed(_))) {
+            for input in inputs.by_ref() {
+                self.log.script.push(1, input);
+                self.log.frames += 1;
             }
         }
         // The game may have played these already, and cannot take them back but by a replay.
@@ -278,76 +290,6 @@ impl<'a> PlayedLife<'a> {
         }
     }
 
-    /// Returns whether there is one.
-    fn note_an_ending(&mut self) -> bool {
-        let body = *self.body();
-        let is_put_back = body.happened(Happening::Teleported) && {
-            let is_near = |at: Vec2| at.distance(body.position) < 1.0;
-            self.facts().is_none()
-                && (is_near(body.start) || is_near(self.arena.source.spawn(self.arena.settings())))
-        };
-        let longest_halt_s = if self.has_been_run { LONGEST_HALT_S } else { LONGEST_FIRST_HALT_S };
-        let is_held =
-            self.halted_s > longest_halt_s && self.unheeded.holds(Keys::LEFT | Keys::RIGHT | Keys::JUMP);
-        if body.happened(Happening::Teleported) && !self.log.has_fallen_out {
-            self.blame_a_touch();
-        }
-        if body.happened(Happening::FellOut) {
-            self.log.has_fallen_out = true;
-            self.log.ending = Some(LifeEnding::Fell);
-        } else if is_held && self.has_been_run && !self.is_held_on_purpose() {
-            self.log.ending = Some(LifeEnding::Stuck(self.log.last_frame_alive + 1));
-        } else if self.arena.is_fatal_to(&body) || is_put_back || is_held {
-            self.log.ending = Some(LifeEnding::Over);
-            self.note_a_scene();
-        }
-        self.log.ending.is_some()
-    }
-
-    /// Whether an area, an enemy or a pause may be why the player does not move.
-    fn is_held_on_purpose(&self) -> bool {
-        let Some(facts) = self.facts() else { return false };
-        let since = self.log.last_frame_alive.saturating_sub(self.frames_in(LONGEST_DELAY_S));
-        let around = self.body().bounds().grown(2.0 * self.bearings.spacing_px);
-        let mut near = facts.world.things_near(around);
-        let has_met_something =
-            self.log.touches.last().is_some_and(|touch| touch.frame >= since && !touch.has_vanished);
-        self.log.is_paused
-            || has_met_something
-            || !facts.areas.is_empty()
-            || facts.world.player().is_none()
-            || near.any(|thing| thing.form.role == ThingRole::Actor)
-    }
-
-    fn note_a_scene(&mut self) {
-        let Some(facts) = self.facts() else { return };
-        let is_loaded = facts.events.iter().any(|event| matches!(event, GameEvent::Level { .. }));
-        let has_a_player = facts.events.contains(&GameEvent::NewPlayer);
-        if is_loaded
-            && !self.arena.level().is_the_scene_of(facts)
-            && !matches!(self.log.ending, Some(LifeEnding::Scene { .. }))
-        {
-            let name = facts.scene.to_string();
-            self.log.ending = Some(LifeEnding::Scene { name, frame: self.log.frames, has_a_player });
-        } else if let Some(LifeEnding::Scene { has_a_player: known, .. }) = &mut self.log.ending {
-            *known |= has_a_player;
-        }
-    }
-
-    /// The last that is still there, or else the last.
-    fn blame_a_touch(&mut self) {
-        let since = self.log.last_frame_alive.saturating_sub(self.frames_in(LONGEST_DELAY_S));
-        let is_final = matches!(self.log.ending, Some(LifeEnding::Scene { .. })) && !self.log.has_fallen_out;
-        let is_an_area = |touch: &&mut LandmarkTouch| self.bearings.landmarks[touch.landmark].thing.is_some();
-        let recent = self.log.touches.iter_mut().filter(|touch| touch.frame >= since).filter(is_an_area);
-        let culprit = recent
-            .filter(|touch| is_final || !touch.has_vanished)
-            .max_by_key(|touch| (!touch.has_vanished, touch.frame));
-        if let Some(touch) = culprit {
-            touch.is_blamed = true;
-        }
-    }
-
     fn look_at(&mut self, world: &LiveWorld) {
         let Some(first) = self.bearings.world.as_ref().filter(|_| world.player().is_some()) else { return };
         let since = self.log.frames.saturating_sub(self.frames_in(LONGEST_DELAY_S));
@@ -368,9 +310,9 @@ impl<'a> PlayedLife<'a> {
 
     fn note_the_place(&mut self) {
         let body = self.body().bounds();
-        for (closest, landmark) in self.log.closest.iter_mut().zip(self.bearings.landmarks.iter()) {
+        for ((frame, closest), landmark) in self.log.closest.iter_mut().zip(self.bearings.landmarks.iter()) {
             if gap_px(&body, &landmark.bounds) < gap_px(closest, &landmark.bounds) {
-                *closest = body;
+                (*frame, *closest) = (self.log.frames, body);
             }
         }
         let visit = PlaceVisit {
@@ -387,66 +329,6 @@ impl<'a> PlayedLife<'a> {
         if !is_as_before {
             self.log.visits.push(visit);
         }
-    }
-
-    /// Whether the game may yet load a scene, or give one a player.
-    fn wants_to_see_the_end(&self) -> bool {
-        let Some(facts) = self.facts() else { return false };
-        match &self.log.ending {
-            Some(LifeEnding::Scene { has_a_player, frame, .. }) => {
-                !has_a_player && self.log.frames < frame + self.frames_in(0.5)
-            }
-            Some(LifeEnding::Over) => facts.world.player().is_none(),
-            Some(LifeEnding::Fell) => true,
-            _ => false,
-        }
-    }
-
-    fn step_past_the_end(&mut self, input: Input) -> Result<()> {
-        if self.wants_to_see_the_end() && self.step(input)? {
-            let is_caught =
-                self.body().happened(Happening::Ended) || !self.body().happened(Happening::FellOut);
-            if self.log.ending == Some(LifeEnding::Fell) && is_caught {
-                self.log.ending = Some(LifeEnding::Over);
-            }
-            self.note_a_scene();
-        }
-        Ok(())
-    }
-
-    /// Sees what the game makes of the ending, and gives all that the life came to.
-    pub(super) fn finish(mut self, watches_a_fall: bool) -> Result<LifeLog> {
-        let since = self.log.last_frame_alive.saturating_sub(self.frames_in(1.0));
-        let has_met_something =
-            self.log.touches.last().is_some_and(|touch| touch.frame >= since && !touch.has_vanished);
-        let longest_s = match self.log.ending {
-            Some(LifeEnding::Fell) if watches_a_fall => LOST_S + 0.1,
-            Some(LifeEnding::Fell) if !has_met_something => 0.0,
-            _ => LONGEST_DELAY_S,
-        };
-        self.instance.skim(true);
-        let input = Input { dt: self.dt(), keys: Keys::NONE };
-        let batch = self.frames_in(0.25);
-        for frame in 0..(longest_s / input.dt).ceil() as usize {
-            if !self.wants_to_see_the_end() || self.is_called_off.load(Relaxed) {
-                break;
-            } else if frame % batch == 0 {
-                self.instance.foresee(&[(batch, input)]);
-            }
-            self.step_past_the_end(input)?;
-        }
-        match self.log.ending {
-            Some(LifeEnding::Fell) if watches_a_fall && self.facts().is_some() => {
-                self.log.ending = Some(LifeEnding::Lost)
-            }
-            Some(LifeEnding::Over | LifeEnding::Scene { .. })
-                if has_met_something || !self.log.has_fallen_out =>
-            {
-                self.blame_a_touch()
-            }
-            _ => {}
-        }
-        Ok(self.log)
     }
 
     pub(super) fn bounds_of(&self, thing: u32) -> Option<Aabb> {
