@@ -1,6 +1,6 @@
 //! The insides that the benchmarks time. It is built only for them, and is no part of the library's interface.
 
-pub use crate::search::rivals::Contender;
+pub use crate::search::rivals::Rival;
 use crate::search::rivals::coverage_curve;
 use std::path::Path;
 use std::sync::Arc;
@@ -116,7 +116,7 @@ impl StartedGodot {
     /// After each life of a search: the frames so far, and the cells of ground that it has stood on.
     pub fn coverage_curve(
         &self,
-        contender: Contender,
+        contender: Rival,
         most_frames: usize,
     ) -> Result<Vec<(usize, usize)>, Diagnostic> {
         coverage_curve(Arena::new(&self.source, Take::default())?, contender, most_frames)

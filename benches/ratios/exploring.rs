@@ -1,6 +1,6 @@
 //! Our search of real games against two plain ones, at equal frames of the game.
 
-use tileprobe::workloads::{Contender, StartedGodot};
+use tileprobe::workloads::{Rival, StartedGodot};
 
 use crate::{Outcome, recording, report};
 
@@ -27,11 +27,11 @@ pub(super) fn coverage() -> Outcome {
     for level in levels {
         let game = StartedGodot::on(&level, &godot, "")?;
         let before = busy_s();
-        let ours = game.coverage_curve(Contender::Ours, FRAMES)?;
+        let ours = game.coverage_curve(Rival::Ours, FRAMES)?;
         let spent = busy_s().zip(before).map(|(after, before)| [after[0] - before[0], after[1] - before[1]]);
         let (plain, random) = rayon::join(
-            || game.coverage_curve(Contender::GoExplore, FRAMES),
-            || game.coverage_curve(Contender::RandomPlay, FRAMES),
+            || game.coverage_curve(Rival::GoExplore, FRAMES),
+            || game.coverage_curve(Rival::RandomPlay, FRAMES),
         );
         let cells_of = |curve: &[(usize, usize)]| curve.last().map_or(0, |(_, cells)| *cells);
         println!("{}: {} cells of ground", level.display(), cells_of(&ours));

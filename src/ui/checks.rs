@@ -115,6 +115,10 @@ impl Checks {
         self.explored.progress().and(self.so_far.as_ref())
     }
 
+    pub(super) fn take_up_what_is_known(&mut self) {
+        self.so_far = locked(&self.latest).take().or(self.so_far.take());
+    }
+
     pub(super) fn previewed(&self) -> Option<&[Stand]> {
         self.previewed.value().map(Vec::as_slice)
     }
@@ -154,7 +158,7 @@ impl Checks {
     ) {
         // First, so that what follows from a search begins in the frame in which it ends. No other frame may come.
         self.previewed.poll(Duration::ZERO);
-        self.so_far = locked(&self.latest).take().or(self.so_far.take());
+        self.take_up_what_is_known();
         if self.explored.poll(Duration::ZERO) {
             self.advised = Derived::default();
             self.previewed = Derived::default();

@@ -14,7 +14,7 @@ const LONGEST_STRUGGLE_S: f32 = 1.5;
 const TAP_S: f32 = 0.1;
 
 /// All times are from the takeoff.
-struct Flight {
+struct AirTrip {
     takeoff: Vec2,
     jumps_until_s: f32,
     falling_s: f32,
@@ -38,7 +38,7 @@ impl Pilot<'_> {
         }
         let (began, began_s, takeoff) = (self.life.log.frames, self.life.time_s(), self.life.feet());
         let run_px_s = self.life.speed.x.abs();
-        let mut flight = Flight {
+        let mut flight = AirTrip {
             takeoff,
             jumps_until_s: style.jump_s,
             falling_s: 0.0,
@@ -80,7 +80,7 @@ impl Pilot<'_> {
         if !has_a_wall(side) && has_a_wall(-side) { -side } else { side }
     }
 
-    fn fly_a_tick(&mut self, hop: &Hop, style: &HopStyle, flight: &mut Flight, now_s: f32) -> Result<()> {
+    fn fly_a_tick(&mut self, hop: &Hop, style: &HopStyle, flight: &mut AirTrip, now_s: f32) -> Result<()> {
         let gait = self.hops.gait;
         let tricks = style.tricks;
         let feet = self.life.feet();

@@ -15,7 +15,7 @@ const LONGEST_LIFE_S: f32 = 60.0;
 
 /// A way to explore a game.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Contender {
+pub enum Rival {
     /// That of `reach`.
     Ours,
     /// It goes back to the least chosen cell, ground first, and plays one burst of left, right and jump.
@@ -27,13 +27,13 @@ pub enum Contender {
 /// After each life: the frames so far, and the cells of ground that have been stood on.
 pub(crate) fn coverage_curve(
     arena: Arena,
-    contender: Contender,
+    contender: Rival,
     most_frames: usize,
 ) -> Result<Vec<(usize, usize)>> {
     let progress = Progress::default();
     let mut explorer = Explorer::begin(arena.clone(), &[], 0, &mut |_, _| {}, &progress)?;
     let mut curve = Vec::new();
-    if contender == Contender::Ours {
+    if contender == Rival::Ours {
         let limits = PlayLimits { most_frames, goals: &[] };
         explorer.explore(
             &limits,
@@ -48,12 +48,12 @@ pub(crate) fn coverage_curve(
     while explorer.frames < most_frames {
         let outing = explorer.wandering_outing(OutingKind::Wander);
         let mut life = PlayedLife::begin(&arena, &bearings, &is_called_off)?;
-        if contender == Contender::GoExplore {
+        if contender == Rival::GoExplore {
             life.log.replayed = outing.way.frames;
             life.play(outing.way.to_script().stretches())?;
         }
         let until_s =
-            life.time_s() + if contender == Contender::GoExplore { BURST_S } else { LONGEST_LIFE_S };
+            life.time_s() + if contender == Rival::GoExplore { BURST_S } else { LONGEST_LIFE_S };
         while life.time_s() < until_s && !life.is_over() {
             let random = &mut explorer.random;
             let keys =

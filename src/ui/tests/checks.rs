@@ -150,9 +150,11 @@ fn what_has_been_reached_shows_while_the_full_search_goes_on() {
     // The result is taken up only by the next update.
     let mut looks = (0..6000).map(|_| {
         std::thread::sleep(std::time::Duration::from_millis(10));
-        document.checks.so_far()
+        document.checks.take_up_what_is_known();
+        document.checks.so_far().is_some()
     });
-    let so_far = looks.find_map(|so_far| so_far).unwrap();
+    assert!(looks.any(|is_known| is_known));
+    let so_far = document.checks.so_far().unwrap();
     assert!(!so_far.stands.is_empty());
     assert_eq!((so_far.found.len(), so_far.open.len()), (1, 1));
     window.settle();
