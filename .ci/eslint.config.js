@@ -1,5 +1,7 @@
 "use strict";
 
+const globals = require("globals");
+
 module.exports = [
   {
     languageOptions: {
@@ -15,5 +17,9 @@ module.exports = [
       "no-var": "error",
       "prefer-const": "error",
     },
+  },
+  {
+    files: ["adapters/browser/*.js", "tests/games/unedited/**/*.js"],
+    languageOptions: { sourceType: "module", globals: globals.browser },
   },
 ];

@@ -1,4 +1,4 @@
--- Lets tileprobe play your LÖVE game. MIT licence.
+-- Lets tileprobe play a LÖVE game in which `--love` does not find the player. MIT licence.
 --
 -- Save this as tileprobe.lua beside main.lua, and end love.load with:
 --
@@ -17,7 +17,7 @@
 
 ---@class TileprobeGame
 ---@field size number[] The width and height of the player's box.
----@field reset fun(level: string, x?: number, y?: number) Begins afresh, at rest there or else at your spawn.
+---@field reset fun(level: string, x?: number, y?: number, name?: string) Begins afresh, at rest there or at your spawn.
 ---@field state fun(): number?, number?, number?, number?, boolean? Nothing once the player has died or left.
 ---@field rate? number Frames a second, 60 by default.
 ---@field any_dt? boolean False if your game has a fixed step.
@@ -28,7 +28,9 @@ local KEY_ORDER = { "left", "right", "up", "down", "jump", "dash" }
 
 ---@type table<string, boolean>
 local held = {}
-local clock_s = 0
+local clock_s, step_s = 0, 0
+--- Of the level, where its file has several.
+local level_name
 
 ---@param ... string
 ---@return boolean
@@ -65,7 +67,7 @@ local function step(game, request)
   local rows = {}
   press(game, request)
   for frame = 1, tonumber(request:match('"frames":(%d+)')) do
-    clock_s = clock_s + dt
+    clock_s, step_s = clock_s + dt, dt
     love.update(dt)
     local x, y, vx, vy, is_grounded = game.state()
     if not x then return '{"frames":[' .. table.concat(rows, ",") .. '],"ended":true}' end
@@ -84,7 +86,7 @@ local function reset(game, level, request)
   math.randomseed(0)
   love.math.setRandomSeed(0)
   local x, y = request:match('"at":%[([^,]+),([^%]]+)%]')
-  game.reset(level, tonumber(x), tonumber(y))
+  game.reset(level, tonumber(x), tonumber(y), level_name)
   return ('{"at":[%.9g,%.9g]}'):format(game.state())
 end
 
@@ -96,6 +98,7 @@ local function answer_requests(game)
     local reply = '{"error":"unknown request"}'
     if deed == "hello" then
       level = request:match('"level":"(.-[^\\])"'):gsub("\\(.)", "%1")
+      level_name = request:match('"name":"(.-[^\\])"')
       local traits = '{"protocol":1,"size":[%g,%g],"rate":%g,"any_dt":%s}'
       reply = traits:format(game.size[1], game.size[2], game.rate or 60, tostring(game.any_dt ~= false))
     elseif deed == "reset" then
@@ -113,7 +116,13 @@ local function serve(game)
   if not os.getenv("TILEPROBE") then return end
   love.keyboard.isDown = is_down
   love.keyboard.isScancodeDown = is_down
+  love.timer.getDelta = function() return step_s end
   love.timer.getTime = function() return clock_s end
+  local read = love.filesystem.read
+  love.filesystem.read = function(path, ...)
+    local source = love.filesystem.getSource():gsub("/%.?$", "") .. "/"
+    return read(path:sub(1, #source) == source and path:sub(#source + 1) or path, ...)
+  end
   -- LÖVE's error screen would wait for ever, and look like a hang.
   local has_ended_well, trace = xpcall(answer_requests, debug.traceback, game)
   if not has_ended_well then io.stderr:write(trace, "\n") end

@@ -1,4 +1,4 @@
-"""Lets tileprobe play your pygame or Arcade game. MIT licence.
+"""Lets tileprobe play an Arcade game, or any other that `--python` does not. MIT licence.
 
 Save this as tileprobe_adapter.py, and import it before pygame or arcade.
 Then, ahead of your main loop:
@@ -23,8 +23,9 @@ from typing import Any
 Point = Sequence[float]
 # x, y, vx, vy in px/s, and whether the player is on the ground.
 State = tuple[float, float, float, float, bool]
-# Takes the level's path and a corner, or None for your spawn. Begins the level
-# afresh with the player at rest there, and returns its corner.
+# Takes the level's path, with `#NAME` after it for one level of a file, and a corner
+# or None for your spawn. Begins the level afresh with the player at rest there, and
+# returns its corner.
 Reset = Callable[[str, Point | None], Point]
 # Takes the held keys (left, right, up, down, jump, dash) and the frame time.
 # Runs one frame. Returns None if the player died or left the level.
@@ -37,6 +38,7 @@ if IS_DRIVEN:
     os.environ.setdefault("ARCADE_HEADLESS", "True")
 
 _held: set[str] = set()
+_clock_s = [0.0]
 
 
 def key_changes(keys: set[str], codes: Mapping[str, int]) -> list[tuple[int, bool]]:
@@ -60,6 +62,7 @@ def press_in_pygame(keys: set[str], codes: Mapping[str, int]) -> None:
 def _play(step: Step, request: dict[str, Any]) -> dict[str, Any]:
     frames: list[State] = []
     for _ in range(request["frames"]):
+        _clock_s[0] += request["dt"]
         state = step(set(request["keys"]), request["dt"])
         if state is None:
             return {"frames": frames, "ended": True}
@@ -70,15 +73,18 @@ def _play(step: Step, request: dict[str, Any]) -> dict[str, Any]:
 def serve(size: Point, rate: float, reset: Reset, step: Step, any_dt: bool = False) -> None:
     """Answers tileprobe, and then exits. Set any_dt if your frames vary in length."""
     level = ""
+    if "pygame" in sys.modules:
+        sys.modules["pygame"].time.get_ticks = lambda: int(1000 * _clock_s[0])
     for line in sys.stdin.buffer:
         request = json.loads(line)
         reply: dict[str, Any]
         if request["do"] == "hello":
-            level = request["level"]
+            level = "#".join(request[key] for key in ("level", "name") if key in request)
             reply = {"protocol": 1, "size": list(size), "rate": rate, "any_dt": any_dt}
         elif request["do"] == "reset":
             random.seed(0)
             _held.clear()
+            _clock_s[0] = 0.0
             reply = {"at": list(reset(level, request["at"]))}
         elif request["do"] == "step":
             reply = _play(step, request)

@@ -10,7 +10,7 @@ use crate::fit::{GameTrace, TraceOptions, TraceReport};
 use crate::judge::{GlitchLog, Judge};
 use crate::level::Level;
 use crate::physics::settings::{Overrides, Preset};
-use crate::project::{self, GameCommand, GameRequest, GodotChoices, USUAL_PATIENCE};
+use crate::project::{self, GameChoices, GameCommand, GameRequest, USUAL_PATIENCE};
 use crate::search::Arena;
 use crate::search::hunt::HuntOptions;
 use crate::search::reach::{Reach, ReachOptions, Thoroughness};
@@ -107,8 +107,9 @@ impl StartedGodot {
     /// `steps` is an input script, which is played over and over.
     pub fn on(level: &Path, program: &Path, steps: &str) -> Result<Self, Diagnostic> {
         let mut opened = project::open(level, &Default::default())?;
-        let choices = GodotChoices { program: program.to_string_lossy().into_owned(), ..Default::default() };
-        let request = GameRequest::new(GameCommand::Godot(choices), USUAL_PATIENCE, Default::default());
+        let choices =
+            GameChoices { program: Some(program.to_string_lossy().into_owned()), ..Default::default() };
+        let request = GameRequest::new(GameCommand::Engine(choices), USUAL_PATIENCE, Default::default());
         opened.start_game(&request, &Progress::default())?;
         Ok(Self { source: opened.source(), steps: steps.to_owned() })
     }

@@ -222,7 +222,7 @@ func _begin(changes: Dictionary) -> String:
 	if _player.body == null and not _is_by_hand:
 		return (
 			"no player was found; name it or get past a menu, "
-			+ "with --godot-player, --start or the window's Play my own game"
+			+ "with --player, --start or the window's Play my own game"
 		)
 	return ""
 

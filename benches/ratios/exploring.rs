@@ -8,12 +8,12 @@ const FRAMES: usize = 60_000;
 const TICKS_A_SECOND: f64 = 100.0;
 
 /// Of this process, and of the whole machine. `None` but on Linux.
-fn busy_s() -> Option<[f64; 2]> {
+pub(super) fn processor_s(process: &str) -> Option<[f64; 2]> {
     let sum = |text: &str, fields: &[usize]| {
         let ticks = fields.iter().map(|field| text.split_whitespace().nth(*field)?.parse::<f64>().ok());
         Some(ticks.sum::<Option<f64>>()? / TICKS_A_SECOND)
     };
-    let own = sum(&std::fs::read_to_string("/proc/self/stat").ok()?, &[13, 14])?;
+    let own = sum(&std::fs::read_to_string(format!("/proc/{process}/stat")).ok()?, &[13, 14])?;
     Some([own, sum(&std::fs::read_to_string("/proc/stat").ok()?, &[1, 2, 3])?])
 }
 
@@ -26,9 +26,11 @@ pub(super) fn coverage() -> Outcome {
     let (godot, levels) = recording::games()?;
     for level in levels {
         let game = StartedGodot::on(&level, &godot, "")?;
-        let before = busy_s();
+        let before = processor_s("self");
         let ours = game.coverage_curve(Rival::Ours, FRAMES)?;
-        let spent = busy_s().zip(before).map(|(after, before)| [after[0] - before[0], after[1] - before[1]]);
+        let spent = processor_s("self")
+            .zip(before)
+            .map(|(after, before)| [after[0] - before[0], after[1] - before[1]]);
         let (plain, random) = rayon::join(
             || game.coverage_curve(Rival::GoExplore, FRAMES),
             || game.coverage_curve(Rival::RandomPlay, FRAMES),

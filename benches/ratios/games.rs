@@ -8,19 +8,44 @@ use std::sync::Arc;
 use serde_json::json;
 use tileprobe::{Level, workloads};
 
+use crate::exploring::processor_s;
 use crate::{Outcome, kept, race, report};
 
-/// The peer is the game alone, with the same requests waiting in a file and its replies thrown away.
+/// Processor time in a hunt: ours, and that of all else on the machine. Only Linux tells it.
 pub(super) fn overhead(folder: &Path) -> Outcome {
     let Some(engines) = std::env::var_os("TILEPROBE_ENGINES").map(PathBuf::from) else { return Ok(()) };
-    for (engine, trials) in [("godot", 200), ("phaser", 1000), ("python", 1000), ("love", 4000)] {
-        let level = level_of(&engines, engine);
-        let game = engines.join(format!("play-{engine}"));
-        let requests = folder.join(format!("{engine}.jsonl"));
-        hunt(&level, trials, &format!("tee -a '{}' | '{}'", requests.display(), game.display()))?;
-        let mut hunted = || hunt(&level, trials, &format!("'{}'", game.display()));
-        let times = race(3, [&mut hunted, &mut || answers(&game, &requests)])?;
-        report(&format!("the {engine} game in one process: hunted / alone"), times);
+    let listed = std::env::var_os("TILEPROBE_OTHER_GAMES").map(std::fs::read_to_string).transpose()?;
+    let mut games: Vec<Vec<String>> =
+        listed.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default();
+    let in_words = |path: PathBuf| path.to_string_lossy().into_owned();
+    games.push(vec![
+        in_words(level_of(&engines, "godot")),
+        "--godot".into(),
+        in_words(engines.join("bin/godot")),
+    ]);
+    for game in games {
+        let start = |command: &str, more: &[&str]| {
+            let mut program = Command::new(env!("CARGO_BIN_EXE_tileprobe"));
+            program
+                .arg(command)
+                .args(&game)
+                .args(more)
+                .env("XDG_CACHE_HOME", folder)
+                .env("XDG_CONFIG_HOME", folder);
+            program.stdout(Stdio::null()).stderr(Stdio::null()).spawn()
+        };
+        succeeds(start("info", &[])?)?;
+        let before = processor_s("self").ok_or("this system tells no processor time")?;
+        let mut hunt = start("hunt", &["--budget", "20000", "--trials", "100"])?;
+        let mut after = before;
+        while hunt.try_wait()?.is_none() {
+            after = processor_s(&hunt.id().to_string()).unwrap_or(after);
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        report(
+            &format!("a hunt of {}: our time / the game's", game[0]),
+            [after[0], after[1] - before[1] - after[0]],
+        );
     }
     Ok(())
 }
@@ -39,7 +64,7 @@ pub(super) fn models(folder: &Path) -> Outcome {
     let Some(engines) = std::env::var_os("TILEPROBE_ENGINES").map(PathBuf::from) else { return Ok(()) };
     let script = KEYS.map(|(frames, keys)| format!("{frames} {};", keys.join(" "))).concat().repeat(ROUNDS);
     let frames = (ROUNDS * KEYS.iter().map(|(frames, _)| frames).sum::<usize>()) as f64;
-    for engine in ["godot", "phaser", "bump"] {
+    for engine in ["godot", "bump"] {
         let game = engines.join(format!("play-{engine}"));
         if !game.exists() {
             println!("{} is not there, so {engine} is left out.", game.display());
@@ -84,12 +109,6 @@ fn control_of<'a>(engine: &str, key: &'a str) -> &'a str {
 
 fn level_of(engines: &Path, engine: &str) -> PathBuf {
     engines.join(if engine == "godot" { "games/godot/level.tscn" } else { "games/level.tmj" })
-}
-
-fn hunt(level: &Path, trials: usize, game: &str) -> Outcome {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tileprobe"));
-    command.arg("hunt").arg(level).args(["--threads", "1", "--trials", &trials.to_string(), "--game", game]);
-    succeeds(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?)
 }
 
 fn answers(game: &Path, requests: &Path) -> Outcome {

@@ -138,12 +138,13 @@ pub(super) enum Subcommand {
   tileprobe fit level.tscn --godot godot
   tileprobe fit level.tmx --game 'love .' --json")]
     Fit(FitArguments),
-    /// Print the file that lets tileprobe play your own game
+    /// Print an adapter to add to a game that is to be played with --game
     #[command(after_help = "Examples:
   tileprobe adapter love > tileprobe.lua
-  tileprobe adapter python > tileprobe_adapter.py
-  tileprobe adapter phaser > tileprobe.cjs")]
+  tileprobe adapter python > tileprobe_adapter.py")]
     Adapter { engine: Adapter },
+    #[command(hide = true)]
+    ServeABrowser { program: PathBuf, root: PathBuf, page: String },
     /// Print the settings as constants for your game
     #[command(after_help = "Examples:
   tileprobe settings level.tmx --format rust

@@ -1,5 +1,6 @@
 //! The options that name the user's own game, and `fit`.
 
+use crate::level::rules::Rule;
 use crate::source::Tunable;
 use std::path::Path;
 
@@ -76,6 +77,7 @@ struct FitSummary {
     game: GameJson,
     measured: Overrides,
     tunables: Vec<TunableJson>,
+    rules: Vec<Rule>,
 }
 
 #[derive(Serialize)]
@@ -111,7 +113,7 @@ pub(super) fn fit(arguments: FitArguments) -> Result<Status> {
     arguments.threads.apply()?;
     let opened = open(&arguments.map, &arguments.game.with(&arguments.options)?)?;
     vet(&opened)?;
-    let no_game = || Diagnostic::new(Code::BadOption, "give --game or --godot; to fit a log, use `compare`");
+    let no_game = || Diagnostic::new(Code::BadOption, "give --live or --game; to fit a log, use `compare`");
     let started = started_on(&opened).ok_or_else(no_game)?;
     let Measurement { linked, measured, fit, warnings } =
         with_progress(move |progress| started.measure(progress))?;
@@ -119,6 +121,7 @@ pub(super) fn fit(arguments: FitArguments) -> Result<Status> {
     report(&warnings);
     let differences = folded(mismatches(&opened.level));
 
+    let rules = opened.level.rules_taught_by_its_game();
     let game = &linked.game;
     if arguments.json {
         let summary = FitSummary {
@@ -133,6 +136,7 @@ pub(super) fn fit(arguments: FitArguments) -> Result<Status> {
             },
             measured: measured.pinned,
             tunables: game.tunables().iter().map(TunableJson::of).collect(),
+            rules,
         };
         findings::print(&differences, summary, true)?;
     } else {
@@ -150,6 +154,13 @@ pub(super) fn fit(arguments: FitArguments) -> Result<Status> {
         let lines: String = game.tunables().iter().map(line_of).collect();
         if !lines.is_empty() {
             print(&format!("Its own numbers, which --set changes:\n{lines}"))?;
+        }
+        if !rules.is_empty() {
+            let lines = Vec::from_iter(rules.iter().filter_map(|rule| serde_json::to_string(rule).ok()))
+                .join(",\n  ");
+            print(&format!(
+                "These `rules` in tileprobe.json give its ground, here and in its other levels:\n  {lines}\n"
+            ))?;
         }
         findings::print(&differences, (), false)?;
     }

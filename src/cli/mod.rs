@@ -105,6 +105,11 @@ fn carry_out(command: Subcommand) -> Result<Status> {
         Subcommand::Record(arguments) => return record::record(&arguments),
         Subcommand::Fit(arguments) => return game::fit(arguments),
         Subcommand::Adapter { engine } => print(&engine.text())?,
+        Subcommand::ServeABrowser { program, root, page } => {
+            let has_ended_well = project::serve_a_browser(&program, &root, &page)
+                .map_err(|error| Diagnostic::new(Code::GameUnstarted, error.to_string()))?;
+            return Ok(Status::findings_if(!has_ended_well));
+        }
         Subcommand::Compare(arguments) => return findings::compare(arguments),
         Subcommand::Check(arguments) => return findings::check(arguments),
         Subcommand::Hunt(arguments) => return hunt::hunt(arguments),

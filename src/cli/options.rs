@@ -14,7 +14,7 @@ use crate::files::{Disk, Files};
 use crate::fit::TraceOptions;
 use crate::physics::settings::Overrides;
 use crate::physics::{Anchor, Choice, Keys, Tuning};
-use crate::project::{GameCommand, GameRequest, GodotChoices, Options, USUAL_PATIENCE, found_godot};
+use crate::project::{GameChoices, GameCommand, GameEngine, GameRequest, Options, USUAL_PATIENCE};
 use crate::search::reach::Thoroughness;
 use crate::search::reach::{Destination, ReachOptions};
 use crate::sim::{Recording, Script, Start};
@@ -242,21 +242,36 @@ pub(super) struct GameArguments {
     /// Play a Godot 4 scene in a private copy of its project, with this Godot
     #[arg(long, value_name = "PROGRAM", group = "a_game")]
     godot: Option<String>,
-    /// The same, with the Godot that you chose before, or else the one on PATH
+    /// Play the LÖVE 11 game in this folder, with this LÖVE
+    #[arg(long, value_name = "PROGRAM", group = "a_game")]
+    love: Option<String>,
+    /// Play this pygame script, with this Python
+    #[arg(long, value_name = "PROGRAM", group = "a_game")]
+    python: Option<String>,
+    /// Play the built Phaser game of this index.html, in this Chromium, Chrome or Edge
+    #[arg(long, value_name = "PROGRAM", group = "a_game")]
+    browser: Option<String>,
+    /// Whichever of those fits, with the program that you chose before, or else the one on PATH
     #[arg(long, group = "a_game")]
     live: bool,
     /// What is played first after each reset, such as the way through a menu: a script, @FILE or a recording
     #[arg(long, value_name = "SCRIPT|RECORDING", requires = "a_game")]
     start: Option<String>,
-    /// Let a Godot game reach the network, though it is played thousands of times
+    /// Let the game reach the network, though it is played thousands of times
     #[arg(long, requires = "a_game", conflicts_with = "game")]
     allow_network: bool,
-    /// The player's node, by name or path, or a res:// scene to add as the player [default: the body that reads input]
-    #[arg(long, value_name = "NODE", requires = "a_game", conflicts_with = "game")]
-    godot_player: Option<String>,
+    /// The player's body by name; in Godot also a node's path, or a res:// scene to add [default: found by trying]
+    #[arg(
+        long,
+        visible_alias = "godot-player",
+        value_name = "NAME",
+        requires = "a_game",
+        conflicts_with = "game"
+    )]
+    player: Option<String>,
     /// The input action or the key for left, right, up, down, jump or dash, repeatable [default: found by trying]
-    #[arg(long, value_name = "KEY=NAME", requires = "a_game", conflicts_with = "game", value_parser = action)]
-    godot_action: Vec<String>,
+    #[arg(long, visible_alias = "godot-action", value_name = "KEY=NAME", requires = "a_game", conflicts_with = "game", value_parser = action)]
+    key: Vec<String>,
     /// How long the game may take over one reply, and half as long as it may take to start [default: 10]
     #[arg(long, value_name = "SECONDS", requires = "a_game", value_parser = |text: &str| within(text, 0.05, 3600.0))]
     game_timeout: Option<f32>,
@@ -276,22 +291,25 @@ fn action(text: &str) -> Result<String, String> {
 }
 
 impl GameArguments {
-    fn command(&self) -> Result<Option<GameCommand>> {
-        let not_found = || {
-            let message =
-                "no Godot has been chosen before, and there is none on PATH; give --godot PROGRAM once";
-            Diagnostic::new(Code::GameUnstarted, message).in_file(Path::new("--live"))
-        };
-        let program = if self.live { Some(found_godot().ok_or_else(not_found)?) } else { self.godot.clone() };
-        let godot = program.map(|program| {
-            GameCommand::Godot(GodotChoices {
-                program,
-                player: self.godot_player.clone(),
-                actions: self.godot_action.clone(),
-                allows_network: self.allow_network,
-            })
-        });
-        Ok(self.game.clone().map(GameCommand::Line).or(godot))
+    fn command(&self) -> Option<GameCommand> {
+        let programs = [
+            (GameEngine::Godot, &self.godot),
+            (GameEngine::Love, &self.love),
+            (GameEngine::Pygame, &self.python),
+            (GameEngine::Phaser, &self.browser),
+        ];
+        let (engine, program) =
+            programs.into_iter().find_map(|(engine, given)| Some((engine, given.clone()?))).unzip();
+        if engine.is_none() && !self.live {
+            return self.game.clone().map(GameCommand::Line);
+        }
+        Some(GameCommand::Engine(GameChoices {
+            engine,
+            program,
+            player: self.player.clone(),
+            actions: self.key.clone(),
+            allows_network: self.allow_network,
+        }))
     }
 
     fn entrance(&self) -> Result<Entrance> {
@@ -309,7 +327,7 @@ impl GameArguments {
     pub(super) fn with(&self, options: &MapOptions) -> Result<Options> {
         let patience = self.game_timeout.map_or(USUAL_PATIENCE, Duration::from_secs_f32);
         let entrance = self.entrance()?;
-        let game = self.command()?.map(|command| GameRequest::new(command, patience, entrance));
+        let game = self.command().map(|command| GameRequest::new(command, patience, entrance));
         Ok(Options { game, ..options.resolve()? })
     }
 }

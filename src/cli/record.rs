@@ -35,11 +35,11 @@ pub(super) fn record(arguments: &RecordArguments) -> Result<Status> {
     let breakpoints = breakpoints_of(&arguments.break_on)?;
     let mut options = arguments.game.with(&arguments.options)?;
     let Some(request) =
-        options.game.as_mut().filter(|request| matches!(request.command, GameCommand::Godot(_)))
+        options.game.as_mut().filter(|request| matches!(request.command, GameCommand::Engine(_)))
     else {
         return Err(Diagnostic::new(
             Code::BadOption,
-            "only a Godot game can be recorded; give --godot or --live",
+            "give --live, or one of --godot, --love, --python and --browser",
         ));
     };
     let is_a_recording = project::holds_a_run(&arguments.path);
@@ -79,6 +79,11 @@ pub(super) fn record(arguments: &RecordArguments) -> Result<Status> {
             arguments.output.display()
         ));
     }
+    if tally.frames > 0 && !tally.has_had_a_player {
+        summarize(
+            "No player was seen. Name its body with --player, or run any other command on the game with --start first.",
+        );
+    }
     outcome.map(|()| Status::Success)
 }
 
@@ -87,6 +92,7 @@ struct PlayTally {
     frames: usize,
     time_s: f64,
     glitches: usize,
+    has_had_a_player: bool,
 }
 
 impl PlayTally {
@@ -94,6 +100,8 @@ impl PlayTally {
         match news {
             RecorderNews::Frame(input, world, begun) => {
                 self.frames += 1;
+                self.has_had_a_player |=
+                    world.facts.as_ref().is_none_or(|facts| facts.world.player().is_some());
                 self.time_s += f64::from(input.dt);
                 self.glitches += begun.len();
                 for glitch in begun {

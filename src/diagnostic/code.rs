@@ -105,7 +105,7 @@ codes! {
     MissingInGame = "missing-in-game", Warning, "Give it collision in your game, or add a rule that makes it decoration.";
     ScriptError = "script-error", Error, "Mend that line of the script.";
     DamagedRecording = "damaged-recording", Warning, "Save what is left with `run RECORDING --save RECORDING`, or record it again.";
-    NeedsGame = "needs-game", Warning, "Give --game or --godot.";
+    NeedsGame = "needs-game", Warning, "Give --live or --game.";
 
     // Their messages hold whatever remedy there is.
     BadField = "bad-field", Error;

@@ -43,7 +43,8 @@ impl LifeWatch {
             last_area: None,
             last_idle_s: f32::NEG_INFINITY,
             absent_s: 0.0,
-            is_between_lives: false,
+            // A person begins at a menu, where no life has ended.
+            is_between_lives: level.is_none(),
         }
     }
 

@@ -73,6 +73,10 @@ pub(crate) fn diagnose(run: &Run, episodes: &[Episode], episode: &Episode) -> Di
 ///
 /// The experiments that chose its model may never have met a corner, so the commonest home-made rule is tried too.
 fn cause_in_the_model(game: &Run, episode: &Episode) -> String {
+    if !game.source().is_followed_by_its_stand_in() {
+        return "No model is known to follow your game, so the cause cannot be named from outside."
+            .to_owned();
+    }
     let (source, mut take) = game.take().modelled(game.source());
     take.script = take.script.inputs().take(episode.first).collect();
     let classic = take.clone().with_edited_settings(use_the_classic_solver);

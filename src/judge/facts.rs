@@ -141,6 +141,7 @@ impl FactMemory {
             (GlitchKind::Embed, None, embed.filter(|_| was_clear)),
             (GlitchKind::Tunnel, None, step.tunnel().filter(|_| was_clear && embed.is_none())),
             (GlitchKind::Snag, Some(Axis::X), lip.filter(is_felt)),
+            (GlitchKind::Snag, Some(Axis::Y), step.seam_in_a_wall()),
             (GlitchKind::LostFloor, Some(Axis::Y), gap.filter(|_| self.frames_hopping >= FRAMES_OF_A_HOP)),
             (
                 GlitchKind::Jitter,
@@ -286,6 +287,29 @@ impl SeenStep<'_> {
             .fold(0.0, f32::max);
         // The body rests a little above the floor, and lips are drawn in coarser steps than that.
         Some(Witness { thing: wall.thing, at: wall.at, size_px: ((height_px + 0.05) * 4.0).round() / 4.0 })
+    }
+
+    /// A contact that has stopped a jump or a fall, beside a wall that goes straight on.
+    fn seam_in_a_wall(&self) -> Option<Witness> {
+        let asked = Vec2::Y * self.motion.intended.y;
+        let is_stopped = asked.y.abs() > self.scale && self.body.velocity.y == 0.0;
+        let mut contacts = self.facts.contacts.iter().filter(|_| is_stopped);
+        let seam = contacts.find(|contact| contact.normal.y * asked.y.signum() < -0.7)?;
+        let world = &self.facts.world;
+        let way = self.body.bounds().union(&self.body.bounds().translated(asked)).shrunk(0.05);
+        let is_in_the_way = |thing: &Thing| {
+            world.stops_the_player(thing) && thing.shapes_near(way).any(|(_, shape)| shape.overlaps(&way))
+        };
+        let has_a_wall = |side: Vec2| {
+            let ahead = Vec2::Y * asked.y.signum() * self.motion.size.y;
+            [Vec2::ZERO, ahead]
+                .iter()
+                .all(|along| deepest(world, &self.outlines, side + *along, Vec2::ZERO).is_some())
+        };
+        let is_a_seam =
+            !world.things_near(way).any(is_in_the_way) && [Vec2::X, Vec2::NEG_X].into_iter().any(has_a_wall);
+        let is_of_the_ground = world.get(seam.thing?)?.form.role == ThingRole::Ground;
+        (is_a_seam && is_of_the_ground).then_some(Witness { thing: seam.thing, at: seam.at, size_px: 0.0 })
     }
 
     /// In the air, just above ground that goes down the way that it runs.

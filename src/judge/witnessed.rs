@@ -25,7 +25,7 @@ pub(crate) fn diagnosis_of(
     let stride = glitch.motion.to - glitch.motion.from;
     let culprit = move_behind(glitch, facts).filter(|told| !told.is_tested());
     let mover = |way: &str| match culprit {
-        Some(told) => untested_move(told, way, thing),
+        Some(told) => untested_move(told, way, thing, facts),
         None => mover_of(facts, witness),
     };
     let (what, cause) = match glitch.kind {
@@ -33,6 +33,10 @@ pub(crate) fn diagnosis_of(
             let error = facts.errors.first().map(|error| ScriptFault::diagnostic(error).message);
             (format!("{}.", error.unwrap_or_default()), String::new())
         }
+        GlitchKind::Snag if glitch.axis == Some(Axis::Y) => (
+            format!("The player stopped dead at a seam in a wall, on {node} at {at}."),
+            "The engine took the edge between two shapes for a floor or a ceiling. Make each wall one body, or a layer of tiles.".to_owned(),
+        ),
         GlitchKind::Snag if witness.size_px == 0.0 => (
             format!("The player stopped dead at a seam in {node}, at {at}."),
             "The engine took the edge between two level shapes for a wall. Make them one shape, or round the player's feet.".to_owned(),
@@ -68,10 +72,14 @@ pub(crate) fn diagnosis_of(
     Diagnosis { script, ..Diagnosis::of(what, cause) }
 }
 
-fn untested_move(told: &PlayerMove, way: &str, wall: Option<&Thing>) -> String {
+fn untested_move(told: &PlayerMove, way: &str, wall: Option<&Thing>, facts: &FrameFacts) -> String {
     let name = wall.and_then(|thing| thing.form.node.rsplit('/').next()).unwrap_or("a wall");
+    // With no engine, every move is a line's, and the game's own lines test it.
+    let is_by_hand = facts.world.player().is_some_and(|player| player.form.type_name == "Rect");
+    let sequel =
+        if is_by_hand { "No later line moved it back." } else { "Nothing tests such a move for walls." };
     format!(
-        "It was moved {} px {way} {} by {}. Nothing tests such a move for walls.",
+        "It was moved {} px {way} {} by {}. {sequel}",
         tenths(told.displacement().length()),
         escaped(name, &[]),
         told.mover_in_words()

@@ -80,7 +80,8 @@ impl Level {
         map.cover(if is_blank { reach } else { reach.union(&map.bounds()) });
 
         let mut diagnostics = drawn.file.diagnostics.clone();
-        diagnostics.retain(|said| !matches!(said.kind, Code::ScriptedCollision | Code::NoPlayer));
+        diagnostics
+            .retain(|said| !matches!(said.kind, Code::ScriptedCollision | Code::NoPlayer | Code::NeedsGame));
         let file = MapFile {
             map,
             diagnostics,
@@ -93,6 +94,7 @@ impl Level {
                 things_drawn,
                 world: world.clone(),
                 moving: moving.to_vec(),
+                taught: Default::default(),
             }),
             address: drawn.file.address.clone(),
             sources: drawn.file.sources.clone(),

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
 use super::demo::{Demo, built_in_files};
-use super::rules::{Proposal, propose};
+use super::rules::{Proposal, Rule, propose};
 use super::{Level, Measured};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 use crate::files::Files;
 use crate::import::{FilePlace, Imported, Importer, LevelAddress};
 use crate::live::{LiveWorld, Thing};
@@ -25,6 +25,8 @@ pub(crate) struct MapFile {
     /// Set when it was read from this bundle. Its paths are then only names within that.
     pub bundle: Option<PathBuf>,
 
+    /// It stands for the file that starts a game, and has nothing in it.
+    pub is_a_game: bool,
     pub map: Map,
     pub diagnostics: Vec<Diagnostic>,
     pub sources: BTreeSet<PathBuf>,
@@ -52,6 +54,8 @@ pub(crate) struct Underlay {
     pub world: LiveWorld,
     /// The nodes that were seen to move.
     pub(super) moving: Vec<String>,
+    /// The rules that would give this world, once they have been asked for.
+    pub(super) taught: OnceLock<Vec<Rule>>,
 }
 
 impl MapFile {
@@ -83,6 +87,7 @@ impl MapFile {
             importer,
             demo: None,
             bundle: None,
+            is_a_game: false,
             map,
             diagnostics,
             sources,
@@ -104,6 +109,12 @@ impl MapFile {
             fingerprint: 0,
         };
         Self::new(LevelAddress::of(&path), import::importer_for(&files::Disk, &path), imported)
+    }
+
+    pub(crate) fn of_a_game(entry: PathBuf) -> Self {
+        let message = "this is a game, and its level is known only once it runs; give --live";
+        let said = Diagnostic::new(Code::NeedsGame, message).with_severity(Severity::Error).in_file(&entry);
+        Self { is_a_game: true, diagnostics: vec![said], ..Self::standing_in_for(entry) }
     }
 
     pub(crate) fn path(&self) -> &Path {

@@ -17,6 +17,7 @@ mod report;
 pub(crate) mod rules;
 pub(crate) mod sketch;
 mod spawn;
+mod teaching;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -30,6 +31,7 @@ pub(crate) use demo::{DEMOS, Demo};
 pub(crate) use effect::RuleEffect;
 pub(crate) use map_file::MapFile;
 pub(crate) use measured::Measured;
+pub(crate) use teaching::MapLesson;
 
 use self::defaults::StartingSettings;
 use self::rules::{ActiveRule, Doubt, Rule, Rulebook};
@@ -170,6 +172,9 @@ impl Level {
             diagnostics.push(Diagnostic::new(Code::NoSpawn, message).at(feet));
             Spawn::at_feet(feet)
         });
+        if file.is_a_game && file.underlay.is_none() {
+            diagnostics.clone_from(&file.diagnostics);
+        }
         // Last, so that a recording which lists these among its settings runs the same without them.
         if let Some(measured) = &file.measured {
             defaults = measured.settings().applied_to(defaults);

@@ -21,7 +21,9 @@ type Contour = Vec<[f64; 2]>;
 
 /// Empty unless the level has a game's world.
 pub(crate) fn mismatches(level: &Level) -> Vec<Finding> {
-    let Some(underlay) = &level.file.underlay else { return Vec::new() };
+    let Some(underlay) = level.file.underlay.as_ref().filter(|_| !level.file.is_a_game) else {
+        return Vec::new();
+    };
     let drawn = &*underlay.drawn;
     // Each side ends its half-planes where it likes.
     let area = level.file.map.bounds();
@@ -48,6 +50,9 @@ pub(crate) fn mismatches(level: &Level) -> Vec<Finding> {
 pub(crate) fn comparison_in_words(level: &Level, differences: &[Finding]) -> String {
     match (&level.file.underlay, differences.iter().map(|finding| 1 + finding.repeats.len()).sum()) {
         (None, _) => "The game does not tell its world, so that was not compared with the map.".to_owned(),
+        _ if level.file.is_a_game => {
+            "No Tiled or LDtk level of the game lies under its world, so no art is shown.".to_owned()
+        }
         (Some(_), 0) => "The game has just the ground that its files show.".to_owned(),
         (Some(_), count) => format!("The game and its files differ in {}.", counted(count, "place")),
     }

@@ -4,11 +4,9 @@
 pub(crate) enum Adapter {
     /// Godot 4. `--godot` uses it for you
     Godot,
-    /// Phaser 3 with Arcade physics, in Node
-    Phaser,
-    /// LÖVE 11
+    /// LÖVE 11, where `--love` does not find the player
     Love,
-    /// pygame or Arcade
+    /// Arcade, or any other Python game that `--python` does not play
     Python,
 }
 
@@ -25,7 +23,6 @@ impl Adapter {
     pub(crate) fn text(self) -> String {
         match self {
             Self::Godot => godot_in_one_file(),
-            Self::Phaser => include_str!("../../adapters/phaser.js").to_owned(),
             Self::Love => include_str!("../../adapters/love.lua").to_owned(),
             Self::Python => include_str!("../../adapters/python.py").to_owned(),
         }

@@ -124,6 +124,8 @@ fn gather(path: &Path, options: &Options, remarks: &mut Vec<Finding>) -> Result<
     }
     let catalogue = Catalogue::of(disk, path)?;
     let levels = match &options.level {
+        // Such a game begins where it likes, so its other levels are not its to play.
+        _ if let Some(entry) = options.entry_in(path) => vec![import::ListedLevel::of(&entry)],
         Some(name) => vec![catalogue.chosen(Some(name))?.clone()],
         None => catalogue.levels,
     };

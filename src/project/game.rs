@@ -1,6 +1,6 @@
 //! Starting the user's own game on a level.
 
-use super::scenes::level_of_a_scene;
+use super::scenes::{level_loaded_by, level_of_a_scene};
 use crate::live::LiveWorld;
 use crate::sim::{PlayedInGame, Take};
 use crate::source::Source;
@@ -10,8 +10,11 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::cache::{GameCache, hash_of};
-use super::godot::{GodotChoices, GodotProject, godot_project_of, movement_fingerprint, remember_godot};
-use crate::diagnostic::{Code, Diagnostic, Result, quoted};
+use super::godot::{GodotProject, godot_project_of, movement_fingerprint};
+use super::home::{GameChoices, GameEngine, GameHome};
+use super::launcher;
+use super::programs::{program_for, remember_program};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted};
 use crate::files;
 use crate::fit::game::{Measurement, measure};
 use crate::level::{Level, MapFile, Measured};
@@ -30,7 +33,8 @@ const MOST_GAMES_KEPT: usize = 4;
 pub(crate) enum GameCommand {
     /// For the system's shell.
     Line(String),
-    Godot(GodotChoices),
+    /// Under a launcher of ours, with no edit to it.
+    Engine(GameChoices),
 }
 
 /// It has no way to be read from a file, or written to one: a command is only ever what the user has typed.
@@ -80,7 +84,7 @@ impl GameRequest {
         let level = match &game.built_world {
             // Its frames, and not its start, say which scene is on show.
             Some(_) if is_by_hand && level.file.underlay.is_some() => level.clone(),
-            Some(world) => Arc::new(match level_of_a_scene(opened, scene) {
+            Some(world) => Arc::new(match level_of_a_scene(opened, game.entrance(), scene, world) {
                 Some(drawn) if Arc::ptr_eq(&drawn, opened) => {
                     opened.in_world(scene, world, &game.habits.moving)?
                 }
@@ -94,8 +98,14 @@ impl GameRequest {
                 }
                 drawn => drawn.as_ref().unwrap_or(opened).in_world(scene, world, &game.habits.moving)?,
             }),
-            None => opened.clone(),
+            None => level_loaded_by(opened, game.entrance(), &game.greeting.files),
         };
+        if level.file.is_a_game && level.file.underlay.is_none() && !is_by_hand {
+            let message = "what stops its player cannot be seen, and it loads no Tiled or LDtk file; open the file of its first level instead";
+            return Err(Diagnostic::new(Code::NoCollision, message)
+                .with_severity(Severity::Error)
+                .in_file(opened.file.path()));
+        }
         if !level.terrain.kinds.meets(Kinds::GROUND) && !is_by_hand {
             let whose = if game.built_world.is_some() {
                 "the running game"
@@ -105,7 +115,7 @@ impl GameRequest {
             let message =
                 format!("nothing stops the player in {whose}, so there is nothing to judge it against");
             return Err(Diagnostic::new(Code::NoCollision, message)
-                .with_severity(crate::diagnostic::Severity::Error)
+                .with_severity(Severity::Error)
                 .in_file(opened.file.path()));
         }
         let greeting = &game.greeting;
@@ -149,30 +159,30 @@ impl GameRequest {
                 progress.begin("Starting the game", None);
                 Game::start(Greeted::by(launch.under_the_sketch_of(level)?)?, None)?
             }
-            GameCommand::Godot(choices) => {
-                let message =
-                    "--godot needs a scene with a project.godot above it; for any other game, give --game";
-                let folder =
-                    godot_project_of(file).ok_or_else(|| Diagnostic::new(Code::BadOption, message))?;
-                let project = match started.project.take().filter(|project| project.folder() == folder) {
-                    Some(project) => project,
-                    None => GodotProject::prepare(folder, choices, progress)?,
+            GameCommand::Engine(choices) => {
+                let home = home_for(file, choices, &entrance)?;
+                let (label, program) = program_for(home.engine, choices.program.as_deref())?;
+                let choices = &GameChoices { engine: None, program: Some(label.clone()), ..choices.clone() };
+                let game = if home.engine == GameEngine::Godot {
+                    let project =
+                        match started.project.take().filter(|project| project.folder() == home.folder) {
+                            Some(project) => project,
+                            None => GodotProject::prepare(home.folder, program.clone(), choices, progress)?,
+                        };
+                    progress.begin("Starting the game", None);
+                    self.in_godot(started.project.insert(project), level, choices, &key)?
+                } else {
+                    let entrance = Entrance { scene: home.main_scene(), ..entrance };
+                    let launch = Launch {
+                        label,
+                        program: program.clone().into(),
+                        patience: self.patience,
+                        entrance,
+                        ..Launch::default()
+                    };
+                    launcher::start(&home, choices, launch.under_the_sketch_of(level)?, progress)?
                 };
-                let project = started.project.insert(project);
-                let scene = entrance.scene.clone().unwrap_or_else(|| project.resource_path(file.path()));
-                let entrance = Entrance { scene: Some(scene), ..entrance };
-                let launch = Launch { entrance, ..project.launch_on(level, choices, self.patience) };
-                let launch = launch.under_the_sketch_of(level)?;
-                let (cache, fingerprint) = project.cache();
-                let name = ("habits", &key, choices);
-                progress.begin("Starting the game", None);
-                let mut greeted = Greeted::by(launch.clone())?;
-                if project.unhook_what_did_not_compile(greeted.errors())? {
-                    greeted = Greeted::by(launch)?;
-                }
-                let game = Game::start(greeted, cache.recall(&name, || fingerprint))?;
-                cache.keep(&name, fingerprint, &game.habits);
-                remember_godot(project.program());
+                remember_program(home.engine, &program);
                 game
             }
         };
@@ -181,6 +191,42 @@ impl GameRequest {
         }
         Ok(started.by_level.entry(key).or_insert(Arc::new(game)).clone())
     }
+
+    /// `key` tells this start of it from others.
+    fn in_godot(
+        &self,
+        project: &GodotProject,
+        level: &Level,
+        choices: &GameChoices,
+        key: &str,
+    ) -> Result<Game> {
+        let scene = self.entrance.scene.clone().unwrap_or_else(|| project.resource_path(level.file.path()));
+        let entrance = Entrance { scene: Some(scene), ..self.entrance.clone() };
+        let launch = Launch { entrance, ..project.launch_on(level, choices, self.patience) };
+        let launch = launch.under_the_sketch_of(level)?;
+        let (cache, fingerprint) = project.cache();
+        let name = ("habits", key, choices);
+        let mut greeted = Greeted::by(launch.clone())?;
+        if project.unhook_what_did_not_compile(greeted.errors())? {
+            greeted = Greeted::by(launch)?;
+        }
+        let game = Game::start(greeted, cache.recall(&name, || fingerprint))?;
+        cache.keep(&name, fingerprint, &game.habits);
+        Ok(game)
+    }
+}
+
+fn home_for(file: &MapFile, choices: &GameChoices, entrance: &Entrance) -> Result<GameHome> {
+    let home = GameHome::around(file, choices.engine, entrance.scene.as_deref());
+    let need = match choices.engine {
+        Some(GameEngine::Godot) => "--godot needs a scene with a project.godot above it",
+        Some(GameEngine::Love) => "--love needs the folder of the game's main.lua",
+        Some(GameEngine::Phaser) => "--browser needs the built game's index.html",
+        Some(GameEngine::Pygame) => "--python needs the game's script",
+        None => "no project.godot, main.lua, index.html or main.py is beside or above this",
+    };
+    let unfit = || Diagnostic::new(Code::BadOption, format!("{need}; for any other game, give --game"));
+    home.filter(|home| choices.engine.is_none_or(|engine| engine == home.engine)).ok_or_else(unfit)
 }
 
 fn store_of(file: &MapFile) -> Option<(GameCache, impl std::hash::Hash, impl FnOnce() -> u64)> {

@@ -12,8 +12,9 @@ use super::bundle::Bundle;
 use super::config::Config;
 use super::following::OutsideChange;
 use super::gallery::GALLERY;
-use super::game::{GameRequest, StartedGame, recall_what_was_measured};
+use super::game::{GameCommand, GameRequest, StartedGame, recall_what_was_measured};
 use super::game_runs::{self, ReplayVerdict};
+use super::home::{GameEngine, entry_in};
 use super::output::Outputs;
 use super::settings_file::{Location, Project};
 use super::unsaved::UnsavedWork;
@@ -159,6 +160,9 @@ pub(crate) fn open_level(address: &LevelAddress, options: &Options) -> Result<Op
 pub(crate) fn open_map_file(disk: &RememberingDisk, address: LevelAddress) -> Result<MapFile> {
     match Demo::at(&address.file)? {
         Some(demo) => MapFile::of_demo_level(demo, address.name),
+        None if GameEngine::started_by(&address.file).is_some() && address.file.is_file() => {
+            Ok(MapFile::of_a_game(address.file))
+        }
         None => MapFile::load(disk, address),
     }
 }
@@ -225,10 +229,19 @@ impl Options {
             .filter(|(file, _)| !map.exists() && (Path::new(file).is_file() || file.starts_with("demo:")));
         let (file, name) = match split {
             Some((file, name)) => (file.into(), Some(name.to_owned())),
-            None if map.is_dir() => (import::index_in(&Disk, map).unwrap_or_else(|| map.to_owned()), None),
+            None if map.is_dir() => (
+                self.entry_in(map).or_else(|| import::index_in(&Disk, map)).unwrap_or_else(|| map.to_owned()),
+                None,
+            ),
             None => (map.to_owned(), None),
         };
         LevelAddress { file, name: self.level.clone().or(name), editor_project: self.editor_project.clone() }
+    }
+
+    /// The file that starts the game in this folder, if that is to be played under a launcher.
+    pub(crate) fn entry_in(&self, folder: &Path) -> Option<PathBuf> {
+        let GameCommand::Engine(choices) = &self.game.as_ref()?.command else { return None };
+        entry_in(folder, choices.engine).filter(|_| !folder.join("project.godot").exists())
     }
 
     /// A project that is played through its menu, or whose levels only its scripts make, begins at its main scene.
@@ -310,8 +323,7 @@ impl Opened {
         take.start.velocity = options.velocity.unwrap_or(take.start.velocity);
         if !options.tuning.is_empty() {
             if options.game.is_none() && !options.starts_a_game_later {
-                let message =
-                    "game.NAME is a number of your own game, so that must be played; give --godot or --live";
+                let message = "game.NAME is a number of your own game, so that must be played; give --live";
                 return Err(Diagnostic::new(Code::BadOption, message).in_file(Path::new("--set")));
             }
             let changes: Vec<_> =

@@ -133,7 +133,7 @@ pub(crate) fn record(
     tell: &mut dyn FnMut(RecorderNews),
 ) -> Result<()> {
     let no_window =
-        || Diagnostic::new(Code::BadOption, "only a Godot game can be recorded; give --godot or --live");
+        || Diagnostic::new(Code::BadOption, "a game that --game starts cannot be recorded; give --live");
     let source = plan.source.with_a_window().ok_or_else(no_window)?;
     let last = plan.past.script.frames();
     if last == 0 {

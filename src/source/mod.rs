@@ -105,6 +105,10 @@ impl Source {
         self.origin.stand_in()
     }
 
+    pub(crate) fn is_followed_by_its_stand_in(&self) -> bool {
+        self.origin.is_followed_by_its_stand_in()
+    }
+
     /// What its frames rest on, under the user's own settings.
     pub(crate) fn basis(&self, chosen: &Overrides) -> Basis {
         if self.abilities().has_its_own_world { Basis::Game } else { self.basis_of_a_model(chosen) }

@@ -27,6 +27,11 @@ pub(super) trait FrameOrigin: Send + Sync {
         None
     }
 
+    /// Whether that was seen to move as the source does.
+    fn is_followed_by_its_stand_in(&self) -> bool {
+        false
+    }
+
     /// What a model with these settings assumes, whether that is this source or its stand-in.
     fn assumptions(&self, level: &Level, chosen: &Overrides) -> Vec<String> {
         level.assumptions(chosen)

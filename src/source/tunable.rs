@@ -21,6 +21,9 @@ pub(crate) struct ToldTunable {
     pub member: String,
     /// The script that declares it.
     pub script: String,
+    /// Its line there, from a game that knows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
     /// The player's script, which tells it from other bodies.
     pub player: String,
     /// The node that has it, from the player.
@@ -117,7 +120,13 @@ impl Tunable {
 
     /// How its file would have this value.
     pub(crate) fn literal(&self, value: f64) -> String {
-        if self.told.is_whole { format!("{value}") } else { format!("{:?}", self.as_kept(value)) }
+        let is_written_whole =
+            self.told.line.is_some() && !self.written.text[self.written.bytes.clone()].contains('.');
+        if self.told.is_whole || is_written_whole {
+            format!("{value}")
+        } else {
+            format!("{:?}", self.as_kept(value))
+        }
     }
 
     fn change_to(&self, value: f64) -> Result<NumberChange<'_>> {

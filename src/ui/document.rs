@@ -13,7 +13,6 @@ use crate::physics::GlitchKind;
 use crate::sim::IdlePress;
 use crate::task::{Derived, Progress};
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -29,8 +28,8 @@ use crate::level::Level;
 use crate::map::Artwork;
 use crate::physics::Kinds;
 use crate::physics::Settings;
+use crate::project::GameHome;
 use crate::project::WorkId;
-use crate::project::godot_project_of;
 use crate::session::Session;
 use crate::source::Source;
 
@@ -52,7 +51,7 @@ pub(super) struct Document {
     pub phases: Vec<Phase>,
     pub diagnoses: Diagnoses,
     pub faces_left: bool,
-    pub godot_project: Option<PathBuf>,
+    pub home: Option<GameHome>,
     /// What the rules make of a running game's areas, by label.
     pub kinds_of_areas: BTreeMap<String, Kinds>,
     pub outline: Vec<OutlineRow>,
@@ -77,7 +76,7 @@ pub(super) struct Document {
 impl Document {
     pub(super) fn new(context: &egui::Context, session: Session, artwork: Artwork) -> Self {
         let mut document = Self {
-            godot_project: godot_project_of(&session.level().file),
+            home: GameHome::around(&session.level().file, None, session.entrance().scene.as_deref()),
             kinds_of_areas: kinds_by_label(session.level()),
             outline: outline_of(session.level().unsketched()),
             sketch_entries: session.level().drawn().sketch_entries(),
@@ -108,13 +107,8 @@ impl Document {
         document
     }
 
-    /// A recording may name any file, so only a script of the project is offered to the user's editor.
     pub(super) fn place_of(&self, line: &ScriptLine) -> Option<FilePlace> {
-        let path = Path::new(&line.file);
-        let is_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
-        let project = self.godot_project.as_ref()?;
-        let is_a_script = is_inside && crate::files::has_extension(path, &["gd"]);
-        is_a_script.then(|| FilePlace { file: project.join(path), line: line.line })
+        Some(FilePlace { file: self.home.as_ref()?.script_called(&line.file)?, line: line.line })
     }
 
     pub(super) fn set_artwork(&mut self, context: &egui::Context, artwork: Artwork) {

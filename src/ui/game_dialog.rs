@@ -7,22 +7,18 @@ use egui::{Context, Id, Modal, TextEdit, Ui};
 use super::conflicts::Decision;
 use super::widgets::hint;
 use crate::diagnostic::Result;
-use crate::level::Level;
 use crate::physics::Keys;
-use crate::project::{Adapter, GameCommand, GameRequest, GodotChoices, found_godot};
+use crate::project::{Adapter, GameChoices, GameCommand, GameEngine, GameRequest, found_program};
 use crate::sim::Script;
 
-const ADAPTERS: [(Adapter, &str); 4] = [
-    (Adapter::Phaser, "Phaser"),
-    (Adapter::Love, "LÖVE"),
-    (Adapter::Python, "Python"),
-    (Adapter::Godot, "Godot"),
-];
+const ADAPTERS: [(Adapter, &str); 3] =
+    [(Adapter::Love, "LÖVE"), (Adapter::Python, "Python"), (Adapter::Godot, "Godot")];
 
 #[derive(Default)]
 pub(super) struct GameDialog {
-    can_use_godot: bool,
-    uses_godot: bool,
+    /// That of the game which the level is in, if there is one.
+    engine: Option<GameEngine>,
+    uses_its_engine: bool,
     line: String,
     program: String,
     player: String,
@@ -36,21 +32,20 @@ pub(super) struct GameDialog {
 
 impl GameDialog {
     /// `last` is what was typed before, in this sitting.
-    pub(super) fn new(level: &Level, last: Option<&GameRequest>) -> Self {
-        let can_use_godot = level.file.importer.editor == "Godot";
-        let program = found_godot().unwrap_or_default();
+    pub(super) fn new(engine: Option<GameEngine>, last: Option<&GameRequest>) -> Self {
+        let program = engine.and_then(found_program).unwrap_or_default();
         let steps = last.into_iter().flat_map(|last| &last.entrance.steps);
         let opening = Script::of_keys(steps.copied(), 1.0);
         let opening = if opening.frames() > 0 { opening.to_text(1.0) } else { String::new() };
         let mut dialog =
-            Self { can_use_godot, uses_godot: can_use_godot, program, opening, ..Self::default() };
+            Self { engine, uses_its_engine: engine.is_some(), program, opening, ..Self::default() };
         match last.map(|last| &last.command) {
             Some(GameCommand::Line(line)) => {
-                dialog.uses_godot = false;
+                dialog.uses_its_engine = false;
                 dialog.line.clone_from(line);
             }
-            Some(GameCommand::Godot(choices)) => {
-                dialog.program.clone_from(&choices.program);
+            Some(GameCommand::Engine(choices)) => {
+                dialog.program = choices.program.clone().unwrap_or(dialog.program);
                 dialog.allows_network = choices.allows_network;
                 dialog.player = choices.player.clone().unwrap_or_default();
                 dialog.actions = Keys::NAMED.map(|(key, _)| {
@@ -69,16 +64,17 @@ impl GameDialog {
     }
 
     fn opening(&self) -> Result<Script> {
-        Script::parse(if self.uses_godot { &self.opening } else { "" }, 1.0)
+        Script::parse(if self.uses_its_engine { &self.opening } else { "" }, 1.0)
     }
 
     fn command(&self) -> GameCommand {
-        if !self.uses_godot {
+        if !self.uses_its_engine {
             return GameCommand::Line(self.line.trim().to_owned());
         }
         let named = Keys::NAMED.iter().zip(&self.actions).filter(|(_, name)| !name.trim().is_empty());
-        GameCommand::Godot(GodotChoices {
-            program: self.program.trim().trim_matches('"').to_owned(),
+        GameCommand::Engine(GameChoices {
+            engine: self.engine,
+            program: Some(self.program.trim().trim_matches('"').to_owned()),
             player: Some(self.player.trim().to_owned()).filter(|player| !player.is_empty()),
             actions: named.map(|((key, _), name)| format!("{key}={}", name.trim())).collect(),
             allows_network: self.allows_network,
@@ -91,19 +87,23 @@ impl GameDialog {
             ui.heading("Play my own game");
             hint(ui, "Your game moves the body, and tileprobe draws, judges, measures and hunts it.");
             ui.add_space(4.0);
-            if self.can_use_godot {
+            if let Some(engine) = self.engine {
                 ui.horizontal(|ui| {
-                    ui.radio_value(&mut self.uses_godot, true, "With Godot");
-                    ui.radio_value(&mut self.uses_godot, false, "With a command");
+                    ui.radio_value(
+                        &mut self.uses_its_engine,
+                        true,
+                        format!("With {}", engine.program_name()),
+                    );
+                    ui.radio_value(&mut self.uses_its_engine, false, "With a command");
                 });
             }
             let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
-            let field = if self.uses_godot { self.godot_fields(ui) } else { self.command_fields(ui) };
+            let field = if self.uses_its_engine { self.engine_fields(ui) } else { self.command_fields(ui) };
             if ui.memory(|memory| memory.focused().is_none()) && !is_entered {
                 field.request_focus();
             }
             ui.add_space(6.0);
-            let program = if self.uses_godot { &self.program } else { &self.line };
+            let program = if self.uses_its_engine { &self.program } else { &self.line };
             let is_unready = program.trim().is_empty() || self.opening().is_err();
             match Decision::from_buttons(ui, "Start the game") {
                 Decision::Save if is_unready => Decision::NotYet,
@@ -114,8 +114,19 @@ impl GameDialog {
         if modal.should_close() { Decision::Cancel } else { modal.inner }
     }
 
-    fn godot_fields(&mut self, ui: &mut Ui) -> egui::Response {
-        let label = ui.label("The Godot program, 4.3 or later");
+    fn engine_fields(&mut self, ui: &mut Ui) -> egui::Response {
+        let engine = self.engine.unwrap_or_default();
+        let label = ui.label(match engine {
+            GameEngine::Godot => "The Godot program, 4.3 or later",
+            GameEngine::Love => "The LÖVE program, version 11",
+            GameEngine::Phaser => "Chromium, Chrome or Edge",
+            GameEngine::Pygame => "The Python that has pygame, 3.10 or later",
+        });
+        let [player_hint, key_hint] = if engine == GameEngine::Godot {
+            ["A node, or a res:// scene", "An action or a key"]
+        } else {
+            ["Its name", "A key"]
+        };
         let row = ui.horizontal(|ui| {
             let editor = TextEdit::singleline(&mut self.program).hint_text("None was found on PATH");
             let field = ui.add(editor.desired_width(ui.available_width() - 84.0)).labelled_by(label.id);
@@ -134,12 +145,10 @@ impl GameDialog {
             .on_hover_text("A search plays it thousands of times, and each could upload a score.");
         ui.collapsing("Correct the player or its input actions", |ui| {
             egui::Grid::new("corrections").num_columns(2).show(ui, |ui| {
-                let actions = Keys::NAMED
-                    .iter()
-                    .zip(&mut self.actions)
-                    .map(|((key, _), name)| (*key, name, "An action or a key"));
+                let actions =
+                    Keys::NAMED.iter().zip(&mut self.actions).map(|((key, _), name)| (*key, name, key_hint));
                 for (name, text, example) in
-                    [("player", &mut self.player, "A node, or a res:// scene")].into_iter().chain(actions)
+                    [("player", &mut self.player, player_hint)].into_iter().chain(actions)
                 {
                     let label = ui.label(super::widgets::capitalized(name));
                     ui.add(TextEdit::singleline(text).hint_text(example).desired_width(f32::INFINITY))

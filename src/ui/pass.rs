@@ -165,7 +165,7 @@ impl<'a> Pass<'a> {
         let session = self.session();
         let is_recording = session.play_stage().is_some();
         let is_starting = self.document.game.as_ref().is_some_and(|game| game.progress().is_some());
-        let can_record = self.document.godot_project.is_some() && !is_recording && !is_starting;
+        let can_record = self.document.home.is_some() && !is_recording && !is_starting;
         match action {
             Action::StopRecording => is_recording,
             Action::Record | Action::RecordLevel => can_record,
@@ -181,7 +181,7 @@ impl<'a> Pass<'a> {
             Action::Undo => session.can_undo(),
             Action::Redo => session.can_redo(),
             Action::Pin => session.can_pin(),
-            Action::RunGame => self.document.godot_project.is_some(),
+            Action::RunGame => self.document.home.is_some(),
             Action::PlayOwnGame => self.level().file.is_on_disk(),
             Action::RestartGame | Action::StopGame => self.document.game.is_some(),
             Action::ShowLevels => self.has_neighbours || self.level().file.is_on_disk(),

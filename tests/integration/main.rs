@@ -6,6 +6,7 @@ mod docs;
 mod documented_output;
 mod export;
 mod godot;
+mod launchers;
 mod library;
 mod outputs;
 mod own_game;
@@ -13,7 +14,6 @@ mod projects;
 mod real_games;
 mod real_maps;
 mod recording;
-mod searching;
 mod sharing;
 mod structure;
 

@@ -304,7 +304,7 @@ fn no_file_can_choose_the_game_as_its_engine() {
 
 #[test]
 fn each_adapter_is_printed_as_it_is_kept() {
-    for file in ["phaser.js", "love.lua", "python.py"] {
+    for file in ["love.lua", "python.py"] {
         let printed = tileprobe(&["adapter", file.split('.').next().unwrap_or_default()]).succeeded().out;
         assert_eq!(printed, std::fs::read_to_string(Path::new("adapters").join(file)).expect("it is there"));
     }

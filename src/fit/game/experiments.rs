@@ -1,5 +1,6 @@
 //! The experiments that show how a game moves, and what each shows by itself.
 
+use super::arc::WholeArc;
 use glam::Vec2;
 
 use super::attempt::{Attempt, KeyPlan};
@@ -29,6 +30,7 @@ pub(super) struct Observations {
     /// Otherwise the body was still gathering speed when its run ended.
     pub has_held_its_top_speed: bool,
     pub jump_height_px: f32,
+    pub arc: Option<WholeArc>,
     pub air_jumps: usize,
     pub coyote_s: f32,
     /// The fall or the search ended while a jump still worked.
@@ -143,6 +145,7 @@ impl Laboratory<'_> {
             *height -= moved.y;
             Some(*height)
         });
+        self.found.arc = WholeArc::of(&held, self.dt);
         self.found.jump_height_px = heights.fold(0.0, f32::max);
         self.attempt(start, &[(0.05, Keys::JUMP), (0.9, NOTHING)], true)?;
         let steered =

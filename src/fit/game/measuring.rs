@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted, short};
 use crate::fit::{Fit, GameTrace, MOST_FRAMES_FITTED, fit_exactly};
 use crate::level::{Level, Measured};
 use crate::physics::settings::{Overrides, Setting};
-use crate::physics::{Keys, LevelState, Surroundings};
+use crate::physics::{Keys, LevelState, Settings, Surroundings};
 use crate::source::Source;
 use crate::source::game::LinkedGame;
 use crate::task::Progress;
@@ -60,12 +60,20 @@ pub(crate) fn measure(
     given.extend(&seen);
     let mut fit = fit_exactly(level, &given, &trace, progress)?;
 
+    fit.is_recognised &= fit.is_whole || may_be_on(fit.preset, linked);
+
     let dash =
         observations.dash.map(|(speed, time_s)| numbers([("dash_speed", speed), ("dash_time", time_s)]));
     let dash = dash.transpose()?.unwrap_or_default();
     fit.settings.extend(&dash);
     for more in [&trace.known, &fit.measured, &dash] {
         seen.extend(more);
+    }
+    if let Some(arc) = observations.arc.filter(|_| !fit.is_recognised) {
+        let Settings { gravity, jump_speed, .. } = seen.applied_to(settings);
+        if !seen.has_any(&["gravity"]) || !arc.is_given_by(gravity, jump_speed, settings.frame_time()) {
+            seen.extend(&numbers([("gravity", arc.gravity), ("jump_speed", arc.jump_speed)])?);
+        }
     }
     fit.measured = seen;
     fit.unpinned.retain(|key| !trace.known.has_any(&[key]));
@@ -88,6 +96,16 @@ pub(crate) fn measure(
         sentences: in_words(&fit, frames, &observations, linked),
     };
     Ok(Measurement { fit: Some((fit, frames)), warnings, ..Measurement::of(measured, linked) })
+}
+
+/// A game that tells its world says what its player is. An engine that only nearly follows it must be that one.
+fn may_be_on(preset: &str, linked: &LinkedGame) -> bool {
+    let Some(player) = linked.game.built_world.as_ref().and_then(|world| world.player()) else { return true };
+    match player.form.type_name.as_str() {
+        "Arcade body" => preset == "phaser",
+        "bump item" => preset == "bump",
+        own => own.ends_with("Body2D") && preset == "godot",
+    }
 }
 
 fn numbers(pairs: impl IntoIterator<Item = (&'static str, f32)>) -> Result<Overrides> {
@@ -150,16 +168,8 @@ fn in_words(fit: &Fit, frames: usize, observations: &Observations, linked: &Link
         )
     } else if fit.is_recognised {
         format!("It moves as {engine} does, but for a few moves in {frames} frames of experiments.")
-    } else if fit.is_whole {
-        format!(
-            "No engine that is modelled moves exactly as it does. The model is {engine} with the measured speeds, which stays near it in all {frames} frames, by {} px on average.",
-            short(fit.mean_error_px)
-        )
     } else {
-        format!(
-            "No engine that is modelled moves quite as it does. The model is {engine} with the measured speeds, which follows the first {} of {frames} frames.",
-            fit.matched_frames
-        )
+        "No engine that is modelled moves as it does, so only its own speeds are given.".to_owned()
     }];
     if linked.game.greeting.irregular && linked.game.first_facts.is_none() {
         sentences.push(
@@ -173,7 +183,7 @@ fn in_words(fit: &Fit, frames: usize, observations: &Observations, linked: &Link
                 .to_owned(),
         );
     }
-    if !fit.rivals.is_empty() {
+    if fit.is_recognised && !fit.rivals.is_empty() {
         sentences
             .push(format!("On this level it cannot be told from the preset {}.", fit.rivals.join(" or ")));
     }

@@ -1,5 +1,6 @@
 //! Learning about the user's own game by playing it: how it moves, and whether it has the walls that the map has.
 
+mod arc;
 mod attempt;
 mod chart;
 mod experiments;

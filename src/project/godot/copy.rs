@@ -1,17 +1,16 @@
 //! A private copy of a Godot project, since Godot writes into any project that it imports. It is kept between commands.
 
+use crate::project::copying::{Stamp, copy_writably, files_below, lock_on, stamp_of, uncopied};
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use walkdir::WalkDir;
 
 use super::hooks::{self, Hooking};
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::files::{self, has_extension};
 use crate::project::Adapter;
 use crate::project::cache::{GameCache, hash_of};
@@ -40,9 +39,6 @@ const NO_THEME: &str = "\n[gui]\ntheme/custom=\"\"\ntheme/custom_font=\"\"\n";
 /// Godot makes these beside a project's own files.
 const MADE_BY_AN_IMPORT: [&str; 3] = ["import", "uid", "translation"];
 
-/// A file's length, and when it was written.
-type Stamp = (u64, Option<SystemTime>);
-
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct CopiedFile {
     original: Stamp,
@@ -68,25 +64,6 @@ pub(super) struct GodotCopy {
     pub scripts: Arc<BTreeMap<String, String>>,
     /// What the manifest depends on.
     tools: u64,
-}
-
-fn stamp_of(path: &Path) -> Stamp {
-    path.metadata().map(|about| (about.len(), about.modified().ok())).unwrap_or_default()
-}
-
-fn uncopied(path: &Path, error: io::Error) -> Diagnostic {
-    Diagnostic::new(Code::UnwritableFile, format!("cannot make a private copy: {error}")).in_file(path)
-}
-
-/// Links are followed, so that nothing in the copy leads back to the user's own files.
-fn files_below(top: &Path, is_wanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = PathBuf> {
-    let below = move |path: &Path| path.strip_prefix(top).unwrap_or(path).to_owned();
-    // A broken or circular link is nothing that Godot could load either.
-    let entries = WalkDir::new(top)
-        .follow_links(true)
-        .into_iter()
-        .filter_entry(move |entry| is_wanted(&below(entry.path())));
-    entries.flatten().filter(|entry| entry.file_type().is_file()).map(move |entry| below(entry.path()))
 }
 
 /// Godot's own folder is the copy's to make, but for what a C# build has left there.
@@ -118,11 +95,7 @@ impl GodotCopy {
     ) -> Result<Self> {
         progress.begin("Copying the project", None);
         let cache = GameCache::of(&original)?;
-        let lock = fs::create_dir_all(cache.folder().join("project"))
-            .and_then(|()| File::create(cache.folder().join("lock")));
-        let _lock = lock
-            .and_then(|lock| lock.lock().map(|()| lock))
-            .map_err(|error| uncopied(cache.folder(), error))?;
+        let _lock = lock_on(&cache)?;
         let is_wanted =
             |path: &Path| is_the_projects(path) && !original.join(path).starts_with(cache.folder());
         let stamps: BTreeMap<PathBuf, Stamp> = files_below(&original, is_wanted)
@@ -270,10 +243,7 @@ impl GodotCopy {
                 fs::write(target, hooks::hooked(&source, own_functions, hooking))
             }
             Some(scene) => fs::write(target, hooks::hooked_scene(&scene, own_functions, hooking)),
-            // Unlike a plain copy, this is writable whatever the original is.
-            None => {
-                io::copy(&mut File::open(self.original.join(path))?, &mut File::create(target)?).map(drop)
-            }
+            None => copy_writably(&self.original.join(path), &target),
         }
     }
 }

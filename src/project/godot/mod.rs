@@ -3,10 +3,10 @@
 mod copy;
 mod hooks;
 mod locating;
-mod program;
 #[cfg(test)]
 mod tests;
 
+use super::home::{GameChoices, GameHome};
 use crate::live::ScriptFault;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -14,13 +14,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use program::{found_godot, remember_godot};
-
 use self::copy::{ADAPTER, GodotCopy};
 use super::cache::{GameCache, hash_of};
-use crate::diagnostic::{Code, Diagnostic, Result, quoted};
-use crate::files::{self, Disk};
-use crate::import;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::files;
 use crate::level::{Level, MapFile};
 use crate::physics::settings::Setting;
 use crate::source::game::{Launch, run_to_its_end};
@@ -28,30 +25,9 @@ use crate::task::Progress;
 
 const LONGEST_IMPORT: Duration = Duration::from_secs(900);
 
-/// What the user has said about their Godot game.
-#[derive(Clone, Debug, Default, PartialEq, Hash)]
-pub(crate) struct GodotChoices {
-    pub program: String,
-    /// A node's name or path, or a scene to add.
-    pub player: Option<String>,
-    /// Each as `jump=NAME`.
-    pub actions: Vec<String>,
-    pub allows_network: bool,
-}
-
 /// The folder of the Godot project that this is a scene of.
-pub(crate) fn godot_project_of(file: &MapFile) -> Option<PathBuf> {
-    let is_godots = file.is_on_disk() && file.importer.editor == "Godot";
-    is_godots
-        .then(|| import::index_around(&Disk, file.path()))
-        .flatten()
-        .map(|index| files::folder_of(&index))
-}
-
-/// As the game names it.
-pub(crate) fn main_scene_in(project: &Path) -> Option<String> {
-    let scene = import::main_scene_of(&Disk, &project.join("project.godot"))?;
-    Some(format!("res://{}", files::relative_to(&scene, project)))
+pub(super) fn godot_project_of(file: &MapFile) -> Option<PathBuf> {
+    (file.importer.editor == "Godot").then(|| Some(GameHome::around(file, None, None)?.folder)).flatten()
 }
 
 /// It changes with whatever can change how the player moves, and not as tiles are painted or things are dragged.
@@ -77,16 +53,12 @@ pub(super) struct GodotProject {
 }
 
 impl GodotProject {
-    pub(super) fn prepare(folder: PathBuf, choices: &GodotChoices, progress: &Progress) -> Result<Self> {
-        // On macOS, what the user sees and chooses is a folder.
-        let in_a_bundle = || which::which(Path::new(&choices.program).join("Contents/MacOS/Godot"));
-        let program = which::which(&choices.program).or_else(|_| in_a_bundle()).map_err(|_| {
-            Diagnostic::new(
-                Code::GameUnstarted,
-                format!("cannot start {}: there is no such program", quoted(&choices.program)),
-            )
-        })?;
-        let program = files::absolute(&program);
+    pub(super) fn prepare(
+        folder: PathBuf,
+        program: PathBuf,
+        choices: &GameChoices,
+        progress: &Progress,
+    ) -> Result<Self> {
         let import = |copy: &GodotCopy| {
             let with =
                 |option: &str| launch(copy, &program, choices, vec![option.to_owned()], LONGEST_IMPORT);
@@ -98,10 +70,6 @@ impl GodotProject {
 
     pub(super) fn folder(&self) -> &Path {
         &self.copy.original
-    }
-
-    pub(super) fn program(&self) -> &Path {
-        &self.program
     }
 
     /// Where what is learnt of it is kept, and what that depends on.
@@ -118,7 +86,7 @@ impl GodotProject {
         format!("res://{}", files::relative_to(path, self.folder()))
     }
 
-    pub(super) fn launch_on(&self, level: &Level, choices: &GodotChoices, patience: Duration) -> Launch {
+    pub(super) fn launch_on(&self, level: &Level, choices: &GameChoices, patience: Duration) -> Launch {
         let rate = level.defaults.rate.round().to_string();
         let mut arguments =
             ["--fixed-fps", &rate, "--script", &format!("res://{ADAPTER}"), "--"].map(String::from).to_vec();
@@ -151,7 +119,7 @@ impl GodotProject {
         }
     }
 
-    fn limits(&self, choices: &GodotChoices) -> Vec<String> {
+    fn limits(&self, choices: &GameChoices) -> Vec<String> {
         let network = if cfg!(target_os = "linux") || choices.allows_network {
             ""
         } else {
@@ -188,13 +156,13 @@ fn vet_the_version(printed: &[String]) -> Result<()> {
 fn launch(
     copy: &GodotCopy,
     program: &Path,
-    choices: &GodotChoices,
+    choices: &GameChoices,
     more: Vec<String>,
     patience: Duration,
 ) -> Launch {
     let own = ["--headless".into(), "--path".into(), copy.root().into()];
     Launch {
-        label: choices.program.clone(),
+        label: choices.program.clone().unwrap_or_default(),
         program: program.into(),
         arguments: own.into_iter().chain(more.into_iter().map(OsString::from)).collect(),
         has_its_own_home: true,

@@ -293,39 +293,17 @@ impl Roamer<'_> {
 
     /// A body that has long been in one small place tries all that it knows, and then all that a player would.
     fn look_out_for_a_trap(&mut self) -> Result<()> {
-        if !self.is_still_confined()
-            || self.pilot.life.log.frames < self.confinement.1 + self.pilot.life.frames_in(SUSPICIOUS_STAY_S)
-        {
+        if !self.is_still_confined() {
+            return Ok(());
+        }
+        let stay_s = (self.pilot.life.log.frames - self.confinement.1) as f32 * self.pilot.life.dt();
+        let is_walled_in = stay_s > 1.0 && self.pilot.point().is_some() && self.way_out().is_none();
+        if stay_s < SUSPICIOUS_STAY_S && !is_walled_in {
             return Ok(());
         }
         for _ in 0..12 {
-            let appraisal = self.take_stock();
-            let pilot = &mut self.pilot;
-            let map = pilot.map();
-            let is_outside = |end| match end {
-                HopEnd::Point(point) => !could_be_a_trap(
-                    &self.confinement.0.union(&map.body_at(map.points[point].feet)),
-                    pilot.life.body(),
-                ),
-                HopEnd::Landmark(at) => {
-                    appraisal.effects[at] >= TouchEffect::Exit && appraisal.effects[at] != TouchEffect::Pickup
-                }
-            };
-            let dangers = vec![0.0; appraisal.dangers.len()];
-            let planner = HopPlanner {
-                hops: pilot.hops,
-                experience: &pilot.experience,
-                changes: 0,
-                dangers: &dangers,
-                spent_s: 0.0,
-            };
-            match planner.best(
-                pilot.point().map(|point| (point, 0.0)),
-                |end| f32::from(is_outside(end)),
-                1.0,
-                &mut pilot.random,
-            ) {
-                Some(plan) => drop(pilot.follow(&plan.hops)?),
+            match self.way_out() {
+                Some(plan) => drop(self.pilot.follow(&plan.hops)?),
                 None => self.flail(1.0)?,
             }
             self.pilot.land()?;
@@ -342,6 +320,35 @@ impl Roamer<'_> {
                 Some(if holds_the_start { LifeEnding::Over } else { LifeEnding::Stuck(since) });
         }
         Ok(())
+    }
+
+    fn way_out(&mut self) -> Option<Itinerary> {
+        let appraisal = self.take_stock();
+        let pilot = &mut self.pilot;
+        let map = pilot.map();
+        let is_outside = |end| match end {
+            HopEnd::Point(point) => !could_be_a_trap(
+                &self.confinement.0.union(&map.body_at(map.points[point].feet)),
+                pilot.life.body(),
+            ),
+            HopEnd::Landmark(at) => {
+                appraisal.effects[at] >= TouchEffect::Exit && appraisal.effects[at] != TouchEffect::Pickup
+            }
+        };
+        let dangers = vec![0.0; appraisal.dangers.len()];
+        let planner = HopPlanner {
+            hops: pilot.hops,
+            experience: &pilot.experience,
+            changes: 0,
+            dangers: &dangers,
+            spent_s: 0.0,
+        };
+        planner.best(
+            pilot.point().map(|point| (point, 0.0)),
+            |end| f32::from(is_outside(end)),
+            1.0,
+            &mut pilot.random,
+        )
     }
 
     fn is_still_confined(&mut self) -> bool {

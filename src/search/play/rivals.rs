@@ -52,8 +52,7 @@ pub(crate) fn coverage_curve(
             life.log.replayed = outing.way.frames;
             life.play(outing.way.to_script().stretches())?;
         }
-        let until_s =
-            life.time_s() + if contender == Rival::GoExplore { BURST_S } else { LONGEST_LIFE_S };
+        let until_s = life.time_s() + if contender == Rival::GoExplore { BURST_S } else { LONGEST_LIFE_S };
         while life.time_s() < until_s && !life.is_over() {
             let random = &mut explorer.random;
             let keys =

@@ -1,5 +1,6 @@
 //! Lines to and from one process. Nothing that the process does can block the caller past its time limit.
 
+use super::motion::MotionGuesser;
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
@@ -31,6 +32,8 @@ pub(super) struct Connection {
     heard: Receiver<Heard>,
     pacing: Pacing,
     chatter: Arc<Mutex<Chatter>>,
+    /// Of the run that it is in.
+    pub motion: Mutex<MotionGuesser>,
 }
 
 enum Heard {
@@ -70,7 +73,15 @@ impl Connection {
         let of_errors = listener.clone();
         std::thread::spawn(move || of_errors.listen(pipes.errors, false));
         std::thread::spawn(move || listener.listen(pipes.output, true));
-        Ok(Self { label: launch.label.clone(), family, requests, heard, pacing, chatter })
+        Ok(Self {
+            label: launch.label.clone(),
+            family,
+            requests,
+            heard,
+            pacing,
+            chatter,
+            motion: Mutex::default(),
+        })
     }
 
     pub(super) fn send(&self, lines: String) {

@@ -78,9 +78,15 @@ pub(super) fn keys_meant_by(control: &str, actions: &[String]) -> Keys {
     let is_the_jump = |key: &str| {
         key == "jump" && (control == "key:Space" || (control.starts_with("pad") && is_built_in("accept")))
     };
-    let meant = USUAL
-        .iter()
-        .filter(|(key, words, _)| is_named(words) || (has_no_own && (is_built_in(key) || is_the_jump(key))));
+    let is_a_usual_direction = |key: &str, places: &[&str]| {
+        let is_there = places.iter().take(2).any(|place| control.strip_prefix("key:") == Some(place));
+        actions.is_empty() && is_there && !["jump", "dash"].contains(&key)
+    };
+    let meant = USUAL.iter().filter(|(key, words, places)| {
+        is_named(words)
+            || is_a_usual_direction(key, places)
+            || (has_no_own && (is_built_in(key) || is_the_jump(key)))
+    });
     let named = meant.filter_map(|(key, ..)| Keys::NAMED.iter().find(|(name, _)| name == key));
     named.fold(Keys::NONE, |keys, (_, key)| keys | *key)
 }

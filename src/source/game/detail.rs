@@ -54,6 +54,8 @@ struct ToldThing {
     tags: Vec<String>,
     #[serde(default)]
     passes: Vec<u32>,
+    /// It is given where the game's own code decides whether things like it stop the player.
+    family: Option<String>,
     shapes: Vec<ToldShape>,
 }
 
@@ -153,6 +155,10 @@ impl Detail {
         for thing in self.things {
             world.put(thing.into_thing());
         }
+    }
+
+    pub(super) fn families(&self) -> impl Iterator<Item = (u32, String)> {
+        self.things.iter().filter_map(|thing| Some((thing.id, thing.family.clone()?)))
     }
 
     fn scene_entered(&self) -> Option<&str> {

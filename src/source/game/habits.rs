@@ -15,6 +15,8 @@ pub(crate) struct Habits {
     pub bindings: Bindings,
     /// How long it takes to heed the keys. A player is put somewhere only after that.
     pub wait_frames: usize,
+    /// A key that goes down in the first frame after a reset does nothing.
+    pub loses_its_first_keys: bool,
     /// The ground that moves with no key pressed.
     pub moving: Vec<String>,
     /// The errors that it raises with no key pressed.

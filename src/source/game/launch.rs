@@ -1,5 +1,6 @@
 //! How a game is started.
 
+use super::sorting::Sorts;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -26,6 +27,17 @@ pub(crate) struct Launch {
     pub label: String,
     pub program: OsString,
     pub arguments: Vec<OsString>,
+    pub environment: Vec<(&'static str, OsString)>,
+    /// Where it runs, if not where tileprobe does.
+    pub folder: Option<PathBuf>,
+    /// These are for a game that lists its bodies, and is told the rest.
+    pub player: Option<String>,
+    pub chosen_keys: BTreeMap<String, String>,
+    pub sorts: Sorts,
+    /// It tells a world in which nothing stops the player, so its ground is somewhere that cannot be seen.
+    pub hides_its_world: bool,
+    /// Its frames take about two to this power times as long as Godot's, so a search is given as many times fewer.
+    pub slowness: u32,
     /// Each process then saves into a folder of its own, which goes when it does.
     pub has_its_own_home: bool,
     pub is_offline: bool,
@@ -86,8 +98,12 @@ impl Launch {
     pub(super) fn command(&self, home: Option<&Path>) -> Command {
         let mut command = Command::new(&self.program);
         command.env("TILEPROBE", "1");
+        command.envs(self.environment.iter().cloned());
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
         if let Some(home) = home {
-            command.envs(HOME_VARIABLES.iter().map(|name| (name, home)));
+            command.envs(HOME_VARIABLES.iter().chain(&["TILEPROBE_HOME"]).map(|name| (name, home)));
         }
         // Windows' shell does its own unquoting, and would not undo the usual quoting.
         #[cfg(windows)]

@@ -1,15 +1,18 @@
 //! The user's own game. It is another program, driven over its standard input and output.
 
+mod casting;
 mod connection;
 mod controls;
 mod detail;
 mod habits;
 mod hands;
 mod launch;
+mod motion;
 mod pacing;
 mod pool;
 mod protocol;
 mod requests;
+mod sorting;
 mod stepper;
 mod trying;
 mod window;
@@ -23,8 +26,10 @@ use std::sync::Arc;
 use glam::Vec2;
 
 pub(crate) use connection::run_to_its_end;
+pub(crate) use habits::Habits;
 pub(crate) use launch::Launch;
 pub(crate) use pool::{Game, Greeted};
+pub(crate) use sorting::Sorts;
 
 use self::requests::Told;
 use self::stepper::GameStepper;
@@ -108,6 +113,10 @@ impl FrameOrigin for LinkedGame {
 
     fn stand_in(&self) -> Option<&Overrides> {
         Some(&self.measured)
+    }
+
+    fn is_followed_by_its_stand_in(&self) -> bool {
+        self.is_followed
     }
 
     fn assumptions(&self, level: &Level, _: &Overrides) -> Vec<String> {
@@ -194,6 +203,7 @@ impl FrameOrigin for LinkedGame {
         }
         let mut of_the_files = level.diagnostics_of_the_files(settings, &Measured::MOVES);
         of_the_files.retain(|said| self.game.first_facts.is_none() || !said.kind.is_about_a_model());
+        of_the_files.retain(|said| said.kind != Code::NoSpawn);
         self.script_errors().chain(of_the_files).collect()
     }
 }

@@ -1,6 +1,8 @@
 //! A game on one level, and its processes. Each is lent to one run at a time, so there is one for each busy thread.
 
+use super::motion::MotionGuesser;
 use crate::level::Level;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -37,6 +39,8 @@ pub(crate) struct Game {
     pub first_facts: Option<Arc<FrameFacts>>,
     /// That world, with what its scripts make and remove in the first few frames.
     pub built_world: Option<LiveWorld>,
+    /// By id, the families of its first things.
+    pub(super) first_families: BTreeMap<u32, String>,
     /// Its copies share them.
     tunables: Arc<OnceLock<Vec<Tunable>>>,
     idle: Mutex<Vec<Connection>>,
@@ -61,9 +65,9 @@ pub(super) struct Answers {
 
 /// A game's first process, which has said no more than hello.
 pub(crate) struct Greeted {
-    launch: Launch,
-    connection: Connection,
-    greeting: Greeting,
+    pub(super) launch: Launch,
+    pub(super) connection: Connection,
+    pub(super) greeting: Greeting,
 }
 
 impl Greeted {
@@ -97,12 +101,13 @@ impl Game {
             return Err(Diagnostic::new(Code::BadOption, message));
         }
         let mut game = Self {
+            habits: Habits { resets_exactly: !greeting.one_life, ..Habits::default() },
             launch,
             greeting,
             spawn: Vec2::ZERO,
-            habits: Habits { resets_exactly: true, ..Habits::default() },
             first_facts: None,
             built_world: None,
+            first_families: BTreeMap::new(),
             tunables: Arc::default(),
             idle: Mutex::default(),
             spare: Mutex::default(),
@@ -132,6 +137,7 @@ impl Game {
     fn begin_as(&mut self, first: Answers) {
         self.spawn = first.start.unwrap_or_default();
         let Some(start) = first.start_detail.filter(|_| self.greeting.can("world")) else { return };
+        self.first_families = start.families().collect();
         let facts =
             start.after(&FrameFacts { scene: self.greeting.level.as_str().into(), ..FrameFacts::default() });
         let mut world = facts.world.clone();
@@ -154,6 +160,7 @@ impl Game {
             habits: Habits { resets_exactly: false, ..self.habits.clone() },
             first_facts: self.first_facts.clone(),
             built_world: None,
+            first_families: BTreeMap::new(),
             tunables: self.tunables.clone(),
             idle: Mutex::default(),
             spare: Mutex::default(),
@@ -172,6 +179,7 @@ impl Game {
     pub(super) fn with_a_window(&self) -> Option<Self> {
         let mut game = self.afresh();
         game.launch.arguments = game.launch.arguments_with_a_window.take()?;
+        game.launch.environment.push(("TILEPROBE_WINDOW", "1".into()));
         Some(game)
     }
 
@@ -184,7 +192,9 @@ impl Game {
 
     /// What cannot be done with it, as sentences.
     pub(crate) fn limits(&self) -> impl Iterator<Item = String> {
-        self.launch.limits.iter().chain(&self.greeting.limits).cloned()
+        let lost = "It loses a key that is pressed in the first frame after a reset, so begin each script with `1;`.";
+        let told = self.launch.limits.iter().chain(&self.greeting.limits).cloned();
+        told.chain(self.habits.loses_its_first_keys.then(|| lost.to_owned()))
     }
 
     /// Such as `the player is Level/Player, left is A, jump is Space`.
@@ -283,6 +293,7 @@ impl Game {
 
     /// A share of some work that is small enough, if each run of it takes a new process.
     pub(crate) fn affordable(&self, runs: usize) -> usize {
+        let runs = runs >> self.launch.slowness;
         if self.habits.resets_exactly { runs } else { runs.div_ceil(8) }
     }
 
@@ -344,16 +355,18 @@ impl Game {
         if run.placing.is_some() {
             let reply = connection.receive("`reset`", self.launch.patience)?;
             let (start, detail) = protocol::placing(&reply).map_err(complain)?;
+            *locked(&connection.motion) = MotionGuesser::from(start);
             answers.start = Some(start);
             answers.start_detail = detail;
         }
-        for (asked, _) in &run.stretches {
+        for (asked, input) in &run.stretches {
             let reply = connection.receive("`step`", self.launch.patience)?;
             if !answers.has_ended {
                 let SteppedFrames { frames, details, has_ended, tunables, .. } =
                     protocol::frames(&reply, *asked).map_err(complain)?;
                 self.learn_of(tunables);
-                answers.frames.extend(frames);
+                let mut motion = locked(&connection.motion);
+                answers.frames.extend(frames.into_iter().map(|row| motion.complete(row, input.dt)));
                 answers.details.extend(details);
                 answers.has_ended = has_ended;
             }
@@ -365,17 +378,7 @@ impl Game {
 /// A new process, which has been sent `hello`.
 fn hailed(launch: &Launch) -> Result<Connection> {
     let connection = Connection::open(launch)?;
-    let (path, name) = &launch.level;
-    let entrance = &launch.entrance;
-    let level = entrance.scene.as_deref().map_or_else(|| path.to_string_lossy(), Into::into);
-    let start = opening_steps(entrance, &usual_bindings());
-    connection.send(protocol::hello(
-        &level,
-        name.as_deref(),
-        start,
-        entrance.is_by_hand,
-        launch.sketched_scene.as_ref(),
-    ));
+    connection.send(protocol::hello(launch, opening_steps(&launch.entrance, &usual_bindings())));
     Ok(connection)
 }
 
@@ -385,7 +388,12 @@ fn greeting_of(connection: &Connection, launch: &Launch) -> Result<Greeting> {
         if error.kind == Code::GameCrashed { error.recoded(Code::GameUnstarted) } else { error }
     };
     let reply = connection.receive("`hello`", launch.patience * PATIENCE_OF_A_START).map_err(as_unstarted)?;
-    protocol::greeting(&reply).map_err(|(code, deed)| connection.failure(code, &deed))
+    let mut greeting = protocol::greeting(&reply).map_err(|(code, deed)| connection.failure(code, &deed))?;
+    greeting.keys.extend(launch.chosen_keys.clone());
+    if launch.hides_its_world {
+        greeting.disown("world");
+    }
+    Ok(greeting)
 }
 
 pub(super) fn unrepeatable(process: Option<&Connection>, difference: &str) -> Diagnostic {

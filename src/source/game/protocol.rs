@@ -1,6 +1,8 @@
 //! The requests and their replies, as `docs/protocol.md` gives them.
 
-use super::launch::SketchedScene;
+use super::casting::ListedBody;
+use super::launch::Launch;
+use super::motion::ToldRow;
 use crate::physics::Wish;
 use std::collections::BTreeMap;
 
@@ -13,13 +15,13 @@ use smallvec::SmallVec;
 use super::controls::{Bindings, Control};
 use super::detail::Detail;
 use super::hands::StepInput;
-use crate::diagnostic::{Code, counted, quoted};
-use crate::frame::{Passage, SeenBody};
+use crate::diagnostic::{Code, counted, escaped, quoted};
 use crate::live::ScriptFault;
 use crate::physics::settings::Overrides;
 use crate::source::tunable::{NumberChange, ToldTunable};
 
 const VERSION: u32 = 1;
+const LONGEST_REFUSAL: usize = 400;
 const FARTHEST_PX: f32 = 1e9;
 
 /// A frame as it is written. Its values are read afterwards, so that a wrong one can be told in the protocol's own words.
@@ -54,6 +56,12 @@ pub(crate) struct Greeting {
     /// Those of its engine's settings that it knows outright.
     #[serde(default)]
     settings: BTreeMap<String, f64>,
+    /// The level files that it has loaded, from the top of the game.
+    #[serde(default)]
+    pub files: Vec<String>,
+    /// It cannot be reset, so each run takes a new process.
+    #[serde(default)]
+    pub(super) one_life: bool,
     #[serde(default)]
     pub(super) controls: Vec<Control>,
     /// What the user has chosen for any of our keys.
@@ -73,6 +81,10 @@ impl Greeting {
         self.can.iter().any(|own| own == ability)
     }
 
+    pub(super) fn disown(&mut self, ability: &str) {
+        self.can.retain(|own| own != ability);
+    }
+
     /// No experiment may change these.
     pub(crate) fn known_settings(&self) -> crate::diagnostic::Result<Overrides> {
         let mut known = Overrides::default();
@@ -90,16 +102,19 @@ pub(super) fn line(request: &impl Serialize) -> String {
     serde_json::to_string(request).unwrap_or_default() + "\n"
 }
 
-pub(super) fn hello(
-    level: &str,
-    name: Option<&str>,
-    start: Vec<(usize, StepInput<'_>)>,
-    by_hand: bool,
-    sketch: Option<&SketchedScene>,
-) -> String {
+pub(super) const BODIES: &str = "{\"do\":\"bodies\"}\n";
+
+pub(super) fn hello(launch: &Launch, start: Vec<(usize, StepInput<'_>)>) -> String {
+    let (path, name) = &launch.level;
+    let level = launch.entrance.scene.as_deref().map_or_else(|| path.to_string_lossy(), Into::into);
     let mut request = json!({ "do": "hello", "protocol": VERSION, "level": level });
-    if let Some(name) = name {
-        request["name"] = name.into();
+    for (key, text) in [("name", name), ("player", &launch.player)] {
+        if let Some(text) = text {
+            request[key] = text.as_str().into();
+        }
+    }
+    if !launch.sorts.is_empty() {
+        request["sorts"] = json!(launch.sorts);
     }
     if !start.is_empty() {
         let with_its_frames = |(frames, input): (usize, StepInput<'_>)| {
@@ -109,10 +124,10 @@ pub(super) fn hello(
         };
         request["start"] = start.into_iter().map(with_its_frames).collect();
     }
-    if by_hand {
+    if launch.entrance.is_by_hand {
         request["by_hand"] = true.into();
     }
-    if let Some(sketch) = sketch {
+    if let Some(sketch) = &launch.sketched_scene {
         request["sketch"] = json!(sketch);
     }
     line(&request)
@@ -175,8 +190,18 @@ pub(super) fn play(runs_a_frame: bool, tune: Option<Vec<NumberChange<'_>>>) -> S
     line(&request)
 }
 
+/// A refusal says what to do, so more of it is shown than of other text.
+fn in_full(refusal: &str) -> String {
+    escaped(&refusal.chars().take(LONGEST_REFUSAL).collect::<String>(), &[])
+}
+
 fn nonsense(json: &str, request: &str, cause: impl std::fmt::Display) -> Complaint {
     (Code::GameNonsense, format!("answered `{request}` with {}: {cause}", quoted(json)))
+}
+
+/// A long reply would be cut off well before that.
+fn up_to_the_fault<'a>(json: &'a str, error: &serde_json::Error) -> &'a str {
+    &json[json.floor_char_boundary(error.column().saturating_sub(80))..]
 }
 
 fn parsed<'a, T: Deserialize<'a>>(json: &'a str, request: &str) -> Result<T, Complaint> {
@@ -185,8 +210,8 @@ fn parsed<'a, T: Deserialize<'a>>(json: &'a str, request: &str) -> Result<T, Com
         error: String,
     }
     serde_json::from_str(json).map_err(|error| match serde_json::from_str::<Refusal>(json) {
-        Ok(Refusal { error }) => (Code::GameRefuses, format!("refused `{request}`: {}", quoted(&error))),
-        Err(_) => nonsense(json, request, error),
+        Ok(Refusal { error }) => (Code::GameRefuses, format!("refused `{request}`: {}", in_full(&error))),
+        Err(_) => nonsense(up_to_the_fault(json, &error), request, error),
     })
 }
 
@@ -221,9 +246,17 @@ pub(super) fn placing(json: &str) -> Result<(Vec2, Option<Detail>), Complaint> {
     Ok((at, detail))
 }
 
+pub(super) fn bodies(json: &str) -> Result<Vec<ListedBody>, Complaint> {
+    #[derive(Deserialize)]
+    struct BodiesReply {
+        bodies: Vec<ListedBody>,
+    }
+    parsed(json, "bodies").map(|BodiesReply { bodies }| bodies)
+}
+
 /// The answer to a `step`, a `play` or a `wait`.
 pub(super) struct SteppedFrames {
-    pub frames: Vec<SeenBody>,
+    pub frames: Vec<ToldRow>,
     /// One for each frame, or none.
     pub details: Vec<Detail>,
     /// After the frames, the body died or left the level.
@@ -276,18 +309,21 @@ pub(super) fn frames(json: &str, asked: usize) -> Result<SteppedFrames, Complain
     Ok(SteppedFrames { frames, details, has_ended: ended, tunables, input, wishes })
 }
 
-fn frame(row: &[&RawValue]) -> Option<SeenBody> {
+fn frame(row: &[&RawValue]) -> Option<ToldRow> {
     let number = |at: usize| {
         Some(row.get(at)?.get().parse::<f64>().ok()? as f32).filter(|number| number.abs() <= FARTHEST_PX)
     };
     let pair = |at: usize| Some(Vec2::new(number(at)?, number(at + 1)?));
-    let is_grounded = row.get(4)?.get().parse().ok().or_else(|| Some(number(4)? != 0.0))?;
+    let is_told = |at: usize| row.get(at).is_none_or(|value| value.get() != "null");
+    let footing = || row.get(4)?.get().parse().ok().or_else(|| Some(number(4)? != 0.0));
+    // A velocity that is not a number is written as null too, and is a fault unless the game gives its size.
+    let leaves_it_to_us = |at: usize| row.len() == 7 && !is_told(at);
+    let is_grounded = if leaves_it_to_us(4) { None } else { Some(footing()?) };
     let size = match row.len() {
         5 => None,
         7 => Some(pair(5).filter(|size| is_a_size(*size))?),
         _ => return None,
     };
-    let velocity = pair(2)?;
-    let passage = Passage::Unknown;
-    Some(SeenBody { corner: pair(0)?, velocity, onward_velocity: velocity, is_grounded, size, passage })
+    let velocity = if leaves_it_to_us(2) { None } else { Some(pair(2)?) };
+    Some(ToldRow { corner: pair(0)?, velocity, is_grounded, size })
 }

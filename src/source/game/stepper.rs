@@ -2,6 +2,7 @@
 
 use super::controls::Bindings;
 use super::protocol::HeardInput;
+use crate::process::locked;
 use std::any::Any;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -287,11 +288,12 @@ impl Stepper for GameStepper {
         self.heard.extend(told.input.into_iter().map(HeardInput::into_raw));
         let mut turn = PersonsTurn { frame: None, wishes: told.wishes, has_pressed };
         turn.wishes.extend(told.has_ended.then_some(Wish::Close));
-        match dt.zip(told.frames.first()) {
-            Some((dt, seen)) => {
+        match dt.zip(told.frames.into_iter().next()).zip(self.process.as_ref()) {
+            Some(((dt, row), connection)) => {
+                let seen = locked(&connection.motion).complete(row, dt);
                 let keys = life.hands.held_after(&self.heard);
                 turn.frame = Some((keys, std::mem::take(&mut self.heard)));
-                self.take_up(life, world, Input { dt, keys }, Some((*seen, told.details.into_iter().next())));
+                self.take_up(life, world, Input { dt, keys }, Some((seen, told.details.into_iter().next())));
             }
             None => self.life = Some(life),
         }

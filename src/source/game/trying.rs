@@ -7,6 +7,9 @@ use super::requests::{Placing, RunRequest, Told};
 use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::live::{FrameFacts, ThingRole};
 use crate::physics::{Input, Keys};
+use std::time::Duration;
+
+const REAL_WAIT: Duration = Duration::from_millis(120);
 
 impl Game {
     /// Fills in its habits. Gives its very first run, which has no key pressed and is the game as it really begins.
@@ -33,23 +36,53 @@ impl Game {
         self.habits.has_one_start = idle.start_detail == again.start_detail;
         if idle
             .difference_from(&again)
-            .or(runs[0].difference_from(&self.probe(process, &rightwards)?))
+            .or(runs[0].difference_from(&self.probe_slowly(process, &rightwards)?))
             .is_some()
         {
             self.habits.resets_exactly = false;
             self.habits.has_one_start = false;
             if let Some(difference) =
-                self.probe(process, &rightwards)?.difference_from(&self.probe(process, &rightwards)?)
+                self.probe(process, &rightwards)?.difference_from(&self.probe_slowly(process, &rightwards)?)
             {
                 return Err(unrepeatable(process.as_ref(), &difference));
             }
         }
         self.note_what_happens_unasked(idle.clone());
+        self.habits.loses_its_first_keys =
+            self.habits.wait_frames == 0 && self.loses_its_first_keys(process, &idle)?;
         let is_unchanged = |run: &Answers| {
             run.failure.is_none() && run.frames.iter().zip(&idle.frames).all(|(a, b)| a.corner == b.corner)
         };
         let is_deaf = self.habits.bindings.is_empty() && runs.iter().all(is_unchanged);
         if is_deaf { Err(self.unmoved()) } else { Ok(idle) }
+    }
+
+    /// With a wait in real time before its second jump, which a game that reads a real clock takes for time in the game.
+    fn probe_slowly(&self, process: &mut Option<Connection>, plan: &[(f32, Keys)]) -> Result<Answers> {
+        let (first, rest) = plan.split_at(plan.len() - 2);
+        let mut answers = self.probe(process, first)?;
+        if answers.failure.is_none() && !answers.has_ended {
+            std::thread::sleep(REAL_WAIT);
+            let request = RunRequest { stretches: self.stretches_of(rest), ..RunRequest::default() };
+            answers.frames.extend(self.play(process, &request).unless_it_failed()?.frames);
+        }
+        Ok(answers)
+    }
+
+    /// Whether a key that is held from the very first frame does nothing, though it works a frame later.
+    fn loses_its_first_keys(&self, process: &mut Option<Connection>, idle: &Answers) -> Result<bool> {
+        let mut moves_after = |wait_s: f32| -> Result<bool> {
+            let run = self.probe(process, &[(wait_s, Keys::NONE), (1.0, Keys::RIGHT)])?;
+            Ok(run.frames.iter().zip(&idle.frames).any(|(a, b)| a.corner != b.corner))
+        };
+        Ok(!moves_after(0.0)? && moves_after(0.5 / self.greeting.rate)?)
+    }
+
+    fn stretches_of(&self, plan: &[(f32, Keys)]) -> Vec<(usize, Input)> {
+        let rate = self.greeting.rate;
+        let held = plan.iter().filter(|(seconds, _)| *seconds > 0.0);
+        held.map(|(seconds, keys)| ((seconds * rate).ceil() as usize, Input { dt: 1.0 / rate, keys: *keys }))
+            .collect()
     }
 
     fn find_the_keys(&mut self, process: &mut Option<Connection>) -> Result<()> {
@@ -84,13 +117,18 @@ impl Game {
 
     /// Keys, each held for so many seconds, from the spawn.
     pub(super) fn probe(&self, process: &mut Option<Connection>, plan: &[(f32, Keys)]) -> Result<Answers> {
-        let rate = self.greeting.rate;
-        let stretch = |(seconds, keys): &(f32, Keys)| {
-            ((seconds * rate).ceil() as usize, Input { dt: 1.0 / rate, keys: *keys })
-        };
+        self.run_from(process, Placing::Spawn, plan)
+    }
+
+    pub(super) fn run_from(
+        &self,
+        process: &mut Option<Connection>,
+        placing: Placing,
+        plan: &[(f32, Keys)],
+    ) -> Result<Answers> {
         let request = RunRequest {
-            placing: Some(Placing::Spawn),
-            stretches: plan.iter().map(stretch).collect(),
+            placing: Some(placing),
+            stretches: self.stretches_of(plan),
             ..RunRequest::default()
         };
         self.play(process, &request).unless_it_failed()
@@ -120,9 +158,11 @@ impl Game {
         match self.errors().next() {
             Some(error) => message += &format!(", where {}", error.diagnostic().message),
             None if self.greeting.can("start") => {
-                message += "; name the player or get past a menu, with --godot-player, --start or the window's Play my own game";
+                message += "; name the player or get past a menu, with --player, --start or the window's Play my own game";
             }
-            None => message += "; check which body and which keys its adapter uses",
+            None => {
+                message += "; check which body and which keys its adapter uses, or play it with no adapter, by --live"
+            }
         }
         if !self.greeting.about.is_empty() {
             message += &format!(". It says: {}", quoted(&self.greeting.about));

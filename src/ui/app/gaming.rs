@@ -7,8 +7,8 @@ use egui::Context;
 use super::App;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::project::{
-    GameCommand, GameRequest, GodotChoices, Options, USUAL_PATIENCE, WorkId, found_godot, frame_worth_seeing,
-    level_of_the_scene_at, main_scene_in,
+    GameChoices, GameCommand, GameRequest, Options, USUAL_PATIENCE, WorkId, found_program,
+    frame_worth_seeing, level_of_the_scene_at,
 };
 use crate::session::Command;
 use crate::source::Entrance;
@@ -24,14 +24,15 @@ use crate::ui::widgets::capitalized;
 impl App {
     pub(super) fn ask_for_a_game(&mut self) {
         self.apply(Command::Pause);
-        let level = self.document.as_ref().map(|document| document.session.level());
-        self.game_dialog = level.map(|level| GameDialog::new(level, self.last_game.as_ref()));
+        let engine = self.document.as_ref().map(|document| document.home.as_ref().map(|home| home.engine));
+        self.game_dialog = engine.map(|engine| GameDialog::new(engine, self.last_game.as_ref()));
     }
 
-    /// With the Godot that was last used or is found, or else asks where it is.
+    /// With the program that was last used or is found, or else asks where it is.
     pub(super) fn run_the_game(&mut self) {
-        let last = self.running_game().filter(|last| matches!(last.command, GameCommand::Godot(_)));
-        match (last, found_godot()) {
+        let last = self.running_game().filter(|last| matches!(last.command, GameCommand::Engine(_)));
+        let home = self.document.as_ref().and_then(|document| document.home.as_ref());
+        match (last, home.and_then(|home| found_program(home.engine))) {
             (Some(last), _) => self.start_game(last),
             (None, Some(program)) => self.run_with(program),
             (None, None) => self.ask_for_a_game(),
@@ -39,20 +40,20 @@ impl App {
     }
 
     pub(super) fn run_with(&mut self, program: String) {
-        let choices = GodotChoices { program, ..GodotChoices::default() };
-        self.start_game(GameRequest::new(GameCommand::Godot(choices), USUAL_PATIENCE, Default::default()));
+        let choices = GameChoices { program: Some(program), ..GameChoices::default() };
+        self.start_game(GameRequest::new(GameCommand::Engine(choices), USUAL_PATIENCE, Default::default()));
     }
 
     pub(super) fn record(&mut self, action: Action) {
         let Some(document) = &self.document else { return };
         let session = &document.session;
-        let Some(project) = document.godot_project.as_ref().filter(|_| session.play_stage().is_none()) else {
+        let Some(project) = document.home.as_ref().filter(|_| session.play_stage().is_none()) else {
             return;
         };
         let by_hand =
             |scene| (Entrance { scene, is_by_hand: true, ..Entrance::default() }, Sequel::Record(None));
         self.wanted_start = Some(match action {
-            Action::Record => by_hand(main_scene_in(project)),
+            Action::Record => by_hand(project.main_scene()),
             Action::RecordLevel => by_hand(None),
             _ if !session.source().abilities().has_its_own_world => return,
             _ => (session.entrance().clone(), Sequel::Record(Some(session.cursor()))),
@@ -70,7 +71,7 @@ impl App {
                 scene: request.entrance.scene.clone().or(last.scene.clone()),
                 ..request.entrance.clone()
             },
-            GameCommand::Godot(_) if document.game.is_none() || last.is_by_hand => last.clone(),
+            GameCommand::Engine(_) if document.game.is_none() || last.is_by_hand => last.clone(),
             _ => Entrance::default(),
         };
         let (entrance, sequel) = self.wanted_start.take().unwrap_or((entrance, Sequel::MeasureAndReplay));
@@ -151,8 +152,8 @@ impl App {
         let Some(document) = &mut self.document else { return };
         let no_folder =
             || Diagnostic::new(Code::UnwritableFile, "there is no folder for your data to record into");
-        let folder = self.plays.as_ref().zip(document.godot_project.as_ref()).ok_or_else(no_folder);
-        match folder.and_then(|(plays, project)| plays.new_file_for(project)) {
+        let folder = self.plays.as_ref().zip(document.home.as_ref()).ok_or_else(no_folder);
+        match folder.and_then(|(plays, project)| plays.new_file_for(&project.folder)) {
             Ok(path) => document.session.let_a_person_play(source, from, path),
             Err(error) => self.notices.report(Topic::Game, &error),
         }

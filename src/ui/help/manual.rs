@@ -10,7 +10,7 @@ macro_rules! pages {
 /// Each with its file's name.
 const PAGES: &[(&str, &str)] = pages!(
     "jobs" "recording" "window" "sketching" "tuning" "glitches" "search" "searching-a-game" "checks" "rules"
-    "mechanisms" "projects" "godot" "own-game" "live-godot" "traces" "sharing" "commands"
+    "mechanisms" "projects" "godot" "other-engines" "own-game" "live-godot" "traces" "sharing" "commands"
     "settings" "engines" "tile-solver" "box2d" "files" "protocol" "glossary"
 );
 

@@ -126,7 +126,7 @@ fn calls_to_act(ui: &mut Ui, pass: &mut Pass<'_>) {
     if let Some(verdict) = ruler::verdict(pass) {
         chip(ui, RichText::new(verdict).color(theme::ARC));
     }
-    if pass.document.godot_project.is_some() && session.game_trace().is_none() {
+    if pass.document.home.is_some() && session.game_trace().is_none() {
         ui.horizontal(|ui| game_buttons(ui, pass));
     }
     let count = session.episodes().len();

@@ -28,6 +28,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         ui,
         "The first rule that matches decides. Point at one to see its cells, or right-click the map to add one.",
     );
+    offer_what_the_game_shows(ui, pass);
     let deciding = pass.view.selection.as_ref().and_then(|selection| selection.ruling(level)?.deciding);
     let is_new = pass.view.catches_up(Pane::Rules);
     for (index, active) in level.rules.iter().enumerate().filter(|(_, active)| active.is_worth_showing()) {
@@ -53,6 +54,26 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     if pass.engine().is_some_and(|engine| engine.has_fixtures) {
         categories::show(ui, pass);
     }
+}
+
+fn offer_what_the_game_shows(ui: &mut Ui, pass: &mut Pass<'_>) {
+    let rules = pass.level().rules_taught_by_its_game();
+    if rules.is_empty() {
+        return;
+    }
+    card(ui, Some(theme::ACCENT), |ui| {
+        ui.strong("What your game shows");
+        for rule in &rules {
+            ui.label(prose(&format!("{}: {}", capitalized(rule.kind.word()), rule.conditions())));
+        }
+        if ui
+            .button("Use these rules")
+            .on_hover_text("Its other levels then read rightly with no game running.")
+            .clicked()
+        {
+            pass.edit_rules(RuleEdit::AddAll(rules));
+        }
+    });
 }
 
 fn rule_card(ui: &mut Ui, pass: &mut Pass<'_>, active: &ActiveRule) {

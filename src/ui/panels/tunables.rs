@@ -116,10 +116,11 @@ fn row(ui: &mut Ui, pass: &mut Pass<'_>, tunable: &Tunable, tuning: &Tuning) {
         let label = Sides::new().shrink_left().show(ui, label, field).0;
         let help = format!("{} in {place}. A click opens that.\n--set game.{name}={old}", briefly(written));
         if label.on_hover_text(help).clicked()
-            && let Some(project) = &pass.document.godot_project
+            && let Some(project) = &pass.document.home
         {
             let line = Some(tunable.written.line());
-            pass.requests.push(Request::Edit(FilePlace { file: project.join(&tunable.written.file), line }));
+            pass.requests
+                .push(Request::Edit(FilePlace { file: project.folder.join(&tunable.written.file), line }));
         }
         slider(ui, name, &mut new, track);
     });

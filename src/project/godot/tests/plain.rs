@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use crate::diagnostic::Result;
 use crate::geom::Aabb;
 use crate::live::LiveWorld;
-use crate::project::godot::{GodotChoices, godot_project_of};
+use crate::project::godot::{GameChoices, godot_project_of};
 use crate::project::{GameCommand, GameRequest, Options, USUAL_PATIENCE, open};
 use crate::sim::{Run, Script};
 
@@ -23,8 +23,8 @@ pub(super) fn godot() -> String {
 
 pub(super) fn played(level: &Path, inputs: &str) -> Result<Run> {
     let mut opened = open(level, &Options::default())?;
-    let choices = GodotChoices { program: godot(), ..GodotChoices::default() };
-    let request = GameRequest::new(GameCommand::Godot(choices), 6 * USUAL_PATIENCE, Default::default());
+    let choices = GameChoices { program: Some(godot()), ..GameChoices::default() };
+    let request = GameRequest::new(GameCommand::Engine(choices), 6 * USUAL_PATIENCE, Default::default());
     opened.start_game(&request, &Default::default())?;
     let settings = opened.source().settings_with(&opened.take.overrides);
     opened.take.script = Script::parse(inputs, settings.frame_time())?;

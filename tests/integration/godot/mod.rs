@@ -1,5 +1,7 @@
 //! The commands on the real Godot that `TILEPROBE_GODOT` names.
 
+mod searching;
+
 use std::net::{TcpListener, UdpSocket};
 
 use serde_json::{Value, json};

@@ -1,0 +1,1 @@
+"""Lets tileprobe play a pygame game, which needs no edit. MIT licence."""
