@@ -252,7 +252,8 @@ fn a_persons_play_from_the_title_replays_bit_for_bit() {
         while !path.exists() && !pause.is_finished() {
             xdotool("sleep 0.2");
         }
-        xdotool("search --sync --onlyvisible --name unedited.game windowfocus --sync");
+        // With no window manager, keys go to the window under the pointer.
+        xdotool("mousemove --polar 0 0");
         for _ in (0..30).take_while(|_| !pause.is_finished()) {
             xdotool(
                 "key Return sleep 0.5 keydown Right keydown space sleep 0.6 keyup space keyup Right keydown q sleep 0.3 keyup q sleep 0.5",
