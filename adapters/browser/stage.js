@@ -223,7 +223,7 @@ export class Stage {
       configurable: true,
       set(value) {
         Object.defineProperty(this, "isBooted", { value, writable: true, enumerable: true, configurable: true });
-        if (this.config?.renderType === undefined) return;
+        if (!Object.hasOwn(this.config ?? {}, "renderType")) return;
         stage.game = this;
         if (!stage.hasAWindow) this.config.audio = { noAudio: true };
       },

@@ -35,9 +35,10 @@ local function begin(changes)
   stage.begin(changes)
   tells_details, has_ended = false, false
   frame()
-  for _, step in ipairs(hello.start or {}) do
+  for at, step in ipairs(hello.start or {}) do
     local fault = inputs.hold(step)
     if fault then return fault end
+    inputs.point_ahead_of(hello.start[at + 1])
     for _ = 1, step.frames do
       frame()
     end

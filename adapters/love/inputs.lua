@@ -91,6 +91,15 @@ function inputs.hold(step)
   return nil
 end
 
+--- A button may heed a click only once it has seen the pointer on it.
+---@param step { keys: string[] }?
+function inputs.point_ahead_of(step)
+  for _, control in ipairs(step and step.keys or {}) do
+    local x, y = control:match("^click:(%d+),(%d+)$")
+    if x then give({ "mousemoved", tonumber(x), tonumber(y), 0, 0, false }) end
+  end
+end
+
 function inputs.release_everything()
   inputs.hold({ keys = {} })
   for key in require("order").pairs(keys) do

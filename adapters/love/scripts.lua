@@ -10,7 +10,8 @@ local scripts = {
 }
 
 local NUMBER_LINE = "^(%s*[%w_. ]-([%a_][%w_]*)%s*=%s*)(%-?%d*%.?%d+)(%s*[,;]?%s*)$"
-local LIBRARY_WORDS = { "lib", "vendor", "modules/", "third", "bump", "windfield", "breezefield", "sti/", "hump", "class" }
+local LIBRARY_FOLDERS = { "lib", "vendor", "_modules/", "third", "bump", "windfield", "breezefield", "sti/", "hump" }
+local LIBRARY_FILES = { "bump", "windfield", "breezefield", "class", "classic" }
 
 local read = love.filesystem.read
 local chunks = {}
@@ -22,9 +23,11 @@ local is_a_library = {}
 function scripts.is_the_games_own(file)
   if is_a_library[file] == nil then
     is_a_library[file] = false
-    for _, word in ipairs(LIBRARY_WORDS) do
-      is_a_library[file] = is_a_library[file] or (file:lower():match(".*/") or ""):find(word, 1, true) ~= nil
-        or file:lower():find(word .. "%.lua$") ~= nil
+    for _, word in ipairs(LIBRARY_FOLDERS) do
+      if (file:lower():match(".*/") or ""):find(word, 1, true) then is_a_library[file] = true end
+    end
+    for _, word in ipairs(LIBRARY_FILES) do
+      if file:lower():find(word .. "%.lua$") then is_a_library[file] = true end
     end
   end
   return scripts.sources[file] ~= nil and not is_a_library[file]

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Generator
+from itertools import zip_longest
 from typing import Any, NoReturn
 
 from .channel import Channel, Message, leave
@@ -88,8 +89,11 @@ class Driver:
 
     def greet(self) -> Playing:
         teller = self.teller
-        for step in self.hello.get("start", []):
+        steps = self.hello.get("start", [])
+        for step, following in zip_longest(steps, steps[1:]):
             self.hold(step)
+            if following:
+                self.inputs.point_ahead_of(following)
             for _ in range(step["frames"]):
                 yield from self.frame()
         self.inputs.release_everything()

@@ -140,6 +140,11 @@ class Inputs:
         kind, fields = json.loads(text)
         self.give(Event(kind, {name: tuple(own) if isinstance(own, list) else own for name, own in fields.items()}))
 
+    def point_ahead_of(self, step: Message) -> None:
+        """A button may heed a click only once it has seen the pointer on it."""
+        for click in filter(None, map(CLICK.fullmatch, step["keys"])):
+            self.give(Event(pygame.MOUSEMOTION, pos=(int(click[1]), int(click[2])), rel=(0, 0), buttons=(0, 0, 0)))
+
     def press(self, control: str, is_down: bool) -> None:
         click = CLICK.fullmatch(control)
         if click:

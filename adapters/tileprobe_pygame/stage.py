@@ -22,7 +22,14 @@ RECORDED = {
 LONGEST_LAG_S = 0.1
 
 
-class Silence:
+class SilentKind(type):
+    """A game may call `Sound.play(sound)`."""
+
+    def __getattr__(cls, name: str) -> Any:
+        return getattr(cls(), name)
+
+
+class Silence(metaclass=SilentKind):
     """Any sound, channel or music. The mixer's own thread would not survive a fork."""
 
     def __init__(self, *_arguments: object, **_options: object) -> None:
