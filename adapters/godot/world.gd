@@ -233,6 +233,9 @@ func _has_changed(rid: RID, entry: Array) -> bool:
 				shape.changed.connect(_reshape.bind(shape.get_instance_id()))
 			if _reshaped and _reshaped.has(shape.get_instance_id()):
 				entry[4] = [null]
+	# The solver may throw a rigid body to NaN, which JSON cannot say.
+	if not placing.is_finite():
+		placing = entry[3]
 	var is_new: bool = entry[4].is_empty()
 	var is_moved: bool = placing != entry[3]
 	entry[3] = placing

@@ -167,7 +167,8 @@ local function watch(world)
   end
   function world.move(self, item, goal_x, goal_y, filter)
     local body = space.by_item[item]
-    if body and body.id and not body.is_free then
+    local goes_somewhere = body and (body.rect.x ~= goal_x or body.rect.y ~= goal_y)
+    if goes_somewhere and body.id and not body.is_free then
       body.is_free = true
       things.note_a_change(body)
     end

@@ -164,11 +164,12 @@ fn render(arguments: &RenderArguments) -> Result<()> {
     opened.outputs().check(&arguments.output)?;
     let artwork = Artwork::decode(&level.file.map);
     report(level.file.diagnostics.iter().chain(&artwork.diagnostics).chain(&opened.warnings));
+    let has_no_art = level.file.underlay.is_some() && level.file.map.images.is_empty();
     let options = RenderOptions {
         scale: arguments.scale,
         layers: arguments.layers.clone(),
         style: arguments.view,
-        has_collision_overlay: arguments.overlay == Some(FaintOverlay::Collision),
+        has_collision_overlay: arguments.overlay == Some(FaintOverlay::Collision) || has_no_art,
         has_background: arguments.background,
     };
     let picture = scene::render(level, &artwork, &options)?;

@@ -70,6 +70,19 @@ codes! {
     RoughPlayer = "rough-player", Note, "Nothing, unless the exact outline matters.";
     UnreadMovement = "unread-movement", Note, "Set it in the settings, or fit a log of the game with `compare`.";
     ScriptedCollision = "scripted-collision", Warning, "Compare the level with the running game, and add a rule where they differ.";
+    UnmodelledPhysics = "unmodelled-physics", Warning, "Run your game, with --live or Run my game, for an answer that has it.";
+    MaskMissesGround = "mask-misses-ground", Error, "Tick the ground's layer in the player's mask, in {editor}.";
+    MaskMissesPlayer = "mask-misses-player", Warning, "Tick the player's layer in the area's mask, in {editor}.";
+    DeadSignal = "dead-signal", Warning, "Turn that on in {editor}, or remove the connection.";
+    NoShape = "no-shape", Warning, "Give it a shape in {editor}, or delete it.";
+    StrayShape = "stray-shape", Warning, "Move the shape under its body in {editor}, or delete it.";
+    BrokenPolygon = "broken-polygon", Warning, "Redraw the outline in {editor}, so that it never meets itself.";
+    ConcavePoints = "concave-points", Warning, "Give those points to a CollisionPolygon2D in {editor}.";
+    UnsupportedScale = "unsupported-scale", Warning, "Size the shape by its own handles in {editor}, and leave every scale at 1.";
+    LiftLeavesCollision = "lift-leaves-collision", Warning, "Turn off Sync to Physics in {editor}.";
+    StaticLift = "static-lift", Warning, "Change its type to AnimatableBody2D in {editor}.";
+    TileLip = "tile-lip", Warning, "Snap the polygons' corners to whole pixels in {editor}'s tile set.";
+    ShortSnap = "short-snap", Warning, "Raise the player's floor_snap_length in {editor}.";
     UnreadMechanism = "unread-mechanism", Warning, "Right-click it in the window and say what it does, or add a rule that gives its values.";
     GuessedMechanism = "guessed-mechanism", Note, "Add a rule that gives its values, if your game has others.";
     BrokenLink = "broken-link", Warning, "Correct the name in {editor}, or in the rule.";
@@ -84,7 +97,7 @@ codes! {
     BadEncoding = "bad-encoding", Warning, "Save the file as UTF-8.";
     SeveralProjects = "several-projects", Warning, "Choose one with --project.";
     NoCollision = "no-collision", Warning, "Add a rule that says what the ground is.";
-    GuessedCollision = "guessed-collision", Warning, "Open the level in the window and choose a reading, or add a rule that says what is true.";
+    GuessedCollision = "guessed-collision", Warning, "Open the level in the window and confirm what collides, once for the project, or add rules that say it.";
     UnusedCollision = "unused-collision", Note, "Add a rule for it if your game makes it collide.";
     IdleRule = "idle-rule", Warning, "Correct or remove the rule.";
     NotOrthogonal = "not-orthogonal", Error, "Nothing: only orthogonal maps are checked.";
@@ -210,6 +223,7 @@ impl Code {
         matches!(
             self,
             Self::UnreadMechanism
+                | Self::UnmodelledPhysics
                 | Self::GuessedMechanism
                 | Self::UnreadMovement
                 | Self::RoughPlayer

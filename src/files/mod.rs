@@ -7,6 +7,7 @@ mod text;
 pub(crate) mod versioned;
 mod walk;
 
+use crate::diagnostic::Severity;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
@@ -74,8 +75,27 @@ pub(crate) trait Files {
         let bytes = self.read_bytes(path)?;
         let (text, warning) = decode_text(&bytes, encoding_rs::UTF_8);
         warnings.extend(warning.map(|warning| warning.in_file(path)));
+        unless_git_has_left_it(&text).map_err(|fault| fault.in_file(path))?;
         Ok(text.into_owned())
     }
+}
+
+/// A pointer or a conflict would otherwise be a puzzling syntax error, or worse, a file with nothing in it.
+fn unless_git_has_left_it(text: &str) -> Result<()> {
+    if text.starts_with("version https://git-lfs") {
+        return Err(Diagnostic::new(
+            Code::BrokenFile,
+            "this is a Git LFS pointer, and not the file itself; run `git lfs pull`",
+        )
+        .with_severity(Severity::Error));
+    }
+    let is_at_a_lines_start = |at: &usize| *at == 0 || text.as_bytes()[at - 1] == b'\n';
+    let Some(at) = memchr::memmem::find_iter(text.as_bytes(), "<<<<<<< ").find(is_at_a_lines_start) else {
+        return Ok(());
+    };
+    let conflict = Diagnostic::new(Code::BrokenFile, "it has a merge conflict; resolve that first")
+        .with_severity(Severity::Error);
+    Err(conflict.on_line(text[..at].matches('\n').count() + 1))
 }
 
 pub(crate) struct Disk;

@@ -12,7 +12,7 @@ const MOST_TOLD_APART: usize = 10;
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Likeness {
     /// Throughout a project, since the level is not at fault.
-    OfDefaults(&'static str),
+    OfTheProject(&'static str),
     InFile {
         code: CodeInFile,
         wording: String,
@@ -20,7 +20,7 @@ enum Likeness {
     },
 }
 
-/// Folds each finding into the first that is like it. Errors, and findings that can be replayed, stay apart.
+/// Folds each finding into the first of the gravest that are like it. Errors, and findings that can be replayed, stay apart.
 pub(crate) fn folded(findings: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
     let findings: Vec<Finding> = findings.into_iter().collect();
     let counts = counts_by_code(findings.iter().map(|finding| &finding.diagnostic));
@@ -31,6 +31,11 @@ pub(crate) fn folded(findings: impl IntoIterator<Item = Finding>) -> Vec<Finding
         let first =
             likeness(&finding, is_one_of_many).map(|likeness| *firsts.entry(likeness).or_insert(kept.len()));
         match first.and_then(|first| kept.get_mut(first)) {
+            Some(first) if finding.diagnostic.severity > first.diagnostic.severity => {
+                let lesser = std::mem::replace(first, finding);
+                first.repeats.push(lesser.diagnostic);
+                first.repeats.extend(lesser.repeats);
+            }
             Some(first) => first.repeats.push(finding.diagnostic),
             None => kept.push(finding),
         }
@@ -73,8 +78,9 @@ fn likeness(finding: &Finding, is_one_of_many: bool) -> Option<Likeness> {
     let diagnostic = &finding.diagnostic;
     let is_of_one_level =
         matches!(diagnostic.kind, Code::NoRoute | Code::RouteNeedsGlitch | Code::SpawnOverPit);
-    if finding.is_a_guess() && diagnostic.severity == Severity::Note && !is_of_one_level {
-        return Some(Likeness::OfDefaults(diagnostic.code));
+    let is_of_defaults = finding.is_a_guess() && diagnostic.severity == Severity::Note && !is_of_one_level;
+    if is_of_defaults || diagnostic.kind == Code::GuessedCollision {
+        return Some(Likeness::OfTheProject(diagnostic.code));
     }
     (diagnostic.severity < Severity::Error && finding.inputs.is_none()).then(|| Likeness::InFile {
         code: code_in_file(diagnostic),

@@ -125,6 +125,24 @@ pub(crate) fn convex_pieces_with_holes(rings: &[Vec<Vec2>], max_corners: usize) 
         .collect()
 }
 
+/// The smallest convex outline around them.
+pub(crate) fn hull_of(points: &[Vec2]) -> Vec<Vec2> {
+    let mut sorted = points.to_vec();
+    sorted.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let side_along = |points: &mut dyn Iterator<Item = &Vec2>| {
+        let mut side: Vec<Vec2> = Vec::new();
+        for point in points {
+            while side.last_chunk().is_some_and(|[a, b]| turn(*a, *b, *point) <= 0.0) {
+                side.pop();
+            }
+            side.push(*point);
+        }
+        side.pop();
+        side
+    };
+    [side_along(&mut sorted.iter()), side_along(&mut sorted.iter().rev())].concat()
+}
+
 pub(crate) fn is_convex(points: &[Vec2]) -> bool {
     let side = signed_area(points).signum();
     edges(points).zip(points.iter().cycle().skip(2)).all(|((a, b), c)| turn(a, b, *c) * side >= 0.0)

@@ -55,7 +55,9 @@ impl Level {
     /// What the game seems to have and the model lacks, whatever its numbers. `known_moves` have been measured.
     pub(crate) fn unmodelled(&self, settings: &Settings, known_moves: &[&str]) -> Vec<String> {
         let remarks = self.diagnostics_of_the_files(settings, known_moves);
-        let unread = remarks.iter().filter(|remark| remark.kind == Code::UnreadMovement);
+        let unread = remarks
+            .iter()
+            .filter(|remark| matches!(remark.kind, Code::UnreadMovement | Code::UnmodelledPhysics));
         let mut clauses: Vec<String> = unread
             .map(|remark| match remark.unread_move {
                 Some(unread) => {
@@ -82,9 +84,15 @@ impl Level {
             self.diagnostics.iter().any(|remark| remark.kind == code && remark.severity > Severity::Note)
         };
         let doubts = [
-            (Code::GuessedCollision, "what collides was guessed"),
+            (Code::UnsupportedScale, "Godot does not collide with a shape where it is drawn"),
             (Code::ScriptedCollision, "a script changes what collides"),
         ];
-        doubts.into_iter().filter(|(code, _)| has(*code)).map(|(_, clause)| clause.to_owned()).collect()
+        let clauses = doubts.into_iter().filter(|(code, _)| has(*code)).map(|(_, clause)| clause);
+        self.is_to_be_confirmed()
+            .then_some("what collides was guessed")
+            .into_iter()
+            .chain(clauses)
+            .map(str::to_owned)
+            .collect()
     }
 }

@@ -29,7 +29,7 @@ impl Level {
         let map = &file.map;
         let mut rulebook = self.rulebook.clone();
         rulebook.apply(edit);
-        let proposal = file.proposal.as_recorded(self.recorded_proposals.as_deref());
+        let proposal = file.proposal_beside(&rulebook).or_recorded(self.recorded_proposals.as_deref());
         let new_rules = rulebook.in_force(&file.name(), map, &proposal.rules);
         let both = [&self.rules, &new_rules].map(|rules| {
             let giving: Vec<&ActiveRule> =

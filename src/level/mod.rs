@@ -1,11 +1,13 @@
 //! A map and its rules, made into colliders that each remember their layer and their cell or object.
 
+mod answers;
 mod assumptions;
 mod build;
 mod defaults;
 mod demo;
 mod effect;
 mod export;
+mod guess;
 mod live;
 mod map_file;
 mod measured;
@@ -25,8 +27,8 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+pub(crate) use answers::{Matter, rules_that_state};
 pub(crate) use build::Rulings;
-
 pub(crate) use demo::{DEMOS, Demo};
 pub(crate) use effect::RuleEffect;
 pub(crate) use map_file::MapFile;
@@ -110,12 +112,16 @@ impl Level {
 
     /// The proposals that it was built with.
     pub(crate) fn proposals(&self) -> Vec<Rule> {
-        self.recorded_proposals.clone().unwrap_or_else(|| self.file.proposal.bare_rules())
+        self.recorded_proposals.clone().unwrap_or_else(|| self.todays_proposals())
     }
 
     /// Whether it was built with other proposals than its map gets today.
     pub(crate) fn has_outdated_proposals(&self) -> bool {
-        self.proposals() != self.file.proposal.bare_rules()
+        self.proposals() != self.todays_proposals()
+    }
+
+    fn todays_proposals(&self) -> Vec<Rule> {
+        self.file.proposal_beside(&self.rulebook).bare_rules()
     }
 
     pub(crate) fn as_recorded(
@@ -125,7 +131,7 @@ impl Level {
     ) -> Result<Self> {
         file.require_orthogonal()?;
         let map = &file.map;
-        let proposal = file.proposal.as_recorded(recorded_proposals.as_deref());
+        let proposal = file.proposal_beside(&rulebook).or_recorded(recorded_proposals.as_deref());
         let mut rules = rulebook.in_force(&file.name(), map, &proposal.rules);
         let built =
             build::build(&file, &rulebook, &mut rules, None).map_err(|error| error.in_file(file.path()))?;
@@ -137,9 +143,6 @@ impl Level {
         };
         terrain.confine_to(map.rooms.iter().map(|room| room.bounds), ROOM_HEADROOM_CELLS * map.cell_size().y);
         let mut diagnostics = [file.diagnostics.clone(), built.diagnostics].concat();
-        let mut doubts = proposal.doubts;
-        doubts.retain(|doubt| !questions::is_answered(doubt, map, &built.rulings, &rules, &rulebook));
-        diagnostics.extend(doubts.iter().map(Doubt::diagnostic));
         diagnostics.extend(questions::unused_collision(&file, &built.rulings, &rules));
         diagnostics.extend(rules.iter().filter_map(|active| active.idleness(map)));
 
@@ -150,7 +153,8 @@ impl Level {
             marked.as_ref().and_then(|spawn| spawn.size),
             &mut diagnostics,
         );
-        if !terrain.layers.iter().any(|layer| layer.kinds().meets(Kinds::GROUND)) {
+        let is_explained = diagnostics.iter().any(|said| said.kind == Code::MaskMissesGround);
+        if !is_explained && !terrain.layers.iter().any(|layer| layer.kinds().meets(Kinds::GROUND)) {
             let message = "nothing in this map is solid, so the body will fall; add a rule that says what the ground is";
             diagnostics.push(Diagnostic::new(Code::NoCollision, message));
         }
@@ -182,14 +186,14 @@ impl Level {
         }
         let terrain = Arc::new(terrain);
         let rulings = built.rulings;
-        Ok(Self {
+        let mut level = Self {
             file,
             rulebook,
             recorded_proposals,
             rules,
             terrain,
             rulings,
-            doubts,
+            doubts: Vec::new(),
             spawn,
             scale,
             defaults,
@@ -198,7 +202,10 @@ impl Level {
             engine_cache: Arc::default(),
             sketch: Arc::default(),
             under_the_sketch: None,
-        })
+        };
+        level.doubts = proposal.doubts.into_iter().filter(|doubt| level.is_open(doubt)).collect();
+        level.diagnostics.extend(level.word_of_a_guess());
+        Ok(level)
     }
 
     /// All that is not our own guess: these, over what the level's files give.
@@ -244,6 +251,9 @@ impl Level {
     pub(crate) fn start(&self, settings: &Settings) -> (Vec2, Option<Diagnostic>) {
         let around = engine::surroundings(&self.terrain, settings);
         let wanted = self.spawn.corner_for(settings.body_size());
+        let middle = wanted + settings.body_size() / 2.0;
+        let is_buried =
+            around.first_overlap(&crate::geom::Aabb::new(middle, middle).grown(0.5), Kinds::WALLS).is_some();
         let (corner, remark) =
             match spawn::lifted_clear(wanted, settings.body_size(), self.file.map.cell_size().y, around) {
                 Some(corner) if corner == wanted => return (corner, None),
@@ -254,6 +264,13 @@ impl Level {
                     );
                     (corner, Diagnostic::new(Code::SpawnLifted, message))
                 }
+                None if self.file.map.marking == Marking::Physics && !is_buried => (
+                    wanted,
+                    Diagnostic::new(
+                        Code::SpawnLifted,
+                        "the spawn overlaps a solid at its edge, and the engine pushes the body free",
+                    ),
+                ),
                 None => (
                     wanted,
                     Diagnostic::new(

@@ -32,12 +32,12 @@ struct Specimen<'a> {
 }
 
 /// The shapes that stop the player and stand still, each with its kind.
-struct Ground(rstar::RTree<GroundShape>);
+struct LiveGround(rstar::RTree<GroundShape>);
 
 type GroundShape =
     rstar::primitives::GeomWithData<rstar::primitives::Rectangle<[f32; 2]>, (usize, Role, Shape)>;
 
-impl Ground {
+impl LiveGround {
     fn of(world: &LiveWorld) -> Self {
         let things = world
             .things()
@@ -80,7 +80,7 @@ impl Ground {
     }
 }
 
-fn specimens_of<'a>(level: &'a Level, ground: &Ground) -> Vec<Specimen<'a>> {
+fn specimens_of<'a>(level: &'a Level, ground: &LiveGround) -> Vec<Specimen<'a>> {
     let map: &Map = &level.file.map;
     let mut specimens = Vec::new();
     for (layer, read) in map.layers.iter().zip(&level.terrain.layers) {
@@ -166,7 +166,7 @@ fn candidates_for(kind: Role, open: &[&Specimen<'_>]) -> Vec<Rule> {
 impl MapLesson {
     /// `level` is as its files have it.
     pub(crate) fn of(level: &Level, world: &LiveWorld) -> Self {
-        let ground = Ground::of(world);
+        let ground = LiveGround::of(world);
         let specimens = specimens_of(level, &ground);
         let mut open: Vec<&Specimen<'_>> = specimens.iter().collect();
         let mut explained = BTreeSet::new();

@@ -114,6 +114,17 @@ pub(super) fn invisible_walls(survey: &LintInput<'_>) -> Vec<Finding> {
     let is_painted = tile_layers.is_empty()
         && survey.drawn_layers().any(|(_, layer)| matches!(layer.content, Content::Image(_)));
 
+    let is_the_players =
+        |(layer, _): &(usize, &Layer)| survey.level.spawn.object.is_some_and(|(own, _)| own == *layer);
+    let has_no_art = tile_layers.iter().all(|(_, _, areas, _)| areas.is_empty())
+        && survey
+            .drawn_layers()
+            .filter(|layer| !is_the_players(layer))
+            .all(|(_, layer)| !layer.objects().iter().any(Object::has_art));
+    if is_painted || has_no_art {
+        return Vec::new();
+    }
+
     let inside = map.bounds().shrunk(map.cell_size().min_element() / 2.0);
     let mut count = 0;
     // A game draws the objects that it has a name for.
@@ -136,7 +147,7 @@ pub(super) fn invisible_walls(survey: &LintInput<'_>) -> Vec<Finding> {
             unseen.push(wall);
         }
     }
-    if is_painted || (unseen.len() as f32 > SKETCH_SHARE * count as f32 && unseen.len() > 2) {
+    if unseen.len() as f32 > SKETCH_SHARE * count as f32 && unseen.len() > 2 {
         return Vec::new();
     }
     let finding = |(wall, count): (Wall, usize)| {

@@ -6,6 +6,21 @@ use crate::finding::Finding;
 
 const BODY_SIZE: [&str; 2] = ["body_width", "body_height"];
 
+/// That numbers which the user never chose do not suit their level is nothing for them to mend.
+pub(super) fn is_only_about_our_defaults(finding: &Finding, survey: &LintInput<'_>) -> bool {
+    let has_none_of = |keys: &[&str]| !survey.overrides.has_any(keys);
+    match finding.diagnostic.kind {
+        Code::TooFast => {
+            has_none_of(&["max_speed", "dt_cap", "sweep"])
+                && !limits::unset_grounds_of_too_fast(survey).is_empty()
+        }
+        Code::BodyTooLarge => has_none_of(&BODY_SIZE) && has_none_of(&["edge_probes"]),
+        Code::ToleranceLost => has_none_of(&["tolerance", "far_edge"]),
+        Code::NarrowGap | Code::ExactFit => has_none_of(&BODY_SIZE) && survey.level.spawn.size.is_none(),
+        _ => false,
+    }
+}
+
 /// Gives a finding about movement its basis.
 pub(super) fn give_a_basis(finding: &mut Finding, survey: &LintInput<'_>) {
     let code = finding.diagnostic.kind;
@@ -16,6 +31,14 @@ pub(super) fn give_a_basis(finding: &mut Finding, survey: &LintInput<'_>) {
     }
     if code.is_about_the_spawn() {
         assumptions.extend(survey.level.doubts_about_collision());
+        assumptions.extend(
+            survey
+                .level
+                .file
+                .map
+                .may_move_its_spawn
+                .then(|| "a script may put the player elsewhere".to_owned()),
+        );
     }
     finding.rest_on(Basis::of_a_model(assumptions));
 }
@@ -27,13 +50,11 @@ fn unset_grounds(code: Code, survey: &LintInput<'_>) -> Option<Vec<&'static str>
     let is_buried = || survey.is_wall(survey.level.player(survey.around.settings, None).bounds().center());
     Some(match code {
         Code::TooFast => limits::unset_grounds_of_too_fast(survey),
-        Code::BodyTooLarge if survey.overrides.has_any(&BODY_SIZE) => Vec::new(),
-        Code::BodyTooLarge => unless_any_is_set(&["edge_probes"]),
+        Code::BodyTooLarge | Code::ToleranceLost => Vec::new(),
         // A spawn's rectangle is as often the player's picture as its box.
         Code::NarrowGap | Code::ExactFit => unless_any_is_set(&BODY_SIZE),
         Code::SpawnInSolid if !is_buried() => unless_any_is_set(&BODY_SIZE),
         Code::SpawnInSolid | Code::SpawnOverPit | Code::FramesSkipped | Code::Box2dSpeedLimit => Vec::new(),
-        Code::ToleranceLost => unless_any_is_set(&["tolerance", "far_edge"]),
         Code::IgnoredShape => unless_any_is_set(&["solver"]),
         Code::Box2dTooSmall | Code::Box2dTooFar => unless_any_is_set(&["solver", "pixels_per_metre"]),
         _ => return None,

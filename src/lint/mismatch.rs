@@ -51,7 +51,7 @@ pub(crate) fn comparison_in_words(level: &Level, differences: &[Finding]) -> Str
     match (&level.file.underlay, differences.iter().map(|finding| 1 + finding.repeats.len()).sum()) {
         (None, _) => "The game does not tell its world, so that was not compared with the map.".to_owned(),
         _ if level.file.is_a_game => {
-            "No Tiled or LDtk level of the game lies under its world, so no art is shown.".to_owned()
+            "No level file of the game lies under its world, so no art is shown.".to_owned()
         }
         (Some(_), 0) => "The game has just the ground that its files show.".to_owned(),
         (Some(_), count) => format!("The game and its files differ in {}.", counted(count, "place")),

@@ -2,6 +2,7 @@
 
 mod art;
 mod assumed;
+mod engine_ground;
 mod holes;
 mod layers;
 mod limits;
@@ -94,7 +95,10 @@ pub(crate) fn lint(
     // Where the engine's own files say what collides, no mark can be misread.
     const OF_MARKS: [LintPass; 3] =
         [properties::misspelt_and_mistyped, properties::misplaced_flags, layers::odd_collision_layers];
-    let of_marks: &[LintPass] = if level.file.map.marking == Marking::Physics { &[] } else { &OF_MARKS };
+    const OF_AN_ENGINE: [LintPass; 2] =
+        [engine_ground::lips_between_tiles, engine_ground::slopes_that_outrun_the_snap];
+    let of_marks: &[LintPass] =
+        if level.file.map.marking == Marking::Physics { &OF_AN_ENGINE } else { &OF_MARKS };
     lint_with(&[&OF_ART[..], &OF_GROUND, of_marks].concat(), level, artwork, overrides, progress)
 }
 
@@ -144,6 +148,7 @@ fn lint_with(
         .collect();
     findings.extend(lints.par_iter().flat_map_iter(|lint| lint(&survey)).collect::<Vec<_>>());
     progress.advance(0)?;
+    findings.retain(|finding| !assumed::is_only_about_our_defaults(finding, &survey));
     for finding in &mut findings {
         finding.diagnostic.file.get_or_insert_with(|| level.file.path().to_owned());
         assumed::give_a_basis(finding, &survey);

@@ -271,7 +271,11 @@ fn a_finding_that_rests_on_an_unset_setting_is_a_note_that_names_it() {
         (diagnostic.severity, basis.unwrap())
     };
     let a_guess = |assumption: &str| (Severity::Note, Basis::Guess(vec![assumption.to_owned()]));
-    assert_eq!(too_fast(""), a_guess("your game's max_speed or dt_cap is not set"));
+    assert_eq!(
+        with_notes(&ledge, "").iter().filter(|finding| finding.is_a_guess()).count(),
+        0,
+        "our own numbers"
+    );
     assert_eq!(too_fast("max_speed=950"), a_guess("your game's dt_cap is not set"));
     let too_long = (Severity::Warning, Basis::Settings);
     assert_eq!(too_fast("max_speed=970"), too_long, "even an ordinary frame is too long");

@@ -1,6 +1,7 @@
 //! A level as it was drawn, in any editor: layers with their own grids, tiles, objects and properties.
 
 mod artwork;
+mod filters;
 mod image;
 mod layer;
 mod object;
@@ -17,6 +18,7 @@ use glam::{IVec2, Vec2};
 
 pub(crate) use self::image::{Color, Image, ImageId, TileArt};
 pub(crate) use artwork::Artwork;
+pub(crate) use filters::{FilterRole, FilterRow, FilterTable};
 pub(crate) use layer::{Content, ImageLayer, Layer};
 pub(crate) use object::{Geometry, Object, Parts, Picture, Text};
 pub(crate) use properties::{Properties, PropertyValue, inherit};
@@ -52,6 +54,10 @@ pub(crate) struct Map {
     /// The built-in preset of the engine that the files are for.
     pub engine_preset: Option<&'static str>,
     pub stated_settings: Vec<StatedSetting>,
+    /// Empty unless its engine has layers and masks.
+    pub filters: FilterTable,
+    /// A script may put the player somewhere else than its files do.
+    pub may_move_its_spawn: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

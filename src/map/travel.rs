@@ -8,4 +8,6 @@ pub(crate) enum Travel {
     Guessed(Course, String),
     /// With why it cannot be followed, as a clause.
     Unread(String),
+    /// It is drawn moving, and its collision stays where it is.
+    Still,
 }

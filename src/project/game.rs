@@ -101,7 +101,7 @@ impl GameRequest {
             None => level_loaded_by(opened, game.entrance(), &game.greeting.files),
         };
         if level.file.is_a_game && level.file.underlay.is_none() && !is_by_hand {
-            let message = "what stops its player cannot be seen, and it loads no Tiled or LDtk file; open the file of its first level instead";
+            let message = "what stops its player cannot be seen, and it loads no level file that can be read; open the file of its first level instead";
             return Err(Diagnostic::new(Code::NoCollision, message)
                 .with_severity(Severity::Error)
                 .in_file(opened.file.path()));

@@ -140,7 +140,8 @@ fn parse_step(step: &str, default_dt: f32) -> Result<(usize, Input), String> {
                 .with_other(&format!("{kind}:{name}"))
                 .ok_or("too many different actions and keys are used")?;
         } else if let Some(place) = word.strip_prefix("click:") {
-            if !place.split_once(',').is_some_and(|(x, y)| x.parse::<u16>().and(y.parse::<u16>()).is_ok()) {
+            let is_a_place = |(x, y): (&str, &str)| x.parse::<u16>().is_ok() && y.parse::<u16>().is_ok();
+            if !place.split_once(',').is_some_and(is_a_place) {
                 return Err("`click:` needs a place on the game's screen, as in `click:320,240`".to_owned());
             }
             keys = keys.with_other(word).ok_or("too many different actions and keys are used")?;

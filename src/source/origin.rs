@@ -14,6 +14,9 @@ use crate::live::FrameFacts;
 use crate::physics::settings::Overrides;
 use crate::physics::{ContactModel, Settings, World};
 
+/// The level as it then is, and what plays it.
+type SketchedOrigin = (Arc<Level>, Arc<dyn FrameOrigin>);
+
 /// [`Source`](super::Source) has what each of these means.
 pub(super) trait FrameOrigin: Send + Sync {
     fn abilities(&self) -> Abilities;
@@ -74,7 +77,7 @@ pub(super) trait FrameOrigin: Send + Sync {
     }
 
     /// `None` if it cannot take another.
-    fn under_the_sketch_of(&self, _: &Arc<Level>) -> Result<Option<(Arc<Level>, Arc<dyn FrameOrigin>)>> {
+    fn under_the_sketch_of(&self, _: &Arc<Level>) -> Result<Option<SketchedOrigin>> {
         Ok(None)
     }
 

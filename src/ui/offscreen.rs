@@ -53,7 +53,7 @@ impl OffscreenWindow {
             window.app.apply(Command::Pause);
         }
         if is_zoomed_out {
-            window.app.view.camera.fit_map();
+            window.app.view.camera.fit_map(0.0);
         }
         window.frame();
         window

@@ -1,5 +1,6 @@
 //! What a panel is given, and what it may ask for.
 
+use super::view::Confirming;
 use crate::geom::Aabb;
 use crate::import::FilePlace;
 use crate::judge::Cure;
@@ -205,6 +206,11 @@ impl<'a> Pass<'a> {
             || action.label().to_owned(),
             |change| format!("{}: {}", action.label(), prose(change)),
         )
+    }
+
+    pub(super) fn confirm_collision(&mut self) {
+        let matters = self.drawn_level().unsketched().matters();
+        self.view.confirming = Some(Confirming { matters, ..Confirming::default() });
     }
 
     pub(super) fn edit_rules(&mut self, edit: RuleEdit) {

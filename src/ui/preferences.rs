@@ -38,6 +38,8 @@ pub(super) struct Preferences {
     pub editor: Option<TextEditor>,
     /// The folders whose engine has been asked about.
     pub asked_for_an_engine: BTreeSet<String>,
+    /// The folders whose collision the user does not care to confirm.
+    pub put_off_guesses: BTreeSet<String>,
     /// Kept unread, so that a layout which cannot be read costs no other preference.
     pub layout: serde_json::Value,
     /// Where the first release kept it, the newest first. It is moved to the shelf at the start.

@@ -151,7 +151,10 @@ fn a_level_opens_with_its_settings() -> Result<(), Box<dyn Error>> {
         800.0
     );
     let diagnostics: Vec<Diagnostic> = level.diagnostics();
-    assert_eq!(diagnostics.iter().map(|found| found.code).collect::<Vec<_>>(), ["missing-image", "no-spawn"]);
+    assert_eq!(
+        diagnostics.iter().map(|found| found.code).collect::<Vec<_>>(),
+        ["missing-image", "no-spawn", "guessed-collision"]
+    );
 
     let mut world: World = level.world();
     world.step(FRAME, Keys::JUMP);

@@ -8,6 +8,7 @@ mod export;
 mod godot;
 mod launchers;
 mod library;
+mod mistakes;
 mod outputs;
 mod own_game;
 mod projects;

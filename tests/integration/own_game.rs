@@ -289,7 +289,8 @@ fn a_game_that_tells_its_world_is_judged_against_that() {
     assert_eq!(info["world_from"], "game");
     let hunt = |oddities| playing(oddities, &["hunt", LEVEL, "--json", "--trials", "400"]);
     assert_eq!(hunt("other-walls world").json()["findings"], json!([]));
-    assert_eq!(with_findings(hunt("corner-bug world"))["findings"][0]["code"], "jitter");
+    let found = with_findings(hunt("corner-bug world"));
+    assert_eq!([&found["findings"][0]["code"], &found["findings"][1]["code"]], ["embed", "jitter"]);
 }
 
 #[test]
@@ -331,7 +332,7 @@ mod under_a_shell {
             ("echo last words; echo 'tileprobe [1'; sleep 60".to_owned(), "answered `hello` with `[1`"),
             (format!("echo last words; {}sleep 60", HELLO.replace(":1,", ":2,")), "speaks protocol 1"),
             (format!("echo last words; {}sleep 60", HELLO.replace("12,", "-1,")), "each side of `size`"),
-            (step(r#"{"error":"no such level"}"#), "refused `step`: `no such level`"),
+            (step(r#"{"error":"no such level"}"#), "refused `step`: no such level"),
             (step(r#"{"frames":[]}"#), "it has 0 rows for 96 frames"),
             (step(r#"{"frames":[[1e30,0,0,0,true]],"ended":true}"#), "row 1 is not"),
         ] {

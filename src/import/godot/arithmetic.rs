@@ -96,6 +96,7 @@ impl<'a> ExpressionReader<'a> {
         let value = match (function.rsplit('.').next()?.to_lowercase().as_str(), second) {
             ("float", None) => first,
             ("abs" | "absf", None) => first.abs(),
+            ("deg_to_rad" | "degtorad", None) => first.to_radians(),
             ("sqrt", None) => first.sqrt(),
             ("pow", Some(power)) => libm::pow(first, power.value),
             _ => return None,

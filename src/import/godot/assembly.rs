@@ -1,5 +1,6 @@
 //! A scene's nodes, gathered into the layers of a map in the order that Godot draws them.
 
+use super::mistakes::SetUp;
 use glam::{Affine2, IVec2, Vec2};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -70,7 +71,12 @@ impl<'a> Assembly<'a> {
         let player_parts = player.map(|player| parts_of(loader, tree, poses, player.node)).transpose()?;
         let player_box = player_parts.and_then(|parts| super::parameters::bounds_of(&parts));
         let mut assembly = Self {
-            travels: travels_of(loader, tree, poses)?,
+            travels: travels_of(&mut SetUp {
+                loader,
+                tree,
+                poses,
+                player: player.map(|player| player.node),
+            })?,
             to_the_feet: player_box.unwrap_or_default().bottom_center(),
             tree,
             poses,
@@ -173,7 +179,10 @@ impl<'a> Assembly<'a> {
                 part.outline = super::shapes::Outline::Bounded(crate::geom::Shape::Rect(around));
             }
         } else {
-            let described = draft.describe(loader, self.tree, index, self.tiles.player_mask);
+            let is_in_play =
+                self.tree.is_in_play_beside(index, self.player.map_or(index, |player| player.node));
+            let described =
+                draft.describe(loader, self.tree, index, if is_in_play { self.tiles.player_mask } else { 0 });
             loader.tolerate(described, "the node does not collide")?;
             draft.object.properties.extend(devices::properties_of(
                 loader,

@@ -1,5 +1,6 @@
 //! A `TileSet`'s atlases, each as a tileset.
 
+use crate::map::PropertyValue;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -167,6 +168,7 @@ fn read_tile(
     let mut blocking = Vec::new();
     let mut others = Vec::new();
     let mut all_bits = 0;
+    let mut conveyed_px_s = 0.0;
     for stored in record.starting_with(&key("physics_layer_")) {
         let Some(polygon) = stored.key.strip_suffix("/points") else { continue };
         let physics_layer = polygon[prefix.len() + 1..].split('/').next().unwrap_or_default();
@@ -190,6 +192,8 @@ fn read_tile(
             others.push((shape, None));
             continue;
         }
+        let velocity = record.vec2(&key(&format!("{physics_layer}/linear_velocity")), Vec2::ZERO)?;
+        conveyed_px_s = if velocity.x == 0.0 { conveyed_px_s } else { velocity.x };
         if is_one_way {
             let margin_key = format!("{polygon}/one_way_margin");
             margins.push((
@@ -200,6 +204,9 @@ fn read_tile(
         blocking.push((shape, is_one_way.then_some("top")));
     }
     let mut properties = custom_data(set, record, &key("custom_data_"));
+    if conveyed_px_s != 0.0 {
+        properties.insert("conveyor".to_owned(), PropertyValue::Number(conveyed_px_s.into()));
+    }
     add_tags(&mut properties, loader.project().layer_names(all_bits));
     let shapes = if blocking.is_empty() {
         Blocking::No.describe(others, &mut properties)

@@ -1,5 +1,6 @@
 //! Finding the scripts of a node or a resource.
 
+use crate::diagnostic::Code;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -86,12 +87,14 @@ impl Loader<'_> {
 
     fn script_at(&mut self, path: &Path) -> Option<Arc<SourceCode>> {
         let intake = &mut self.intake;
-        let read = || {
-            Some(Arc::new(SourceCode::new(
-                &has_extension(path, &["gd", "cs"]).then(|| intake.text(path))?.ok()?,
-                path,
-                1,
-            )))
+        let read = || match has_extension(path, &["gd", "cs"]).then(|| intake.text(path))? {
+            Ok(text) => Some(Arc::new(SourceCode::new(&text, path, 1))),
+            Err(fault) => {
+                if fault.kind == Code::BrokenFile {
+                    intake.warn(fault.with_consequence("the script is not read"));
+                }
+                None
+            }
         };
         self.scripts.entry(path.to_owned()).or_insert_with(read).clone()
     }

@@ -36,9 +36,12 @@ pub(super) fn used_by(loader: &Loader<'_>, whole: &Loader<'_>) -> Result<Extract
         extract.texts.insert(file.path.clone(), cut_down.unwrap_or(text).into_bytes());
     }
     for path in &loader.intake.sources {
-        if path.ends_with(project::FILE_NAME) {
+        let is_the_override = path.ends_with(project::OVERRIDE_NAME);
+        if is_the_override || path.ends_with(project::FILE_NAME) {
             let text = files.read_text(path, &mut Vec::new())?;
-            extract.texts.insert(path.clone(), loader.project().what_was_read_of(&text).into_bytes());
+            extract
+                .texts
+                .insert(path.clone(), loader.project().what_was_read_of(&text, is_the_override).into_bytes());
         } else if has_extension(path, &["import", "uid"])
             && let Some(uid) = uid_in(files, path)
         {

@@ -63,6 +63,8 @@ impl<'a> Loader<'a> {
             None => Arc::new(Ok(ProjectSettings::NONE)),
         };
         intake.sources.extend(project_folder.iter().map(|folder| folder.join(project::FILE_NAME)));
+        let overrides = project_folder.iter().map(|folder| folder.join(project::OVERRIDE_NAME));
+        intake.sources.extend(overrides.filter(|path| files.exists(path)));
         if let Err(fault) = &*settings {
             intake.warn(
                 fault

@@ -8,12 +8,16 @@ mod attached;
 mod cells;
 mod clues;
 mod curve;
+mod decomposition;
 mod devices;
+mod drawn_shapes;
 mod extract;
 mod facts;
+mod filters;
 mod followers;
 mod keyframes;
 mod loader;
+mod mistakes;
 mod movement;
 mod node;
 mod numbers;
@@ -25,6 +29,7 @@ mod project;
 mod record;
 mod script;
 mod shapes;
+mod statements;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -33,6 +38,7 @@ mod things;
 mod tile_layers;
 mod travels;
 mod tree;
+mod unmodelled;
 mod written;
 
 use super::{EditorWords, FilePlace};
@@ -44,6 +50,7 @@ pub(crate) use written::{PropertyHolder, PropertyLine, line_of_a_property};
 
 use self::assembly::Assembly;
 use self::loader::Loader;
+use self::mistakes::SetUp;
 use self::tree::Tree;
 use super::{Extract, Imported, Importer, LevelAddress};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -124,7 +131,23 @@ fn read_scene(loader: &mut Loader<'_>) -> Result<Map> {
         player.map(|player| shapes::parts_of(loader, &tree, &poses, player.node)).transpose()?;
     let mut stated_settings =
         parameters::read(loader, &tree, player.map(|player| player.node).zip(player_parts.as_deref()))?;
-    stated_settings.extend(parameters::one_way_margin(assembly.one_way_margins()));
+    let margins = assembly.one_way_margins();
+    let margin = parameters::one_way_margin(margins.clone());
+    let commonest = margin.as_ref().and_then(|margin| margin.value.parse().ok());
+    unmodelled::warn_of_margins(loader, &margins, commonest.unwrap_or(1.0));
+    stated_settings.extend(margin);
+
+    let player_node = player.map(|player| player.node);
+    unmodelled::warn_of_properties(loader, &tree, player_node);
+    unmodelled::warn_of_a_ray(loader, player_parts.as_deref().unwrap_or_default());
+    let filters = filters::of(loader, &tree, player_node);
+    let mut set_up = SetUp { loader, tree: &tree, poses: &poses, player: player_node };
+    set_up.name_the_mistakes();
+    // One that was borrowed from the project may be for another scene altogether.
+    if player.is_some_and(|player| player.is_placed) {
+        set_up.mask_that_misses_the_ground(filters::ground_in(&filters));
+    }
+    let may_move_its_spawn = set_up.may_move_the_player();
     if player.is_none() {
         let message = "no player was found in the scene or its project, so the body has a default size, and every physics layer blocks it";
         loader.intake.warn(Diagnostic::new(Code::NoPlayer, message).in_file(&loader.scene.path.clone()));
@@ -135,6 +158,8 @@ fn read_scene(loader: &mut Loader<'_>) -> Result<Map> {
     let parallax_origin = Vec2::new(window_side("width", 1152.0), window_side("height", 648.0)) / 2.0;
     Ok(Map {
         stated_settings,
+        filters: filters::table_of(loader, &tree, filters),
+        may_move_its_spawn,
         parallax_origin,
         background: Some(background_of(loader)),
         ..assembly.into_map()

@@ -1,11 +1,12 @@
 //! The settings that a player's numbers give, going by what they are called and how they are used.
 
+use super::statements::Statements;
 use serde::{Deserialize, Serialize};
 
 use super::facts::squashed;
 use super::loader::Loader;
 use super::numbers::{NamedNumber, ScriptNumbers};
-use crate::diagnostic::{Code, Diagnostic, UnreadMove};
+use crate::diagnostic::{Code, Diagnostic, UnreadMove, quoted};
 use crate::files;
 use crate::map::{Citation, StatedSetting};
 
@@ -101,7 +102,11 @@ static FURTHER_MOVES: [(&[&str], UnreadMove); 3] = [
 ];
 
 /// Each setting that a script may give.
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 19] = [
+    "floor_max_angle",
+    "floor_snap_length",
+    "safe_margin",
+    "max_slides",
     "gravity",
     "fall_gravity",
     "jump_speed",
@@ -125,6 +130,9 @@ pub(super) struct ScriptedMovement {
     pub has_a_script: bool,
     settings: Vec<ScriptedSetting>,
     unread_moves: Vec<NamedMove>,
+    /// The file and the line of the first statement that was not understood, and how many there are.
+    #[serde(default)]
+    unread_statements: Option<(String, usize, usize)>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -147,7 +155,12 @@ struct NamedMove {
 
 impl ScriptedMovement {
     pub(super) fn read(loader: &Loader<'_>, numbers: &ScriptNumbers, gravity: f32, rate_hz: f32) -> Self {
-        let stated = Movement::read(numbers, gravity, rate_hz).stated;
+        let statements = Statements::of(numbers, gravity, rate_hz);
+        let stated = Movement::read(numbers, &statements, gravity, rate_hz).stated;
+        let not_understood: Vec<&Citation> = statements.unread(&stated).map(|own| &own.citation).collect();
+        let unread_statements = not_understood
+            .first()
+            .map(|first| (loader.name_of(&first.file), first.line.unwrap_or(1), not_understood.len()));
         let is_unread = |further: &UnreadMove| stated.iter().all(|stated| stated.key != further.setting());
         let unread = FURTHER_MOVES.iter().filter(|(_, further)| is_unread(further));
         let unread_moves = unread.filter_map(|(words, further)| {
@@ -166,7 +179,12 @@ impl ScriptedMovement {
             let Citation { file, line, name } = citation;
             ScriptedSetting { key: key.to_owned(), value, file: loader.name_of(&file), line, name }
         });
-        Self { has_a_script: !numbers.scripts.is_empty(), settings: settings.collect(), unread_moves }
+        Self {
+            has_a_script: !numbers.scripts.is_empty(),
+            settings: settings.collect(),
+            unread_moves,
+            unread_statements,
+        }
     }
 
     /// The loader gets a note for each move that was not read.
@@ -183,6 +201,17 @@ impl ScriptedMovement {
             );
             let note = Diagnostic::new(Code::UnreadMovement, message).in_file(&path_of(&file));
             loader.intake.warn(Diagnostic { unread_move: Some(*further), ..note.on_line(line) });
+        }
+        if let Some((file, line, count)) = self.unread_statements {
+            let others = if count > 1 { format!(", and {} more,", count - 1) } else { String::new() };
+            let verb = if count > 1 { "move" } else { "moves" };
+            let message = format!(
+                "line {line} of {}{others} {verb} the player in a way that is not read",
+                quoted(&file)
+            );
+            loader
+                .intake
+                .warn(Diagnostic::new(Code::UnreadMovement, message).in_file(&path_of(&file)).on_line(line));
         }
         let settings =
             self.settings.into_iter().filter_map(|ScriptedSetting { key, value, file, line, name }| {
@@ -204,9 +233,17 @@ pub(super) fn stated(key: &'static str, value: impl ToString, citation: Citation
 }
 
 impl<'a> Movement<'a> {
-    fn read(numbers: &'a ScriptNumbers, project_gravity: f32, rate_hz: f32) -> Self {
+    fn read(
+        numbers: &'a ScriptNumbers,
+        statements: &Statements<'_>,
+        project_gravity: f32,
+        rate_hz: f32,
+    ) -> Self {
         let mut movement = Self { numbers, rate_hz, stated: Vec::new() };
-        let gravity = movement.read_gravity(project_gravity);
+        let gravity = movement.read_gravity(project_gravity, statements.gravity());
+        for (key, number) in statements.floor_settings() {
+            movement.state(key, Some(number));
+        }
         movement.read_jump(gravity);
         movement.read_run();
         movement.read_dash();
@@ -248,7 +285,8 @@ impl<'a> Movement<'a> {
         NamedNumber { value: number.value * factor, ..number }
     }
 
-    fn read_gravity(&mut self, project_gravity: f32) -> f32 {
+    /// `added` is what the code itself adds to the fall, which wins over any name.
+    fn read_gravity(&mut self, project_gravity: f32, added: Option<NamedNumber>) -> f32 {
         let own = self
             .numbers
             .named(GRAVITY)
@@ -259,6 +297,8 @@ impl<'a> Movement<'a> {
         let scale =
             self.numbers.named(GRAVITY_SCALE).filter(|scale| scale.value != 1.0 && scale.value <= 10.0);
         let gravity = scale.map(|scale| NamedNumber { value: unscaled * scale.value, ..scale }).or(own);
+        let by_name = gravity.as_ref().map_or(project_gravity, |gravity| gravity.value);
+        let gravity = added.filter(|added| (added.value - by_name).abs() > 0.1).or(gravity);
         let value = gravity.as_ref().map_or(project_gravity, |gravity| gravity.value);
         self.state("gravity", gravity);
         let falling = self

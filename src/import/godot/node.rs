@@ -15,6 +15,8 @@ pub(super) struct SceneNode {
     /// The scenes that it is the root of, without their folders and extensions. The outermost is last.
     pub scenes: Vec<String>,
     pub groups: Vec<String>,
+    /// Each node that a scene connects its `body_entered` to, with the method.
+    pub listeners: Vec<(usize, String)>,
     /// Where it is put besides its own position, as a scene tile is.
     pub placement: Vec2,
     pub depth: usize,

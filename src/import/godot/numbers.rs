@@ -58,13 +58,15 @@ impl ScriptNumbers {
         Some(evaluate(expression, &known)?.value as f32)
     }
 
+    /// The lines of `_ready`.
+    pub(super) fn when_ready(&self) -> Vec<&str> {
+        let from_ready = self.lines().skip_while(|line| !line.starts_with("func _ready(")).skip(1);
+        from_ready.filter(|line| !line.is_empty()).take_while(|line| line.starts_with([' ', '\t'])).collect()
+    }
+
     /// Whether `_ready` has this text, under no condition.
     pub(super) fn does_when_ready(&self, text: &str) -> bool {
-        let from_ready = self.lines().skip_while(|line| !line.starts_with("func _ready(")).skip(1);
-        let body: Vec<&str> = from_ready
-            .filter(|line| !line.is_empty())
-            .take_while(|line| line.starts_with([' ', '\t']))
-            .collect();
+        let body = self.when_ready();
         let indent = |line: &str| line.len() - line.trim_start().len();
         body.iter().any(|line| {
             line.contains(text) && indent(line) == indent(body[0]) && !line.trim_start().starts_with("if ")

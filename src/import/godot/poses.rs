@@ -74,6 +74,8 @@ fn pose_of(node: &SceneNode, parent: Pose) -> Result<Pose> {
             "CanvasLayer" if is_behind => {
                 Pose { is_visible, z_index: BACKDROP_Z, parallax: Vec2::ZERO, ..UNPLACED }
             }
+            // A game of pixel art is often shown through one, on a canvas of its own.
+            "SubViewport" => UNPLACED,
             "CanvasLayer" => Pose { is_visible, is_interface: true, ..UNPLACED },
             _ => Pose { is_interface: parent.is_interface, ..UNPLACED },
         });

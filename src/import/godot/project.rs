@@ -8,9 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::text::made_by_godot_3;
 use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::files::{self, Files, has_extension, remembered};
-use crate::map::Citation;
+use crate::map::{Citation, FilterTable};
 
 pub(super) const FILE_NAME: &str = "project.godot";
+pub(super) const OVERRIDE_NAME: &str = "override.cfg";
 
 pub(super) struct ProjectSettings {
     pub path: PathBuf,
@@ -19,6 +20,8 @@ pub(super) struct ProjectSettings {
 }
 
 struct ProjectValue {
+    /// It is from `override.cfg`.
+    is_an_override: bool,
     /// Its first line only.
     text: String,
     line: usize,
@@ -30,11 +33,21 @@ impl ProjectSettings {
     pub(super) const NONE: Self = Self { path: PathBuf::new(), values: BTreeMap::new() };
 
     pub(super) fn read(files: &dyn Files, path: &Path) -> Arc<Result<Self>> {
-        remembered(files, path, || Self::parse(&files.read_text(path, &mut Vec::new())?, path))
+        remembered(files, path, || {
+            let mut settings = Self { path: path.to_owned(), values: BTreeMap::new() };
+            settings.add(&files.read_text(path, &mut Vec::new())?, false);
+            if settings.number("config_version", 5.0)? < 5.0 {
+                return Err(made_by_godot_3().in_file(path).in_place("config_version"));
+            }
+            let overrides = path.with_file_name(OVERRIDE_NAME);
+            if files.exists(&overrides) {
+                settings.add(&files.read_text(&overrides, &mut Vec::new())?, true);
+            }
+            Ok(settings)
+        })
     }
 
-    fn parse(text: &str, path: &Path) -> Result<Self> {
-        let mut values = BTreeMap::new();
+    fn add(&mut self, text: &str, is_an_override: bool) {
         let mut section = String::new();
         let mut line_of_its_section = 0;
         for (number, line) in (1..).zip(text.lines().map(str::trim)) {
@@ -47,15 +60,28 @@ impl ProjectSettings {
                     .strip_prefix('"')
                     .map_or(value.split(';').next(), |quoted| quoted.split('"').next());
                 let text = value.unwrap_or_default().trim().to_owned();
-                let value = ProjectValue { text, line: number, line_of_its_section, was_read: false.into() };
-                values.insert(format!("{section}{}", key.trim()), value);
+                let value = ProjectValue {
+                    is_an_override,
+                    text,
+                    line: number,
+                    line_of_its_section,
+                    was_read: false.into(),
+                };
+                self.values.insert(format!("{section}{}", key.trim()), value);
             }
         }
-        let settings = Self { path: path.to_owned(), values };
-        if settings.number("config_version", 5.0)? < 5.0 {
-            return Err(made_by_godot_3().in_file(path).in_place("config_version"));
-        }
-        Ok(settings)
+    }
+
+    fn file_of(&self, key: &str) -> PathBuf {
+        let is_an_override = self.values.get(key).is_some_and(|value| value.is_an_override);
+        if is_an_override { self.path.with_file_name(OVERRIDE_NAME) } else { self.path.clone() }
+    }
+
+    /// Each path as it is written, with its line.
+    pub(super) fn autoloads(&self) -> impl Iterator<Item = (String, usize)> {
+        let own =
+            self.values.iter().filter(|(key, value)| key.starts_with("autoload/") && !value.is_an_override);
+        own.map(|(_, value)| (value.text.clone(), value.line))
     }
 
     fn value(&self, key: &str) -> Option<&ProjectValue> {
@@ -63,8 +89,9 @@ impl ProjectSettings {
     }
 
     /// The file's text with every other line left blank, so that a citation still holds.
-    pub(super) fn what_was_read_of(&self, text: &str) -> String {
-        let read = self.values.values().filter(|value| value.was_read.load(Ordering::Relaxed));
+    pub(super) fn what_was_read_of(&self, text: &str, is_the_override: bool) -> String {
+        let own = self.values.values().filter(|value| value.is_an_override == is_the_override);
+        let read = own.filter(|value| value.was_read.load(Ordering::Relaxed));
         let kept: BTreeSet<usize> = read.flat_map(|value| [value.line_of_its_section, value.line]).collect();
         let lines =
             (1..).zip(text.lines()).map(|(number, line)| if kept.contains(&number) { line } else { "" });
@@ -79,21 +106,22 @@ impl ProjectSettings {
         let Some(ProjectValue { text, line, .. }) = self.value(key) else { return Ok(default) };
         text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| {
             let message = format!("{} should be a number, not {}", quoted(key), quoted(text));
-            Diagnostic::new(Code::BadField, message).in_file(&self.path).on_line(*line)
+            Diagnostic::new(Code::BadField, message).in_file(&self.file_of(key)).on_line(*line)
         })
     }
 
     pub(super) fn citation(&self, key: &str) -> Citation {
         let name = key.rsplit('/').next().unwrap_or(key).to_owned();
-        Citation { file: self.path.clone(), line: self.value(key).map(|value| value.line), name }
+        Citation { file: self.file_of(key), line: self.value(key).map(|value| value.line), name }
     }
 
     /// Of those physics layers that have one. The first is left out, since it is where everything starts.
     pub(super) fn layer_names(&self, bits: u32) -> impl Iterator<Item = String> {
-        let numbers = (2..=32).filter(move |number| bits & (1 << (number - 1)) != 0);
-        numbers.filter_map(|number| {
-            self.text(&format!("layer_names/2d_physics/layer_{number}")).map(str::to_owned)
-        })
+        FilterTable::numbers_in(bits & !1).filter_map(|number| self.name_of_layer(number).map(str::to_owned))
+    }
+
+    pub(super) fn name_of_layer(&self, number: u32) -> Option<&str> {
+        self.text(&format!("layer_names/2d_physics/layer_{number}"))
     }
 }
 

@@ -85,6 +85,14 @@ impl GodotRecord {
         all.into_values().collect()
     }
 
+    /// Whether an animation in any of its files has a track for a property of this name.
+    pub(super) fn has_a_track_of(&self, key: &str) -> bool {
+        let sections = self.0.iter().flat_map(|(file, _)| &file.sections);
+        let mut tracks =
+            sections.flat_map(|section| &section.properties).filter(|(name, _)| name.starts_with("tracks/"));
+        tracks.any(|(_, (value, _))| as_text(value).is_some_and(|path| path.rsplit(':').next() == Some(key)))
+    }
+
     pub(super) fn number(&self, key: &str, default: f32) -> Result<f32> {
         self.get(key).map_or(Ok(default), StoredValue::number)
     }

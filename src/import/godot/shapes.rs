@@ -1,5 +1,6 @@
 //! The collision shapes of a body or an area.
 
+use super::drawn_shapes::as_godot_collides;
 use super::node::SceneNode;
 use glam::{Affine2, Vec2};
 
@@ -27,6 +28,7 @@ pub(super) struct BodyPart {
     pub outline: Outline,
     /// The side that it blocks from, if only one.
     pub one_way: Option<&'static str>,
+    pub is_a_ray: bool,
     /// The node that holds it, and the resource that gives its form if there is one.
     pub name: String,
     pub holder: GodotRecord,
@@ -45,14 +47,20 @@ pub(super) fn parts_of(
         body_from_child.translation -= poses[body].world_from_node.translation;
         let node = &tree.nodes[child];
         if matches!(node.type_name.as_str(), "CollisionShape2D" | "CollisionPolygon2D") {
-            let read = parts_in(loader, node, body_from_child);
+            let path = || tree.path_of(child);
+            let read = parts_in(loader, node, [body_from_child, poses[child].world_from_node], &path);
             parts.extend(loader.tolerate(read, "the shape is left out")?.unwrap_or_default());
         }
     }
     Ok(parts)
 }
 
-fn parts_in(loader: &mut Loader<'_>, node: &SceneNode, body_from_holder: Affine2) -> Result<Vec<BodyPart>> {
+fn parts_in(
+    loader: &mut Loader<'_>,
+    node: &SceneNode,
+    [body_from_holder, world_from_holder]: [Affine2; 2],
+    path: &dyn Fn() -> String,
+) -> Result<Vec<BodyPart>> {
     let holder = &node.record;
     if holder.flag("disabled", false)? {
         return Ok(Vec::new());
@@ -66,6 +74,18 @@ fn parts_in(loader: &mut Loader<'_>, node: &SceneNode, body_from_holder: Affine2
     let one_way = holder.flag("one_way_collision", false)?.then(|| side_facing(-downwards));
     let mut parts = Vec::new();
     for outline in outlines {
+        let outline = match outline {
+            Outline::Bounded(drawn) => {
+                let (shape, mistake) =
+                    as_godot_collides(drawn, node, resource.as_ref(), world_from_holder, path);
+                if let Some(mistake) = mistake {
+                    loader.intake.warn(mistake);
+                }
+                let Some(shape) = shape else { continue };
+                Outline::Bounded(shape)
+            }
+            endless => endless,
+        };
         let outline = outline.transformed(&body_from_holder);
         if matches!(&outline, Outline::Bounded(shape) if f64::from(shape.bounds().magnitude()) > limits::COORDINATE)
         {
@@ -74,6 +94,7 @@ fn parts_in(loader: &mut Loader<'_>, node: &SceneNode, body_from_holder: Affine2
         parts.push(BodyPart {
             outline,
             one_way,
+            is_a_ray: resource.as_ref().is_some_and(|own| own.type_name == "SeparationRayShape2D"),
             name: node.name.clone(),
             holder: holder.clone(),
             resource: resource.as_ref().map(|resource| resource.record.clone()),

@@ -109,7 +109,9 @@ fn has_lost_its_ground(loader: &mut Loader<'_>, tree: &Tree) -> bool {
     let cells: usize = layers.map(|layer| layer.cells.len()).sum();
     let is_named_as_one = is_named_as_a_level(loader);
     match player {
-        Some(_) => cells > 0 || is_named_as_one,
+        Some(_) => {
+            cells > 0 || is_named_as_one || tree.nodes.iter().any(|node| node.type_name == "StaticBody2D")
+        }
         None => cells >= FEWEST_CELLS && (is_named_as_one || spawn_marker(tree).is_some()),
     }
 }

@@ -7,8 +7,8 @@ use regex::Regex;
 use super::animations;
 use super::followers::PathFollower;
 use super::loader::Loader;
+use super::mistakes::{SetUp, hold_back_what_carries_nobody};
 use super::numbers::ScriptNumbers;
-use super::poses::Pose;
 use super::tree::{ROOT, Tree};
 use crate::diagnostic::{Result, quoted};
 use crate::map::Travel;
@@ -21,11 +21,9 @@ static MOVES_ITSELF: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// By node.
-pub(super) fn travels_of(
-    loader: &mut Loader<'_>,
-    tree: &Tree,
-    poses: &[Pose],
-) -> Result<Vec<Option<Arc<Travel>>>> {
+pub(super) fn travels_of(set_up: &mut SetUp<'_, '_>) -> Result<Vec<Option<Arc<Travel>>>> {
+    let (tree, poses) = (set_up.tree, set_up.poses);
+    let loader = &mut *set_up.loader;
     let rate_hz = loader.project().number(super::parameters::RATE, 60.0).unwrap_or(60.0);
     let mut own: Vec<Option<Travel>> = vec![None; tree.nodes.len()];
     for player in nodes_of_type(tree, "AnimationPlayer").filter(|player| !poses[*player].is_interface) {
@@ -50,7 +48,7 @@ pub(super) fn travels_of(
             Some(Travel::Known(course) | Travel::Guessed(course, _)) => {
                 course.head_start_s -= LAG_TICKS / f64::from(rate_hz)
             }
-            Some(Travel::Unread(_)) => {}
+            Some(Travel::Unread(_) | Travel::Still) => {}
             None => *travel = moved_by_its_script(loader, tree, node),
         }
     }
@@ -66,7 +64,9 @@ pub(super) fn travels_of(
             own[target] = Some(travel);
         }
     }
-    Ok(with_those_above(tree, &own))
+    let mut travels = with_those_above(tree, &own);
+    hold_back_what_carries_nobody(set_up, &mut travels, &Vec::from_iter(own.iter().map(Option::is_some)));
+    Ok(travels)
 }
 
 fn nodes_of_type(tree: &Tree, type_name: &str) -> impl Iterator<Item = usize> {

@@ -16,6 +16,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::import::limits;
 
 pub(super) const ROOT: usize = 0;
+const PROCESS_MODE_DISABLED: u32 = 4;
 
 /// A parent comes before its children.
 #[derive(Default)]
@@ -119,10 +120,31 @@ impl Tree {
             .apply(loader, scene, first, root)
             .and_then(|()| headings.try_for_each(|(index, _)| self.add_heading(loader, scene, index, root)));
         self.open_scenes.pop();
+        self.connect(scene, root);
         self.nodes[root]
             .scenes
             .push(scene.path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
         outcome
+    }
+
+    fn connect(&mut self, scene: &TextFile, root: usize) {
+        let connections = scene.sections.iter().filter(|section| section.kind == SectionKind::Connection);
+        for section in connections.filter(|section| section.text("signal") == Some("body_entered")) {
+            let [from, to] = ["from", "to"].map(|end| self.follow(root, section.text(end)?));
+            if let Some((from, to)) = from.zip(to) {
+                self.nodes[from].listeners.push((to, section.text("method").unwrap_or_default().to_owned()));
+            }
+        }
+    }
+
+    /// Whether it is in the physics of the world that this other node is in.
+    pub(super) fn is_in_play_beside(&self, node: usize, other: usize) -> bool {
+        let world_of = |node| self.lineage(node).find(|above| self.nodes[*above].type_name == "SubViewport");
+        let mode_of = |node: usize, key| self.nodes[node].record.whole(key, 0).unwrap_or(0);
+        let process_mode =
+            self.lineage(node).map(|above| mode_of(above, "process_mode")).find(|mode| *mode != 0);
+        let is_removed = process_mode == Some(PROCESS_MODE_DISABLED) && mode_of(node, "disable_mode") == 0;
+        world_of(node) == world_of(other) && !is_removed
     }
 
     fn add_heading(

@@ -49,6 +49,8 @@ pub(super) struct LayerDefinition {
     pub uid: i64,
     #[serde(default, deserialize_with = "or_default")]
     pub int_grid_values: Vec<ValueDefinition>,
+    #[serde(default, deserialize_with = "or_default", skip_serializing)]
+    pub int_grid_values_groups: Vec<ValueGroup>,
     #[serde(default, skip_serializing)]
     pub tile_pivot_x: f32,
     #[serde(default, skip_serializing)]
@@ -59,12 +61,21 @@ pub(super) struct LayerDefinition {
     pub parallax_factor_y: f32,
 }
 
+#[derive(Deserialize)]
+#[serde(expecting = "a group of IntGrid values")]
+pub(super) struct ValueGroup {
+    pub uid: i64,
+    pub identifier: Option<String>,
+}
+
 #[derive(Deserialize, Serialize)]
-#[serde(expecting = "an IntGrid value")]
+#[serde(rename_all = "camelCase", expecting = "an IntGrid value")]
 pub(super) struct ValueDefinition {
     /// Old files number them by their place.
     pub value: Option<u32>,
     pub identifier: Option<String>,
+    #[serde(skip_serializing)]
+    pub group_uid: Option<i64>,
     #[serde(skip_serializing)]
     pub color: Option<String>,
 }

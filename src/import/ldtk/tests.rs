@@ -70,6 +70,19 @@ fn values_are_looked_up_by_number_and_ruled_by_name_or_number() {
 }
 
 #[test]
+fn a_value_is_read_by_its_group_and_a_layer_called_foreground_can_be_the_ground() {
+    let defined = [(1, "moss"), (2, "cactus"), (3, "fern")]
+        .map(|(value, name)| json!({ "value": value, "identifier": name, "groupUid": value }));
+    let groups = [(1, "Solid"), (2, "Hazards"), (3, "Decoration")]
+        .map(|(uid, name)| json!({ "uid": uid, "identifier": name }));
+    let defs = json!({ "layers": [{ "uid": 1, "intGridValues": defined, "intGridValuesGroups": groups }] });
+    let grid = with(values([1, 2, 3]), json!({ "__identifier": "foreground" }));
+    let level =
+        opened(&project(&[level("One", &[grid], json!({}))], json!({ "defs": defs })), "a.ldtk").unwrap();
+    assert_eq!(crate::level::tests::counts(&level), [1, 0, 0, 0, 1]);
+}
+
+#[test]
 fn the_oldest_files_list_their_cells_one_by_one() {
     let level = of_layers(&[layer("IntGrid", json!({ "intGrid": [{ "coordId": 2, "v": 0 }] }))]).unwrap();
     assert_eq!(bounds_of(&level, Kind::Solid), [[32.0, 0.0, 48.0, 16.0]]);

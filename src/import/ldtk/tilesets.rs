@@ -106,6 +106,8 @@ impl<'a> LdtkTilesets<'a> {
         }
         let mut tiles = BTreeMap::new();
         let values = self.definition_of(layer).map_or(&[][..], |definition| &definition.int_grid_values);
+        let groups =
+            self.definition_of(layer).map_or(&[][..], |definition| &definition.int_grid_values_groups);
         for (place, value) in (1..).zip(values) {
             let color = value.color.as_deref().and_then(Color::parse).filter(|_| tiles.len() < MOST_SWATCHES);
             let art = color.map(|color| TileArt {
@@ -114,10 +116,9 @@ impl<'a> LdtkTilesets<'a> {
                 size: UVec2::splat(SWATCH_SIDE),
             });
             let name = value.identifier.clone().unwrap_or_default();
-            tiles.insert(
-                value.value.unwrap_or(place),
-                TileData { class: name.clone(), name, art, ..TileData::default() },
-            );
+            let group = groups.iter().find(|group| Some(group.uid) == value.group_uid);
+            let class = group.and_then(|group| group.identifier.clone()).unwrap_or_else(|| name.clone());
+            tiles.insert(value.value.unwrap_or(place), TileData { class, name, art, ..TileData::default() });
         }
         let index = self.numbering.add(Tileset {
             name: layer.identifier.clone(),

@@ -101,6 +101,10 @@ fn adopt(travel: Travel, ruled_speed_px_s: Option<f32>, workings: &mut Workings)
         Travel::Guessed(course, assumed) => {
             (Some(course), Some(Diagnostic::new(Code::GuessedMechanism, assumed)))
         }
+        Travel::Still => {
+            workings.is_known_to_be_still = true;
+            (None, None)
+        }
         Travel::Unread(cause) => {
             (None, Some(Diagnostic::new(Code::UnreadMechanism, format!("it is held still, because {cause}"))))
         }

@@ -36,7 +36,11 @@ const MOVING_PROPERTIES: [&str; 14] = [
 pub(super) fn read(givens: &Givens<'_>, workings: &mut Workings) {
     let subject = &givens.subject;
     let is_only_a_picture = subject.map.marking == Marking::Physics && subject.shapes().is_empty();
-    if is_only_a_picture || workings.leaves_the_level || !workings.findings.is_empty() {
+    if is_only_a_picture
+        || workings.leaves_the_level
+        || workings.is_known_to_be_still
+        || !workings.findings.is_empty()
+    {
         return;
     }
     let by_name = NAMES.iter().find_map(|(words, noun, unknown)| {

@@ -33,7 +33,7 @@ fn each_of_our_own_properties_makes_its_mechanism_and_a_kind_that_suits_it() {
         let level = yard(&[thing(PLATFORM, properties), thing(ELSEWHERE, json!({ "id": 7, "name": "far" }))]);
         assert_eq!(deeds_of(&level), [expected]);
         let codes: Vec<&str> = level.diagnostics.iter().map(|finding| finding.code).collect();
-        assert_eq!(codes, ["no-spawn"], "{expected}");
+        assert_eq!(codes, ["no-spawn", "guessed-collision"], "{expected}");
     }
 }
 

@@ -16,6 +16,7 @@ pub(super) struct Workings {
     pub is_course_stated: bool,
     pub path_object: Option<ObjectPlace>,
     pub destination_object: Option<ObjectPlace>,
+    pub is_known_to_be_still: bool,
     pub leaves_the_level: bool,
     pub key: Option<KeyClaim>,
     pub gate: Option<String>,

@@ -90,13 +90,32 @@ pub(super) fn marks_on(subject: &Subject<'_>) -> Vec<(Rank, Rule)> {
     marks
 }
 
+pub(in crate::level) fn strongest_mark_on(subject: &Subject<'_>) -> Option<Rule> {
+    marks_on(subject).into_iter().min_by_key(|(rank, _)| *rank).map(|(_, rule)| rule)
+}
+
+/// Whether the subject has a mark that comes before any that the rule names. A hazard only adds to what another mark says.
+pub(super) fn is_outranked(rule: &Rule, subject: &Subject<'_>) -> bool {
+    let is_named = |mark: &Rule| {
+        let pairs = [(&mark.property, &rule.property), (&mark.class, &rule.class), (&mark.name, &rule.name)];
+        pairs
+            .iter()
+            .any(|(own, wanted)| own.as_ref().zip(wanted.as_ref()).is_some_and(|(a, b)| names::same(a, b)))
+    };
+    let marks = marks_on(subject);
+    match marks.iter().filter(|(_, mark)| is_named(mark)).map(|(rank, _)| *rank).min() {
+        Some(own) => marks.iter().any(|(rank, _)| *rank < own && *rank != Rank::Hazard),
+        None => !marks.is_empty(),
+    }
+}
+
 /// Nez collides by the cell, whatever shapes its tile has.
 pub(in crate::level) fn ignores_shapes(rule: &Rule) -> bool {
     rule.property.as_ref().is_some_and(|name| plain(name).starts_with("nez:"))
 }
 
 fn is_a_piece_of_ground(class: &str) -> bool {
-    ends_in(class, words::SOLID_NOUNS)
+    (ends_in(class, words::SOLID_NOUNS) || plain(class).ends_with("block"))
         && !mentions(class, words::OTHERS_WORDS)
         && !mentions(class, words::BACK_WORDS)
 }
@@ -180,6 +199,7 @@ fn name_mark(name: &str) -> Option<(Rank, Role)> {
         _ if let Some(place) = words::SPAWN_NAMES.iter().position(|name| *name == word) => {
             (Rank::Spawn(place), Role::Spawn)
         }
+        _ if words::names_a_spawn(name) => (Rank::Spawn(words::SPAWN_NAMES.len()), Role::Spawn),
         _ if mentions(name, words::ONE_WAY_WORDS) => (Rank::OneWay, Role::OneWay),
         _ if mentions(name, words::LADDER_WORDS) => (Rank::Ladder, Role::Ladder),
         _ if names_a_hazard(name) => (Rank::Hazard, Role::Hazard),

@@ -5,6 +5,7 @@ pub(super) mod category;
 mod doubt;
 mod ids;
 pub(crate) mod marks;
+mod matching;
 pub(crate) mod names;
 mod propose;
 mod reference;
@@ -15,7 +16,7 @@ pub(super) mod vocabulary;
 
 pub(crate) use book::{ActiveRule, Change, Origin, RuleEdit, Rulebook, matched};
 pub(crate) use category::Category;
-pub(crate) use doubt::{Doubt, Reading};
+pub(crate) use doubt::Doubt;
 pub(crate) use ids::IdRanges;
 pub(super) use propose::{Proposal, propose};
 pub(crate) use reference::Reference;

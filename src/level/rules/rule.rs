@@ -1,9 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::names::{property, same};
-use super::{IdRanges, Reference, Subject};
+use super::{IdRanges, Reference};
 use crate::diagnostic::{quoted, short};
-use crate::map::{Marking, PropertyValue};
 use crate::physics::{Kind, Side};
 
 /// What a rule makes of the things that it matches.
@@ -113,6 +111,9 @@ pub(crate) struct Rule {
     /// Only objects that have a name, a class or a tile.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub named: bool,
+    /// Only what has no property, class or name that says more of its kind than this rule asks for.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unmarked: bool,
 
     /// For lines: the side that they block from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -238,61 +239,6 @@ impl Rule {
         values.into_iter().filter_map(|(name, value)| Some(format!("{name} = {}", value?))).collect()
     }
 
-    pub(crate) fn matches(&self, subject: &Subject<'_>) -> bool {
-        let is_on_target = match self.on {
-            None => true,
-            Some(AppliesTo::Tiles) => subject.object.is_none(),
-            Some(AppliesTo::Objects) => subject.object.is_some(),
-            Some(AppliesTo::Shapes) => subject.object.is_some() && !subject.is_tile_object(),
-        };
-        let is_on = |name: &String| subject.layer.is_some_and(|layer| same(&layer.name, name));
-        let tileset = subject.tile.map(|tile| subject.map.tilesets[tile.tileset].name.as_str());
-        is_on_target
-            && self.layer.as_ref().is_none_or(is_on)
-            && !self.except_layers.iter().any(is_on)
-            && self.tileset.as_ref().is_none_or(|name| tileset.is_some_and(|tileset| same(tileset, name)))
-            && self.ids.as_ref().is_none_or(|ids| subject.tile.is_some_and(|tile| ids.contains(tile.id)))
-            && self
-                .object
-                .map_or(!subject.is_text(), |id| subject.object.is_some_and(|object| object.id == id))
-            && self.name.as_ref().is_none_or(|name| same(subject.name, name))
-            && self.class.as_ref().is_none_or(|name| subject.classes().any(|class| same(class, name)))
-            && self.property.as_ref().is_none_or(|name| {
-                property(subject.properties, name).is_some_and(|value| self.accepts(value))
-            })
-            && self.accepts_the_value_of(subject)
-            && (!self.has_shapes || !subject.shapes().is_empty())
-            && (!self.named
-                || subject.is_tile_object()
-                || !subject.name.is_empty()
-                || subject.classes().next().is_some())
-    }
-
-    /// With no property to belong to, `value` is the number or the name of a plain value.
-    fn accepts_the_value_of(&self, subject: &Subject<'_>) -> bool {
-        let Some(wanted) = self.value.as_ref().filter(|_| self.property.is_none()) else { return true };
-        match subject.value() {
-            Some(number) => *wanted == number.to_string() || same(subject.name, wanted),
-            None => subject.map.marking == Marking::Convention,
-        }
-    }
-
-    fn accepts(&self, value: &PropertyValue) -> bool {
-        match self.value.as_deref() {
-            // A height of 0 is still a height.
-            None => {
-                value.as_flag() != Some(false) || (self.kind == Role::Slope && value.as_number().is_some())
-            }
-            Some(flag @ ("true" | "false")) => value.as_flag() == Some(flag == "true"),
-            Some(wanted) => {
-                let is_its_number = matches!(value, PropertyValue::Enum { number: Some(number), .. } if number.to_string() == wanted);
-                is_its_number
-                    || same(&value.to_string(), wanted)
-                    || value.words().iter().any(|word| same(word, wanted))
-            }
-        }
-    }
-
     /// What it matches, as a phrase: ``tiles with `solid` on `main` ``.
     pub(crate) fn conditions(&self) -> String {
         let noun = match self.on {
@@ -307,6 +253,7 @@ impl Rule {
             (_, Some(id)) => format!("object {id}"),
             (Some(ids), _) => format!("{} {ids}", if ids.is_single() { "tile" } else { "tiles" }),
             _ if self.named => "other named and tile objects".to_owned(),
+            _ if self.unmarked && !self.is_specific() => format!("unmarked {noun}"),
             _ => noun.to_owned(),
         };
         let with_value = |name: &String| {

@@ -22,6 +22,15 @@ pub(crate) struct Ruling {
     pub is_unread: bool,
 }
 
+impl Ruling {
+    /// Whether a rule of the user's had a say in what it is.
+    pub(crate) fn is_the_users(&self, rules: &[ActiveRule]) -> bool {
+        self.applied
+            .iter()
+            .any(|rule| rules[*rule].is_the_users() && rules[*rule].rule.kind != Role::Unchanged)
+    }
+}
+
 /// Ten thousand coins may each have a name, and so a rule, of their own. None is tried on the others.
 pub(crate) struct RuleIndex {
     /// Those that ask for no name and no class.

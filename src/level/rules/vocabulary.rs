@@ -130,9 +130,7 @@ pub(super) const MAIN_WORDS: &[&str] =
 
 pub(super) const COLLISION_WORDS: &[&str] = &[
     "collision*",
-    "collider*",
-    "collide",
-    "collidable",
+    "collid*",
     "solid",
     "blocked",
     "blocker",
@@ -186,8 +184,10 @@ pub(in crate::level) const LEDGE_WORDS: &[&str] =
 pub(super) const BOUNDARY_WORDS: &[&str] = &["bound", "boundary", "boundaries", "maplimit"];
 /// An object whose class or name ends in one of these is a piece of the ground.
 pub(super) const SOLID_NOUNS: &[&str] =
-    &["solid", "wall", "collision", "collider", "ground", "floor", "block", "brick"];
-pub(super) const NOT_COLLIDING_WORDS: &[&str] = &["nocollision*", "nocollide*", "noncollid*", "nonsolid"];
+    &["solid", "wall", "collision", "collider", "ground", "floor", "block", "blocker", "brick"];
+pub(super) const NOT_COLLIDING_WORDS: &[&str] =
+    &["nocollision*", "nocollide*", "noncollid*", "nonsolid", "passable"];
+pub(super) const IMPASSABLE_WORDS: &[&str] = &["impassable", "nonpassable", "unpassable", "notpassable"];
 pub(in crate::level) const CRATE_WORDS: &[&str] = &["crate", "barrel", "pushable", "dynamic"];
 /// Whether one of these blocks depends on the state of the game.
 pub(super) const GATE_WORDS: &[&str] = &["barrier", "gate"];
@@ -259,6 +259,10 @@ const FILLERS: &[&str] =
 
 pub(super) fn names_a_hazard(name: &str) -> bool {
     names_one_of(name, HAZARD_WORDS) || is_only(name, HAZARDS_ALONE, FILLERS)
+}
+
+pub(super) fn names_a_spawn(name: &str) -> bool {
+    is_only(name, SPAWN_NAMES, &["zone", "area", "object", "tile", "point", "entity"])
 }
 
 pub(super) fn names_a_pickup(name: &str) -> bool {

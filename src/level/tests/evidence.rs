@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::{counts, object_layer};
-use crate::level::Level;
-use crate::level::rules::{RuleEdit, Rulebook};
+use crate::diagnostic::Severity;
+use crate::level::rules::{Role, Rule, RuleEdit, Rulebook};
+use crate::level::{Level, rules_that_state};
+use crate::map::Marking;
 use crate::physics::{Kind, Kinds};
 use crate::testing::{csv_layer, level, marked, tmx};
 
@@ -105,28 +107,117 @@ fn many_unlike_tile_objects_beside_the_ground_are_scenery() {
 fn markers_and_values_that_nothing_explains_are_named() {
     let rows = ["........", ".222....", "........", "......11", "...11111", "11111111"];
     let hidden = read(&[tiles("collision", &rows).replace("<layer ", r#"<layer visible="0" "#)]);
-    assert!(hidden.doubts[0].message.contains("tile 1 of `t`"), "{:?}", hidden.doubts);
+    assert!(hidden.doubts[0].reason.contains("tile 1 of `t`"), "{:?}", hidden.doubts);
     let values = level(&tmx(
         [8, 6],
         &(marked(0, "collision", "1") + &marked(1, "collision", "2")),
         &tiles("main", &rows),
     ));
-    assert!(values.doubts[0].message.contains("`collision = 2`"), "{:?}", values.doubts);
+    assert!(values.doubts[0].reason.contains("`collision = 2`"), "{:?}", values.doubts);
+}
+
+fn confirmed(level: &Level, changed: &[(usize, Role)]) -> Level {
+    let mut rulebook = Rulebook::default();
+    rulebook.apply(&RuleEdit::AddAll(rules_that_state(&level.matters(), &changed.iter().copied().collect())));
+    level.with_rulebook(rulebook).unwrap()
+}
+
+fn guess_of(level: &Level) -> Option<Severity> {
+    level.guess().map(|guess| guess.severity)
 }
 
 #[test]
-fn each_reading_answers_its_doubt_and_keeps_the_finer_marks() {
-    let rows = ["........", ".112....", "........", "........", "........", "........"];
-    let level = level(&tmx(
-        [8, 6],
-        &marked(1, "ladder", "true"),
-        &(tiles("Terrain", &HILL) + &tiles("Platforms", &rows)),
-    ));
-    let answered = level.doubts[0].readings.iter().map(|reading| {
-        let mut rulebook = Rulebook::default();
-        rulebook.apply(&RuleEdit::AddAll(reading.as_rules()));
-        let level = level.with_rulebook(rulebook).unwrap();
-        (counts(&level), level.doubts.len())
-    });
-    assert_eq!(answered.collect::<Vec<_>>(), [(vec![15, 2, 0, 1, 0], 0), (vec![17, 0, 0, 1, 0], 0)]);
+fn answers_state_the_collision_and_keep_the_finer_marks_of_other_levels() {
+    let with_platforms = |row| {
+        let rows = ["........", row, "........", "........", "........", "........"];
+        level(&tmx(
+            [8, 6],
+            &marked(1, "ladder", "true"),
+            &(tiles("Terrain", &HILL) + &tiles("Platforms", &rows)),
+        ))
+    };
+    let first = with_platforms(".111....");
+    let kinds: Vec<Role> = first.matters().iter().map(|matter| matter.rule.kind).collect();
+    assert_eq!((kinds, guess_of(&first)), (vec![Role::Solid, Role::OneWay], Some(Severity::Warning)));
+    let as_proposed = confirmed(&first, &[]);
+    assert_eq!((counts(&as_proposed), guess_of(&as_proposed)), (vec![15, 3, 0, 0, 0], None));
+
+    let next =
+        with_platforms(".112....").with_rulebook(confirmed(&first, &[(1, Role::Solid)]).rulebook).unwrap();
+    assert_eq!((counts(&next), guess_of(&next)), (vec![17, 0, 0, 1, 0], None));
+}
+
+#[test]
+fn confirming_changes_no_collider() {
+    for demo in crate::level::DEMOS {
+        let level = crate::testing::demo(demo.name);
+        if level.file.map.marking != Marking::Physics {
+            let again = confirmed(&level, &[]);
+            assert_eq!(
+                (super::bounds(&again), counts(&again)),
+                (super::bounds(&level), counts(&level)),
+                "{}",
+                demo.name
+            );
+        }
+    }
+}
+
+#[test]
+fn only_a_solid_property_with_nothing_against_it_is_no_guess() {
+    let guess = |property, layers: &[String]| {
+        guess_of(&level(&tmx([8, 6], &marked(0, property, "true"), &layers.concat())))
+    };
+    assert_eq!(guess("solid", &[tiles("main", &HILL)]), None);
+    assert_eq!(guess("collides", &[tiles("main", &HILL)]), Some(Severity::Note));
+    assert_eq!(guess("solid", &[tiles("background", &LEDGE), tiles("main", &HILL)]), Some(Severity::Note));
+    assert_eq!(guess("other", &[tiles("ground", &HILL)]), Some(Severity::Note));
+    assert_eq!(guess("other", &[tiles("one", &HILL), tiles("two", &LEDGE)]), Some(Severity::Warning));
+}
+
+#[test]
+fn ground_of_the_users_own_takes_the_place_of_what_was_taken_for_want_of_any() {
+    let level = read(&[tiles("one", &HILL), tiles("two", &LEDGE)]);
+    let rules = vec![Rule { layer: Some("two".to_owned()), ..Rule::new(Role::Solid) }];
+    let told = level.with_rulebook(Rulebook { rules, ..Rulebook::default() }).unwrap();
+    assert_eq!(
+        (reading(&level).0, reading(&told), guess_of(&told)),
+        (expect(&["solid", ""], 0).0, expect(&["", "solid"], 0), None)
+    );
+}
+
+#[test]
+fn one_object_called_floor_does_not_leave_a_level_without_its_ground() {
+    let opts_out = r#"<properties><property name="nocollide" value="true"/></properties><data"#;
+    let floor = rects("things", r#"name="floor""#, &[[0, 0, 16, 16]]);
+    for backdrop in [tiles("sky", &LEDGE).replace("<data", opts_out), tiles("sky", &LEDGE)] {
+        assert_eq!(
+            reading(&read(&[backdrop, tiles("Foreground", &HILL), floor.clone()])).0,
+            ["", "solid", "solid"]
+        );
+    }
+}
+
+#[test]
+fn of_two_layers_with_no_names_the_ground_is_the_one_that_buries_nothing() {
+    let wall = ["........", "11111111", "11111111", "11111111", "11111111", "11111111"];
+    let things = rects("things", r#"name="exit""#, &[[16, 64, 16, 16]])
+        + &rects("more", r#"name="ladder""#, &[[0, 32, 16, 48]]);
+    assert_eq!(reading(&read(&[tiles("a", &HILL), tiles("b", &wall), things])).0[..2], ["solid", ""]);
+}
+
+#[test]
+fn a_mark_that_a_coin_has_too_is_for_touching_and_an_enemys_spawn_is_not_the_players() {
+    let both = r#"<tile id="0"><properties><property name="collidable" value="true"/><property name="solid" value="true"/></properties></tile>"#;
+    let coin = r#"<object name="coin" width="8" height="8"><properties><property name="collidable" value="true"/></properties></object>"#;
+    let rows = ["........", ".22.....", "........", "........", "........", "11111111"];
+    let layers = [
+        tiles("main", &rows),
+        object_layer("things", coin),
+        rects("enemies", r#"name="spawn""#, &[[96, 64, 8, 8]]),
+        rects("zones", r#"name="start_zone""#, &[[16, 64, 8, 8]]),
+    ];
+    let level = level(&tmx([8, 6], &(both.to_owned() + &marked(1, "collidable", "true")), &layers.concat()));
+    assert_eq!((counts(&level)[0], level.rulings[1].objects[0].kinds), (8, Kind::Pickup.into()));
+    assert_eq!((level.spawn.object, guess_of(&level)), (Some((3, 0)), Some(Severity::Note)));
 }

@@ -47,7 +47,10 @@ fn a_spawn_sunk_in_the_ground_is_lifted_and_says_so() {
     let layers =
         csv_layer("ground", "0,0,1") + &object_layer("things", r#"<object name="player" x="8" y="35"/>"#);
     let level = level(&tmx([1, 3], "", &layers));
-    assert_eq!((start(&level)[0], level.diagnostics()[0].code), ([2.0, 18.0], "spawn-lifted"));
+    assert_eq!(
+        (start(&level)[0], level.start(&level.defaults).1.unwrap().code),
+        ([2.0, 18.0], "spawn-lifted")
+    );
 }
 
 #[test]

@@ -238,7 +238,7 @@ mod tests {
             ("jumps", "export", 2.0),
             ("lives", "variable", 3.0),
             ("weight", "variable", 2.0),
-            ("floor_max_angle", "property", 0.785_398_2),
+            ("floor_max_angle", "property", std::f32::consts::FRAC_PI_4.into()),
             ("physics/2d/default_gravity", "setting", 980.0),
         ];
         let told = told.map(|(member, kind, value)| {

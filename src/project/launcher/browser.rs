@@ -38,7 +38,7 @@ const ALWAYS: [&str; 12] = [
 
 type Failure = Box<dyn Error + Send + Sync>;
 
-struct Site {
+struct ServedSite {
     root: PathBuf,
     /// Any page that the user has open could ask a loopback server, but only ours is told this.
     secret: String,
@@ -53,7 +53,7 @@ pub(crate) fn serve_a_browser(program: &Path, root: &Path, page: &str) -> Result
     let lines = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
     let [files_at, lines_at] = [files.local_addr()?, lines.local_addr()?];
     let server = Arc::new(Server::from_listener(files, None)?);
-    let site = Arc::new(Site {
+    let site = Arc::new(ServedSite {
         root: root.to_owned(),
         secret: secret.clone(),
         doctype: Regex::new(r"(?i)<!doctype[^>]*>")?,
@@ -152,7 +152,7 @@ fn pass_lines_on(mut socket: WebSocket<TcpStream>, has_a_window: bool) -> Result
     Ok(has_a_window || requests.is_finished())
 }
 
-impl Site {
+impl ServedSite {
     fn answer(&self, request: Request) {
         let cookie = format!("tileprobe={}", self.secret);
         let has_the_cookie = request.headers().iter().any(|header| header.value.as_str().contains(&cookie));

@@ -168,6 +168,7 @@ curve = SubResource("curve")
 script = ExtResource("rail")
 [node name="Follow" type="PathFollow2D" parent="Rail"]
 [node name="Lift" type="AnimatableBody2D" parent="Rail/Follow"]
+sync_to_physics = false
 position = Vector2(0, 60)
 [node name="Shape" type="CollisionShape2D" parent="Rail/Follow/Lift"]
 shape = SubResource("square")

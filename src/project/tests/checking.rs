@@ -16,7 +16,7 @@ fn write_map(path: &Path, wall: usize) {
     let data: Vec<u8> =
         (0..12 * 8).map(|at| u8::from(at / 12 == 7 || (at % 12 == 5 && at / 12 + wall >= 7))).collect();
     let objects = json!([{ "name": "player", "x": 16, "y": 98, "width": 12, "height": 14 }, { "name": "exit", "x": 160, "y": 96, "width": 16, "height": 16 }]);
-    let tileset = json!({ "firstgid": 1, "name": "t", "image": "t.png", "tilewidth": 16, "tileheight": 16 });
+    let tileset = json!({ "firstgid": 1, "name": "t", "image": "t.png", "tilewidth": 16, "tileheight": 16, "tiles": [{ "id": 0, "properties": [{ "name": "solid", "value": true }] }] });
     let layers = json!([{ "name": "collision", "data": data }, { "name": "things", "objects": objects }]);
     let map = json!({ "orientation": "orthogonal", "width": 12, "height": 8, "tilewidth": 16, "tileheight": 16, "tilesets": [tileset], "layers": layers });
     fs::write(path, map.to_string()).unwrap();
@@ -153,20 +153,25 @@ fn every_finding_can_be_silenced_by_its_code() {
 }
 
 #[test]
-fn what_follows_from_our_defaults_is_one_note_for_the_project() {
+fn our_own_numbers_are_passed_over_and_a_guess_is_told_once_for_the_project() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["a.tmj", "b.tmj", "c.tmj"] {
-        write_map(&folder.path().join(name), 0);
-    }
-    let report =
-        check(&[folder.path().to_owned()], &Options::default(), Default::default(), &Default::default());
-    let told = |finding: &crate::finding::Finding| {
-        (finding.diagnostic.code, finding.diagnostic.severity, finding.repeats.len())
+    let told = |renamed: &[(&str, &str)]| {
+        for (name, layer) in renamed {
+            let path = folder.path().join(name);
+            write_map(&path, 0);
+            let unmarked = fs::read_to_string(&path).unwrap().replace("solid", "shiny");
+            fs::write(&path, unmarked.replace("collision", layer)).unwrap();
+        }
+        let findings = report_on(folder.path(), Default::default()).findings.into_iter();
+        Vec::from_iter(
+            findings.map(|found| (found.diagnostic.code, found.diagnostic.severity, found.repeats.len())),
+        )
     };
-    assert_eq!(
-        report.unwrap().findings.iter().map(told).collect::<Vec<_>>(),
-        [("too-fast", Severity::Note, 2)]
-    );
+    write_map(&folder.path().join("a.tmj"), 0);
+    assert_eq!(told(&[]), []);
+    assert_eq!(told(&[("b.tmj", "ground"), ("c.tmj", "walls")]), [("guessed-collision", Severity::Note, 1)]);
+    write_settings(folder.path(), r#""rules": [{ "kind": "solid", "on": "tiles" }]"#);
+    assert_eq!(told(&[]), []);
 }
 
 const CHOSEN: &str = r#""settings": {

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-use serde::Deserialize;
 
 use super::hands::StepInput;
 use super::pool::Greeted;
-use super::protocol::{self, ResetRequest};
+use super::protocol::{self, ListedBody, ResetRequest};
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 /// A game may hold its player still for a title card or a countdown.
@@ -21,15 +20,6 @@ const TRIALS: [(&str, &[&str], Vec2); 3] = [
     ("left", &["key:Left", "key:A"], Vec2::NEG_X),
     ("jump", &["key:Space", "key:Up", "key:W", "key:Z"], Vec2::NEG_Y),
 ];
-
-#[derive(Deserialize)]
-pub(super) struct ListedBody {
-    name: String,
-    at: Vec2,
-    /// The game tests it against others, as it does no camera or picture.
-    #[serde(default)]
-    collides: bool,
-}
 
 impl Greeted {
     /// By the name that the game has for it.

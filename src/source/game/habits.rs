@@ -1,6 +1,7 @@
 //! What is known of a game from having tried it.
 
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 use super::controls::Bindings;
 use crate::live::ScriptFault;
@@ -22,3 +23,14 @@ pub(crate) struct Habits {
     /// The errors that it raises with no key pressed.
     pub errors: Vec<ScriptFault>,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Solidity {
+    Solid,
+    OneWay,
+    Area,
+}
+
+/// By family of things.
+pub(crate) type Sorts = BTreeMap<String, Solidity>;

@@ -1,6 +1,6 @@
 //! How a game is started.
 
-use super::sorting::Sorts;
+use super::habits::Sorts;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,8 @@ use crate::level::Level;
 use crate::level::sketch::{SceneEdit, Sketch};
 use crate::source::entrance::Entrance;
 use crate::source::tunable::{ToldTunable, Tunable};
+
+type Locator = dyn Fn(Vec<ToldTunable>) -> Vec<Tunable> + Send + Sync;
 
 const HOME_VARIABLES: &[&str] =
     if cfg!(target_os = "macos") { &["HOME"] } else { &["XDG_DATA_HOME", "XDG_CONFIG_HOME", "APPDATA"] };
@@ -56,7 +58,7 @@ pub(crate) struct Launch {
     /// The text of each, by the name that the game gives it.
     pub scripts: Arc<BTreeMap<String, String>>,
     /// Finds the game's numbers in its files. Without it, none can be tuned.
-    pub locator: Option<Arc<dyn Fn(Vec<ToldTunable>) -> Vec<Tunable> + Send + Sync>>,
+    pub locator: Option<Arc<Locator>>,
     /// In place of `arguments`, those that start it in its own window, if it can be.
     pub arguments_with_a_window: Option<Vec<OsString>>,
 }

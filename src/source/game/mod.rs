@@ -27,9 +27,9 @@ use glam::Vec2;
 
 pub(crate) use connection::run_to_its_end;
 pub(crate) use habits::Habits;
+pub(crate) use habits::Sorts;
 pub(crate) use launch::Launch;
 pub(crate) use pool::{Game, Greeted};
-pub(crate) use sorting::Sorts;
 
 use self::requests::Told;
 use self::stepper::GameStepper;

@@ -1,6 +1,5 @@
 //! The requests and their replies, as `docs/protocol.md` gives them.
 
-use super::casting::ListedBody;
 use super::launch::Launch;
 use super::motion::ToldRow;
 use crate::physics::Wish;
@@ -244,6 +243,15 @@ pub(super) fn placing(json: &str) -> Result<(Vec2, Option<Detail>), Complaint> {
         return Err(nonsense(json, "reset", "the position is out of range"));
     }
     Ok((at, detail))
+}
+
+#[derive(Deserialize)]
+pub(super) struct ListedBody {
+    pub name: String,
+    pub at: Vec2,
+    /// The game tests it against others, as it does no camera or picture.
+    #[serde(default)]
+    pub collides: bool,
 }
 
 pub(super) fn bodies(json: &str) -> Result<Vec<ListedBody>, Complaint> {

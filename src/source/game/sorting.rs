@@ -1,9 +1,9 @@
 //! What stops the player, where only the game's own code decides that: it is dropped on a thing, and walked into it.
 
+use super::habits::{Solidity, Sorts};
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
 use super::connection::Connection;
 use super::pool::{Answers, Game};
@@ -20,17 +20,6 @@ const FRAMES_AT_REST: usize = 6;
 const FRAMES_OF_A_PUSH: usize = 5;
 /// Whole pixels and an engine's margin both fit within this.
 const SLACK_PX: f32 = 1.6;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Solidity {
-    Solid,
-    OneWay,
-    Area,
-}
-
-/// By family of things.
-pub(crate) type Sorts = BTreeMap<String, Solidity>;
 
 struct Sorter<'a> {
     game: &'a Game,

@@ -66,7 +66,7 @@ impl App {
                 self.view.tool = Tool::Route;
                 if !std::mem::replace(&mut self.view.wishes.wants_reach, true) || action == Action::ShowReach
                 {
-                    self.view.camera.fit_map();
+                    self.view.camera.fit_map(0.0);
                 }
             }
             _ if let Some(tool) = action.tool() => self.view.tool = tool,
@@ -92,7 +92,7 @@ impl App {
             Action::ShowHunt => {
                 self.view.open_check(CheckTab::Hunt);
                 self.view.wishes.hunt_seed.get_or_insert(0);
-                self.view.camera.fit_map();
+                self.view.camera.fit_map(0.0);
             }
             Action::ShowJump => {
                 self.view.reveal(Pane::Jump);
@@ -129,7 +129,7 @@ impl App {
             Action::ExportBodies => self.ask_for_path(Purpose::ExportBodies, false),
             Action::Quit => context.send_viewport_cmd(ViewportCommand::Close),
             Action::Follow => self.view.camera.toggle_following(),
-            Action::Fit => self.view.camera.fit_map(),
+            Action::Fit => self.view.camera.fit_map(0.0),
             Action::TogglePanels => self.view.hides_panels ^= true,
             Action::ShowKeys | Action::ShowManual | Action::ShowVersion => {
                 // The same key closes the list, so this press must not reach it.

@@ -151,7 +151,7 @@ impl App {
         }
         match (visit.at, visit.tab) {
             (Some(at), _) => self.view.point_at(at),
-            (None, Some(_)) => self.view.camera.fit_map(),
+            (None, Some(_)) => self.view.camera.fit_map(0.0),
             (None, None) => {}
         }
     }

@@ -2,30 +2,28 @@
 
 use egui::{RichText, Ui};
 
-use super::question::{floating_card, save_the_answer};
+use super::card::{floating_card, project_folder, save_the_answer};
 use crate::ui::engines::EngineChoice;
 use crate::ui::pass::Pass;
 use crate::ui::widgets::{hint, labelled};
 
-/// One answer is for all the levels of a project.
+const WIDTH: f32 = 330.0;
+
 fn unasked_folder(pass: &Pass<'_>) -> Option<String> {
     let session = pass.session();
     let level = pass.level();
-    let is_open = level.file.is_on_disk()
-        && session.follows_project()
+    let is_open = session.follows_project()
         && level.has_no_engine(&session.now().overrides)
         && pass.engine().is_some()
         && !pass.is_being_pictured;
-    let file = is_open.then(|| session.project().path().unwrap_or_else(|| level.file.full_path().into()))?;
-    Some(file.parent()?.to_string_lossy().into_owned())
-        .filter(|folder| !pass.preferences.asked_for_an_engine.contains(folder))
+    project_folder(pass).filter(|folder| is_open && !pass.preferences.asked_for_an_engine.contains(folder))
 }
 
 pub(super) fn show(ui: &mut Ui, map_rect: egui::Rect, pass: &mut Pass<'_>) {
     let Some(folder) = unasked_folder(pass) else { return };
     let settings = pass.session().now().world.settings;
     let mut is_answered = false;
-    floating_card(ui, map_rect, |ui| {
+    floating_card(ui, map_rect, WIDTH, |ui| {
         ui.strong("Which engine does your game use?");
         let stand_in = EngineChoice::of(&settings).map_or("a stand-in", |choice| choice.label);
         hint(ui, format!("Until you say, it is “{stand_in}”, whose faults may not be your game's."));

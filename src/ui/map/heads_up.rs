@@ -52,7 +52,7 @@ pub(super) fn show(ui: &mut Ui, rect: Rect, pass: &mut Pass<'_>) {
 }
 
 /// A chosen button is as blue as a solid. The ground also takes the clicks between the buttons.
-fn on_a_ground(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+pub(super) fn on_a_ground(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ui.scope_builder(UiBuilder::new().sense(egui::Sense::CLICK | egui::Sense::DRAG), |ui| {
         Frame::new().fill(GROUND).corner_radius(6).inner_margin(2).show(ui, contents);
     });
@@ -129,6 +129,7 @@ fn calls_to_act(ui: &mut Ui, pass: &mut Pass<'_>) {
     if pass.document.home.is_some() && session.game_trace().is_none() {
         ui.horizontal(|ui| game_buttons(ui, pass));
     }
+    super::confirming::offer(ui, pass);
     let count = session.episodes().len();
     if count > 0 {
         let button = egui::Button::new(

@@ -4,8 +4,10 @@ mod arcs;
 mod art;
 mod bodies;
 mod canvas;
+mod card;
 mod colliders;
 mod companions;
+mod confirming;
 mod dragging;
 mod engine_question;
 mod findings;
@@ -22,7 +24,6 @@ mod minimap;
 mod operations;
 mod pins;
 mod pointer;
-mod question;
 mod rooms;
 mod ruler;
 mod shown_body;
@@ -73,7 +74,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         minimap::show(ui, lens, pass);
     }
     heads_up::show(ui, rect, pass);
-    if !question::show(ui, rect, pass) {
+    if !confirming::show(ui, rect, pass) {
         engine_question::show(ui, rect, pass);
     }
 }
@@ -114,7 +115,7 @@ fn paint(canvas: &Canvas, pass: &Pass<'_>) {
         canvas.frame(region, 1.5, theme::GLITCH);
     }
     rooms::paint(canvas, &pass.level().file.map);
-    question::paint(canvas, pass);
+    confirming::paint(canvas, pass);
     findings::paint(canvas, pass);
     companions::paint_runs(canvas, session);
     arcs::paint(canvas, pass);

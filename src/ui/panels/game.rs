@@ -58,7 +58,7 @@ fn findings(ui: &mut Ui, pass: &mut Pass<'_>, running: &RunningGame) {
     hint(ui, comparison_in_words(&running.level, &running.differences));
     if !running.differences.is_empty() && ui.button("Show the differences").clicked() {
         pass.view.open_check(CheckTab::Problems);
-        pass.view.camera.fit_map();
+        pass.view.camera.fit_map(0.0);
     }
     section(ui, "Measured");
     match &running.measured {

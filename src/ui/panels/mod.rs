@@ -5,6 +5,7 @@ mod categories;
 mod compare;
 mod constants;
 mod facts;
+mod filters;
 mod fixture;
 mod frame;
 mod game;

@@ -87,8 +87,10 @@ fn problem_card(ui: &mut Ui, pass: &mut Pass<'_>, problem: &Finding, is_silenced
                 {
                     pass.edit_rules(RuleEdit::Add(rule.clone()));
                 }
-                if diagnostic.kind == Code::GuessedCollision && ui.button("Choose a reading").clicked() {
-                    pass.view.question.asked_for = Some(diagnostic.message.clone());
+                let is_a_guess =
+                    diagnostic.kind == Code::GuessedCollision && pass.level().is_to_be_confirmed();
+                if is_a_guess && ui.button("Confirm what collides…").clicked() {
+                    pass.confirm_collision();
                 }
                 if is_silenced {
                     if ui.button("Stop silencing").clicked() {

@@ -28,7 +28,11 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         ui,
         "The first rule that matches decides. Point at one to see its cells, or right-click the map to add one.",
     );
+    if level.is_to_be_confirmed() && ui.button("Collision is a guess: confirm it…").clicked() {
+        pass.confirm_collision();
+    }
     offer_what_the_game_shows(ui, pass);
+    super::filters::show(ui, pass);
     let deciding = pass.view.selection.as_ref().and_then(|selection| selection.ruling(level)?.deciding);
     let is_new = pass.view.catches_up(Pane::Rules);
     for (index, active) in level.rules.iter().enumerate().filter(|(_, active)| active.is_worth_showing()) {

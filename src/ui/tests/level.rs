@@ -92,18 +92,42 @@ fn a_category_is_edited_in_the_rules_panel() {
 }
 
 #[test]
-fn a_map_in_doubt_asks_once_and_saves_the_answer_as_rules() {
+fn a_map_in_doubt_asks_once_and_saves_the_answers_for_its_project() {
+    const TITLE: &str = "What collides in your game?";
     let folder = tempfile::tempdir().unwrap();
-    let map = folder.path().join("level.tmx");
-    let layers =
-        crate::testing::csv_layer("one", "0,0,0,1,1,1") + &crate::testing::csv_layer("two", "0,1,0,0,0,0");
-    std::fs::write(&map, crate::testing::tmx([3, 2], "", &layers)).unwrap();
+    let [map, next] = ["level.tmx", "next.tmx"].map(|name| folder.path().join(name));
+    for (path, two) in [(&map, "0,0,0,1,1,0,0,0,0"), (&next, "0,0,0,0,1,0,0,0,0")] {
+        let layers =
+            crate::testing::csv_layer("one", "0,0,0,0,0,0,1,1,1") + &crate::testing::csv_layer("two", two);
+        std::fs::write(path, crate::testing::tmx([3, 3], "", &layers)).unwrap();
+    }
     let mut window = Window::on(&map);
-    assert!(window.shows("Which is true in your game?"));
-    assert!(!window.click("“two” is solid").shows("Which is true in your game?"));
+    assert!(window.shows(TITLE));
+    window.click("Kind of one").click("No collision").click("Kind of two").click("Solid");
+    assert!(!window.click("Confirm").shows(TITLE));
     drop(window);
 
-    let window = Window::on(&map);
-    assert!(!window.shows("Which is true in your game?"));
+    let window = Window::on(&next);
+    assert!(!window.shows(TITLE) && window.session().level().guess().is_none());
     assert_eq!(crate::level::tests::counts(window.session().level())[0], 1);
+}
+
+#[test]
+fn layers_and_masks_say_why_two_things_do_not_collide() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = folder.path().join("level.tscn");
+    let body = |name: &str, kind: &str, properties: &str| {
+        format!(
+            "[node name=\"{name}\" type=\"{kind}\" parent=\".\"]\n{properties}\n\
+             [node name=\"Shape\" type=\"CollisionShape2D\" parent=\"{name}\"]\nshape = SubResource(\"box\")\n"
+        )
+    };
+    let head = "[gd_scene format=3]\n[sub_resource type=\"RectangleShape2D\" id=\"box\"]\n[node name=\"Level\" type=\"Node2D\"]\n";
+    let floor = body("Floor", "StaticBody2D", "position = Vector2(0, 40)\ncollision_layer = 4");
+    std::fs::write(&scene, head.to_owned() + &body("Player", "CharacterBody2D", "") + &floor).unwrap();
+    let names = "config_version=5\n[layer_names]\n2d_physics/layer_3=\"world\"\n";
+    std::fs::write(folder.path().join("project.godot"), names).unwrap();
+    let mut window = Window::on(&scene);
+    assert!(!window.click("Rules").shows("layer 3 (“world”)"));
+    assert!(window.click("Layers and masks").shows("layer 3 (“world”)"));
 }

@@ -17,7 +17,8 @@ pub(in crate::ui) struct Camera {
     /// Points for each world pixel. `None` until the level has been seen once.
     zoom: Option<f32>,
     pub is_following: bool,
-    wants_fit: bool,
+    /// With how many points at the right of the view are covered.
+    wants_fit: Option<f32>,
     /// Kept for as long as the zoom is the one that fitting gave.
     zoom_before_fit: Option<f32>,
     /// Following acts only when the body moves, so a paused view can be zoomed anywhere.
@@ -33,7 +34,7 @@ impl Default for Camera {
             center: Vec2::ZERO,
             zoom: None,
             is_following: true,
-            wants_fit: false,
+            wants_fit: None,
             zoom_before_fit: None,
             followed: None,
             view_size: Vec2::ZERO,
@@ -59,8 +60,8 @@ impl Camera {
         }
     }
 
-    pub(in crate::ui) fn fit_map(&mut self) {
-        self.wants_fit = true;
+    pub(in crate::ui) fn fit_map(&mut self, covered_width: f32) {
+        self.wants_fit = Some(covered_width);
         self.is_following = false;
     }
 
@@ -74,7 +75,7 @@ impl Camera {
         let before = self.held.and_then(|(_, zoom)| zoom).or(self.zoom_before_fit.take()).or(self.zoom);
         self.held = Some((frame, before));
         self.center = area.center();
-        self.wants_fit = false;
+        self.wants_fit = None;
         let zoom =
             (self.view_size.max(Vec2::splat(100.0)) / area.size().max(Vec2::splat(1e-3))).min_element();
         self.zoom = Some(if zoom > 1.0 { zoom.floor().min(*ZOOM.end()) } else { zoom.max(*ZOOM.start()) });
@@ -129,10 +130,12 @@ impl Camera {
                 if pixels >= 0.75 { (pixels + 0.25).floor().max(1.0) } else { pixels } / pixels_per_point,
             );
         }
-        if std::mem::take(&mut self.wants_fit) {
+        if let Some(covered_width) = self.wants_fit.take() {
+            let covered = Vec2::X * covered_width.min(size.x * 0.6);
+            let to_fit = ((size - covered) / map.size().max(Vec2::ONE)).min_element();
             self.zoom_before_fit = self.zoom_before_fit.or(self.zoom);
-            self.center = map.center();
             self.zoom = Some((to_fit * 0.97).clamp(*ZOOM.start(), *ZOOM.end()));
+            self.center = map.center() + covered / 2.0 / self.zoom();
         }
         let is_resized = std::mem::replace(&mut self.view_size, size) != size;
         if self.is_following && (self.followed != Some(body) || (is_resized && self.held.is_none())) {

@@ -6,6 +6,9 @@ mod selection;
 mod time;
 
 use crate::judge::Episode;
+use crate::level::Matter;
+use crate::level::rules::Role;
+use std::collections::BTreeMap;
 use std::collections::{BTreeSet, HashSet};
 
 use glam::Vec2;
@@ -79,15 +82,14 @@ pub(super) enum Aim {
     Destination,
 }
 
-/// How the question about a map in doubt stands.
+/// The sheet on which what collides is confirmed.
 #[derive(Default)]
-pub(super) struct Question {
-    pub has_been_shown: bool,
-    pub is_put_off: bool,
-    /// The message of a doubt that the user has asked to answer.
-    pub asked_for: Option<String>,
-    /// The reading that the pointer is on.
+pub(super) struct Confirming {
+    pub matters: Vec<Matter>,
+    /// By matter, the kinds that the user has put right.
+    pub changed: BTreeMap<usize, Role>,
     pub hovered: Option<usize>,
+    pub has_been_shown: bool,
 }
 
 #[derive(Default)]
@@ -137,12 +139,15 @@ pub(super) struct View {
     pub gesture: Option<Gesture>,
     /// What was under the pointer when the map's menu opened.
     pub menu_pick: Option<Pick>,
+    /// The rows of the table of layers and masks that the user has chosen.
+    pub compared_filters: [Option<usize>; 2],
     pub rule_draft: Option<RuleDraft>,
     pub tileset: usize,
     /// The two ends of the run of tile ids that is selected in the tileset view.
     pub tile_selection: Option<(u32, u32)>,
     pub wishes: Wishes,
-    pub question: Question,
+    pub confirming: Option<Confirming>,
+    pub has_offered_to_confirm: bool,
     pub trace_options: TraceOptions,
     /// The last jump that was asked for, as tiles and seconds, with the gravity and jump speed that it gave.
     pub designed_jump: Option<([f32; 2], [f32; 2])>,

@@ -90,7 +90,8 @@ fn a_script_that_advances_a_follower_gives_its_speed_and_one_that_tweens_is_told
         opened(&[("a.tscn", &scene(&(external("s", "res://s.gd") + CURVE), &nodes)), ("s.gd", script)])
             .unwrap()
     };
-    let riding = path("script = ExtResource(\"s\")") + &square("Lift", "AnimatableBody2D", "Path/Follow", "");
+    let riding = path("script = ExtResource(\"s\")")
+        + &square("Lift", "AnimatableBody2D", "Path/Follow", "sync_to_physics = false");
     let level = with(
         riding,
         "@export var speed = 50.0\nfunc _process(delta):\n\t$Follow.progress += speed * delta\n",

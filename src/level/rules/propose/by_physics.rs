@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::Proposal;
 use super::job::LayerJob;
-use super::ranked::{Ranked, readings_of, reason_for_a_mark};
+use super::ranked::{Ranked, in_order, reason_for_a_mark};
 use super::survey::LayerSurvey;
-use crate::diagnostic::{Severity, counted, quoted};
+use crate::diagnostic::{counted, quoted};
 use crate::level::rules::marks::{Rank, marks_on};
 use crate::level::rules::names::mentions;
 use crate::level::rules::vocabulary::{CRATE_WORDS, GATE_WORDS, LEDGE_WORDS, TERRAIN_WORDS};
@@ -13,7 +14,7 @@ use crate::level::rules::{AppliesTo, Doubt, Role, Rule, Subject};
 use crate::map::fact;
 use crate::physics::{Choice, Side};
 
-pub(super) fn propose(surveys: &[LayerSurvey<'_>]) -> (Ranked, Vec<Doubt>) {
+pub(super) fn propose(surveys: &[LayerSurvey<'_>]) -> Proposal {
     let with = |fact: &str, kind| Rule { property: Some(fact.to_owned()), ..Rule::new(kind) };
     let mut ranked = vec![
         (Rank::Spawn(0), with(fact::PLAYER, Role::Spawn), "It is the player.".to_owned()),
@@ -46,9 +47,8 @@ pub(super) fn propose(surveys: &[LayerSurvey<'_>]) -> (Ranked, Vec<Doubt>) {
         if let Some(kind) = kind.filter(|_| survey.is_tiles()) {
             ranked.push((rank_of(kind), survey.rule(kind), "The layer is named for it.".to_owned()));
         }
-        let tiles = survey.census.keys().filter_map(|packed| survey.map.resolve(*packed));
-        for tile in tiles {
-            add_marks(&Subject::tile(survey.map, Some(survey.layer), tile), &mut ranked);
+        for tile in survey.things.iter().filter(|thing| thing.packed.is_some()) {
+            add_marks(&tile.subject, &mut ranked);
         }
         for object in survey.layer.objects().iter().filter(|object| !object.own_shapes().is_empty()) {
             let subject = Subject::object(survey.map, survey.layer, object);
@@ -66,11 +66,10 @@ pub(super) fn propose(surveys: &[LayerSurvey<'_>]) -> (Ranked, Vec<Doubt>) {
             quoted(class),
             counted(count, "node")
         );
-        let readings = readings_of(&rule, &[Role::Trigger, Role::Solid, Role::Hazard]);
-        doubts.push(Doubt { message, severity: Severity::Note, is_about_all_the_ground: false, readings });
+        doubts.push(Doubt { about: rule.clone(), reason: message, is_slight: true });
         ranked.push((Rank::Layer, rule, "It is a free body that a script moves.".to_owned()));
     }
-    (ranked, doubts)
+    Proposal { rules: in_order(ranked), doubts, ..Proposal::default() }
 }
 
 /// Only a hazard adds to what blocks. The other kinds are for what does not.

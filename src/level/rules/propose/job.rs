@@ -33,9 +33,11 @@ impl LayerJob {
         let has_flag = |keys: &[&str]| flag(layer, keys) == Some(true);
         let own_name_has = |vocabulary| mentions(&layer.name, vocabulary);
         let is_ground = has(words::COLLISION_WORDS) || has(words::TERRAIN_WORDS);
-        let is_denied = has(words::NOT_COLLIDING_WORDS) || (has(&["no", "non"]) && is_ground);
+        let is_impassable = has(words::IMPASSABLE_WORDS);
+        let is_denied =
+            !is_impassable && (has(words::NOT_COLLIDING_WORDS) || (has(&["no", "non"]) && is_ground));
         let is_in_play = !is_behind(layer);
-        let is_for_others = own_name_has(words::OTHERS_WORDS) && !own_name_has(&["player"]);
+        let is_for_others = is_for_others(layer);
 
         if flag(layer, words::SOLID_PROPERTIES) == Some(false) || has_flag(&["nocollide"]) || is_denied {
             Self::SwitchedOff
@@ -64,7 +66,7 @@ impl LayerJob {
             Self::Terrain
         } else if is_ground && own_name_has(words::WATCHING_WORDS) {
             Self::Other
-        } else if has(words::COLLISION_WORDS) {
+        } else if has(words::COLLISION_WORDS) || is_impassable {
             Self::Collision
         } else if has(words::OBSTACLE_WORDS) {
             Self::Obstacles
@@ -83,8 +85,8 @@ impl LayerJob {
         }
     }
 
-    pub(super) fn is_named_for_collision(self) -> bool {
-        matches!(self, Self::Collision | Self::Obstacles)
+    pub(super) fn is_named_as_ground(self) -> bool {
+        matches!(self, Self::Flagged | Self::Collision | Self::Obstacles | Self::Terrain)
     }
 }
 
@@ -103,6 +105,10 @@ pub(super) fn flag(layer: &Layer, keys: &[&str]) -> Option<bool> {
     values.map(|value| value.as_flag() != Some(false)).min()
 }
 
+pub(super) fn is_for_others(layer: &Layer) -> bool {
+    mentions(&layer.name, words::OTHERS_WORDS) && !mentions(&layer.name, &["player"])
+}
+
 pub(super) fn is_behind(layer: &Layer) -> bool {
     is_named(layer, words::BACK_WORDS) || layer.parallax != Vec2::ONE
 }
@@ -111,6 +117,7 @@ pub(super) fn is_behind(layer: &Layer) -> bool {
 pub(super) fn is_backdrop(layer: &Layer) -> bool {
     let says_it_collides = mentions(&layer.name, words::COLLISION_WORDS)
         || mentions(&layer.name, words::OBSTACLE_WORDS)
+        || mentions(&layer.name, words::IMPASSABLE_WORDS)
         || flag(layer, words::SOLID_PROPERTIES) == Some(true);
     let is_terrain = mentions(&layer.name, words::TERRAIN_WORDS);
     // `Ground` in a group named `Foreground` is still the ground.

@@ -1,10 +1,14 @@
-//! Rules that have yet to be put in order.
+//! Rules that have yet to be put in order, and those that marks give whatever the ground is.
 
 use std::collections::BTreeSet;
 
-use super::draft::predicate;
+use glam::Vec2;
+
+use super::survey::{LayerSurvey, Surveyed};
+use crate::geom::Aabb;
+use crate::level::ramp::as_ramp;
 use crate::level::rules::marks::Rank;
-use crate::level::rules::{Reading, Role, Rule};
+use crate::level::rules::{AppliesTo, Role, Rule};
 
 /// Each with the reason for it.
 pub(super) type Ranked = Vec<(Rank, Rule, String)>;
@@ -22,19 +26,69 @@ pub(super) fn identity_of(rule: &Rule) -> String {
 }
 
 pub(super) fn reason_for_a_mark(rule: &Rule) -> String {
-    format!(
-        "That {} is a usual mark for {}.",
-        if rule.property.is_some() { "property" } else { "word" },
-        rule.kind.word()
-    )
+    match rule.kind {
+        Role::NotSolid => "An explicit false wins over a solid layer.".to_owned(),
+        Role::Decoration => "It is named as a path, which is not a collider.".to_owned(),
+        kind if rule.property.is_some() => format!("That property is a usual mark for {}.", kind.word()),
+        kind => format!("That word is a usual mark for {}.", kind.word()),
+    }
 }
 
-/// One reading for each kind that the things in this rule might be.
-pub(super) fn readings_of(rule: &Rule, kinds: &[Role]) -> Vec<Reading> {
-    let reading = |kind: &Role| Reading {
-        label: format!("Each {}", predicate(*kind)),
-        rules: vec![Rule { kind: *kind, ..rule.clone() }],
-        exceptions: Vec::new(),
+/// For all marks but those of solidity and those that `is_claimed`, and last for the objects that have none.
+pub(super) fn of_other_marks(
+    surveys: &[LayerSurvey<'_>],
+    is_in_play: impl Fn(&LayerSurvey<'_>) -> bool,
+    is_claimed: impl Fn(&Rule) -> bool,
+) -> Ranked {
+    let names_where = |holds: &dyn Fn(&LayerSurvey<'_>) -> bool| {
+        let names: BTreeSet<&String> =
+            surveys.iter().filter(|survey| holds(survey)).map(|survey| &survey.layer.name).collect();
+        names.into_iter().cloned().collect::<Vec<String>>()
     };
-    kinds.iter().map(reading).collect()
+    let mut ranked = Ranked::new();
+    for (rank, rule) in
+        surveys.iter().flat_map(|survey| &survey.marks).filter(|(_, rule)| rule.kind != Role::Solid)
+    {
+        let has_it = |survey: &LayerSurvey<'_>| survey.marks.iter().any(|(_, mark)| mark == rule);
+        let except_layers = match rule.kind {
+            Role::OneWay if is_claimed(rule) => continue,
+            Role::OneWay | Role::Slope => {
+                names_where(&|survey| survey.is_tiles() && !is_in_play(survey) && has_it(survey))
+            }
+            Role::Spawn => names_where(&|survey| survey.is_for_others() && has_it(survey)),
+            _ => Vec::new(),
+        };
+        ranked.push((*rank, Rule { except_layers, ..rule.clone() }, reason_for_a_mark(rule)));
+    }
+    // Beside values, an object with no class is a loose tile of the art.
+    let has_values = surveys.iter().any(LayerSurvey::is_of_values);
+    let is_art = |survey: &LayerSurvey<'_>| {
+        survey.is_backdrop || (has_values && survey.things.iter().all(|thing| thing.subject.class.is_empty()))
+    };
+    if surveys.iter().any(|survey| !survey.is_tiles() && !is_art(survey)) {
+        let except_layers = names_where(&|survey| !survey.is_tiles() && is_art(survey));
+        let rule =
+            Rule { on: Some(AppliesTo::Objects), named: true, except_layers, ..Rule::new(Role::Trigger) };
+        ranked.push((Rank::Rest, rule, "They are reported when touched, and never block.".to_owned()));
+    }
+    ranked
+}
+
+/// For a layer that has tiles marked solid.
+pub(super) fn of_ramps(survey: &LayerSurvey<'_>) -> Ranked {
+    let cell = Aabb::new(Vec2::ZERO, survey.layer.cell_size);
+    let is_a_ramp = |thing: &&Surveyed<'_>| {
+        let Some(tile) = thing.subject.tile.filter(|_| thing.packed.is_some() && thing.role.is_none()) else {
+            return false;
+        };
+        let cell_from_tile = survey.map.cell_from_tile(survey.layer, tile);
+        thing
+            .subject
+            .shapes()
+            .iter()
+            .any(|drawn| as_ramp(&drawn.shape().transformed(&cell_from_tile), cell, true).is_some())
+    };
+    let rules = survey.rules_by_id(Role::Slope, survey.things.iter().filter(is_a_ramp));
+    let why = "They have ramp-shaped polygons, and lie among solid tiles.";
+    rules.into_iter().map(|rule| (Rank::WholeLayer, rule, why.to_owned())).collect()
 }
