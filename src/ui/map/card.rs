@@ -1,9 +1,18 @@
-//! The card on which the map asks something once for a project.
+//! What things that float on the map lie on, and the questions that it asks once for a project.
 
-use egui::{Align2, Frame, Rect, Ui, UiBuilder, vec2};
+use egui::{Align2, Color32, Frame, Rect, Ui, UiBuilder, vec2};
 
 use crate::ui::actions::Action;
 use crate::ui::pass::Pass;
+
+pub(super) const GROUND: Color32 = Color32::from_black_alpha(200);
+
+/// A chosen button is as blue as a solid. The ground also takes the clicks between the buttons.
+pub(super) fn on_a_ground(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.scope_builder(UiBuilder::new().sense(egui::Sense::CLICK | egui::Sense::DRAG), |ui| {
+        Frame::new().fill(GROUND).corner_radius(6).inner_margin(2).show(ui, contents);
+    });
+}
 
 pub(super) fn floating_card(ui: &mut Ui, map_rect: Rect, width: f32, contents: impl FnOnce(&mut Ui)) {
     let size = vec2(width.min(map_rect.width() - 16.0), map_rect.height() - 48.0);

@@ -2,8 +2,8 @@
 
 use egui::{Align, Color32, ComboBox, Label, Layout, Mesh, Rect, RichText, ScrollArea, Sense, Ui, vec2};
 
-use super::card::{floating_card, project_folder, save_the_answer};
-use super::{Canvas, heads_up};
+use super::card::{floating_card, on_a_ground, project_folder, save_the_answer};
+use super::Canvas;
 use crate::diagnostic::Severity;
 use crate::level::rules::{Role, Rule, RuleEdit, matched};
 use crate::level::{Matter, rules_that_state};
@@ -38,7 +38,7 @@ pub(super) fn offer(ui: &mut Ui, pass: &mut Pass<'_>) {
     };
     let is_due = guess.severity > Severity::Note && !pass.view.has_offered_to_confirm;
     let mut is_asked_for = false;
-    heads_up::on_a_ground(ui, |ui| {
+    on_a_ground(ui, |ui| {
         let button = ui.button(RichText::new("Collision is a guess: confirm…").color(theme::TRAPPED));
         is_asked_for = button.on_hover_text(prose(&capitalized(&guess.message))).clicked();
     });

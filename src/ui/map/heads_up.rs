@@ -4,6 +4,7 @@ use egui::{
     Align, Button, Color32, CornerRadius, Frame, Layout, Margin, Rect, RichText, Role, Ui, UiBuilder,
 };
 
+use super::card::{GROUND, on_a_ground};
 use super::{legend, ruler, toolbar};
 use crate::diagnostic::counted;
 use crate::physics::{Happening, Keys, Kinds};
@@ -15,7 +16,6 @@ use crate::ui::pass::Pass;
 use crate::ui::theme;
 use crate::ui::widgets::{capitalized, named, popup};
 
-const GROUND: Color32 = Color32::from_black_alpha(200);
 const TEXT: Color32 = Color32::from_gray(230);
 const STYLES: [(MapStyle, &str, &str); 3] = [
     (MapStyle::Art, "Art", "The art alone"),
@@ -49,13 +49,6 @@ pub(super) fn show(ui: &mut Ui, rect: Rect, pass: &mut Pass<'_>) {
     for companion in pass.session().companions().collect::<Vec<_>>().into_iter().rev() {
         chip(&mut bottom, RichText::new(companion.label).small().color(theme::companion_color(companion.id)));
     }
-}
-
-/// A chosen button is as blue as a solid. The ground also takes the clicks between the buttons.
-pub(super) fn on_a_ground(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    ui.scope_builder(UiBuilder::new().sense(egui::Sense::CLICK | egui::Sense::DRAG), |ui| {
-        Frame::new().fill(GROUND).corner_radius(6).inner_margin(2).show(ui, contents);
-    });
 }
 
 /// Laid out from the right.

@@ -72,7 +72,7 @@ pub(super) struct Playtest {
     steps: Vec<Vec<([Cover; 2], u32)>>,
     cells: BTreeMap<Cover, usize>,
     sights: Vec<Surround>,
-    has_height: bool,
+    is_one_row: bool,
     /// Of any one claim that may be the ground.
     most_tops: u32,
 }
@@ -80,6 +80,7 @@ pub(super) struct Playtest {
 impl Playtest {
     pub(super) fn new(sections: &Sections, sights: &Sights, plausible: Cover) -> Self {
         let has_height = sections.columns.first().is_some_and(|column| column.len() > 2);
+        let is_one_row = sections.columns.first().is_some_and(|column| column.len() == 1);
         let mut cells = BTreeMap::new();
         let mut steps = Vec::new();
         for column in sections.columns.iter().filter(|column| column.iter().any(|cell| *cell != 0)) {
@@ -100,7 +101,7 @@ impl Playtest {
         *cells.entry(0).or_default() +=
             (sections.columns.len() - steps.len()) * sections.columns.first().map_or(0, Vec::len);
         let sights = sights.0.iter().filter_map(surround).collect();
-        let mut playtest = Self { steps, cells, sights, has_height, most_tops: 1 };
+        let mut playtest = Self { steps, cells, sights, is_one_row, most_tops: 1 };
         let singles = (0..Cover::BITS).map(|bit| 1 << bit).filter(|one| plausible & one != 0);
         playtest.most_tops = singles.map(|one| playtest.tops_by_column(one).sum()).max().unwrap_or(0).max(1);
         playtest
@@ -140,7 +141,7 @@ impl Playtest {
     fn leaves_no_room(&self, solid: Cover) -> bool {
         let open: usize =
             self.cells.iter().filter(|(cover, _)| *cover & solid == 0).map(|(_, count)| count).sum();
-        open * 10 < self.cells.values().sum() && (self.has_height || open == 0)
+        open * 10 < self.cells.values().sum() && !self.is_one_row
     }
 
     fn share_of(&self, role: Role, holds: impl Fn(&Surround) -> bool) -> f32 {
@@ -161,7 +162,7 @@ impl Playtest {
     pub(super) fn objection_to(&self, solid: Cover) -> Option<&'static str> {
         let buries = |role| self.share_buried(role, solid) > 0.5;
         let objections = [
-            (self.has_height && self.leaves_no_room(solid), "fill the map"),
+            (self.leaves_no_room(solid), "fill the map"),
             (buries(Role::Spawn), "bury the spawn"),
             (buries(Role::Pickup), "bury most pickups"),
             (buries(Role::Exit), "bury the exit"),

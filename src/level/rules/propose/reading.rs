@@ -236,7 +236,9 @@ impl<'a> Reading<'a> {
             } else if self.is_taken(at) {
                 self.add_ground(at, &mut ranked);
                 proposal.doubts.extend(oddities::doubts_within(claim));
-            } else if claim.weight > 0.0 && claim.survey.is_tiles() && !claim.is_a_mark() {
+            } else if claim.is_a_mark() && claim.survey.is_tiles() {
+                ranked.push(self.rule_of(at));
+            } else if claim.weight > 0.0 && claim.survey.is_tiles() {
                 let rule = Rule { kind: Role::NotSolid, has_shapes: false, ..claim.topic() };
                 ranked.push((Rank::Layer, rule, self.reason_for(at)));
             }
@@ -256,19 +258,23 @@ impl<'a> Reading<'a> {
         Proposal { rules: ranked::in_order(ranked), ..proposal }
     }
 
-    fn add_ground(&self, at: usize, ranked: &mut Ranked) {
+    /// A mark's is for every layer but those where it is left out.
+    fn rule_of(&self, at: usize) -> (Rank, Rule, String) {
         let claim = &self.claims[at];
-        let is_left_out =
-            |(other, own): &(usize, &Claim<'_>)| own.rule == claim.rule && !self.is_taken(*other);
-        let left_out = self.claims.iter().enumerate().filter(|_| claim.is_a_mark()).filter(is_left_out);
-        let names: BTreeSet<&String> = left_out.map(|(_, other)| &other.survey.layer.name).collect();
-        let except_layers: Vec<String> =
-            names.into_iter().filter(|name| !same(name, &claim.survey.layer.name)).cloned().collect();
-        let mut why = self.reason_for(at);
-        if !except_layers.is_empty() {
+        let alike = self.claims.iter().enumerate().filter(|(_, other)| claim.is_a_mark() && other.rule == claim.rule);
+        let (taken, left_out): (Vec<_>, Vec<_>) = alike.partition(|(other, _)| self.is_taken(*other));
+        let is_apart = |name: &&String| !taken.iter().any(|(_, other)| same(&other.survey.layer.name, name));
+        let names: BTreeSet<&String> = left_out.iter().map(|(_, other)| &other.survey.layer.name).filter(is_apart).collect();
+        let mut why = self.reason_for(taken.first().map_or(at, |(first, _)| *first));
+        if !names.is_empty() {
             why += " Layers that are only art are left out.";
         }
-        ranked.push((claim.rank, Rule { except_layers, ..claim.rule.clone() }, why));
+        (claim.rank, Rule { except_layers: names.into_iter().cloned().collect(), ..claim.rule.clone() }, why)
+    }
+
+    fn add_ground(&self, at: usize, ranked: &mut Ranked) {
+        let claim = &self.claims[at];
+        ranked.push(self.rule_of(at));
         if claim.is_a_mark() {
             ranked.extend(ranked::of_ramps(claim.survey));
         } else {

@@ -76,11 +76,10 @@ impl Sections {
                 crossing.map(|(a, b)| a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x)).collect();
             ys.sort_by(f32::total_cmp);
             for span in ys.chunks(if shape.is_open_line() { 1 } else { 2 }) {
-                let row_at =
-                    |y: f32| ((y / self.cell_size.y).round() - self.rows.start as f32).max(0.0) as usize;
+                let row_at = |y: f32| (y / self.cell_size.y).round() - self.rows.start as f32;
                 let top = row_at(span[0]);
-                let end = row_at(span[span.len() - 1]).max(top.saturating_add(1));
-                for cell in column.iter_mut().take(end).skip(top) {
+                let end = row_at(span[span.len() - 1]).max(top + 1.0);
+                for cell in column.iter_mut().take(end as usize).skip(top as usize) {
                     *cell |= cover;
                 }
             }
