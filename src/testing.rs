@@ -396,3 +396,15 @@ pub(crate) fn copy_of(folder: &str) -> tempfile::TempDir {
     }
     copy
 }
+
+/// Holds the end of a page of the manual, from its marker on, to this text. With `UPDATE_DOCS` set, it rewrites it.
+pub(crate) fn hold_page_to(path: &str, text: &str) {
+    const MARKER: &str = "<!-- The rest is made from the code. -->\n\n";
+    let page = std::fs::read_to_string(path).unwrap();
+    let (written, made) = page.split_once(MARKER).unwrap();
+    let text = format!("{}\n", text.trim_end());
+    match std::env::var_os("UPDATE_DOCS") {
+        Some(_) => std::fs::write(path, [written, MARKER, &text].concat()).unwrap(),
+        None => assert_eq!(made, text, "run with UPDATE_DOCS=1"),
+    }
+}

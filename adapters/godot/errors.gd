@@ -39,14 +39,16 @@ func _note(
 	function: String, file: String, line: int, message: String, type: int, traces: Array
 ) -> void:
 	var error: Dictionary = {"file": file, "line": line, "message": message}
-	if function == "push_error" and not traces.is_empty():
-		var trace: Object = traces[0]
-		if trace.call("is_empty"):
-			return
-		error["file"] = trace.call("get_frame_file", 0)
-		error["line"] = trace.call("get_frame_line", 0)
-	elif type != SCRIPT_ERROR:
+	var is_pushed: bool = function == "push_error" and not traces.is_empty()
+	if (is_pushed and traces[0].call("is_empty")) or (not is_pushed and type != SCRIPT_ERROR):
 		return
+	# What goes wrong in a call that stands in for the game's own is put down to the game's line.
+	var depth: int = 0 if is_pushed else -1
+	if file.ends_with("tileprobe_adapter.gd") and not traces.is_empty():
+		depth = 1 if traces[0].call("get_frame_count") > 1 else -1
+	if depth >= 0:
+		error["file"] = traces[0].call("get_frame_file", depth)
+		error["line"] = traces[0].call("get_frame_line", depth)
 	error["file"] = str(error["file"]).trim_prefix("res://")
 	var list: Array = _raised
 	if function == "GDScript::reload":

@@ -23,7 +23,7 @@ const EXAMPLES: &str = "Examples:
   tileprobe compare level.tmx log.csv  hold your game's log against the map
 
 `tileprobe COMMAND --help` has more. Every command also takes a demo as its map: demo:meadow, demo:workshop,
-demo:ridge (Godot), demo:caverns (LDtk) or demo:keep (a Tiled world).
+demo:ridge (Godot), demo:caverns (LDtk), demo:keep (a Tiled world) or demo:dash (a Godot game with a bug to find).
 Exit status: 0 for success, 1 for findings, 2 when the command could not run.";
 
 /// A debugger for 2D platformer collision on Tiled, Godot and LDtk levels.
@@ -89,7 +89,7 @@ pub(super) enum Subcommand {
         #[command(flatten)]
         options: MapOptions,
     },
-    /// Start your Godot game in its own window, and record it as you play
+    /// Start your game in its own window, and record it as you play
     #[command(after_help = "Examples:
   tileprobe record game/ --godot godot -o play.tileprobe
   tileprobe record level.tscn --live -o play.tileprobe --break-on glitch --break-on 'health<1'
@@ -138,6 +138,13 @@ pub(super) enum Subcommand {
   tileprobe fit level.tscn --godot godot
   tileprobe fit level.tmx --game 'love .' --json")]
     Fit(FitArguments),
+    /// Say what a finding means and what to do about it, or list them all
+    #[command(after_help = "Examples:
+  tileprobe explain guessed-collision")]
+    Explain {
+        /// The word in a finding's brackets
+        code: Option<String>,
+    },
     /// Print an adapter to add to a game that is to be played with --game
     #[command(after_help = "Examples:
   tileprobe adapter love > tileprobe.lua

@@ -4,6 +4,7 @@ mod advice;
 mod args;
 mod bundle;
 mod ci;
+mod explain;
 mod findings;
 mod frame;
 mod game;
@@ -13,6 +14,8 @@ mod options;
 mod output;
 mod reach;
 mod record;
+#[cfg(test)]
+mod reference;
 mod run;
 
 use crate::judge::ExtraColumns;
@@ -104,6 +107,7 @@ fn carry_out(command: Subcommand) -> Result<Status> {
         Subcommand::Frame(arguments) => frame::describe(&arguments)?,
         Subcommand::Record(arguments) => return record::record(&arguments),
         Subcommand::Fit(arguments) => return game::fit(arguments),
+        Subcommand::Explain { code } => explain::explain(code.as_deref())?,
         Subcommand::Adapter { engine } => print(&engine.text())?,
         Subcommand::ServeABrowser { program, root, page } => {
             let has_ended_well = project::serve_a_browser(&program, &root, &page)

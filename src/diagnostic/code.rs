@@ -1,177 +1,300 @@
-//! Every kind of finding, with its name in output and in `silence`, its usual severity and its remedy.
+//! Every kind of finding, with its name in output and in `silence`, its usual severity, its meaning and its remedy.
+//!
+//! One with no remedy has whatever there is in its message.
 
 use super::Severity;
 
 macro_rules! codes {
-    ($($variant:ident = $name:literal, $severity:ident $(, $remedy:literal)?;)+) => {
+    ($($topic:literal { $($variant:ident = $name:literal, $severity:ident, $meaning:literal $(, $remedy:literal)?;)+ })+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Code {
-            $($variant),+
+            $($($variant),+),+
         }
 
         impl Code {
-            pub(crate) const ALL: &[Self] = &[$(Self::$variant),+];
+            pub(crate) const ALL: &[Self] = &[$($(Self::$variant),+),+];
 
             pub(crate) fn name(self) -> &'static str {
-                match self { $(Self::$variant => $name),+ }
+                match self { $($(Self::$variant => $name),+),+ }
             }
 
             pub(crate) fn severity(self) -> Severity {
-                match self { $(Self::$variant => Severity::$severity),+ }
+                match self { $($(Self::$variant => Severity::$severity),+),+ }
+            }
+
+            pub(crate) fn topic(self) -> &'static str {
+                match self { $($(Self::$variant)|+ => $topic),+ }
+            }
+
+            pub(crate) fn meaning(self) -> &'static str {
+                match self { $($(Self::$variant => $meaning),+),+ }
             }
 
             fn remedy_template(self) -> &'static str {
-                match self { $(Self::$variant => concat!($($remedy)?)),+ }
+                match self { $($(Self::$variant => concat!($($remedy)?)),+),+ }
             }
         }
     };
 }
 
 codes! {
-    UnmarkedTile = "unmarked-tile", Warning, "Mark the tile as its neighbours are marked, or add a rule that says it is decoration.";
-    InvisibleWall = "invisible-wall", Warning, "Remove the collider, or draw something there.";
-    OversizedArt = "oversized-art", Warning, "Give the tile a collision shape that covers what is drawn.";
-    MisspeltProperty = "misspelt-property", Warning, "Correct the spelling in {editor}.";
-    MistypedProperty = "mistyped-property", Warning, "Make it a bool in {editor}.";
-    MisplacedFlag = "misplaced-flag", Warning, "Select the tiles in {editor} and set it on them, or add a rule for the whole tileset.";
-    BadProperty = "bad-property", Warning, "Correct the value in {editor}.";
-    BadSlope = "bad-slope", Warning, "Correct the slope's heights in {editor}, or give them in a rule.";
-    SpawnInSolid = "spawn-in-solid", Warning, "Move the spawn into the open, or make the body smaller.";
-    SpawnOverPit = "spawn-over-pit", Warning, "Move the spawn over ground.";
-    SpawnLifted = "spawn-lifted", Note, "Move the spawn up, so that it stands on the ground.";
-    NoSpawn = "no-spawn", Note, "Add an object named `player`.";
-    NarrowGap = "narrow-gap", Warning, "Widen it if it is meant as a way through, or close it.";
-    ExactFit = "exact-fit", Warning, "Make the body narrower or the hole wider, if it is meant as a way down.";
-    HiddenCollision = "hidden-collision", Warning, "Show the layer, or add a rule that makes it decoration if it is a leftover.";
-    CollisionOffset = "collision-offset", Warning, "Set the layer's offset to 0, unless your game applies it to collision too.";
-    CollisionParallax = "collision-parallax", Warning, "Set the layer's parallax factor to 1.";
-    OffGrid = "off-grid", Warning, "Snap the object to the grid or to its neighbour.";
-    IgnoredShape = "ignored-shape", Warning, "Redraw it with rectangles and slopes, or set solver=box2d.";
-    IgnoredDynamic = "ignored-dynamic", Note, "Set solver=box2d.";
-    PointCollider = "point-collider", Note, "Give it a size if it should collide.";
-    DegenerateShape = "degenerate-shape", Warning, "Redraw or delete the shape.";
-    Box2dSelfCrossing = "box2d-self-crossing", Warning, "Redraw the outline so that it does not cross itself.";
-    Box2dTooSmall = "box2d-too-small", Warning, "Enlarge the shape, or lower pixels_per_metre.";
-    Box2dTooFar = "box2d-too-far", Warning, "Move the shape nearer the origin, or raise pixels_per_metre.";
-    Box2dSpeedLimit = "box2d-speed-limit", Warning, "Raise pixels_per_metre, here and in your game.";
-    Box2dStatic = "box2d-static", Warning, "Draw it as a filled shape if it should move.";
-    Box2dApproximated = "box2d-approximated", Note, "Draw it as a polygon if the exact outline matters.";
-    Box2dSplit = "box2d-split", Note, "Nothing, unless your game passes the polygon to Box2D whole.";
-    Box2dLineSensor = "box2d-line-sensor", Note, "Draw the sensor as an area.";
-    MissingImage = "missing-image", Warning, "Restore the image, or correct its path in {editor}.";
-    MissingTileset = "missing-tileset", Warning, "Restore the tileset, or correct its path in {editor}.";
-    MissingTemplate = "missing-template", Warning, "Restore the template, or correct its path in {editor}.";
-    MissingFile = "missing-file", Warning, "Restore the file, or correct its path in {editor}.";
-    UnshownImage = "unshown-image", Note, "Nothing: only the picture differs.";
-    RoomsOverlap = "rooms-overlap", Warning, "Move one of the rooms, or open each alone with --level.";
-    SeveralLevels = "several-levels", Note, "Choose another with --level.";
-    LostNode = "lost-node", Warning, "Open the scene in {editor}, and save it again.";
-    NoPlayer = "no-player", Note, "Set body_width and body_height, and give the player's scene a name with `player` in it.";
-    RoughPlayer = "rough-player", Note, "Nothing, unless the exact outline matters.";
-    UnreadMovement = "unread-movement", Note, "Set it in the settings, or fit a log of the game with `compare`.";
-    ScriptedCollision = "scripted-collision", Warning, "Compare the level with the running game, and add a rule where they differ.";
-    UnmodelledPhysics = "unmodelled-physics", Warning, "Run your game, with --live or Run my game, for an answer that has it.";
-    MaskMissesGround = "mask-misses-ground", Error, "Tick the ground's layer in the player's mask, in {editor}.";
-    MaskMissesPlayer = "mask-misses-player", Warning, "Tick the player's layer in the area's mask, in {editor}.";
-    DeadSignal = "dead-signal", Warning, "Turn that on in {editor}, or remove the connection.";
-    NoShape = "no-shape", Warning, "Give it a shape in {editor}, or delete it.";
-    StrayShape = "stray-shape", Warning, "Move the shape under its body in {editor}, or delete it.";
-    BrokenPolygon = "broken-polygon", Warning, "Redraw the outline in {editor}, so that it never meets itself.";
-    ConcavePoints = "concave-points", Warning, "Give those points to a CollisionPolygon2D in {editor}.";
-    UnsupportedScale = "unsupported-scale", Warning, "Size the shape by its own handles in {editor}, and leave every scale at 1.";
-    LiftLeavesCollision = "lift-leaves-collision", Warning, "Turn off Sync to Physics in {editor}.";
-    StaticLift = "static-lift", Warning, "Change its type to AnimatableBody2D in {editor}.";
-    TileLip = "tile-lip", Warning, "Snap the polygons' corners to whole pixels in {editor}'s tile set.";
-    ShortSnap = "short-snap", Warning, "Raise the player's floor_snap_length in {editor}.";
-    UnreadMechanism = "unread-mechanism", Warning, "Right-click it in the window and say what it does, or add a rule that gives its values.";
-    GuessedMechanism = "guessed-mechanism", Note, "Add a rule that gives its values, if your game has others.";
-    BrokenLink = "broken-link", Warning, "Correct the name in {editor}, or in the rule.";
-    LinkLeavesLevel = "link-leaves-level", Note, "Open the world that holds both levels, to go through it.";
-    BrokenFile = "broken-file", Warning, "Restore the file, or save it again.";
-    UnportablePath = "unportable-path", Warning, "Write the path with `/` and the file's own letter case.";
-    StaleTileset = "stale-tileset", Warning, "Open the tileset in {editor} and save it again.";
-    UnknownTile = "unknown-tile", Warning, "Open the map in {editor}, and replace the tiles that it marks as invalid.";
-    UnknownLayerType = "unknown-layer-type", Warning, "Nothing, unless the layer should collide.";
-    BlendMode = "blend-mode", Warning, "Nothing: only the picture differs.";
-    BadValue = "bad-value", Warning, "Correct the value in {editor}, and save the file again.";
-    BadEncoding = "bad-encoding", Warning, "Save the file as UTF-8.";
-    SeveralProjects = "several-projects", Warning, "Choose one with --project.";
-    NoCollision = "no-collision", Warning, "Add a rule that says what the ground is.";
-    GuessedCollision = "guessed-collision", Warning, "Open the level in the window and confirm what collides, once for the project, or add rules that say it.";
-    UnusedCollision = "unused-collision", Note, "Add a rule for it if your game makes it collide.";
-    IdleRule = "idle-rule", Warning, "Correct or remove the rule.";
-    NotOrthogonal = "not-orthogonal", Error, "Nothing: only orthogonal maps are checked.";
-    NotALevel = "not-a-level", Note, "Nothing: it is not checked.";
-    TooFast = "too-fast", Warning, "Set sweep=true, or lower max_speed or dt_cap.";
-    BodyTooLarge = "body-too-large", Warning, "Set edge_probes=every-cell, or make the body smaller.";
-    ToleranceLost = "tolerance-lost", Warning, "Set far_edge=exact, or raise the tolerance.";
-    FramesSkipped = "frames-skipped", Warning, "Raise dt_cap or the rate, or set dt_policy=substep.";
-    MapChanged = "map-changed", Warning, "Save the recording again with `run RECORDING --save RECORDING`.";
-    ReplayDiffers = "replay-differs", Error, "Undo the change to the map, or record the run again.";
-    RouteChanged = "route-changed", Warning, "Put the new inputs in the settings file.";
-    RouteNeedsGlitch = "route-needs-glitch", Error, "Open the level and ask for a route there, to see where it cheats.";
-    NoRoute = "no-route", Error, "Open the level and turn on Reach, to see how far the body gets.";
-    UnknownTarget = "unknown-target", Error, "Correct the target in the settings file, or remove it.";
-    UnknownSilence = "unknown-code", Warning, "Correct the code in the settings file, or remove it.";
-    Box2dRefused = "box2d-refused", Warning, "Redraw or delete the shape.";
-    MissingInMap = "missing-in-map", Warning, "Add a rule for what is there, unless your game's code makes it.";
-    MissingInGame = "missing-in-game", Warning, "Give it collision in your game, or add a rule that makes it decoration.";
-    ScriptError = "script-error", Error, "Mend that line of the script.";
-    DamagedRecording = "damaged-recording", Warning, "Save what is left with `run RECORDING --save RECORDING`, or record it again.";
-    NeedsGame = "needs-game", Warning, "Give --live or --game.";
-
-    // Their messages hold whatever remedy there is.
-    BadField = "bad-field", Error;
-    BadOption = "bad-option", Error;
-    BadRecording = "bad-recording", Error;
-    BadBundle = "bad-bundle", Error;
-    BadScript = "bad-script", Error;
-    BadSetting = "bad-setting", Error;
-    BadSettingsFile = "bad-settings-file", Error;
-    BadSyntax = "bad-syntax", Error;
-    BadTileData = "bad-tile-data", Error;
-    BadTrace = "bad-trace", Error;
-    Box2dFailed = "box2d-failed", Error;
-    Box2dScale = "box2d-scale", Error;
-    GameCrashed = "game-crashed", Error;
-    GameFloods = "game-floods", Error;
-    GameHangs = "game-hangs", Error;
-    GameNonsense = "game-nonsense", Error;
-    GameRefuses = "game-refuses", Error;
-    GameUnmoved = "game-unmoved", Error;
-    GameUnrepeatable = "game-unrepeatable", Error;
-    GameUnstarted = "game-unstarted", Error;
-    Internal = "internal", Error;
-    NewerVersion = "newer-version", Error;
-    NoWindow = "no-window", Error;
-    OldGodot = "old-godot", Error;
-    OverLimit = "over-limit", Error;
-    ProtectedFile = "protected-file", Error;
-    SceneCycle = "scene-cycle", Error;
-    TemplateCycle = "template-cycle", Error;
-    UnreadableFile = "unreadable-file", Error;
-    UnwritableFile = "unwritable-file", Error;
-    WrongFileKind = "wrong-file-kind", Error;
-    Divergence = "divergence", Error;
-    Embed = "embed", Error;
-    Tunnel = "tunnel", Error;
-    Snag = "snag", Error;
-    Pop = "pop", Error;
-    Jitter = "jitter", Error;
-    LeftBehind = "left-behind", Error;
-    Sink = "sink", Error;
-    LostFloor = "lost-floor", Error;
-    OutOfLevel = "out-of-level", Error;
-    Stuck = "stuck", Error;
-    NoWatcher = "no-watcher", Warning;
-    TraceCutShort = "trace-cut-short", Warning;
-    TraceGap = "trace-gap", Warning;
-    TraceKeys = "trace-keys", Warning;
-    TraceMisplaced = "trace-misplaced", Warning;
-    TraceUnits = "trace-units", Warning;
-    TracePrints = "trace-prints", Note;
-    Cancelled = "cancelled", Note;
-    ReadOnlyTrace = "read-only-trace", Note;
+    "A level as it is drawn" {
+        UnmarkedTile = "unmarked-tile", Warning, "A tile with no collider breaks or carries on a floor, or has the same picture as a solid one.",
+            "Mark the tile as its neighbours are marked, or add a rule that says it is decoration.";
+        InvisibleWall = "invisible-wall", Warning, "A solid has nothing drawn on it. The map's edge, and a level with little art, are left alone.",
+            "Remove the collider, or draw something there.";
+        OversizedArt = "oversized-art", Warning, "A solid's picture is about twice its collider.",
+            "Give the tile a collision shape that covers what is drawn.";
+        MisspeltProperty = "misspelt-property", Warning, "A property or a class is one slip from a known mark.",
+            "Correct the spelling in {editor}.";
+        MistypedProperty = "mistyped-property", Warning, "A flag is neither true nor false, or is text among bools.",
+            "Make it a bool in {editor}.";
+        MisplacedFlag = "misplaced-flag", Warning, "A mark such as `solid` is on a tileset itself, where it marks no tile.",
+            "Select the tiles in {editor} and set it on them, or add a rule for the whole tileset.";
+        BadProperty = "bad-property", Warning, "A property has a value that cannot be used.",
+            "Correct the value in {editor}.";
+        BadSlope = "bad-slope", Warning, "A slope's heights cannot be read.",
+            "Correct the slope's heights in {editor}, or give them in a rule.";
+        SpawnInSolid = "spawn-in-solid", Warning, "The body has no room at its spawn.",
+            "Move the spawn into the open, or make the body smaller.";
+        SpawnOverPit = "spawn-over-pit", Warning, "The body falls from its spawn out of the level, or onto a hazard.",
+            "Move the spawn over ground.";
+        SpawnLifted = "spawn-lifted", Note, "The spawn is sunk in the ground, so the body starts clear of it.",
+            "Move the spawn up, so that it stands on the ground.";
+        NoSpawn = "no-spawn", Note, "Nothing says where the player starts, so it starts on free ground near the left.",
+            "Add an object named `player`.";
+        NarrowGap = "narrow-gap", Warning, "A passage is from 60% up to just under the body's size.",
+            "Widen it if it is meant as a way through, or close it.";
+        ExactFit = "exact-fit", Warning, "A hole is so nearly the body's width that it walks over.",
+            "Make the body narrower or the hole wider, if it is meant as a way down.";
+        HiddenCollision = "hidden-collision", Warning, "A layer collides and is not drawn.",
+            "Show the layer, or add a rule that makes it decoration if it is a leftover.";
+        CollisionOffset = "collision-offset", Warning, "A colliding layer is drawn away from the grid.",
+            "Set the layer's offset to 0, unless your game applies it to collision too.";
+        CollisionParallax = "collision-parallax", Warning, "A colliding layer scrolls at another speed than its colliders.",
+            "Set the layer's parallax factor to 1.";
+        OffGrid = "off-grid", Warning, "A rectangle misses its neighbour by up to 2 px, and leaves a lip or a crack.",
+            "Snap the object to the grid or to its neighbour.";
+        RoomsOverlap = "rooms-overlap", Warning, "Two rooms of a world cover one place, and both collide there.",
+            "Move one of the rooms, or open each alone with --level.";
+    }
+    "What collides" {
+        NoCollision = "no-collision", Warning, "Nothing is solid.",
+            "Add a rule that says what the ground is.";
+        GuessedCollision = "guessed-collision", Warning, "What collides was worked out from names and from how the level lies. It is a warning where the evidence is weak.",
+            "Open the level in the window and confirm what collides, once for the project, or add rules that say it.";
+        UnusedCollision = "unused-collision", Note, "Something has a collision shape or mark, and no rule gives it a collider.",
+            "Add a rule for it if your game makes it collide.";
+        IdleRule = "idle-rule", Warning, "A rule of yours matches nothing here.",
+            "Correct or remove the rule.";
+        IgnoredShape = "ignored-shape", Warning, "The engine in force cannot take a shape.",
+            "Redraw it with rectangles and slopes, or set solver=box2d.";
+        IgnoredDynamic = "ignored-dynamic", Note, "The engine in force holds a dynamic object still.",
+            "Set solver=box2d.";
+        PointCollider = "point-collider", Note, "A point is on a colliding layer.",
+            "Give it a size if it should collide.";
+        DegenerateShape = "degenerate-shape", Warning, "A shape has no area.",
+            "Redraw or delete the shape.";
+        UnreadMechanism = "unread-mechanism", Warning, "Something seems to move or act, and is held still.",
+            "Right-click it in the window and say what it does, or add a rule that gives its values.";
+        GuessedMechanism = "guessed-mechanism", Note, "A mechanism works on an assumption, which the message states.",
+            "Add a rule that gives its values, if your game has others.";
+        BrokenLink = "broken-link", Warning, "A path, a destination or a key is not there.",
+            "Correct the name in {editor}, or in the rule.";
+        LinkLeavesLevel = "link-leaves-level", Note, "A door leads to a level that is not open.",
+            "Open the world that holds both levels, to go through it.";
+    }
+    "Mistakes in a Godot scene" {
+        MaskMissesGround = "mask-misses-ground", Error, "The player's mask meets no ground, so it falls through.",
+            "Tick the ground's layer in the player's mask, in {editor}.";
+        MaskMissesPlayer = "mask-misses-player", Warning, "A pickup, an exit or a hazard cannot see the player's layer.",
+            "Tick the player's layer in the area's mask, in {editor}.";
+        DeadSignal = "dead-signal", Warning, "A connected signal never comes, as with `monitoring` off.",
+            "Turn that on in {editor}, or remove the connection.";
+        NoShape = "no-shape", Warning, "A body or an area has no shape.",
+            "Give it a shape in {editor}, or delete it.";
+        StrayShape = "stray-shape", Warning, "A shape is not the direct child of a body or an area.",
+            "Move the shape under its body in {editor}, or delete it.";
+        BrokenPolygon = "broken-polygon", Warning, "Godot cannot decompose an outline, so it does not collide.",
+            "Redraw the outline in {editor}, so that it never meets itself.";
+        ConcavePoints = "concave-points", Warning, "A convex shape has concave points.",
+            "Give those points to a CollisionPolygon2D in {editor}.";
+        UnsupportedScale = "unsupported-scale", Warning, "A round or turned shape is scaled unevenly, or a rigid body at all.",
+            "Size the shape by its own handles in {editor}, and leave every scale at 1.";
+        LiftLeavesCollision = "lift-leaves-collision", Warning, "An `AnimatableBody2D` under a moving parent leaves its collision behind.",
+            "Turn off Sync to Physics in {editor}.";
+        StaticLift = "static-lift", Warning, "A `StaticBody2D` is moved sideways, and so carries nobody.",
+            "Change its type to AnimatableBody2D in {editor}.";
+        TileLip = "tile-lip", Warning, "Tile polygons leave a lip or a crack of under a pixel, which stops a box dead.",
+            "Snap the polygons' corners to whole pixels in {editor}'s tile set.";
+        ShortSnap = "short-snap", Warning, "The player hops down a slope at its run speed.",
+            "Raise the player's floor_snap_length in {editor}.";
+    }
+    "What a Godot scene's files cannot tell" {
+        NoPlayer = "no-player", Note, "No player was found, so the body has a default size.",
+            "Set body_width and body_height, and give the player's scene a name with `player` in it.";
+        RoughPlayer = "rough-player", Note, "The player is taken as a `CharacterBody2D` box, and is something else.",
+            "Nothing, unless the exact outline matters.";
+        UnreadMovement = "unread-movement", Note, "A script moves the player in a way that was not understood.",
+            "Set it in the settings, or fit a log of the game with `compare`.";
+        ScriptedCollision = "scripted-collision", Warning, "A script sizes or switches a body, which is taken as the scene stores it.",
+            "Compare the level with the running game, and add a rule where they differ.";
+        UnmodelledPhysics = "unmodelled-physics", Warning, "A physics property that the model lacks is not at its default.",
+            "Run your game, with --live or Run my game, for an answer that has it.";
+    }
+    "Settings that do not suit the level" {
+        TooFast = "too-fast", Warning, "`max_speed` × `dt_cap` is more than the thinnest wall, and `sweep` is off.",
+            "Set sweep=true, or lower max_speed or dt_cap.";
+        BodyTooLarge = "body-too-large", Warning, "A solid fits between the body's corner probes.",
+            "Set edge_probes=every-cell, or make the body smaller.";
+        ToleranceLost = "tolerance-lost", Warning, "The level reaches so far that the tolerance is lost to rounding.",
+            "Set far_edge=exact, or raise the tolerance.";
+        FramesSkipped = "frames-skipped", Warning, "Every frame is longer than the cap.",
+            "Raise dt_cap or the rate, or set dt_policy=substep.";
+    }
+    "Box2D" {
+        Box2dSelfCrossing = "box2d-self-crossing", Warning, "An outline crosses itself.",
+            "Redraw the outline so that it does not cross itself.";
+        Box2dTooSmall = "box2d-too-small", Warning, "A shape is thinner than about 2 cm.",
+            "Enlarge the shape, or lower pixels_per_metre.";
+        Box2dTooFar = "box2d-too-far", Warning, "A shape is over 80 km from the origin.",
+            "Move the shape nearer the origin, or raise pixels_per_metre.";
+        Box2dSpeedLimit = "box2d-speed-limit", Warning, "A running jump is faster than Box2D's 400 m/s.",
+            "Raise pixels_per_metre, here and in your game.";
+        Box2dStatic = "box2d-static", Warning, "A line cannot be dynamic.",
+            "Draw it as a filled shape if it should move.";
+        Box2dApproximated = "box2d-approximated", Note, "A curve became a polygon.",
+            "Draw it as a polygon if the exact outline matters.";
+        Box2dSplit = "box2d-split", Note, "A polygon was split into convex pieces.",
+            "Nothing, unless your game passes the polygon to Box2D whole.";
+        Box2dLineSensor = "box2d-line-sensor", Note, "A line cannot be a sensor.",
+            "Draw the sensor as an area.";
+        Box2dRefused = "box2d-refused", Warning, "Box2D cannot take a shape.",
+            "Redraw or delete the shape.";
+        Box2dFailed = "box2d-failed", Error, "Box2D could not build or step the world.";
+        Box2dScale = "box2d-scale", Error, "The level does not fit Box2D at this `pixels_per_metre`.";
+    }
+    "Glitches" {
+        Embed = "embed", Error, "The player ends a frame inside a solid.";
+        Tunnel = "tunnel", Error, "The player passed through a solid, or fell through a one-way top.";
+        Snag = "snag", Error, "The player was stopped at a seam or a lip, with no wall in its way.";
+        Pop = "pop", Error, "The player went further than it meant to, or backwards.";
+        Jitter = "jitter", Error, "Under the same keys, the player keeps turning back.";
+        LeftBehind = "left-behind", Error, "A lift went down, and left its rider in the air.";
+        Sink = "sink", Error, "A lift came up through its rider's feet.";
+        LostFloor = "lost-floor", Error, "Running downhill, the player leaves the slope.";
+        OutOfLevel = "out-of-level", Error, "The player fell out, and 10 s later your game had done nothing.";
+        Stuck = "stuck", Error, "12 s of trying do not get the player away, and its life does not end.";
+    }
+    "Routes and recordings" {
+        NoRoute = "no-route", Error, "No way to an exit or a target was found. The message says how far the search went.",
+            "Open the level and turn on Reach, to see how far the body gets.";
+        RouteNeedsGlitch = "route-needs-glitch", Error, "The only way that was found goes through a glitch.",
+            "Open the level and ask for a route there, to see where it cheats.";
+        RouteChanged = "route-changed", Warning, "A target's stored keys no longer get there, and others do.",
+            "Put the new inputs in the settings file.";
+        UnknownTarget = "unknown-target", Error, "A target's map or object is not there.",
+            "Correct the target in the settings file, or remove it.";
+        UnknownSilence = "unknown-code", Warning, "`silence` names a code that does not exist.",
+            "Correct the code in the settings file, or remove it.";
+        MapChanged = "map-changed", Warning, "A recording's map has changed, and its run has not.",
+            "Save the recording again with `run RECORDING --save RECORDING`.";
+        ReplayDiffers = "replay-differs", Error, "A recording no longer replays.",
+            "Undo the change to the map, or record the run again.";
+        DamagedRecording = "damaged-recording", Warning, "A recording is cut short or corrupt, and opens up to there.",
+            "Save what is left with `run RECORDING --save RECORDING`, or record it again.";
+        NeedsGame = "needs-game", Warning, "Only your running game can answer this.",
+            "Give --live or --game.";
+    }
+    "Your game" {
+        ScriptError = "script-error", Error, "A script raised an error. It is only a warning where no key is needed to raise it.",
+            "Mend that line of the script.";
+        MissingInMap = "missing-in-map", Warning, "Your game has ground that its files do not show.",
+            "Add a rule for what is there, unless your game's code makes it.";
+        MissingInGame = "missing-in-game", Warning, "The files show ground that your game does not have.",
+            "Give it collision in your game, or add a rule that makes it decoration.";
+        GameUnstarted = "game-unstarted", Error, "It could not be started, or ended before its first reply.";
+        GameCrashed = "game-crashed", Error, "It ended by itself. In a hunt, this comes with the keys that do it.";
+        GameHangs = "game-hangs", Error, "It gave no reply within `--game-timeout`.";
+        GameFloods = "game-floods", Error, "It printed 32 MB between two replies.";
+        GameNonsense = "game-nonsense", Error, "Its reply breaks the protocol.";
+        GameRefuses = "game-refuses", Error, "It answered with an error.";
+        GameUnmoved = "game-unmoved", Error, "No key moved the player. Try `--start`, `--player` or `--key`.";
+        GameUnrepeatable = "game-unrepeatable", Error, "It played the same keys in two ways. Seed its random numbers and its clock.";
+    }
+    "A game's log" {
+        Divergence = "divergence", Error, "The log and the simulation part.";
+        BadTrace = "bad-trace", Error, "The log cannot be read, or could be read in two ways.";
+        TraceCutShort = "trace-cut-short", Warning, "The log's last row is cut short, and is left out.";
+        TraceGap = "trace-gap", Warning, "The log skips frames, which are not judged.";
+        TraceKeys = "trace-keys", Warning, "The body moves by a key that has no column.";
+        TraceMisplaced = "trace-misplaced", Warning, "The body hardly stands on the map, so the logged point or the direction of y may be another.";
+        TraceUnits = "trace-units", Warning, "The log's units seem to be other than those given.";
+        TracePrints = "trace-prints", Note, "Lines that are no rows were passed over.";
+        ReadOnlyTrace = "read-only-trace", Note, "A log cannot be changed or played on.";
+    }
+    "Files" {
+        MissingImage = "missing-image", Warning, "A picture is not there, and a placeholder is drawn.",
+            "Restore the image, or correct its path in {editor}.";
+        MissingTileset = "missing-tileset", Warning, "A tileset is not there.",
+            "Restore the tileset, or correct its path in {editor}.";
+        MissingTemplate = "missing-template", Warning, "A template is not there.",
+            "Restore the template, or correct its path in {editor}.";
+        MissingFile = "missing-file", Warning, "A file that the level refers to is not there.",
+            "Restore the file, or correct its path in {editor}.";
+        BrokenFile = "broken-file", Warning, "A file that the level refers to cannot be read.",
+            "Restore the file, or save it again.";
+        UnshownImage = "unshown-image", Note, "A picture is of a kind that is not drawn.",
+            "Nothing: only the picture differs.";
+        UnportablePath = "unportable-path", Warning, "A path has backslashes or the wrong case, so it fails on another system or once exported.",
+            "Write the path with `/` and the file's own letter case.";
+        StaleTileset = "stale-tileset", Warning, "A tileset does not match its picture.",
+            "Open the tileset in {editor} and save it again.";
+        UnknownTile = "unknown-tile", Warning, "A cell names a tile that no tileset has.",
+            "Open the map in {editor}, and replace the tiles that it marks as invalid.";
+        UnknownLayerType = "unknown-layer-type", Warning, "A layer of an unknown type is left out.",
+            "Nothing, unless the layer should collide.";
+        BlendMode = "blend-mode", Warning, "A blend mode is drawn as normal.",
+            "Nothing: only the picture differs.";
+        BadValue = "bad-value", Warning, "A value cannot be read, and its default is used.",
+            "Correct the value in {editor}, and save the file again.";
+        BadEncoding = "bad-encoding", Warning, "Some bytes are not valid text.",
+            "Save the file as UTF-8.";
+        LostNode = "lost-node", Warning, "A scene changes a node that is no longer there.",
+            "Open the scene in {editor}, and save it again.";
+        SeveralLevels = "several-levels", Note, "The file has several levels, and the first was opened.",
+            "Choose another with --level.";
+        SeveralProjects = "several-projects", Warning, "Several of the editor's project files could apply.",
+            "Choose one with --project.";
+        NotOrthogonal = "not-orthogonal", Error, "The map is isometric, staggered or hexagonal.",
+            "Nothing: only orthogonal maps are checked.";
+        NotALevel = "not-a-level", Note, "The map holds Automapping rules.",
+            "Nothing: it is not checked.";
+        OldGodot = "old-godot", Error, "The scene is from Godot 3, or is binary.";
+        SceneCycle = "scene-cycle", Error, "A scene is an instance of itself.";
+        TemplateCycle = "template-cycle", Error, "A template refers to itself.";
+        BadSyntax = "bad-syntax", Error, "A file is not well formed.";
+        BadField = "bad-field", Error, "A field is missing, or of the wrong kind.";
+        BadTileData = "bad-tile-data", Error, "A layer's tiles cannot be decoded.";
+        BadRecording = "bad-recording", Error, "A recording cannot be read.";
+        BadBundle = "bad-bundle", Error, "A bundle cannot be read.";
+        BadSettingsFile = "bad-settings-file", Error, "`tileprobe.json` cannot be read.";
+        NewerVersion = "newer-version", Error, "A later release made the file.";
+        WrongFileKind = "wrong-file-kind", Error, "The file is not of the kind that is needed.";
+        UnreadableFile = "unreadable-file", Error, "A file cannot be opened.";
+        UnwritableFile = "unwritable-file", Error, "A file cannot be written.";
+        ProtectedFile = "protected-file", Error, "An output would replace a file that is not an earlier output.";
+        OverLimit = "over-limit", Error, "Something is past a stated limit.";
+    }
+    "Using tileprobe" {
+        BadOption = "bad-option", Error, "An option cannot be used like this.";
+        BadScript = "bad-script", Error, "An input script cannot be read.";
+        BadSetting = "bad-setting", Error, "A setting or its value is not known.";
+        NoWindow = "no-window", Error, "The window cannot be opened.";
+        NoWatcher = "no-watcher", Warning, "Files cannot be watched, so a save does not reload the level.";
+        Cancelled = "cancelled", Note, "The work was stopped.";
+        Internal = "internal", Error, "A fault in tileprobe.";
+    }
 }
 
 impl Code {
@@ -242,27 +365,5 @@ impl Code {
     /// These do not matter to a run that starts somewhere else.
     pub(crate) fn is_about_the_spawn(self) -> bool {
         matches!(self, Self::SpawnInSolid | Self::SpawnOverPit | Self::SpawnLifted | Self::NoSpawn)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Code;
-
-    #[test]
-    fn the_manual_lists_each_code_that_has_a_remedy_and_no_code_that_does_not_exist() {
-        let manual = include_str!("../../docs/checks.md");
-        for code in Code::ALL.iter().filter(|code| code.remedy("").is_some()) {
-            assert!(manual.contains(&format!("`{}`", code.name())), "{code:?} is not in the manual");
-        }
-
-        let is_like_a_code = |word: &&str| {
-            word.contains('-')
-                && word.split('-').all(|part| !part.is_empty() && part.chars().all(char::is_alphanumeric))
-        };
-        let tables = manual.lines().filter(|line| line.starts_with('|'));
-        for word in tables.flat_map(|line| line.split('`').skip(1).step_by(2)).filter(is_like_a_code) {
-            assert!(Code::named(word).is_some(), "`{word}` is no code");
-        }
     }
 }

@@ -294,7 +294,8 @@ impl SeenStep<'_> {
         let asked = Vec2::Y * self.motion.intended.y;
         let is_stopped = asked.y.abs() > self.scale && self.body.velocity.y == 0.0;
         let mut contacts = self.facts.contacts.iter().filter(|_| is_stopped);
-        let seam = contacts.find(|contact| contact.normal.y * asked.y.signum() < -0.7)?;
+        // A round body that glances off a corner has a slanted contact.
+        let seam = contacts.find(|contact| contact.normal.y * asked.y.signum() < -0.95)?;
         let world = &self.facts.world;
         let way = self.body.bounds().union(&self.body.bounds().translated(asked)).shrunk(0.05);
         let is_in_the_way = |thing: &Thing| {

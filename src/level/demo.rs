@@ -68,7 +68,7 @@ macro_rules! embedded {
     };
 }
 
-pub(super) fn built_in_files() -> Memory {
+pub(crate) fn built_in_files() -> Memory {
     embedded![
         "demo/meadow.tmj",
         "demo/terrain.tsj",

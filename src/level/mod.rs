@@ -29,7 +29,7 @@ use glam::Vec2;
 
 pub(crate) use answers::{Matter, rules_that_state};
 pub(crate) use build::Rulings;
-pub(crate) use demo::{DEMOS, Demo};
+pub(crate) use demo::{DEMOS, Demo, built_in_files};
 pub(crate) use effect::RuleEffect;
 pub(crate) use map_file::MapFile;
 pub(crate) use measured::Measured;

@@ -1,5 +1,6 @@
 //! Checking files and folders: lints, recordings, exits, and the targets that the settings file lists.
 
+use super::sample::with_the_sample_unpacked;
 use super::game_runs::needs_the_game;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -58,7 +59,7 @@ pub(crate) fn check(
     let mut report = Report::default();
     let mut to_check = BTreeMap::new();
     for path in paths {
-        for item in gather(path, options, &mut report.of_no_level.findings)? {
+        for item in gather(&with_the_sample_unpacked(path)?, options, &mut report.of_no_level.findings)? {
             to_check.entry((item.address.file.clone(), item.address.name.clone())).or_insert(item);
         }
     }

@@ -95,6 +95,7 @@ pub(crate) fn open(path: &Path, options: &Options) -> Result<Opened> {
 
 pub(crate) fn open_in_stages(path: &Path, options: &Options, progress: &Progress) -> Result<Opened> {
     progress.begin("Reading the map", None);
+    let path = &super::sample::with_the_sample_unpacked(path)?;
     if let Some(name) = path.to_str().and_then(|path| path.strip_prefix("gallery:")) {
         let known = || GALLERY.iter().map(|exhibit| exhibit.name);
         let unknown = || Diagnostic::new(Code::UnreadableFile, unknown_word("exhibit", name, known()));

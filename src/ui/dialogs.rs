@@ -179,12 +179,11 @@ impl PathDialog {
 /// A path as people paste it: in quotes, as a `file://` address, or from their home folder.
 fn typed_path(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);
-    if let Some(path) = url::Url::parse(text)
-        .ok()
-        .filter(|url| url.scheme() == "file")
-        .and_then(|url| url.to_file_path().ok())
-    {
-        return path;
+    if let Some(address) = text.strip_prefix("file://") {
+        let path = address.strip_prefix("localhost").unwrap_or(address);
+        // A drive's letter has a slash before it.
+        let path = if cfg!(windows) { path.trim_start_matches('/') } else { path };
+        return percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned().into();
     }
     text.strip_prefix("~/")
         .zip(std::env::home_dir())

@@ -16,7 +16,7 @@ use crate::diagnostic::{Severity, counted};
 use crate::engine;
 use crate::level::DEMOS;
 use crate::physics::Settings;
-use crate::project::{GALLERY, PlayFolder};
+use crate::project::{GALLERY, PlayFolder, SAMPLE_GAME};
 
 /// `collapsed` has a pane of each group that is collapsed.
 pub(super) fn show(
@@ -177,6 +177,9 @@ fn file_menu(ui: &mut Ui, pass: &mut Pass<'_>) {
         });
     });
     ui.menu_button("Open a demo", |ui| {
+        if ui.button("Dash (a Godot game with a bug to find)").clicked() {
+            pass.requests.push(Request::Open(SAMPLE_GAME.into()));
+        }
         for demo in DEMOS {
             if demo.title.is_some_and(|title| ui.button(title).clicked()) {
                 pass.requests.push(Request::Open(demo.address().into()));

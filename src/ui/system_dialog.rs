@@ -89,13 +89,10 @@ impl SystemDialog {
 /// `rfd` asks the desktop portal and then `zenity`, and where there is neither it answers as if the user had cancelled.
 #[cfg(target_os = "linux")]
 fn desktop_has_a_dialog() -> bool {
-    let ask_the_portal = async {
-        let bus = zbus::Connection::session().await?;
-        let name = "org.freedesktop.portal.Desktop";
-        let chooser = "org.freedesktop.portal.FileChooser";
-        let portal = zbus::Proxy::new(&bus, name, "/org/freedesktop/portal/desktop", chooser).await?;
-        portal.get_property::<u32>("version").await
-    };
-    pollster::block_on(ask_the_portal).is_ok()
-        || std::process::Command::new("zenity").arg("--version").output().is_ok()
+    use std::process::Command;
+
+    let mut ask_the_portal = Command::new("dbus-send");
+    ask_the_portal.args(["--print-reply", "--dest=org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"]);
+    ask_the_portal.args(["org.freedesktop.DBus.Properties.Get", "string:org.freedesktop.portal.FileChooser", "string:version"]);
+    ask_the_portal.output().is_ok_and(|answer| answer.status.success()) || which::which("zenity").is_ok()
 }

@@ -89,6 +89,7 @@ impl App {
         };
         let known = self.levels.as_ref().map(|list| (list.catalogue().clone(), list.rows.options.clone()));
         self.start_loading(name, Cause::Open(path.clone()), game, move |progress| {
+            let path = project::with_the_sample_unpacked(&path)?;
             let (opened, neighbours) = open_with_neighbours(&path, options, known, progress)?;
             progress.begin("Replaying", None);
             let finding = opened.verify()?.fault;

@@ -62,7 +62,8 @@ fn problem_card(ui: &mut Ui, pass: &mut Pass<'_>, problem: &Finding, is_silenced
                 ))
                 .small()
                 .color(color),
-            );
+            )
+            .on_hover_text(prose(diagnostic.kind.meaning()));
             ui.label(prose(&capitalized(&diagnostic.message)));
             let file = diagnostic
                 .file

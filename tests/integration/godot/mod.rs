@@ -61,6 +61,8 @@ fn a_scripts_error_is_a_finding_with_its_line_and_its_keys() {
     let run = on_case("run", "script_error", &["--inputs", "30 left"], &[]);
     assert!(run.status == 1 && run.err.contains("cases/script_error.gd:8"), "{}", run.err);
     on_case("run", "script_error", &["--inputs", "30 right"], &[]).succeeded();
+    let in_a_hook = on_case("run", "script_error", &["--inputs", "3 key:F13"], &[]);
+    assert!(in_a_hook.err.contains("cases/script_error.gd:10"), "{}", in_a_hook.err);
 
     let found = findings_of(on_case("hunt", "script_error", &["--json", "--trials", "60"], &[]));
     assert_eq!((found.len(), &found[0]["code"]), (1, &json!("script-error")));
