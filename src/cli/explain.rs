@@ -24,7 +24,8 @@ pub(super) fn explain(name: Option<&str>) -> Result<()> {
 }
 
 fn page_of(code: Code) -> String {
-    let mut page = format!("{}[{}]: {}\n\n{}\n", usual_severity(code), code.name(), code.topic(), code.meaning());
+    let mut page =
+        format!("{}[{}]: {}\n\n{}\n", usual_severity(code), code.name(), code.topic(), code.meaning());
     if let Some(remedy) = code.remedy(ANY_EDITOR) {
         page += &format!("\nWhat to do: {remedy}\n");
         page += &format!("If it is meant, add \"silence\": [\"{}\"] to tileprobe.json.\n", code.name());

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostic, short, short_pair};
 use crate::geom::Aabb;
+use crate::live::FrameFacts;
 use crate::physics::{Body, Happening, Keys};
 use crate::sim::Script;
 
@@ -36,7 +37,11 @@ pub(crate) fn could_be_a_trap(covered: &Aabb, body: &Body) -> bool {
 
 impl DeadEnd {
     /// `bodies` are the player after each frame of the script. It is stuck only if that ends with [`escape_attempt`].
-    pub(crate) fn of(script: &Script, bodies: &[Body]) -> Option<Self> {
+    /// A game whose physics is not running in the last frame has paused, as at a game over, and so has dealt with it.
+    pub(crate) fn of(script: &Script, bodies: &[Body], last: Option<&FrameFacts>) -> Option<Self> {
+        if last.is_some_and(|facts| facts.is_idle) {
+            return None;
+        }
         let dt = script.stretches().last()?.1.dt;
         let last = |frames: usize| {
             let tail = &bodies[bodies.len().checked_sub(frames)?..];

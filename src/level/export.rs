@@ -1,4 +1,4 @@
-//! The Box2D bodies as JSON in metres with y up, for a game to load. `docs/box2d.md` describes the fields.
+//! The Box2D bodies as JSON in metres with y up, for a game to load. `docs/outputs.md` describes the fields.
 
 use glam::Vec2;
 use serde::Serialize;

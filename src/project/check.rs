@@ -1,7 +1,7 @@
 //! Checking files and folders: lints, recordings, exits, and the targets that the settings file lists.
 
-use super::sample::with_the_sample_unpacked;
 use super::game_runs::needs_the_game;
+use super::sample::with_the_sample_unpacked;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 

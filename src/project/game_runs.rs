@@ -49,7 +49,9 @@ pub(crate) fn recording_of_a_stretch(
 
 fn dead_end_in(run: &Run, take: &Take) -> Option<DeadEnd> {
     let frames = 1..=run.last().min(take.script.frames());
-    DeadEnd::of(&take.script, &frames.map(|frame| run.bodies(frame)[0]).collect::<Vec<_>>())
+    let last_facts = run.facts(*frames.end());
+    let bodies: Vec<_> = frames.map(|frame| run.bodies(frame)[0]).collect();
+    DeadEnd::of(&take.script, &bodies, last_facts.as_deref())
 }
 
 fn code_of(episode: Option<Episode>) -> Option<Code> {

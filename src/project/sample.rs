@@ -16,7 +16,16 @@ use crate::testing::user_folder as data_dir;
 pub(crate) const SAMPLE_GAME: &str = "demo:dash";
 const LEVEL: &str = "levels/foothills.tscn";
 const OF_THE_RIDGE: [&str; 10] = [
-    LEVEL, "level.tscn", "player.tscn", "gem.tscn", "spikes.tscn", "flag.tscn", "terrain.tres", "terrain.png", "props.png", "mountains.png",
+    LEVEL,
+    "level.tscn",
+    "player.tscn",
+    "gem.tscn",
+    "spikes.tscn",
+    "flag.tscn",
+    "terrain.tres",
+    "terrain.png",
+    "props.png",
+    "mountains.png",
 ];
 const ITS_OWN: [(&str, &[u8]); 2] = [
     ("player.gd", include_bytes!("../../assets/demo/dash/player.gd")),
@@ -28,7 +37,8 @@ pub(crate) fn with_the_sample_unpacked(path: &Path) -> Result<PathBuf> {
     if path != Path::new(SAMPLE_GAME) {
         return Ok(path.to_owned());
     }
-    let no_folder = || Diagnostic::new(Code::UnwritableFile, "this user has no data folder to unpack the demo in");
+    let no_folder =
+        || Diagnostic::new(Code::UnwritableFile, "this user has no data folder to unpack the demo in");
     let folder = data_dir().ok_or_else(no_folder)?.join("tileprobe").join("dash-demo");
     std::fs::create_dir_all(folder.join("levels"))
         .map_err(|error| Diagnostic::new(Code::UnwritableFile, error.to_string()).in_file(&folder))?;

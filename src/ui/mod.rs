@@ -68,12 +68,6 @@ pub(crate) fn open_window(file: Option<PathBuf>, options: Options) -> Result<()>
         .with_drag_and_drop(true);
     // Dithering would speckle flat pixel art.
     let native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    #[cfg(not(target_os = "linux"))]
-    let native = {
-        let mut native = native;
-        native.wgpu_options.surface = eframe::egui_wgpu::SurfaceConfig::LOW_LATENCY;
-        native
-    };
     let outcome = eframe::run_native(
         "tileprobe",
         native,
@@ -93,7 +87,7 @@ pub(crate) fn open_window(file: Option<PathBuf>, options: Options) -> Result<()>
     outcome.map_err(|error| {
         let remedy = match error {
             eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => "It needs a desktop: on Linux, start it from one with X11 or XWayland, use `ssh -X`, or install `xvfb` and use `xvfb-run`",
-            _ => "It needs a graphics driver; on Debian, `libgl1-mesa-dri` gives a software one",
+            _ => "It needs an OpenGL driver; on Debian, `libgl1-mesa-dri` gives a software one",
         };
         Diagnostic::new(Code::NoWindow, format!("cannot open the window. {remedy}. Every command, such as `check` and `run`, works without one.\nThe cause: {error}"))
     })

@@ -92,7 +92,15 @@ fn desktop_has_a_dialog() -> bool {
     use std::process::Command;
 
     let mut ask_the_portal = Command::new("dbus-send");
-    ask_the_portal.args(["--print-reply", "--dest=org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"]);
-    ask_the_portal.args(["org.freedesktop.DBus.Properties.Get", "string:org.freedesktop.portal.FileChooser", "string:version"]);
+    ask_the_portal.args([
+        "--print-reply",
+        "--dest=org.freedesktop.portal.Desktop",
+        "/org/freedesktop/portal/desktop",
+    ]);
+    ask_the_portal.args([
+        "org.freedesktop.DBus.Properties.Get",
+        "string:org.freedesktop.portal.FileChooser",
+        "string:version",
+    ]);
     ask_the_portal.output().is_ok_and(|answer| answer.status.success()) || which::which("zenity").is_ok()
 }

@@ -1,4 +1,4 @@
-//! A game's side of `tileprobe export`: a Box2D world built from that file alone, as `docs/box2d.md` describes.
+//! A game's side of `tileprobe export`: a Box2D world built from that file alone, as `docs/outputs.md` describes.
 
 use boxdd::prelude::*;
 use serde_json::Value;

@@ -28,7 +28,7 @@ struct UneditedGame {
     folder: tempfile::TempDir,
 }
 
-fn engines() -> PathBuf {
+pub(crate) fn engines() -> PathBuf {
     std::env::var_os("TILEPROBE_ENGINES").expect("TILEPROBE_ENGINES is set").into()
 }
 

@@ -16,7 +16,11 @@ fn row_of(setting: &Setting) -> String {
 fn title_of(setting: &Setting) -> String {
     let users = Solver::ALL.iter().filter(|solver| crate::engine::uses(**solver, setting.key));
     let users: Vec<String> = users.map(|solver| format!("`{}`", solver.word())).collect();
-    if users.len() < Solver::ALL.len() { format!("Under {}", users.join(", ")) } else { "Under every engine".to_owned() }
+    if users.len() < Solver::ALL.len() {
+        format!("Under {}", users.join(", "))
+    } else {
+        "Under every engine".to_owned()
+    }
 }
 
 #[test]
@@ -29,6 +33,7 @@ fn the_manual_has_every_setting_as_declared() {
             None => sections.push((title, row_of(setting))),
         }
     }
-    let page: String = sections.iter().map(|(title, rows)| format!("## {title}\n\n{HEADER}{rows}\n")).collect();
+    let page: String =
+        sections.iter().map(|(title, rows)| format!("## {title}\n\n{HEADER}{rows}\n")).collect();
     crate::testing::hold_page_to("docs/settings.md", &page);
 }

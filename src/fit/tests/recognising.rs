@@ -71,7 +71,7 @@ fn the_real_engines_are_named_from_their_logs() {
 }
 
 #[test]
-#[ignore = "slow: it holds the figures in docs/traces.md"]
+#[ignore = "slow: it holds the figures in docs/accuracy.md"]
 fn nearly_every_recorded_run_is_recognised() {
     let right_in = |preset: &str, file: &str| {
         let is_right = |case: &&crate::testing::Recorded| {

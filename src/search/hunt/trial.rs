@@ -154,11 +154,13 @@ impl Trial {
     ) -> Result<(Option<DeadEnd>, Vec<Body>)> {
         let take = self.to_the_end(code, arena).take(arena);
         let mut bodies = vec![Body { position: self.start, ..arena.player() }];
+        let mut last_facts = None;
         take.play(&arena.source, |simulation, _| {
             bodies.push(*simulation.player());
+            last_facts.clone_from(&simulation.world().facts);
             Ok(true)
         })?;
-        let dead_end = DeadEnd::of(&take.script, &bodies[1..]);
+        let dead_end = DeadEnd::of(&take.script, &bodies[1..], last_facts.as_deref());
         bodies.truncate(self.inputs.len());
         Ok((dead_end, bodies))
     }

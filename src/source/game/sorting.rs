@@ -118,9 +118,12 @@ impl Sorter<'_> {
         let mut facts = FrameFacts::default();
         facts.world.put(thing.clone());
         let mut bodies = Vec::new();
+        let mut idle_frames = 0;
         for (frame, detail) in frames.iter().zip(details) {
             facts = detail.after(&facts);
-            let is_played = !facts.is_idle && facts.events.is_empty();
+            // A body at rest may go a frame without a test.
+            idle_frames = if facts.is_idle { idle_frames + 1 } else { 0 };
+            let is_played = idle_frames <= FRAMES_AT_REST && facts.events.is_empty();
             let Some(now) = facts.world.get(thing.id).filter(|_| is_played) else { break };
             bodies.push(Aabb::from_min_size(frame.corner - now.bounds.min, frame.size.unwrap_or(size)));
         }

@@ -436,7 +436,7 @@ impl eframe::App for App {
         self.preferences.store(storage);
     }
 
-    fn on_exit(&mut self) {
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         self.await_the_files(Duration::MAX);
         self.shelve_open_work();
         if let Some(document) = &mut self.document {

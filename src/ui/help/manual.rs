@@ -9,9 +9,9 @@ macro_rules! pages {
 
 /// Each with its file's name.
 const PAGES: &[(&str, &str)] = pages!(
-    "jobs" "recording" "window" "sketching" "tuning" "glitches" "search" "searching-a-game" "checks" "rules"
-    "mechanisms" "projects" "godot" "other-engines" "own-game" "live-godot" "traces" "sharing" "commands"
-    "settings" "engines" "tile-solver" "box2d" "files" "protocol" "glossary"
+    "godot" "tiled-and-ldtk" "other-engines" "tile-solver" "see-what-collides" "bad-frame" "tune-a-jump"
+    "try-a-change" "searching" "ci" "sharing" "window" "commands" "settings" "findings" "rules" "files"
+    "outputs" "protocol"
 );
 
 #[derive(Default)]
@@ -56,7 +56,7 @@ impl Manual {
 /// With no pictures, and each table as a list, since the viewer does not wrap a table's cells.
 fn for_the_window(text: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
-    for line in text.lines().filter(|line| !line.starts_with("![")) {
+    for line in text.lines().filter(|line| !line.starts_with("![") && !line.starts_with("<!--")) {
         match line.strip_prefix("| ").and_then(|row| row.strip_suffix(" |")) {
             Some(row) => lines.push(format!("- {}", row.replacen(" | ", " — ", 1).replace(" | ", " · "))),
             None if line.starts_with("|-") => {

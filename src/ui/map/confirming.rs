@@ -2,8 +2,8 @@
 
 use egui::{Align, Color32, ComboBox, Label, Layout, Mesh, Rect, RichText, ScrollArea, Sense, Ui, vec2};
 
-use super::card::{floating_card, on_a_ground, project_folder, save_the_answer};
 use super::Canvas;
+use super::card::{floating_card, on_a_ground, project_folder, save_the_answer};
 use crate::diagnostic::Severity;
 use crate::level::rules::{Role, Rule, RuleEdit, matched};
 use crate::level::{Matter, rules_that_state};

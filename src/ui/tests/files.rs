@@ -204,10 +204,10 @@ fn unsaved_work_is_kept_for_the_next_start() {
     let (folder, map) = project();
     let shelf = || Shelf::new(Some(folder.path().join("shelf")));
     let mut window = Window::with_storage(&map, None, shelf());
-    window.0.state_mut().on_exit();
+    window.0.state_mut().on_exit(None);
     assert!(!Window::with_storage(&map, None, shelf()).shows("Unsaved work"), "looking is not work");
 
-    window.type_into(Role::SpinButton, "Gravity", "500").step_holding(Key::Space, 9).0.state_mut().on_exit();
+    window.type_into(Role::SpinButton, "Gravity", "500").step_holding(Key::Space, 9).0.state_mut().on_exit(None);
     let mut next = Window::with_storage(&map, None, shelf());
     next.click("Restore").wait_for("the work", |app| app.loading.is_none());
     assert_eq!((next.player(), next.session().now().world.settings.gravity), (window.player(), 500.0));

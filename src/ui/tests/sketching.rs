@@ -112,7 +112,7 @@ fn a_sketch_goes_with_a_recording_a_bundle_and_unsaved_work() {
     let shelf = || crate::project::Shelf::new(Some(folder.path().join("shelf")));
     let mut window = Window::with_storage(&map, None, shelf());
     window.click("Not sure").press(Key::Home, 1).click("Brush").click_map(40.0, 8.0);
-    eframe::App::on_exit(window.0.state_mut());
+    eframe::App::on_exit(window.0.state_mut(), None);
     let mut restored = Window::with_storage(&map, None, shelf());
     restored.click("Restore").wait_for("the work", |app| app.loading.is_none());
     let [recording, bundle] = ["a.tileprobe", "a.tileprobe-bundle"].map(|name| folder.path().join(name));

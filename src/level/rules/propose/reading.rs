@@ -261,10 +261,12 @@ impl<'a> Reading<'a> {
     /// A mark's is for every layer but those where it is left out.
     fn rule_of(&self, at: usize) -> (Rank, Rule, String) {
         let claim = &self.claims[at];
-        let alike = self.claims.iter().enumerate().filter(|(_, other)| claim.is_a_mark() && other.rule == claim.rule);
+        let alike =
+            self.claims.iter().enumerate().filter(|(_, other)| claim.is_a_mark() && other.rule == claim.rule);
         let (taken, left_out): (Vec<_>, Vec<_>) = alike.partition(|(other, _)| self.is_taken(*other));
         let is_apart = |name: &&String| !taken.iter().any(|(_, other)| same(&other.survey.layer.name, name));
-        let names: BTreeSet<&String> = left_out.iter().map(|(_, other)| &other.survey.layer.name).filter(is_apart).collect();
+        let names: BTreeSet<&String> =
+            left_out.iter().map(|(_, other)| &other.survey.layer.name).filter(is_apart).collect();
         let mut why = self.reason_for(taken.first().map_or(at, |(first, _)| *first));
         if !names.is_empty() {
             why += " Layers that are only art are left out.";
