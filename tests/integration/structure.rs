@@ -110,7 +110,7 @@ fn modules() -> BTreeMap<ItemPath, Module> {
         let path: ItemPath = parts.filter(|part| part != "mod").collect();
         let is_product =
             !path.iter().any(|part| ["tests", "testing", "lib", "main"].contains(&part.as_str()));
-        if entry.file_type().is_file() && is_product {
+        if entry.path().extension().is_some_and(|end| end == "rs") && is_product {
             let source = std::fs::read_to_string(entry.path()).unwrap();
             let before_tests = source.split("\nmod tests {").next().unwrap();
             let code = before_tests.lines().filter(|line| !line.trim_start().starts_with("//")).collect();

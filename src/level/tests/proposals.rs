@@ -138,7 +138,7 @@ fn a_shape_alone_is_solid_only_where_nothing_else_marks_the_ground() {
         2
     );
     assert_eq!(counted(&(shaped(0, BOX) + &marked(1, "solid", "true")), &[("tiles", "1,1,2,0")])[0], 1);
-    assert_eq!(counted(&shaped(0, BOX), &[("Platforms", "2,0,0,0"), ("things", "0,1,1,1")])[0], 1);
+    assert_eq!(counted(&shaped(0, BOX), &[("Platforms", "2,2,0,0"), ("things", "0,1,1,1")])[0], 2);
 }
 
 #[test]

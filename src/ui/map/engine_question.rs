@@ -19,7 +19,23 @@ fn unasked_folder(pass: &Pass<'_>) -> Option<String> {
     project_folder(pass).filter(|folder| is_open && !pass.preferences.asked_for_an_engine.contains(folder))
 }
 
+fn say_that_it_must_run(ui: &mut Ui, map_rect: egui::Rect, pass: &Pass<'_>) {
+    if pass.level().file.underlay.is_none() && pass.document.game.is_none() && pass.engine().is_some() {
+        floating_card(ui, map_rect, WIDTH, |ui| {
+            ui.strong("This is a game");
+            hint(
+                ui,
+                "Its level is known once it runs. Click Run my game, or Record to play it from its title screen.",
+            );
+        });
+    }
+}
+
 pub(super) fn show(ui: &mut Ui, map_rect: egui::Rect, pass: &mut Pass<'_>) {
+    // A game is its own engine.
+    if pass.level().file.is_a_game {
+        return say_that_it_must_run(ui, map_rect, pass);
+    }
     let Some(folder) = unasked_folder(pass) else { return };
     let settings = pass.session().now().world.settings;
     let mut is_answered = false;

@@ -129,5 +129,5 @@ fn help_is_grouped_and_has_the_manual_and_the_version() {
     assert!(
         window.press(Key::Escape, 1).click("Help").click("About tileprobe").shows(env!("CARGO_PKG_VERSION"))
     );
-    assert!(window.press(Key::Escape, 1).click("Help").click("Manual").shows("Sketching"));
+    assert!(window.press(Key::Escape, 1).click("Help").click("Manual").shows("Try a change"));
 }

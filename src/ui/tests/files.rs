@@ -207,7 +207,12 @@ fn unsaved_work_is_kept_for_the_next_start() {
     window.0.state_mut().on_exit(None);
     assert!(!Window::with_storage(&map, None, shelf()).shows("Unsaved work"), "looking is not work");
 
-    window.type_into(Role::SpinButton, "Gravity", "500").step_holding(Key::Space, 9).0.state_mut().on_exit(None);
+    window
+        .type_into(Role::SpinButton, "Gravity", "500")
+        .step_holding(Key::Space, 9)
+        .0
+        .state_mut()
+        .on_exit(None);
     let mut next = Window::with_storage(&map, None, shelf());
     next.click("Restore").wait_for("the work", |app| app.loading.is_none());
     assert_eq!((next.player(), next.session().now().world.settings.gravity), (window.player(), 500.0));

@@ -151,6 +151,10 @@ impl Playtest {
         sights.clone().filter(|sight| holds(sight)).count() as f32 / sights.count().max(fewest) as f32
     }
 
+    pub(super) fn holds_the_spawn(&self, solid: Cover) -> bool {
+        self.share_of(Role::Spawn, |spawn| spawn.beneath & solid != 0) > 0.5
+    }
+
     /// A spawn that is only sunk is lifted out.
     fn share_buried(&self, role: Role, solid: Cover) -> f32 {
         self.share_of(role, |sight| {

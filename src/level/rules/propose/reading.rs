@@ -168,8 +168,9 @@ impl<'a> Reading<'a> {
         let claim = &self.claims[at];
         let objection = self.playtest.objection_to(bit(at)).filter(|_| claim.weight < OUTRIGHT);
         // With several kinds of tile on its one layer, a game may tell them apart in its code.
-        let is_plain =
-            self.solid == bit(at) && (claim.rule.is_specific() || claim.survey.things.len() <= FEW_TILES);
+        let is_of_one_sort = (claim.rule.is_specific() || claim.survey.things.len() <= FEW_TILES);
+        let is_unrivalled = self.claims.len() == 1 || self.playtest.holds_the_spawn(bit(at));
+        let is_plain = self.solid == bit(at) && is_of_one_sort && is_unrivalled;
         Some(match objection {
             Some(objection) => format!("are taken as solid, though they {objection}"),
             None if self.is_of_ledges(at) && claim.survey.is_of_thin_shapes() => return None,
@@ -224,7 +225,7 @@ impl<'a> Reading<'a> {
         let has_a_stopgap = self.solid & cover_where(&self.claims, |at, _| self.weights[at] <= 0.0) != 0;
         // From the lowest layer up, as the map has them.
         let mut order: Vec<usize> = (0..self.claims.len()).collect();
-        order.sort_by_key(|at| surveys.element_offset(self.claims[*at].survey));
+        order.sort_by_key(|at| (surveys.element_offset(self.claims[*at].survey), std::cmp::Reverse(*at)));
         for (at, claim) in order.into_iter().map(|at| (at, &self.claims[at])) {
             proposal.doubts.extend(self.doubt_about(at));
             if has_a_stopgap && self.weights[at] <= 0.0 && !claim.is_a_mark() {
