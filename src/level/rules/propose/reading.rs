@@ -168,7 +168,7 @@ impl<'a> Reading<'a> {
         let claim = &self.claims[at];
         let objection = self.playtest.objection_to(bit(at)).filter(|_| claim.weight < OUTRIGHT);
         // With several kinds of tile on its one layer, a game may tell them apart in its code.
-        let is_of_one_sort = (claim.rule.is_specific() || claim.survey.things.len() <= FEW_TILES);
+        let is_of_one_sort = claim.rule.is_specific() || claim.survey.things.len() <= FEW_TILES;
         let is_unrivalled = self.claims.len() == 1 || self.playtest.holds_the_spawn(bit(at));
         let is_plain = self.solid == bit(at) && is_of_one_sort && is_unrivalled;
         Some(match objection {
