@@ -107,7 +107,7 @@ pub(super) fn opening_lines(reach: &Reach, advice: Option<&Advice>) -> Vec<Strin
 
 pub(super) fn miss_lines(miss: &Miss, advice: &Advice, reach: &Reach) -> Vec<String> {
     // A game's verdict has it already.
-    let closest = miss.closest.filter(|_| !reach.arena.is_played());
+    let closest = if reach.arena.is_played() { None } else { miss.closest };
     let mut lines = Vec::from_iter(closest.map(|closest| format!("closest: {}", closest.in_words())));
     if let Some(proved) = &miss.retuning {
         lines.push(format!("works: {} (--set game.{}={})", proved.in_words(), proved.name, proved.new));

@@ -30,7 +30,9 @@ pub(super) fn bundle(arguments: &BundleArguments) -> Result<()> {
     let outputs = opened.outputs();
     outputs.check(&arguments.output)?;
     report(opened.level.file.diagnostics.iter().chain(&opened.warnings));
-    if let Some((difference, _)) = opened.verify()?.fault.filter(|_| recording.played_in_game.is_none()) {
+    if let Some((difference, _)) = opened.verify()?.fault
+        && recording.played_in_game.is_none()
+    {
         report([&difference
             .with_consequence("the bundle holds the run as it is now")
             .in_file(&arguments.recording)]);

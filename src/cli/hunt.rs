@@ -40,8 +40,8 @@ pub(super) fn hunt(arguments: HuntArguments) -> Result<Status> {
         arena.guides = guides;
         hunt::hunt(&arena, options, progress).map(|hunted| (arena, hunted))
     })?;
-    if let Some(folder) =
-        arguments.save.as_ref().filter(|_| !hunted.catches.is_empty() || !hunted.failures.is_empty())
+    if let Some(folder) = arguments.save.as_ref()
+        && (!hunted.catches.is_empty() || !hunted.failures.is_empty())
     {
         let runs =
             hunted.catches.iter().map(|catch| (catch.kind.key(), &catch.take, catch.diagnosis.what.as_str()));

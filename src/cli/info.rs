@@ -177,7 +177,7 @@ impl Info {
         });
         let tilesets = map.tilesets.iter().map(|set| TilesetInfo {
             name: set.name.clone(),
-            first_gid: set.first_number.filter(|_| set.ids_by_number.is_none()),
+            first_gid: if set.ids_by_number.is_none() { set.first_number } else { None },
             missing: set.is_missing,
         });
         Self {
@@ -222,8 +222,8 @@ impl Info {
             info.settings.set(setting, Some(setting.get(&settings)));
             if level.drawn().is_measured(setting) {
                 info.measured.set(setting, level.drawn().stated.get(setting));
-            } else if let Some(citation) =
-                level.citation_of(setting).filter(|_| opened.take.overrides.get(setting).is_none())
+            } else if let Some(citation) = level.citation_of(setting)
+                && opened.take.overrides.get(setting).is_none()
             {
                 let stated = StatedInfo {
                     value: level.stated.get(setting),

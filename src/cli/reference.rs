@@ -25,7 +25,7 @@ fn row_of(option: &Arg) -> String {
         name += &format!(" {}", if choices.is_empty() { placeholder } else { choices.join("|") });
     }
     let short = option.get_short().map(|letter| format!("`-{letter}`, ")).unwrap_or_default();
-    let default = option.get_default_values().first().filter(|_| option.get_action().takes_values());
+    let default = if option.get_action().takes_values() { option.get_default_values().first() } else { None };
     let default = default.map(|value| format!(" [default: {}]", value.display())).unwrap_or_default();
     format!(
         "| {short}`{}` | {}{default} |\n",

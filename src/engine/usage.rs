@@ -15,7 +15,9 @@ pub(crate) fn uses(solver: Solver, key: &str) -> bool {
 /// Why a setting has no effect under these settings, if it has none.
 pub(crate) fn why_unused(setting: &Setting, settings: &Settings) -> Option<String> {
     let name_of = |solver| super::of(solver).profile().name;
-    if let Some(owner) = owner_of(setting.key).filter(|_| !uses(settings.solver, setting.key)) {
+    if let Some(owner) = owner_of(setting.key)
+        && !uses(settings.solver, setting.key)
+    {
         Some(format!("This is for {}, and {} is running.", name_of(owner), name_of(settings.solver)))
     } else if setting.group == Group::Assists && settings.controller == Controller::Classic {
         Some("The classic controller has no assists.".to_owned())

@@ -51,7 +51,10 @@ impl TraceReport {
     /// Where the recognised engine parts from the game, beyond the first difference.
     fn later_differences(&self, game: &Run) -> Vec<(usize, String)> {
         let is_recognised = self.fit.as_ref().is_some_and(|fit| fit.is_recognised);
-        let Some(explaining) = self.explaining.as_ref().filter(|_| is_recognised) else { return Vec::new() };
+        if !is_recognised {
+            return Vec::new();
+        }
+        let Some(explaining) = self.explaining.as_ref() else { return Vec::new() };
         let is_simulated = self.uses_the_fit;
         let lead =
             if is_simulated { "they part again" } else { "with the settings that fit, they part here" };

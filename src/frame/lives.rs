@@ -142,7 +142,10 @@ impl LifeWatch {
         let deed = facts.events.iter().find(is_final).map(GameEvent::in_words).or(removal).or(put_back);
         let is_told = std::mem::replace(&mut self.is_between_lives, deed.is_some());
         self.is_between_lives |= is_told && facts.is_idle;
-        let deed = deed.filter(|_| !is_told)?;
+        if is_told {
+            return None;
+        }
+        let deed = deed?;
         let ending = match self.recent_area() {
             Some((area, ago_s)) if ago_s < AT_ONCE_S => format!("{deed} as {} fired", quoted(area)),
             Some((area, ago_s)) => {

@@ -108,10 +108,15 @@ impl Breakpoints {
         begun: &[GlitchKind],
     ) -> Option<String> {
         let error = after.facts.and_then(|facts| facts.errors.first());
-        if let Some(error) = error.filter(|_| self.on_error && begun.contains(&GlitchKind::ScriptError)) {
+        if let Some(error) = error
+            && self.on_error
+            && begun.contains(&GlitchKind::ScriptError)
+        {
             return Some(format!("an error at {}", error.script_line()));
         }
-        if let Some(kind) = begun.last().filter(|_| self.on_glitch) {
+        if self.on_glitch
+            && let Some(kind) = begun.last()
+        {
             return Some(format!("glitch: {}", kind.key()));
         }
         let of_a_variable = || self.variable.as_ref()?.hit(before.facts?, after.facts?);

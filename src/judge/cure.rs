@@ -50,7 +50,9 @@ pub(crate) fn diagnose(run: &Run, episodes: &[Episode], episode: &Episode) -> Di
         candidates(&root.glitch, run.input(root.first).dt, &settings).into_iter().filter(works).collect();
     // Of several values for one setting, the first is the mildest.
     cures.dedup_by_key(|cure| cure.key());
-    if let Some((name, _)) = engine::of(settings.solver).profile().last_resort.filter(|_| cures.is_empty()) {
+    if let Some((name, _)) = engine::of(settings.solver).profile().last_resort
+        && cures.is_empty()
+    {
         let preset = Preset::named(name).ok();
         cures.extend(
             preset

@@ -54,7 +54,10 @@ impl DeadEnd {
         let attempt = escape_attempt(dt);
         let earlier = script.frames().checked_sub(attempt.frames())?;
         let has_tried = bodies.len() == script.frames() && script.inputs().skip(earlier).eq(attempt.inputs());
-        let tail = last(attempt.frames()).filter(|_| has_tried)?;
+        if !has_tried {
+            return None;
+        }
+        let tail = last(attempt.frames())?;
         let covered = tail.iter().map(Body::bounds).reduce(|a, b| a.union(&b))?;
         could_be_a_trap(&covered, &tail[0]).then(|| Self::Stuck(covered, tail[0].bounds().size()))
     }

@@ -108,7 +108,7 @@ impl FactMemory {
             Some(step) if body.happened(Happening::Teleported) => {
                 // A marker is often a little too low, but no game means to put its player half inside a wall.
                 let is_deep = |wall: &Witness| wall.size_px > motion.size.max_element() / 2.0;
-                let embed = step.embed().filter(is_deep).filter(|_| self.has_been_clear);
+                let embed = if self.has_been_clear { step.embed().filter(is_deep) } else { None };
                 found.extend(embed.map(|wall| (GlitchKind::Embed, None, wall)));
                 *self = Self { has_been_clear: embed.is_some(), ..Self::default() };
             }
@@ -130,11 +130,12 @@ impl FactMemory {
             self.frames_stopped >= FRAMES_OF_A_STOP || (lip.size_px == 0.0 && has_lost_its_speed)
         };
 
-        let gap = step.gap_above_a_slope().filter(|_| !keys.holds(Keys::JUMP));
+        let gap = if keys.holds(Keys::JUMP) { None } else { step.gap_above_a_slope() };
         let is_hopping = gap.is_some() && (self.was_grounded || self.frames_hopping > 0);
         self.frames_hopping = if is_hopping { self.frames_hopping.saturating_add(1) } else { 0 };
 
-        let turn = step.turn_from(self.last_move).filter(|_| keys == self.keys && !keys.holds(Keys::JUMP));
+        let turn =
+            if keys == self.keys && !keys.holds(Keys::JUMP) { step.turn_from(self.last_move) } else { None };
         self.turns = if turn.is_some() { self.turns.saturating_add(1) } else { 0 };
 
         let faults = [

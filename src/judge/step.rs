@@ -183,7 +183,10 @@ impl<'a> JudgedStep<'a> {
         let rise = self.moved.x.abs() * STEEPEST_GROUND + self.margin;
         let soles =
             Aabb::new(ahead.min.with_y(self.start.max.y - rise), ahead.max.with_y(self.start.max.y + rise));
-        let (ground, _) = self.around.ground_within(&soles).filter(|_| self.is_near_slant())?;
+        let (ground, _) = self.around.ground_within(&soles)?;
+        if !self.is_near_slant() {
+            return None;
+        }
         Some(ground)
     }
 

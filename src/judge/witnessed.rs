@@ -66,7 +66,7 @@ pub(crate) fn diagnosis_of(
         ),
         _ => (format!("The player ended {size} px inside {node}, at {at}."), mover("into")),
     };
-    let error = facts.errors.first().filter(|_| glitch.kind == GlitchKind::ScriptError);
+    let error = if glitch.kind == GlitchKind::ScriptError { facts.errors.first() } else { None };
     let of_an_error = error.and_then(|error| error.diagnostic().script).map(|line| *line);
     let script = of_an_error.or_else(|| culprit?.line().cloned());
     Diagnosis { script, ..Diagnosis::of(what, cause) }

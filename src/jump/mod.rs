@@ -111,8 +111,8 @@ impl Ledge {
                 apex_s.get_or_insert((frame as f32 + rising / (rising + body.velocity.y).max(1e-6)) * dt);
             }
             rising = -body.velocity.y;
-            if let Some(apex_s) =
-                apex_s.filter(|_| body.bounds().max.y >= 0.0 || body.happened(Happening::Landed))
+            if let Some(apex_s) = apex_s
+                && (body.bounds().max.y >= 0.0 || body.happened(Happening::Landed))
             {
                 return Ok((height > 0.0).then_some([height, apex_s, (frame + 1) as f32 * dt]));
             }

@@ -178,7 +178,7 @@ fn object_of(
         }
         let shape = shape.as_rect().map_or(shape, Shape::Rect);
         let mut object = Object::of_shape(shape.transformed(&Affine2::from_translation(-position)));
-        if let Some(way) = own.one_way.filter(|_| blocks) {
+        if blocks && let Some(way) = own.one_way {
             let side = side_against(thing.world_from_thing.transform_vector2(way));
             object.properties.insert(fact::ONE_WAY.to_owned(), PropertyValue::Text(side.to_owned()));
         }

@@ -31,7 +31,7 @@ impl Level {
         for (layer, rulings) in map.layers.iter().zip(&self.rulings) {
             let kinds: BTreeMap<_, _> =
                 rulings.tiles.iter().map(|(packed, ruling)| (*packed, self.counted_kinds(ruling))).collect();
-            let tiles = layer.tiles().filter(|_| kinds.values().any(|kinds| *kinds != Kinds::NONE));
+            let tiles = if kinds.values().any(|kinds| *kinds != Kinds::NONE) { layer.tiles() } else { None };
             grids.extend(tiles.map(|tiles| (layer, kinds_by_tile(tiles, &kinds))));
         }
         let is_stated = map.marking != Marking::Convention;

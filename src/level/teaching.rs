@@ -147,7 +147,9 @@ fn candidates_for(kind: Role, open: &[&Specimen<'_>]) -> Vec<Rule> {
         let new: Vec<Rule> =
             specimen.descriptions().into_iter().filter(|rule| !rules.contains(rule)).collect();
         rules.extend(new);
-        if let Some(tile) = specimen.subject.tile.filter(|_| specimen.subject.object.is_none()) {
+        if let Some(tile) = specimen.subject.tile
+            && specimen.subject.object.is_none()
+        {
             ids.entry((&specimen.layer.name, &specimen.subject.map.tilesets[tile.tileset].name))
                 .or_default()
                 .push(tile.id);
@@ -214,8 +216,10 @@ impl MapLesson {
 impl Level {
     /// Those that its running game calls for and the user does not have yet. A Godot scene needs none.
     pub(crate) fn rules_taught_by_its_game(&self) -> Vec<Rule> {
-        let Some(underlay) = self.file.underlay.as_ref().filter(|_| self.file.importer.editor != "Godot")
-        else {
+        if self.file.importer.editor == "Godot" {
+            return Vec::new();
+        }
+        let Some(underlay) = self.file.underlay.as_ref() else {
             return Vec::new();
         };
         let mut rules =

@@ -209,9 +209,10 @@ pub(super) fn oversized_art(survey: &LintInput<'_>) -> Vec<Finding> {
         );
         let objects = layer.objects().iter().zip(&verdicts.objects).enumerate().filter_map(
             |(at, (object, verdict))| {
-                let tile = object
-                    .tile()
-                    .filter(|_| verdict.kinds.has(Kind::Solid) && object.rotation % 90.0 == 0.0)?;
+                if !verdict.kinds.has(Kind::Solid) || object.rotation % 90.0 != 0.0 {
+                    return None;
+                }
+                let tile = object.tile()?;
                 Some((tile, PieceSource::Object(at), map.world_from_tile_object(layer, object, tile)))
             },
         );

@@ -110,7 +110,10 @@ pub(super) fn slopes_that_outrun_the_snap(survey: &LintInput<'_>) -> Vec<Finding
         .diagnostics
         .iter()
         .all(|said| said.kind != Code::UnreadMovement && said.kind != Code::RoughPlayer);
-    let Some(speed) = citation_of("run_speed").filter(|_| is_read) else { return Vec::new() };
+    if !is_read {
+        return Vec::new();
+    }
+    let Some(speed) = citation_of("run_speed") else { return Vec::new() };
     let stride_px = settings.run_speed * settings.frame_time();
     let drop_of = |edge: &TopEdge| {
         let along = (edge.ends[1] - edge.ends[0]).abs();

@@ -45,7 +45,10 @@ fn thinnest(
 
 fn too_fast(survey: &LintInput<'_>) -> Option<Diagnostic> {
     let settings = survey.around.settings;
-    let stride = Some(settings.max_speed * settings.dt_cap).filter(|_| !settings.sweep)?;
+    if settings.sweep {
+        return None;
+    }
+    let stride = settings.max_speed * settings.dt_cap;
     thinnest(survey, Code::TooFast, glam::Vec2::splat(stride), |axis, thickness| {
         format!(
             "at the top speed of {} px/s, the longest frame of {} s moves the body {} px, and the thinnest {} is {thickness} px",
@@ -72,7 +75,10 @@ pub(super) fn unset_grounds_of_too_fast(survey: &LintInput<'_>) -> Vec<&'static 
 
 fn body_too_large(survey: &LintInput<'_>) -> Option<Diagnostic> {
     let settings = survey.around.settings;
-    let size = Some(settings.body_size()).filter(|_| settings.edge_probes == EdgeProbes::Corners)?;
+    if settings.edge_probes != EdgeProbes::Corners {
+        return None;
+    }
+    let size = settings.body_size();
     thinnest(survey, Code::BodyTooLarge, size - settings.tolerance, |axis, thickness| {
         let word = ["wide", "tall"][axis];
         format!(

@@ -61,7 +61,10 @@ pub(super) fn unmarked_tiles(survey: &LintInput<'_>) -> Vec<Finding> {
     for (index, layer, suspects) in layers.iter().filter(|(.., suspects)| !suspects.is_empty()) {
         let cells = layer.tiles().into_iter().flat_map(|grid| grid.filled()).take_while(|_| survey.goes_on());
         let open = cells.filter_map(|(cell, packed)| {
-            let suspect = suspects.get(&packed).filter(|_| survey.collider_in(layer, cell).is_none())?;
+            let suspect = suspects.get(&packed)?;
+            if survey.collider_in(layer, cell).is_some() {
+                return None;
+            }
             let hole = hole_in_floor(survey, layer, cell);
             let matters = hole.is_some() || (suspect.twin.is_some() && is_open_beside(survey, *index, cell));
             matters.then_some((*index, *layer, cell, suspect, hole))

@@ -21,7 +21,10 @@ type Contour = Vec<[f64; 2]>;
 
 /// Empty unless the level has a game's world.
 pub(crate) fn mismatches(level: &Level) -> Vec<Finding> {
-    let Some(underlay) = level.file.underlay.as_ref().filter(|_| !level.file.is_a_game) else {
+    if level.file.is_a_game {
+        return Vec::new();
+    }
+    let Some(underlay) = level.file.underlay.as_ref() else {
         return Vec::new();
     };
     let drawn = &*underlay.drawn;

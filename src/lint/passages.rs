@@ -21,12 +21,10 @@ pub(super) fn spawn_over_pit(survey: &LintInput<'_>) -> Vec<Finding> {
     let around = Surroundings { state: &LevelState::START, ..survey.around };
     let body = level.player(around.settings, None).bounds();
     let has_ground = around.layers().any(|(_, layer)| layer.kinds().meets(Kinds::GROUND));
-    let Some(place) = level
-        .spawn
-        .place
-        .clone()
-        .filter(|_| has_ground && around.has_room_for(&body) && around.settings.gravity > 0.0)
-    else {
+    if !has_ground || !around.has_room_for(&body) || around.settings.gravity <= 0.0 {
+        return Vec::new();
+    }
+    let Some(place) = level.spawn.place.clone() else {
         return Vec::new();
     };
     let inner = body.shrunk(around.contact_margin(&body));

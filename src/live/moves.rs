@@ -44,7 +44,7 @@ impl PlayerMove {
 
     /// The line that made this very change.
     pub(crate) fn line(&self) -> Option<&ScriptLine> {
-        self.lines.first().filter(|_| matches!(self.by, MovedBy::Line | MovedBy::Slide))
+        if matches!(self.by, MovedBy::Line | MovedBy::Slide) { self.lines.first() } else { None }
     }
 
     /// Whether the engine looked for walls on the way.

@@ -126,7 +126,7 @@ impl Piece {
         let bounds = shape.bounds();
         let is_level_line = shape.is_open_line() && bounds.size().y == 0.0 && kinds.has(Kind::OneWay);
         let faces_up = side == Side::Top || !kinds.has(Kind::OneWay);
-        let rect = shape.as_rect().or(is_level_line.then_some(bounds)).filter(|_| faces_up);
+        let rect = if faces_up { shape.as_rect().or(is_level_line.then_some(bounds)) } else { None };
         Self {
             stretches: Stretches::of(&shape).map(Arc::new),
             shape,

@@ -23,7 +23,7 @@ pub(super) fn touch(
         }
         // A solid spring would otherwise hold a body against its underside.
         let is_overhead = obstacle.kinds.meets(Kinds::WALLS) && obstacle.bounds.max.y <= bounds.center().y;
-        if let Some(speed) = mechanism.spring_px_s.filter(|_| !is_overhead) {
+        if !is_overhead && let Some(speed) = mechanism.spring_px_s {
             spring_px_s = Some(spring_px_s.map_or(speed, |other| other.max(speed)));
         }
         if let Some(key) = mechanism.key.as_ref().filter(|key| body.is_controlled && !ring.holds(key)) {

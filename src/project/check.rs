@@ -206,11 +206,10 @@ fn drop_the_silenced(findings: &mut Vec<Finding>, project: &Project, addresses: 
 fn name_the_level(finding: &mut Finding, address: &LevelAddress) {
     let diagnostic = &mut finding.diagnostic;
     let is_of_the_whole_file = matches!(diagnostic.place_kind, PlaceKind::Tileset | PlaceKind::Line);
-    let Some(name) = address
-        .name
-        .as_ref()
-        .filter(|_| diagnostic.file.as_ref() == Some(&address.file) && !is_of_the_whole_file)
-    else {
+    if diagnostic.file.as_ref() != Some(&address.file) || is_of_the_whole_file {
+        return;
+    }
+    let Some(name) = address.name.as_ref() else {
         return;
     };
     finding.level = Some(name.clone());

@@ -155,7 +155,7 @@ impl Constants<'_> {
             let _ = writeln!(text, "{indent}{scale} {comment} as in the sprites' import settings");
         }
         for setting in used.filter(|setting| !is_lacking(setting, self.settings)) {
-            if let Some((name, value)) = in_its_terms(setting, self.settings).filter(|_| !is_unity) {
+            if !is_unity && let Some((name, value)) = in_its_terms(setting, self.settings) {
                 let is_count = matches!(setting.domain, Domain::Number { unit: Unit::Count, .. });
                 let unit = unit_of(setting)
                     .map(|unit| format!(", {}", unit.replace("deg", "radians")))

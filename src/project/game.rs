@@ -259,7 +259,7 @@ impl StartedGame {
     /// Plays the experiments, and keeps what they show.
     pub(crate) fn measure(&self, progress: &Progress) -> Result<Measurement> {
         let measurement = measure(&self.level, &self.linked, progress)?;
-        let store = store_of(&self.level.drawn().file).filter(|_| measurement.warnings.is_empty());
+        let store = if measurement.warnings.is_empty() { store_of(&self.level.drawn().file) } else { None };
         if let Some((cache, name, dependencies)) = store {
             cache.keep(&name, dependencies(), &measurement.measured);
         }

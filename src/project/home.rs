@@ -153,7 +153,10 @@ impl GameHome {
 /// A script in `code` or a page in `game` often loads what is beside that folder.
 fn top_above(entry: &Path, engine: GameEngine) -> PathBuf {
     let own = files::folder_of(entry);
-    let Some(parent) = own.parent().filter(|_| engine != GameEngine::Love) else { return own };
+    if engine == GameEngine::Love {
+        return own;
+    }
+    let Some(parent) = own.parent() else { return own };
     let near = WalkDir::new(&own).max_depth(2).into_iter().flatten().map(DirEntry::into_path);
     let scripts = near.filter(|path| has_extension(path, engine.script_extensions()));
     let text: String = scripts.filter_map(|path| std::fs::read_to_string(path).ok()).collect();

@@ -242,12 +242,15 @@ impl Options {
     /// The file that starts the game in this folder, if that is to be played under a launcher.
     pub(crate) fn entry_in(&self, folder: &Path) -> Option<PathBuf> {
         let GameCommand::Engine(choices) = &self.game.as_ref()?.command else { return None };
-        entry_in(folder, choices.engine).filter(|_| !folder.join("project.godot").exists())
+        if folder.join("project.godot").exists() { None } else { entry_in(folder, choices.engine) }
     }
 
     /// A project that is played through its menu, or whose levels only its scripts make, begins at its main scene.
     fn entrance_of(&self, address: &LevelAddress) -> LevelAddress {
-        let Some(game) = self.game.as_ref().filter(|_| address.name.is_none()) else {
+        if address.name.is_some() {
+            return address.clone();
+        }
+        let Some(game) = self.game.as_ref() else {
             return address.clone();
         };
         let has_no_level =
@@ -454,7 +457,9 @@ impl Opened {
             return Err(Diagnostic::new(Code::BadOption, message));
         }
         let mut request = request.clone();
-        if let Some(recording) = self.recording.as_ref().filter(|_| request.entrance == Entrance::default()) {
+        if let Some(recording) = self.recording.as_ref()
+            && request.entrance == Entrance::default()
+        {
             request.entrance = recording.entrance()?;
         }
         let started = request.start(&self.level, self.take.overrides_at(0), progress)?;

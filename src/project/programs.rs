@@ -75,7 +75,7 @@ pub(super) fn program_for(engine: GameEngine, given: Option<&str>) -> Result<(St
 pub(super) fn remember_program(engine: GameEngine, program: &Path) {
     let mut programs = chosen_programs();
     let is_new = programs.insert(engine.option().to_owned(), program.to_owned()).as_deref() != Some(program);
-    if let Some((file, bytes)) = file().zip(serde_json::to_vec_pretty(&programs).ok()).filter(|_| is_new) {
+    if is_new && let Some((file, bytes)) = file().zip(serde_json::to_vec_pretty(&programs).ok()) {
         let _ = std::fs::create_dir_all(files::folder_of(&file));
         let _ = files::write_atomically(&file, &bytes);
     }

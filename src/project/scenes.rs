@@ -74,8 +74,11 @@ fn level_under(world: &LiveWorld, opened: &Arc<Level>, home: &GameHome) -> Arc<L
 
 /// For a game that tells no world. A level that the user opened is taken at their word.
 pub(super) fn level_loaded_by(opened: &Arc<Level>, entrance: &Entrance, loaded: &[String]) -> Arc<Level> {
-    let home =
-        GameHome::around(&opened.file, None, entrance.scene.as_deref()).filter(|_| opened.file.is_a_game);
+    let home = if opened.file.is_a_game {
+        GameHome::around(&opened.file, None, entrance.scene.as_deref())
+    } else {
+        None
+    };
     // Tiled's export for LÖVE is beside its source.
     let is_loaded = |address: &LevelAddress| {
         loaded.iter().any(|name| Path::new(name).file_stem() == address.file.file_stem())

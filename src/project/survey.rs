@@ -118,7 +118,11 @@ impl Survey<'_> {
                 (index..own_end).contains(&at) && (address.file == *world_file || !world.file.is_on_disk());
             let is_a_map_of_it = address.name.is_none() && sources.contains(&files::absolute(&address.file));
             let own_name = name.rsplit(['#', '/', '\\']).next()?;
-            bounds.get(own_name).copied().filter(|_| *scope == Scope::Room && (follows_it || is_a_map_of_it))
+            if *scope == Scope::Room && (follows_it || is_a_map_of_it) {
+                bounds.get(own_name).copied()
+            } else {
+                None
+            }
         };
         (0..levels.len()).filter_map(|at| Some((at, bounds_of(at)?))).collect()
     }

@@ -93,10 +93,11 @@ pub(super) fn check_routes(
     let mut known = known.transpose()?;
     let mut sought = Vec::new();
     for (goal, demand) in wanted {
-        let earlier = known
-            .as_ref()
-            .and_then(|known| known.to(&goal.name))
-            .filter(|_| demand != Demand::ListedWithInputs);
+        let earlier = if demand != Demand::ListedWithInputs {
+            known.as_ref().and_then(|known| known.to(&goal.name))
+        } else {
+            None
+        };
         if let Some(KnownRoute { inputs, until }) = earlier {
             let script = Script::parse(inputs, arena.settings().frame_time())?;
             let mut as_then = goal.clone();
@@ -115,7 +116,9 @@ pub(super) fn check_routes(
     let budget = if sought.iter().any(|sought| sought.was_reached) { search.budget } else { budget };
     let reach = Reach::towards(goals, arena, ReachOptions { budget, ..search }, progress)?;
     for ((found, verdict), sought) in reach.goals.iter().zip(sought) {
-        if let Some((known, route)) = known.as_mut().zip(verdict.route()).filter(|_| verdict.is_fair()) {
+        if let Some((known, route)) = known.as_mut().zip(verdict.route())
+            && verdict.is_fair()
+        {
             let inputs = route.take.script.to_text(reach.arena.settings().frame_time());
             known.keep(sought.goal.name.clone(), KnownRoute { inputs, until: found.sign.clone() })?;
         }

@@ -24,7 +24,7 @@ pub(crate) fn lives_in(run: &Run, scene: Option<&str>) -> Vec<Script> {
             lives.push(Vec::new());
             is_alive = true;
         }
-        if let Some(life) = lives.last_mut().filter(|_| is_alive) {
+        if is_alive && let Some(life) = lives.last_mut() {
             life.push(run.input(frame + 1));
         }
     }

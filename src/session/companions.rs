@@ -209,7 +209,10 @@ impl Companions {
     pub(super) fn pin(&mut self, frames: &Frames) {
         let run = frames.run();
         let free = (0..MOST_PINS).find(|slot| self.pins.iter().all(|pin| pin.slot != *slot));
-        let Some(slot) = free.filter(|_| self.can_pin(run)) else { return };
+        if !self.can_pin(run) {
+            return;
+        }
+        let Some(slot) = free else { return };
         let label = frames.trace().map_or_else(|| format!("Pin {}", slot + 1), |report| report.trace.name());
         self.pins.push(KeptRun {
             slot,

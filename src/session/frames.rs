@@ -156,7 +156,8 @@ impl Frames {
         let superseded = self.replay.take().filter(|_| old_run == OldRun::MidEdit);
         let old_run = superseded.as_ref().map_or(old_run, |replay| replay.old_run);
         // A drag asks far more often than a game can answer, and each replay under way would take a process.
-        let under_way = superseded.filter(|_| scenario.source.abilities().going_back == GoingBack::ByReplay);
+        let under_way =
+            if scenario.source.abilities().going_back == GoingBack::ByReplay { superseded } else { None };
         let is_waiting_its_turn = under_way.is_some();
         let job = match under_way {
             Some(replay) if scenario.take.script.frames() > MOST_FRAMES_WORTH_FINISHING => {

@@ -33,7 +33,7 @@ impl Session {
 
     /// The same, after this frame and its events.
     pub(crate) fn tuning_at(&self, frame: usize) -> Tuning {
-        let of_a_person = self.person.as_ref().filter(|_| frame >= self.timeline().last());
+        let of_a_person = if frame >= self.timeline().last() { self.person.as_ref() } else { None };
         of_a_person.map_or_else(|| self.frames.tuning_at(frame), |person| person.tuning.clone())
     }
 

@@ -63,7 +63,7 @@ impl History {
     /// Returns whether this edit carries on the last step, which then takes its name.
     pub(super) fn join(&mut self, name: &str, edit: Option<&'static str>) -> bool {
         let joins = edit.is_some() && edit == self.open_edit;
-        if let Some((old, _)) = self.undo.last_mut().filter(|_| joins) {
+        if joins && let Some((old, _)) = self.undo.last_mut() {
             name.clone_into(old);
         }
         joins

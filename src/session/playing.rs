@@ -137,7 +137,9 @@ impl Session {
 
     fn check_breakpoints(&mut self) {
         let hit = self.breakpoint_at_the_cursor();
-        if let Some(reason) = hit.filter(|_| self.playback.is_playing()) {
+        if let Some(reason) = hit
+            && self.playback.is_playing()
+        {
             self.playback.pause();
             self.playback.stopped_by = Some(reason);
         }

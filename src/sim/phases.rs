@@ -70,7 +70,9 @@ pub(crate) fn phases(run: &Run, now: &Moment, operations: &[(usize, Operation)],
         name_of: &|planned| run.level().name_of(planned),
     });
     let assists: Vec<_> = after.assists_fired().collect();
-    if let Some(input) = inside.first_mut().filter(|_| !assists.is_empty()) {
+    if let Some(input) = inside.first_mut()
+        && !assists.is_empty()
+    {
         input.sentences.push(format!("Assisted by {}.", assists.join(" and ")));
     }
     phases.append(&mut inside);

@@ -243,7 +243,10 @@ impl Recording {
             return Ok(None);
         };
         let take = self.take()?.up_to(frames.script.frames());
-        let Some(first) = frames.first.clone().filter(|_| take.script == frames.script) else {
+        if take.script != frames.script {
+            return Ok(None);
+        }
+        let Some(first) = frames.first.clone() else {
             return Ok(None);
         };
         let game = RecordedGame {

@@ -225,7 +225,10 @@ impl Checks {
             return;
         }
         self.ask_for_reach(scenario, session, wishes.reach_options);
-        let Some((explored, _)) = self.explored.value().filter(|_| self.explored.progress().is_none()) else {
+        if self.explored.progress().is_some() {
+            return;
+        }
+        let Some((explored, _)) = self.explored.value() else {
             return;
         };
         self.advised.ask((), |()| {

@@ -45,10 +45,11 @@ impl Diagnoses {
         let is_current = |(revision, episodes): &(u64, Vec<Episode>)| {
             *revision == self.revision && *episodes == self.episodes
         };
-        let ready = self
-            .explained
-            .value()
-            .filter(|_| !self.is_busy() && self.explained.key().is_some_and(is_current));
+        let ready = if !self.is_busy() && self.explained.key().is_some_and(is_current) {
+            self.explained.value()
+        } else {
+            None
+        };
         self.episodes.iter().enumerate().map(move |(index, episode)| (episode, ready.map(|all| &all[index])))
     }
 }

@@ -45,7 +45,7 @@ struct Branch {
 
 impl Branch {
     fn child(&mut self, label: &str, joins_a_namesake: bool) -> &mut Self {
-        let known = self.child_named.get(label).copied().filter(|_| joins_a_namesake);
+        let known = if joins_a_namesake { self.child_named.get(label).copied() } else { None };
         let at = known.unwrap_or(self.children.len());
         if known.is_none() {
             self.children.push(Self { label: label.to_owned(), ..Self::default() });

@@ -126,8 +126,10 @@ fn entries_for(
     for pane in Pane::panels() {
         offer(pane.title(), "panel", "Panel", &|| PaletteDeed::Reveal(pane));
     }
-    for choice in EngineChoice::all().filter(|_| !pass.shows_a_game()) {
-        offer(choice.label, "engine solver", "Engine", &|| PaletteDeed::Choose(choice));
+    if !pass.shows_a_game() {
+        for choice in EngineChoice::all() {
+            offer(choice.label, "engine solver", "Engine", &|| PaletteDeed::Choose(choice));
+        }
     }
     for overlay in Overlay::ALL.iter().filter(|overlay| overlay.applies_to(pass.engine())) {
         offer(overlay.label(), "overlay", "Overlay", &|| PaletteDeed::Toggle(*overlay));

@@ -105,12 +105,12 @@ pub(super) fn cell_fixtures(
 
 fn check_scale(layer: &CollisionLayer, scale: Scale) -> Result<()> {
     let mut tile_shapes = layer.pieces().iter().filter(|piece| matches!(piece.source, PieceSource::Cell(_)));
-    let Some(extent) = layer
-        .extent_of(Kinds::ANY)
-        .filter(|_| layer.has_cells_of(Kinds::ANY) || tile_shapes.next().is_some())
-    else {
+    let Some(extent) = layer.extent_of(Kinds::ANY) else {
         return Ok(());
     };
+    if !layer.has_cells_of(Kinds::ANY) && tile_shapes.next().is_none() {
+        return Ok(());
+    }
     let problem = if scale.length_in_metres(layer.cell_size.min_element()) < 2.0 * WELD_M {
         "are too small for Box2D; lower"
     } else if scale.length_in_metres(extent.magnitude()) > FARTHEST_M {

@@ -66,7 +66,7 @@ impl Plan {
         });
 
         for (at, piece) in layer.pieces().iter().enumerate().filter(|(_, piece)| !is_merged(piece)) {
-            let mechanism = piece.mechanism.clone().filter(|_| piece.kinds.meets(Kinds::CHANGING));
+            let mechanism = if piece.kinds.meets(Kinds::CHANGING) { piece.mechanism.clone() } else { None };
             let body = match piece.source {
                 PieceSource::Cell(_) => match &mechanism {
                     None => cells,

@@ -170,7 +170,7 @@ impl Posed<'_> {
                     let level_with = |target: Vec2| point + push * (target - point).dot(push);
                     let (on_body, on_piece) =
                         if is_own { (point, level_with(other[0])) } else { (level_with(own[0]), point) };
-                    pair(on_body, on_piece).filter(|_| (on_piece - on_body).dot(push) >= EPSILON)
+                    if (on_piece - on_body).dot(push) >= EPSILON { pair(on_body, on_piece) } else { None }
                 })
             }
         };

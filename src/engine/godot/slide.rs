@@ -208,7 +208,11 @@ impl<'a, S: Sink> Slide<'a, '_, S> {
                 slid(result.remainder.with_x(0.0), normal)
             };
         }
-        if let Some(length) = speed_left.filter(|_| self.is_on_floor() && !hit_a_wall && !hit_a_ceiling) {
+        if let Some(length) = speed_left
+            && self.is_on_floor()
+            && !hit_a_wall
+            && !hit_a_ceiling
+        {
             return slid(result.remainder, normal).normalize_or_zero() * length;
         }
         if self.is_on_floor() && !may_slide_on_floor {

@@ -60,7 +60,7 @@ pub(super) fn resolve(prober: &mut Prober<'_, impl Sink>, body: &Body, intended:
             prober.note(|| Operation::Followed { by, bounds: Aabb::from_min_size(at, size) });
         }
     }
-    if let Some(floor) = stop.filter(|_| !is_rising) {
+    if !is_rising && let Some(floor) = stop {
         support = floor.obstacle.support();
     }
     Resolved { position: at, is_stopped: [wall.is_some(), stop.is_some()], support }

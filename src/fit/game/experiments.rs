@@ -199,7 +199,10 @@ impl Laboratory<'_> {
         };
         let moves = self.attempt(start, &[(1.2, key)], true)?;
         let falling = moves.array_windows().position(|[a, b, c]| a.y >= 0.0 && b.y > 0.0 && c.y > b.y);
-        let Some(last_on_the_ground) = falling.filter(|_| self.found.air_jumps == 0) else { return Ok(()) };
+        if self.found.air_jumps != 0 {
+            return Ok(());
+        }
+        let Some(last_on_the_ground) = falling else { return Ok(()) };
 
         // The latest press that still jumps, in frames after the first of the fall.
         let presses = Bracket { works_at: 0, fails_at: self.frames_in(LONGEST_FORGIVENESS_S) as u32 };

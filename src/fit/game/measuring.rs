@@ -69,7 +69,9 @@ pub(crate) fn measure(
     for more in [&trace.known, &fit.measured, &dash] {
         seen.extend(more);
     }
-    if let Some(arc) = observations.arc.filter(|_| !fit.is_recognised) {
+    if !fit.is_recognised
+        && let Some(arc) = observations.arc
+    {
         let Settings { gravity, jump_speed, .. } = seen.applied_to(settings);
         if !seen.has_any(&["gravity"]) || !arc.is_given_by(gravity, jump_speed, settings.frame_time()) {
             seen.extend(&numbers([("gravity", arc.gravity), ("jump_speed", arc.jump_speed)])?);

@@ -102,7 +102,9 @@ pub(super) fn contenders(
         }
         // What was measured is a better place to climb from than defaults that match a few frames by chance.
         let mut measured = scorer.after_each(&guess, &moves)?.into_iter();
-        if let Some(first) = measured.next().filter(|_| !scorer.is_whole(&guess)) {
+        if let Some(first) = measured.next()
+            && !scorer.is_whole(&guess)
+        {
             guess = measured
                 .fold(first, |best, other| if scorer.is_better(&other, &best) { other } else { best });
         }

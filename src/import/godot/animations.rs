@@ -117,10 +117,10 @@ fn clip_of(name: String, animation: &GodotRecord, tree: &Tree, root: usize) -> R
         let keys = Keyframes::of(animation, &track, (clip.loop_mode == 1).then_some(clip.length_s));
         let keys = if is_followed { keys? } else { keys.unwrap_or_default() };
         if keys.as_ref().is_none_or(Keyframes::ever_changes) {
-            clip.tracks
-                .entry(node)
-                .or_default()
-                .push(AnimationTrack { property: property.to_owned(), keys: keys.filter(|_| is_followed) });
+            clip.tracks.entry(node).or_default().push(AnimationTrack {
+                property: property.to_owned(),
+                keys: if is_followed { keys } else { None },
+            });
         }
     }
     Ok(clip)

@@ -173,7 +173,8 @@ impl<'a> Assembly<'a> {
         if is_the_player {
             things::as_player(&mut draft.object.properties);
             // It plays as the box around all of its shapes, a ray among them.
-            let around = super::parameters::bounds_of(&draft.parts).filter(|_| draft.parts.len() > 1);
+            let around =
+                if draft.parts.len() > 1 { super::parameters::bounds_of(&draft.parts) } else { None };
             draft.parts.truncate(1);
             if let Some((part, around)) = draft.parts.first_mut().zip(around) {
                 part.outline = super::shapes::Outline::Bounded(crate::geom::Shape::Rect(around));
@@ -212,7 +213,9 @@ impl<'a> Assembly<'a> {
     fn add_art(&mut self, loader: &mut Loader<'_>, index: usize, is_of_the_player: bool) -> Result<()> {
         let node = &self.tree.nodes[index];
         let pose = &self.poses[index];
-        if let Some(text) = label_of(node, pose)?.filter(|_| !is_of_the_player) {
+        if let Some(text) = label_of(node, pose)?
+            && !is_of_the_player
+        {
             self.drawn.push(DrawnNode { node: index, z_index: pose.z_index, drawn: Drawn::Text(text) });
         }
         let Some(picture) = picture_of(loader, node, pose, &mut self.white)? else { return Ok(()) };

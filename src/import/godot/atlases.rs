@@ -90,7 +90,10 @@ impl Atlases {
             set.atlases.insert(cell.source, loader.tolerate(added, "its tiles are left out")?.flatten());
         }
         let [column, row] = cell.atlas.map(u32::from);
-        let Some(tileset) = set.atlases[&cell.source].filter(|_| cell.atlas != [u16::MAX; 2]) else {
+        if cell.atlas == [u16::MAX; 2] {
+            return Ok(None);
+        }
+        let Some(tileset) = set.atlases[&cell.source] else {
             return Ok(None);
         };
         let atlas = &mut self.all[tileset];

@@ -25,7 +25,7 @@ impl Blocking {
             owner.extend(first_side.filter(|_| are_alike).map(side_property));
         }
         let object = |(shape, side): (Shape, Option<&str>)| {
-            let own_side = side.filter(|_| self == Self::Yes && !are_alike);
+            let own_side = if self == Self::Yes && !are_alike { side } else { None };
             Object {
                 properties: own_side.map(side_property).into_iter().collect(),
                 ..Object::of_shape(shape)

@@ -44,7 +44,10 @@ impl PathFollower {
         node: usize,
     ) -> Result<Option<Self>> {
         let own = &tree.nodes[node];
-        let Some(path) = own.parent.filter(|_| own.type_name == "PathFollow2D") else { return Ok(None) };
+        if own.type_name != "PathFollow2D" {
+            return Ok(None);
+        }
+        let Some(path) = own.parent else { return Ok(None) };
         let Some(stored) = tree.nodes[path].record.get("curve") else { return Ok(None) };
         let Some(curve) = Curve::of(&loader.resource(stored)?.record)? else { return Ok(None) };
         Ok(Some(Self {

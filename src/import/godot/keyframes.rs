@@ -57,7 +57,11 @@ impl Keyframes {
             _ => Blend::Linear,
         };
         let wraps = animation.flag(&format!("{track}/loop_wrap"), true)?;
-        Ok((!keys.is_empty()).then_some(Self { keys, blend, wraps_at_s: loops_at_s.filter(|_| wraps) }))
+        Ok((!keys.is_empty()).then_some(Self {
+            keys,
+            blend,
+            wraps_at_s: if wraps { loops_at_s } else { None },
+        }))
     }
 
     pub(super) fn ever_changes(&self) -> bool {

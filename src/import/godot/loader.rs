@@ -139,9 +139,10 @@ impl<'a> Loader<'a> {
             }
             None => files::find(files, written_in, written),
         };
-        let Some(uid) =
-            uid.or(written.starts_with("uid://").then_some(written)).filter(|_| self.is_root_known)
-        else {
+        if !self.is_root_known {
+            return by_path;
+        }
+        let Some(uid) = uid.or(written.starts_with("uid://").then_some(written)) else {
             return by_path;
         };
         // The path is nearly always right, and then the project need not be searched.

@@ -165,7 +165,9 @@ impl ScriptNumbers {
                 } else {
                     evaluate(&expression, &known)
                 };
-                if let Some(figure) = figure.filter(|_| known(declaration.name).is_none()) {
+                if let Some(figure) = figure
+                    && known(declaration.name).is_none()
+                {
                     let citation = Citation {
                         file: script.path.clone(),
                         line: Some(declaration.line),

@@ -36,7 +36,10 @@ fn texture_within(
     }
     let record = loader.resource(stored)?.record;
     let inner = ["atlas", "diffuse_texture", "frame_0/texture"].into_iter().find_map(|key| record.get(key));
-    let Some(inner) = inner.filter(|_| depth_left > 0) else { return Ok(None) };
+    if depth_left == 0 {
+        return Ok(None);
+    }
+    let Some(inner) = inner else { return Ok(None) };
     texture_within(loader, inner, depth_left - 1)?.map(|whole| cut(whole, &record, "region")).transpose()
 }
 

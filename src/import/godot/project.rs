@@ -54,7 +54,9 @@ impl ProjectSettings {
             if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
                 section = format!("{name}/");
                 line_of_its_section = number;
-            } else if let Some((key, value)) = line.split_once('=').filter(|_| !line.starts_with(';')) {
+            } else if let Some((key, value)) = line.split_once('=')
+                && !line.starts_with(';')
+            {
                 let value = value.trim();
                 let value = value
                     .strip_prefix('"')

@@ -44,7 +44,10 @@ pub(super) fn list(files: &dyn Files, path: &Path) -> Result<Vec<ListedLevel>> {
 
 /// `None` unless `path` is a project's own file, and names one.
 pub(crate) fn main_scene_of(files: &dyn Files, path: &Path) -> Option<std::path::PathBuf> {
-    let root = path.parent().filter(|_| path.ends_with(project::FILE_NAME))?;
+    if !path.ends_with(project::FILE_NAME) {
+        return None;
+    }
+    let root = path.parent()?;
     let settings = ProjectSettings::read(files, path);
     let written = Result::as_ref(&settings).ok()?.text("application/run/main_scene")?;
     match written.strip_prefix("res://") {
@@ -130,7 +133,10 @@ fn is_named_as_a_level(loader: &Loader<'_>) -> bool {
 /// At most: those of layers whose `TileSet` has any physics.
 fn colliding_cells(loader: &mut Loader<'_>, node: &SceneNode) -> Result<usize> {
     let count = layers_of(node)?.iter().filter(|layer| layer.collides).map(|layer| layer.cells.len()).sum();
-    let Some(stored) = node.record.get("tile_set").filter(|_| count > 0) else { return Ok(0) };
+    if count == 0 {
+        return Ok(0);
+    }
+    let Some(stored) = node.record.get("tile_set") else { return Ok(0) };
     let has_physics = !loader.resource(stored)?.record.starting_with("physics_layer_").is_empty();
     Ok(if has_physics { count } else { 0 })
 }

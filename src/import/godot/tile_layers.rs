@@ -33,7 +33,10 @@ impl TileReader {
         let node = &tree.nodes[index];
         let mut cell_layers = layers_of(node)?;
         cell_layers.retain(|layer| !layer.cells.is_empty());
-        let Some(stored) = node.record.get("tile_set").filter(|_| !cell_layers.is_empty()) else {
+        if cell_layers.is_empty() {
+            return Ok(Vec::new());
+        }
+        let Some(stored) = node.record.get("tile_set") else {
             return Ok(Vec::new());
         };
         let as_a_tileset = |fault: Diagnostic| {

@@ -76,9 +76,10 @@ fn nodes_of_type(tree: &Tree, type_name: &str) -> impl Iterator<Item = usize> {
 fn moved_by_its_script(loader: &mut Loader<'_>, tree: &Tree, node: usize) -> Option<Travel> {
     let own = &tree.nodes[node];
     let holds_a_body = own.is_a_body() || own.children.iter().any(|child| tree.nodes[*child].is_a_body());
-    let script = loader
-        .script_name(&own.record)
-        .filter(|_| holds_a_body && node != ROOT && own.type_name != "RigidBody2D")?;
+    if !holds_a_body || node == ROOT || own.type_name == "RigidBody2D" {
+        return None;
+    }
+    let script = loader.script_name(&own.record)?;
     let moves = loader.script_fact(&own.record, "moves itself", |loader| {
         ScriptNumbers::of_node(loader, &own.record).lines().any(|line| MOVES_ITSELF.is_match(line))
     });

@@ -114,8 +114,11 @@ impl LdtkProject {
 
     /// With no name, the first world.
     pub(super) fn levels_named(&self, name: Option<&str>) -> Result<ChosenLevels<'_>> {
-        let place =
-            name.map_or(Some(&(0, None)), |name| self.by_name.get(name)).filter(|_| !self.worlds.is_empty());
+        let place = if self.worlds.is_empty() {
+            None
+        } else {
+            name.map_or(Some(&(0, None)), |name| self.by_name.get(name))
+        };
         let &(world_index, level_index) =
             place.ok_or_else(|| Diagnostic::new(Code::BadField, "the project has no such level"))?;
         let world = &self.worlds[world_index];

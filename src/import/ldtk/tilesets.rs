@@ -109,7 +109,11 @@ impl<'a> LdtkTilesets<'a> {
         let groups =
             self.definition_of(layer).map_or(&[][..], |definition| &definition.int_grid_values_groups);
         for (place, value) in (1..).zip(values) {
-            let color = value.color.as_deref().and_then(Color::parse).filter(|_| tiles.len() < MOST_SWATCHES);
+            let color = if tiles.len() < MOST_SWATCHES {
+                value.color.as_deref().and_then(Color::parse)
+            } else {
+                None
+            };
             let art = color.map(|color| TileArt {
                 image: intake.swatch(color, SWATCH_SIDE),
                 origin: UVec2::ZERO,

@@ -69,7 +69,7 @@ impl Joiner {
         };
         ImageId(self.world.images.iter().position(is_same).unwrap_or_else(|| {
             self.image_pixels += image.size.as_u64vec2().element_product();
-            let file = image.file.clone().filter(|_| self.image_pixels <= limits::ALL_IMAGE_PIXELS);
+            let file = if self.image_pixels <= limits::ALL_IMAGE_PIXELS { image.file.clone() } else { None };
             self.world.images.push(Image { file, ..image.clone() });
             self.world.images.len() - 1
         }))

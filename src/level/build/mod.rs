@@ -68,7 +68,9 @@ pub(super) fn build(
             built.add_art(layer, census);
             continue;
         }
-        if let Some(level) = same_tiles.filter(|_| layer.tiles().is_some()) {
+        if let Some(level) = same_tiles
+            && layer.tiles().is_some()
+        {
             let at = built.layers.len();
             // A mechanism may lead to an object.
             if !level.terrain.layers[at].has_pieces_of(Kinds::MECHANISMS) {

@@ -89,8 +89,8 @@ impl Maker<'_> {
                 Code::PointCollider,
                 "is a point, which is a position and makes no collider",
             ));
-        } else if let Some(line) =
-            floor_of_no_height(subject, &place.outline).filter(|_| kinds.meets(Kinds::GROUND))
+        } else if let Some(line) = floor_of_no_height(subject, &place.outline)
+            && kinds.meets(Kinds::GROUND)
         {
             let message = "this rectangle has no height, so it is taken as a line";
             self.faults.push(Diagnostic::new(Code::DegenerateShape, message).with_severity(Severity::Note));

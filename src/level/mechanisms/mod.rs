@@ -104,7 +104,7 @@ impl Mechanisms {
         if role == Some(Role::Spawn) || (is_the_users && role == Some(Role::Decoration)) {
             return;
         }
-        if let Some(kind) = workings.implied_kind(ruling.kinds, is_denied).filter(|_| !is_the_users) {
+        if !is_the_users && let Some(kind) = workings.implied_kind(ruling.kinds, is_denied) {
             ruling.kinds = Kinds::from(kind);
             ruling.deciding = None;
         }

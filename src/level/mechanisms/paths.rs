@@ -44,7 +44,10 @@ impl Way {
     fn course(&self, speed_px_s: f32) -> Option<Course> {
         let make = if self.is_a_loop { Course::round } else { Course::there_and_back };
         let is_in_range = self.offsets.iter().all(|offset| offset.abs().cmple(Vec2::splat(LARGEST)).all());
-        let course = make(&self.offsets, speed_px_s.abs().into()).filter(|_| is_in_range)?;
+        let course = make(&self.offsets, speed_px_s.abs().into())?;
+        if !is_in_range {
+            return None;
+        }
         Some(match self.begins_at {
             Some(offset) => course.begun_near(offset),
             None => course,
@@ -70,7 +73,7 @@ pub(super) fn read(
             own => own,
         };
     let mut ground = Kind::Solid;
-    let travel = if let Some(travel) = of_its_editor.filter(|_| !is_ruled) {
+    let travel = if !is_ruled && let Some(travel) = of_its_editor {
         travel.clone()
     } else if let Some(way) = stated_way(givens, directory, is_ruled, workings) {
         workings.is_course_stated = true;
@@ -109,7 +112,7 @@ fn adopt(travel: Travel, ruled_speed_px_s: Option<f32>, workings: &mut Workings)
             (None, Some(Diagnostic::new(Code::UnreadMechanism, format!("it is held still, because {cause}"))))
         }
     };
-    workings.travel_finding = finding.filter(|_| ruled_speed_px_s.is_none());
+    workings.travel_finding = if ruled_speed_px_s.is_none() { finding } else { None };
     workings.mechanism.course = match ruled_speed_px_s {
         Some(speed_px_s) if !workings.is_course_stated => {
             course.and_then(|course| course.at_mean_speed(speed_px_s.abs().into()))

@@ -60,6 +60,6 @@ pub(super) fn read(givens: &Givens<'_>, workings: &mut Workings) {
         givens.name_with(LEDGE_WORDS)?;
         Some(format!("it is a platform with {}, but nothing says where it goes", quoted(name)))
     };
-    let evidence = by_name.or_else(by_layer).or_else(by_property).filter(|_| !givens.is_a_creature());
+    let evidence = if givens.is_a_creature() { None } else { by_name.or_else(by_layer).or_else(by_property) };
     workings.suspicion = evidence.map(|evidence| Diagnostic::new(Code::UnreadMechanism, evidence));
 }

@@ -54,7 +54,7 @@ impl Workings {
         } else if acts_on_touch {
             Some(Kind::Trigger)
         } else {
-            self.ground.filter(|_| !is_denied_to_be_solid)
+            if is_denied_to_be_solid { None } else { self.ground }
         }
     }
 
@@ -83,7 +83,7 @@ impl Workings {
             mechanism.grip = None;
         }
         let is_answered = has_the_user_ruled || !self.rules.is_empty();
-        let of_its_travel = self.travel_finding.filter(|_| affects_the_body);
+        let of_its_travel = if affects_the_body { self.travel_finding } else { None };
         let doubt = of_its_travel.or(self.suspicion.filter(|_| mechanism == Mechanism::default()));
         findings.extend(doubt.filter(|doubt| !is_answered || doubt.kind != Code::UnreadMechanism));
         mechanism

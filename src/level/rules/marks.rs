@@ -65,7 +65,7 @@ pub(super) fn marks_on(subject: &Subject<'_>) -> Vec<(Rank, Rule)> {
     let named = |kind| Rule { name: Some(subject.name.to_owned()), ..Rule::new(kind) };
     let is_a_drawn_shape = subject.object.is_some() && !subject.is_tile_object();
     let is_a_phrase = names::words(subject.name).len() > MOST_WORDS_IN_A_MARK;
-    if let Some((rank, kind)) = name_mark(subject.name).filter(|_| !is_a_phrase) {
+    if !is_a_phrase && let Some((rank, kind)) = name_mark(subject.name) {
         marks.push((rank, named(kind)));
     } else if marks.is_empty()
         && is_a_drawn_shape
@@ -75,16 +75,18 @@ pub(super) fn marks_on(subject: &Subject<'_>) -> Vec<(Rank, Rule)> {
     }
 
     let may_block = subject.object.is_none() || marks.iter().any(|(rank, _)| *rank == Rank::Solid);
-    for (name, value) in properties.iter().filter(|_| may_block) {
-        if words::WEAK_ONE_WAY_PROPERTIES.contains(&unqualified(name).as_str())
-            && value.as_flag() == Some(true)
-        {
-            let layer = subject.object.and(subject.layer).map(|layer| layer.name.clone());
-            let on = subject.object.is_none().then_some(AppliesTo::Tiles);
-            marks.push((
-                Rank::OneWay,
-                Rule { on, layer, property: Some(name.clone()), ..Rule::new(Role::OneWay) },
-            ));
+    if may_block {
+        for (name, value) in properties.iter() {
+            if words::WEAK_ONE_WAY_PROPERTIES.contains(&unqualified(name).as_str())
+                && value.as_flag() == Some(true)
+            {
+                let layer = subject.object.and(subject.layer).map(|layer| layer.name.clone());
+                let on = subject.object.is_none().then_some(AppliesTo::Tiles);
+                marks.push((
+                    Rank::OneWay,
+                    Rule { on, layer, property: Some(name.clone()), ..Rule::new(Role::OneWay) },
+                ));
+            }
         }
     }
     marks
@@ -134,19 +136,21 @@ fn property_marks(subject: &Subject<'_>, name: &str, value: &PropertyValue) -> V
     let says_what_it_is =
         is_about_collision || key == "collisiontype" || (is_an_enum && subject.object.is_none());
     let mut by_words = Vec::new();
-    for word in value.words().iter().filter(|_| says_what_it_is) {
-        match class_mark(word) {
-            Some((Rank::Solid, _)) if is_about_collision && !is_an_enum => {}
-            Some((rank, kind)) if (Rank::Hazard..=Rank::Solid).contains(&rank) => {
-                by_words.push((rank, with_value(kind, word)))
+    if says_what_it_is {
+        for word in value.words().iter() {
+            match class_mark(word) {
+                Some((Rank::Solid, _)) if is_about_collision && !is_an_enum => {}
+                Some((rank, kind)) if (Rank::Hazard..=Rank::Solid).contains(&rank) => {
+                    by_words.push((rank, with_value(kind, word)))
+                }
+                _ if is_about_collision && words::OPEN_VALUES.contains(&plain(word).as_str()) => {
+                    by_words.push((Rank::NotSolid, with_value(Role::NotSolid, word)));
+                }
+                _ if is_about_collision && is_an_enum && is_on => {
+                    by_words.push((Rank::Solid, with_value(Role::Solid, word)))
+                }
+                _ => {}
             }
-            _ if is_about_collision && words::OPEN_VALUES.contains(&plain(word).as_str()) => {
-                by_words.push((Rank::NotSolid, with_value(Role::NotSolid, word)));
-            }
-            _ if is_about_collision && is_an_enum && is_on => {
-                by_words.push((Rank::Solid, with_value(Role::Solid, word)))
-            }
-            _ => {}
         }
     }
     if !by_words.is_empty() {

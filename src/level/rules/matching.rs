@@ -39,7 +39,10 @@ impl Rule {
 
     /// With no property to belong to, `value` is the number or the name of a plain value.
     fn accepts_the_value_of(&self, subject: &Subject<'_>) -> bool {
-        let Some(wanted) = self.value.as_ref().filter(|_| self.property.is_none()) else { return true };
+        if self.property.is_some() {
+            return true;
+        }
+        let Some(wanted) = self.value.as_ref() else { return true };
         match subject.value() {
             Some(number) => *wanted == number.to_string() || same(subject.name, wanted),
             None => subject.map.marking == Marking::Convention,

@@ -48,18 +48,21 @@ impl Level {
         }
         let Some(old) = self.file.map.bounds_of(spot) else { return sketch };
         let keeps_its_size = bounds.is_none_or(|new| new.size().abs_diff_eq(old.size(), 1e-3));
-        for other in self.rest_of_the_instance(spot).filter(|_| keeps_its_size) {
-            let moved = bounds
-                .zip(self.file.map.bounds_of(other))
-                .map(|(new, own)| own.translated(new.min - old.min));
-            self.place_in(&mut sketch, other, moved);
+        if keeps_its_size {
+            for other in self.rest_of_the_instance(spot) {
+                let moved = bounds
+                    .zip(self.file.map.bounds_of(other))
+                    .map(|(new, own)| own.translated(new.min - old.min));
+                self.place_in(&mut sketch, other, moved);
+            }
         }
         sketch
     }
 
     fn rest_of_the_instance(&self, spot: Spot) -> impl Iterator<Item = Spot> {
         let map = &self.file.map;
-        let instance = map.instance_at(spot).filter(|_| matches!(spot, Spot::Object { shape: None, .. }));
+        let instance =
+            if matches!(spot, Spot::Object { shape: None, .. }) { map.instance_at(spot) } else { None };
         let layers = map.layers.iter().enumerate().filter(move |_| instance.is_some());
         let all = layers.flat_map(|(layer, own)| {
             (0..own.objects().len()).map(move |index| Spot::Object { layer, index, shape: None })

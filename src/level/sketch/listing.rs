@@ -210,7 +210,10 @@ impl Level {
         {
             words += ", and with it the keys or the path that animate it";
         }
-        if let Some(old) = base.editors_position_of(spot).filter(|_| is_whole && *object == own) {
+        if let Some(old) = base.editors_position_of(spot)
+            && is_whole
+            && *object == own
+        {
             words += &format!(". {}: {}", self.file.importer.words.position, short_pair(old));
             words.extend(
                 now.and(self.editors_position_of(spot))

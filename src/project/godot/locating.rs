@@ -84,7 +84,8 @@ fn name_of<'a>(declaration: &Node<'_>, source: &'a str) -> &'a str {
 fn is_assigned_in(tree: &Tree, source: &str, name: &str) -> bool {
     let mut waiting = vec![tree.root_node()];
     while let Some(node) = waiting.pop() {
-        let target = node.child_by_field_name("left").filter(|_| node.kind().ends_with("assignment"));
+        let target =
+            if node.kind().ends_with("assignment") { node.child_by_field_name("left") } else { None };
         if target.is_some_and(|target| source[target.byte_range()].trim_start_matches("self.") == name) {
             return true;
         }

@@ -116,14 +116,16 @@ pub(super) fn take_bearings(arena: &Arena, bearings: &mut Bearings) -> Result<Ve
         let mut roamers = vec![false; known.landmarks.len()];
         for _ in 0..if known.world.is_some() { 2 * WATCH_S as usize } else { 0 } {
             life.hold_for(Keys::NONE, 0.5)?;
-            for (roams, landmark) in
-                roamers.iter_mut().zip(known.landmarks.iter()).filter(|_| !life.is_over())
-            {
-                let now =
-                    landmark.thing.and_then(|id| life.bounds_of(id)).filter(|now| now.size() != Vec2::ZERO);
-                *roams |= now.is_some_and(|now| {
-                    now.center().distance(landmark.bounds.center()) > 1.5 * known.spacing_px
-                });
+            if !life.is_over() {
+                for (roams, landmark) in roamers.iter_mut().zip(known.landmarks.iter()) {
+                    let now = landmark
+                        .thing
+                        .and_then(|id| life.bounds_of(id))
+                        .filter(|now| now.size() != Vec2::ZERO);
+                    *roams |= now.is_some_and(|now| {
+                        now.center().distance(landmark.bounds.center()) > 1.5 * known.spacing_px
+                    });
+                }
             }
         }
         Ok((roamers, life.finish(false)?))

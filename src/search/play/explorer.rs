@@ -226,7 +226,7 @@ impl Explorer {
         }
         let way = KeptWay { script: Arc::new(log.script.clone()), frames: log.frames };
         let is_brief = log.ending.is_some() && log.last_frame_alive < log.replayed + self.frames_in(1.0);
-        if let Some(key) = outing.and_then(|outing| outing.from).filter(|_| is_brief) {
+        if is_brief && let Some(key) = outing.and_then(|outing| outing.from) {
             self.archive.strike(key, log.replayed);
         }
         // A route is for the usual frame rate.
@@ -259,7 +259,7 @@ impl Explorer {
             let is_the_last = log
                 .fatal_touch
                 .is_some_and(|fatal| (fatal.landmark, fatal.frame) == (touch.landmark, touch.frame));
-            let scene = scene.filter(|_| is_the_last && !log.has_fallen_out);
+            let scene = if is_the_last && !log.has_fallen_out { scene } else { None };
             match scene {
                 Some((name, _, has_a_player)) => tally.scene = Some((name.clone(), has_a_player)),
                 None if touch.is_blamed => tally.deaths += 1,
@@ -333,7 +333,9 @@ impl Explorer {
             log.touches.iter().filter(|touch| touch.has_vanished && Some(touch.frame) <= last_safe_footing);
         let (count, last_taken) = (taken.clone().count(), taken.map(|touch| touch.frame).max().unwrap_or(0));
         let rest = visits.iter().find(|visit| visit.is_grounded && visit.frame >= last_taken);
-        if let Some(rest) = rest.filter(|_| count > self.haul.taken) {
+        if let Some(rest) = rest
+            && count > self.haul.taken
+        {
             self.last_find = self.frames;
             self.haul = Haul { way: KeptWay { frames: rest.frame, ..way.clone() }, taken: count, tries: 0 };
         }

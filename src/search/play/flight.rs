@@ -94,9 +94,11 @@ impl Pilot<'_> {
         flight.falling_s =
             if is_airborne && !is_rising && now_s > TICK_S { flight.falling_s + TICK_S } else { 0.0 };
 
-        let off_a_wall = tricks
-            .wall_jump_s
-            .filter(|_| is_at_a_wall && !is_rising && now_s > flight.leaves_the_wall_until_s);
+        let off_a_wall = if is_at_a_wall && !is_rising && now_s > flight.leaves_the_wall_until_s {
+            tricks.wall_jump_s
+        } else {
+            None
+        };
         let is_due = tricks.air_jump_s.is_some_and(|delay_s| flight.falling_s > delay_s)
             && now_s >= flight.jumps_until_s.min(gait.air_s);
         if is_short && (off_a_wall.is_some() || is_due) {

@@ -197,7 +197,10 @@ impl Roamer<'_> {
                     && !hop.kind.is_hard()
                     && appraisal.of(hop.to, map, planner.experience) > 1.0
             });
-            let Some(onward) = onward.filter(|_| !has_a_lunge && self.outing.kind != OutingKind::Poke) else {
+            if has_a_lunge || self.outing.kind == OutingKind::Poke {
+                break;
+            }
+            let Some(onward) = onward else {
                 break;
             };
             plan.end = onward.to;

@@ -56,7 +56,7 @@ impl<'a> Pilot<'a> {
             let distance = |point: &usize| map.points[*point].feet.distance(top);
             floor.points.clone().filter(|_| is_on_it).min_by(|a, b| distance(a).total_cmp(&distance(b)))
         });
-        map.point_under(feet).or(on_a_lift).filter(|_| self.life.body().is_grounded())
+        if self.life.body().is_grounded() { map.point_under(feet).or(on_a_lift) } else { None }
     }
 
     /// The middle of the top of the lift that this point is of, as it is now.
@@ -134,7 +134,9 @@ impl<'a> Pilot<'a> {
     fn style_for(&mut self, hop: &Hop) -> HopStyle {
         let (failures, proven) = self.experience.past_of(hop);
         let random = &mut self.random;
-        if let Some(proven) = proven.filter(|_| random.f32() < 0.8) {
+        if let Some(proven) = proven
+            && random.f32() < 0.8
+        {
             // What it once waited for is likely to be elsewhere now.
             let wait_s = if failures > 1 && random.bool() { between(random, 0.0, 1.5) } else { 0.0 };
             return HopStyle { wait_s, ..proven };

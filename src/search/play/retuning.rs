@@ -94,7 +94,10 @@ impl<'a> Retuner<'a> {
         let is_a_candidate = |own: &&Tunable| own.value() != 0.0 && own.told.kind != TunableKind::Property;
         let candidates: Vec<&Tunable> =
             explorer.arena.source.tunables().iter().filter(is_a_candidate).take(MOST_NUMBERS_TRIED).collect();
-        let Some(feet) = retuner.roomiest_place().filter(|_| !candidates.is_empty()) else {
+        if candidates.is_empty() {
+            return Ok(retuner);
+        }
+        let Some(feet) = retuner.roomiest_place() else {
             return Ok(retuner);
         };
         progress.begin("Trying each of the game's numbers", Some(candidates.len()));

@@ -64,8 +64,10 @@ impl Timetable {
         for (id, piece, mechanism) in around.terrain.mechanisms() {
             let is_met = piece.kinds.meets(Kinds::COLLIDERS.union(Kinds::ACTS_ON_TOUCH))
                 && arena.world.is_layer_enabled(id.layer as usize);
-            let Some(course) = mechanism.course.as_ref().filter(|_| is_met && lifts.len() < MOST_LIFTS)
-            else {
+            if !is_met || lifts.len() >= MOST_LIFTS {
+                continue;
+            }
+            let Some(course) = mechanism.course.as_ref() else {
                 continue;
             };
             let Some(shape) = (around.contact_model.shape_of)(piece, piece.kinds) else { continue };

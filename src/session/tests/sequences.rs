@@ -271,8 +271,10 @@ impl Desk {
         assert_eq!(asked.len(), conflicts.len(), "{asked:?}");
 
         self.expected.reload(&self.disk);
-        for slot in conflicts.into_iter().filter(|_| !keeps_mine) {
-            self.expected.mine[slot] = self.disk[slot];
+        if !keeps_mine {
+            for slot in conflicts {
+                self.expected.mine[slot] = self.disk[slot];
+            }
         }
         self.disk = self.expected.mine;
         self.expected.base = self.disk;

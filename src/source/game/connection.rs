@@ -178,7 +178,8 @@ impl Listener {
             .is_ok_and(|count| count > 0)
         {
             let line = String::from_utf8_lossy(&bytes);
-            let reply = line.trim_start_matches('\u{feff}').strip_prefix(REPLY_MARK).filter(|_| has_replies);
+            let reply =
+                if has_replies { line.trim_start_matches('\u{feff}').strip_prefix(REPLY_MARK) } else { None };
             let is_a_reply = reply.is_some();
             let news = match reply {
                 Some(json) => {

@@ -214,7 +214,9 @@ impl ControlTrials<'_> {
                 found.entry(key.to_owned()).or_insert(control);
             }
         }
-        if let Some(right) = found.get("right").cloned().filter(|_| !found.contains_key("dash")) {
+        if let Some(right) = found.get("right").cloned()
+            && !found.contains_key("dash")
+        {
             let darts = |offsets: &[Vec2]| {
                 offsets.iter().any(|offset| offset.x > 8.0 * LEAST_MOVE_PX && offset.y.abs() < LEAST_MOVE_PX)
             };

@@ -136,7 +136,10 @@ impl Game {
 
     fn begin_as(&mut self, first: Answers) {
         self.spawn = first.start.unwrap_or_default();
-        let Some(start) = first.start_detail.filter(|_| self.greeting.can("world")) else { return };
+        if !self.greeting.can("world") {
+            return;
+        }
+        let Some(start) = first.start_detail else { return };
         self.first_families = start.families().collect();
         let facts =
             start.after(&FrameFacts { scene: self.greeting.level.as_str().into(), ..FrameFacts::default() });
@@ -346,7 +349,7 @@ impl Game {
             *process = None;
         }
         // What a game makes of steps after its end is its own affair.
-        answers.failure = failure.filter(|_| !answers.has_ended);
+        answers.failure = if answers.has_ended { None } else { failure };
         answers
     }
 

@@ -124,7 +124,10 @@ impl Sorter<'_> {
             // A body at rest may go a frame without a test.
             idle_frames = if facts.is_idle { idle_frames + 1 } else { 0 };
             let is_played = idle_frames <= FRAMES_AT_REST && facts.events.is_empty();
-            let Some(now) = facts.world.get(thing.id).filter(|_| is_played) else { break };
+            if !is_played {
+                break;
+            }
+            let Some(now) = facts.world.get(thing.id) else { break };
             bodies.push(Aabb::from_min_size(frame.corner - now.bounds.min, frame.size.unwrap_or(size)));
         }
         Ok(bodies)

@@ -249,7 +249,9 @@ impl Life {
 impl Stepper for GameStepper {
     fn step(&mut self, world: &mut World, input: Input) -> Result<()> {
         self.refuse_a_wrong_dt(input.dt)?;
-        if let Some(other) = input.keys.others().next().filter(|_| !self.game.greeting.can("keys")) {
+        if let Some(other) = input.keys.others().next()
+            && !self.game.greeting.can("keys")
+        {
             let message = format!("this game's adapter takes only the six keys, and not {}", quoted(&other));
             return Err(Diagnostic::new(Code::BadScript, message));
         }

@@ -47,7 +47,10 @@ impl App {
     pub(super) fn record(&mut self, action: Action) {
         let Some(document) = &self.document else { return };
         let session = &document.session;
-        let Some(project) = document.home.as_ref().filter(|_| session.play_stage().is_none()) else {
+        if session.play_stage().is_some() {
+            return;
+        }
+        let Some(project) = document.home.as_ref() else {
             return;
         };
         let by_hand =
@@ -107,7 +110,7 @@ impl App {
         let Some(document) = &mut self.document else { return };
         let session = &document.session;
         document.game = None;
-        let recording = session.recording_path().filter(|_| session.entrance().is_by_hand);
+        let recording = if session.entrance().is_by_hand { session.recording_path() } else { None };
         match recording.map(ToOwned::to_owned) {
             _ if session.source().abilities().going_back == GoingBack::Quickly => {}
             Some(path) => self.open(context, path, Options::default()),

@@ -157,7 +157,7 @@ impl App {
             }
             (Purpose::SaveSettings, _) => return self.save_project(context, path, Vec::new()),
             (purpose @ (Purpose::SaveRecording | Purpose::SaveTest), Some(session)) => {
-                let judged = self.view.time.range(session).filter(|_| purpose == Purpose::SaveTest);
+                let judged = if purpose == Purpose::SaveTest { self.view.time.range(session) } else { None };
                 match session.save_recording(path.clone(), judged) {
                     Ok(job) => return self.files_being_saved.push(job),
                     Err(error) => Err(error),

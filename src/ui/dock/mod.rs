@@ -84,7 +84,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
     fn tab_bar_trailing_ui(&mut self, tiles: &Tiles<Pane>, ui: &mut Ui, group: TileId, tabs: &Tabs) {
         let holds_the_timeline =
             tiles.find_pane(&Pane::Timeline).is_some_and(|tile| tabs.children.contains(&tile));
-        if let Some(rect) = tiles.rect(group).filter(|_| holds_the_timeline) {
+        if holds_the_timeline && let Some(rect) = tiles.rect(group) {
             let room = ui.available_rect_before_wrap().with_max_x(rect.max.x - 28.0);
             let room = room.with_min_x((room.min.x + 10.0).min(room.max.x));
             timeline::show_transport(&mut ui.new_child(UiBuilder::new().max_rect(room)), self.pass);

@@ -70,7 +70,10 @@ pub(super) fn show_handles(ui: &mut Ui, canvas: &Canvas, pass: &mut Pass<'_>) {
         if response.drag_started() {
             ui.data_mut(|data| data.insert_temp(response.id, now));
         }
-        let by = response.total_drag_delta().filter(|_| response.drag_delta() != egui::Vec2::ZERO)?;
+        if response.drag_delta() == egui::Vec2::ZERO {
+            return None;
+        }
+        let by = response.total_drag_delta()?;
         let held: HeldJump = ui.data(|data| data.get_temp(response.id))?;
         Some((held, Vec2::new(by.x, by.y) / canvas.lens.zoom))
     };

@@ -90,8 +90,10 @@ impl Canvas {
     pub(super) fn probe(&self, at: Vec2, is_hit: bool) {
         self.diamond(at, if is_hit { 7.5 } else { 5.5 }, is_hit);
         let center = self.lens.screen(at);
-        for arm in [egui::vec2(2.2, 2.2), egui::vec2(2.2, -2.2)].into_iter().filter(|_| is_hit) {
-            self.painter.line_segment([center - arm, center + arm], (1.5, Color32::WHITE));
+        if is_hit {
+            for arm in [egui::vec2(2.2, 2.2), egui::vec2(2.2, -2.2)] {
+                self.painter.line_segment([center - arm, center + arm], (1.5, Color32::WHITE));
+            }
         }
     }
 

@@ -33,7 +33,10 @@ pub(super) fn offer(ui: &mut Ui, pass: &mut Pass<'_>) {
     let is_put_off =
         project_folder(pass).is_none_or(|folder| pass.preferences.put_off_guesses.contains(&folder));
     let is_offered = !is_put_off && pass.view.confirming.is_none() && !pass.is_being_pictured;
-    let Some(guess) = pass.level().guess().filter(|_| is_offered && pass.level().is_to_be_confirmed()) else {
+    if !is_offered || !pass.level().is_to_be_confirmed() {
+        return;
+    }
+    let Some(guess) = pass.level().guess() else {
         return;
     };
     let is_due = guess.severity > Severity::Note && !pass.view.has_offered_to_confirm;
@@ -50,7 +53,10 @@ pub(super) fn offer(ui: &mut Ui, pass: &mut Pass<'_>) {
 
 /// All that collides is lit in its kind's colour. With the pointer on a row, that one alone is.
 pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
-    let Some(sheet) = pass.view.confirming.as_ref().filter(|_| !pass.is_being_pictured) else { return };
+    if pass.is_being_pictured {
+        return;
+    }
+    let Some(sheet) = pass.view.confirming.as_ref() else { return };
     canvas.painter.rect_filled(
         canvas.lens.rect,
         0.0,
@@ -122,7 +128,7 @@ pub(super) fn show(ui: &mut Ui, map_rect: Rect, pass: &mut Pass<'_>) -> bool {
         });
         is_closed = ui.horizontal(|ui| buttons(ui, pass, &sheet)).inner;
     });
-    pass.view.confirming = Some(sheet).filter(|_| !is_closed);
+    pass.view.confirming = if is_closed { None } else { Some(sheet) };
     true
 }
 

@@ -109,25 +109,31 @@ pub(super) fn paint_player(canvas: &Canvas, pass: &Pass<'_>, facts: &FrameFacts)
 
 pub(super) fn paint_probes(canvas: &Canvas, pass: &Pass<'_>, facts: &FrameFacts) {
     let normal_px = NORMAL_POINTS / canvas.lens.zoom;
-    for cast in facts.casts.iter().filter(|_| pass.preferences.shows(Overlay::Casts)) {
-        let end = cast.hit.as_ref().map_or(cast.to, |hit| hit.at);
-        let color = if cast.hit.is_some() { theme::HIT } else { theme::MISS };
-        match &cast.shape {
-            Some(shape) => {
-                canvas.outline(
-                    &shape.transformed(&Affine2::from_translation(cast.to - cast.from)),
-                    1.0,
-                    color,
-                );
-                canvas.dashed(cast.from, cast.to, color);
+    if pass.preferences.shows(Overlay::Casts) {
+        for cast in &facts.casts {
+            let end = cast.hit.as_ref().map_or(cast.to, |hit| hit.at);
+            let color = if cast.hit.is_some() { theme::HIT } else { theme::MISS };
+            match &cast.shape {
+                Some(shape) => {
+                    canvas.outline(
+                        &shape.transformed(&Affine2::from_translation(cast.to - cast.from)),
+                        1.0,
+                        color,
+                    );
+                    canvas.dashed(cast.from, cast.to, color);
+                }
+                None => {
+                    canvas.path(vec![canvas.lens.screen(cast.from), canvas.lens.screen(end)], 1.25, color)
+                }
             }
-            None => canvas.path(vec![canvas.lens.screen(cast.from), canvas.lens.screen(end)], 1.25, color),
+            canvas.small_probe(end, cast.hit.is_some());
         }
-        canvas.small_probe(end, cast.hit.is_some());
     }
-    for contact in facts.contacts.iter().filter(|_| pass.preferences.shows(Overlay::Contacts)) {
-        canvas.arrow(contact.at, contact.normal * normal_px, theme::HIT);
-        canvas.probe(contact.at, true);
+    if pass.preferences.shows(Overlay::Contacts) {
+        for contact in &facts.contacts {
+            canvas.arrow(contact.at, contact.normal * normal_px, theme::HIT);
+            canvas.probe(contact.at, true);
+        }
     }
 }
 

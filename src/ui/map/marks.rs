@@ -85,9 +85,17 @@ pub(super) fn paint_selection(canvas: &Canvas, pass: &Pass<'_>) {
                 );
             }
             let has_handles = outline.is_some() && pass.can_sketch() && pass.view.tool == Tool::Select;
-            for (_, at) in handles_of(bounds, canvas.lens.zoom).filter(|_| has_handles) {
-                let square = Rect::from_center_size(canvas.lens.snapped(at), egui::Vec2::splat(6.0));
-                canvas.painter.rect(square, 1.0, Color32::WHITE, (1.0, Color32::BLACK), StrokeKind::Outside);
+            if has_handles {
+                for (_, at) in handles_of(bounds, canvas.lens.zoom) {
+                    let square = Rect::from_center_size(canvas.lens.snapped(at), egui::Vec2::splat(6.0));
+                    canvas.painter.rect(
+                        square,
+                        1.0,
+                        Color32::WHITE,
+                        (1.0, Color32::BLACK),
+                        StrokeKind::Outside,
+                    );
+                }
             }
         }
     }

@@ -99,7 +99,9 @@ fn paint(canvas: &Canvas, pass: &Pass<'_>) {
     if style == MapStyle::Collision {
         colliders::paint_cell_numbers(canvas, pass);
     }
-    if let Some(plan) = pass.document.plan.as_ref().filter(|_| style != MapStyle::Art) {
+    if let Some(plan) = pass.document.plan.as_ref()
+        && style != MapStyle::Art
+    {
         fixtures::paint(canvas, pass, plan);
     }
     if shows(Overlay::Mechanisms) && facts.is_none() {

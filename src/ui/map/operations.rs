@@ -40,8 +40,8 @@ pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
 
     let phases = &pass.document.phases;
     let start = shown_body::start_of_the_step(pass, current);
-    if let Some(so_far) =
-        shown_body::box_after(pass, current).filter(|_| shown_body::is_within_the_frame(pass))
+    if let Some(so_far) = shown_body::box_after(pass, current)
+        && shown_body::is_within_the_frame(pass)
     {
         canvas.frame(so_far, 1.5, theme::BODY);
     }
@@ -96,12 +96,14 @@ pub(super) fn paint_each<'a>(
             _ => {}
         }
     }
-    for point in points.iter().filter(|_| shows(Overlay::Probes)) {
-        // Far out, full-sized probes would hide the body.
-        if terrain.layers.first().is_some_and(|layer| layer.cell_size.y * canvas.lens.zoom < 14.0) {
-            canvas.small_probe(point.at, point.is_hit);
-        } else {
-            canvas.probe(point.at, point.is_hit);
+    if shows(Overlay::Probes) {
+        for point in points.iter() {
+            // Far out, full-sized probes would hide the body.
+            if terrain.layers.first().is_some_and(|layer| layer.cell_size.y * canvas.lens.zoom < 14.0) {
+                canvas.small_probe(point.at, point.is_hit);
+            } else {
+                canvas.probe(point.at, point.is_hit);
+            }
         }
     }
 }

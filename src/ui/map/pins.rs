@@ -46,7 +46,7 @@ pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
     if pass.view.is_checking(CheckTab::Problems) {
         for (problem, is_silenced) in pass.document.problems() {
             let is_worth_a_pin = !is_silenced && problem.diagnostic.severity > Severity::Note;
-            if let Some(at) = problem.diagnostic.at.filter(|_| is_worth_a_pin) {
+            if is_worth_a_pin && let Some(at) = problem.diagnostic.at {
                 canvas.painter.circle_stroke(canvas.lens.screen(at), RING, (1.5, theme::TRAPPED));
                 paint_label(canvas, at, "!", theme::TRAPPED);
             }
@@ -57,9 +57,10 @@ pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
 /// Those in view: the selected one, and then the worst first.
 fn hunt_pins<'a>(pass: &Pass<'a>, lens: Lens) -> Vec<HuntPin<'a>> {
     let status = pass.document.checks.hunted();
-    let Some(hunt) =
-        status.value.filter(|_| pass.view.is_checking(CheckTab::Hunt) && status.progress.is_none())
-    else {
+    if !pass.view.is_checking(CheckTab::Hunt) || status.progress.is_some() {
+        return Vec::new();
+    }
+    let Some(hunt) = status.value else {
         return Vec::new();
     };
     let mut pins = Vec::new();

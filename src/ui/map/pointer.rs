@@ -20,7 +20,9 @@ pub(super) fn handle(response: &Response, canvas: &Canvas, pass: &mut Pass<'_>) 
         response.ctx.set_cursor_icon(CursorIcon::Grabbing);
         response.ctx.request_repaint();
     }
-    if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.secondary_clicked()) {
+    if let Some(pointer) = response.interact_pointer_pos()
+        && response.secondary_clicked()
+    {
         pass.view.menu_pick = Some(tools::pick_at(pass, lens, lens.world(pointer)));
     }
     response.context_menu(|ui| {

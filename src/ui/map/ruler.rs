@@ -47,7 +47,10 @@ pub(super) fn verdict(pass: &Pass<'_>) -> Option<String> {
         return None;
     }
     let lab = &pass.document.jump.range;
-    let range = lab.value().filter(|_| lab.progress().is_none())?;
+    if lab.progress().is_some() {
+        return None;
+    }
+    let range = lab.value()?;
     let gap_px = (to.x - from.x).abs();
     let rise_px = from.y - to.y;
     let tenths = |px: f32| short((px * 10.0).round() / 10.0);

@@ -98,8 +98,8 @@ fn select(pass: &mut Pass<'_>, lens: Lens, at: Vec2, body: Option<usize>) {
         None => pass.view.selection = None,
     }
     let is_the_body = pass.view.selection == Some(Selection::Body);
-    pass.view.fixture = fixtures::at(pass, at, REACH / lens.zoom).filter(|_| !is_the_body);
-    if let Some(body) = body.filter(|_| is_the_body) {
+    pass.view.fixture = if is_the_body { None } else { fixtures::at(pass, at, REACH / lens.zoom) };
+    if is_the_body && let Some(body) = body {
         pass.send(Command::Select(body));
     }
 }
@@ -192,15 +192,17 @@ pub(super) fn hover(response: &Response, canvas: &Canvas, at: Vec2, pass: &Pass<
     let tool = tool_of(pass);
     if tool != Tool::Select {
         response.ctx.set_cursor_icon(CursorIcon::Crosshair);
-        if let Some(layer) =
-            layer_to_paint(pass, &pick).filter(|_| matches!(tool, Tool::Brush | Tool::Eraser))
+        if let Some(layer) = layer_to_paint(pass, &pick)
+            && matches!(tool, Tool::Brush | Tool::Eraser)
         {
             let layer = &pass.drawn_level().file.map.layers[layer];
             canvas.frame(layer.cell_bounds(layer.cell_at(at)), 1.5, theme::SKETCH);
         }
         return;
     }
-    if let Some(deed) = deed_on_the_selection(pass, lens, at).filter(|_| pass.can_sketch()) {
+    if let Some(deed) = deed_on_the_selection(pass, lens, at)
+        && pass.can_sketch()
+    {
         response.ctx.set_cursor_icon(match deed {
             DragDeed::PlaceObject { grip: IVec2 { x: 0, y: -1 | 1 }, .. } => CursorIcon::ResizeVertical,
             DragDeed::PlaceObject { grip: IVec2 { x: -1 | 1, y: 0 }, .. } => CursorIcon::ResizeHorizontal,
@@ -231,7 +233,7 @@ fn goal_at(pass: &Pass<'_>, at: Vec2, reach: f32) -> Goal {
     let depth = Aabb::new(at - Vec2::Y * pass.level().file.map.cell_size().y, at).grown(0.01);
     let is_in_ground =
         world.surroundings().first_overlap(&Aabb::new(at, at).grown(0.01), Kinds::GROUND).is_some();
-    let surface = world.surroundings().ground_within(&depth).filter(|_| is_in_ground);
+    let surface = if is_in_ground { world.surroundings().ground_within(&depth) } else { None };
     let point = surface.map_or(at, |(top, _)| at.with_y(top - world.settings.body_height / 4.0));
     known
         .map(|(goal, _)| goal)

@@ -82,7 +82,7 @@ pub(super) fn menu(pick: &Pick, ui: &mut Ui, pass: &mut Pass<'_>) {
                     );
                 }
                 let alike = Rule {
-                    name: some(&object.name).filter(|_| object.class.is_empty()),
+                    name: if object.class.is_empty() { some(&object.name) } else { None },
                     class: some(&object.class),
                     ..on_objects.clone()
                 };

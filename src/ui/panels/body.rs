@@ -157,10 +157,11 @@ fn make_up(ui: &mut Ui, pass: &mut Pass<'_>, index: usize, body: &Body) {
             ("anchor", Value::Word(spec.anchor.word())),
         ]
     };
-    for ((key, new), (_, was)) in as_settings(&spec).into_iter().zip(as_settings(&old)).filter(|_| index == 0)
-    {
-        if let (Ok(setting), true) = (Setting::named(key), new != was) {
-            pass.send(Command::Set(setting, Some(new)));
+    if index == 0 {
+        for ((key, new), (_, was)) in as_settings(&spec).into_iter().zip(as_settings(&old)) {
+            if let (Ok(setting), true) = (Setting::named(key), new != was) {
+                pass.send(Command::Set(setting, Some(new)));
+            }
         }
     }
     let is_all_in_settings = index == 0

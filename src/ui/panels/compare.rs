@@ -101,7 +101,7 @@ fn run_card(ui: &mut Ui, pass: &mut Pass<'_>, companion: &Companion<'_>) {
             pass.send(Command::Hide(companion.id));
         }
         if let Some(slot) = slot
-            .filter(|_| companion.run.source().entrance() == pass.session().timeline().source().entrance())
+            && companion.run.source().entrance() == pass.session().timeline().source().entrance()
         {
             let button = labelled(ui.button("Go back"), &format!("Return to {label}"));
             if button.on_hover_text("Goes back to its keys, settings, rules and sketch.").clicked() {
@@ -110,7 +110,9 @@ fn run_card(ui: &mut Ui, pass: &mut Pass<'_>, companion: &Companion<'_>) {
         }
     };
     Sides::new().shrink_left().show(ui, title, buttons);
-    if let Some(slot) = slot.filter(|_| name != label) {
+    if let Some(slot) = slot
+        && name != label
+    {
         pass.send(Command::NamePin(slot, name));
     }
     match Divergence::of(pass.session().timeline(), companion.run) {

@@ -12,8 +12,10 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, facts: &FrameFacts) {
     if let Some(ending) = &facts.ending {
         card(ui, Some(theme::TRAPPED), |ui| ui.label(prose(&format!("A life ends here: {ending}."))));
     }
-    for event in facts.events.iter().filter(|_| facts.ending.is_none()) {
-        ui.label(prose(&format!("{}.", capitalized(&event.in_words()))));
+    if facts.ending.is_none() {
+        for event in &facts.events {
+            ui.label(prose(&format!("{}.", capitalized(&event.in_words()))));
+        }
     }
     if facts.is_idle {
         hint(ui, "The game did not run the player's physics in this frame.");

@@ -84,7 +84,9 @@ fn glitch_card(ui: &mut Ui, pass: &mut Pass<'_>, episode: &Episode, diagnosis: O
     card(ui, Some(theme::GLITCH), |ui| {
         ui.label(RichText::new(format!("⚠ {}", title(episode))).strong().color(ui.visuals().error_fg_color));
         let depth_px = episode.glitch.depth_px(pass.session().timeline(), episode.first);
-        if let Some(depth_px) = depth_px.filter(|_| episode.glitch.witness.is_none()) {
+        if let Some(depth_px) = depth_px
+            && episode.glitch.witness.is_none()
+        {
             ui.label(format!("It is {} px deep.", short(depth_px)));
         }
         let Some(diagnosis) = diagnosis else {

@@ -29,7 +29,9 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         return pass.action_button(ui, Action::ShowHunt, None, false);
     };
     show_status(ui, &status);
-    if let Some(hunt) = status.value.filter(|_| status.progress.is_none()) {
+    if let Some(hunt) = status.value
+        && status.progress.is_none()
+    {
         ui.strong(if hunt.catches.is_empty() && hunt.failures.is_empty() {
             "No glitch found".to_owned()
         } else if pass.engine().is_none() {
@@ -51,7 +53,9 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         }
     }
     ui.horizontal(|ui| {
-        if let Some(progress) = status.progress.filter(|_| pass.engine().is_none()) {
+        if let Some(progress) = status.progress
+            && pass.engine().is_none()
+        {
             stop_button(ui, progress);
         }
         if status.progress.is_none() && ui.button("Try another seed").clicked() {
@@ -61,7 +65,10 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
             pass.view.wishes.hunt_seed = None;
         }
     });
-    let Some(hunt) = status.value.filter(|_| status.progress.is_none()) else { return };
+    if status.progress.is_some() {
+        return;
+    }
+    let Some(hunt) = status.value else { return };
     for (number, failure) in (1..).zip(&hunt.failures) {
         ui.push_id(("failure", number), |ui| failure_card(ui, pass, failure));
     }

@@ -35,7 +35,9 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, reach: &Reach) {
     section(ui, title);
     let status = pass.document.checks.advised();
     show_status(ui, &status);
-    if let Some(progress) = status.progress.filter(|_| reach.arena.is_played()) {
+    if let Some(progress) = status.progress
+        && reach.arena.is_played()
+    {
         stop_button(ui, progress);
     }
     let is_cut_short = status.value.is_some_and(|advice| advice.ran_out_of_budget);
@@ -76,7 +78,9 @@ fn miss_card(
         );
     }
     let Some(miss) = miss else { return };
-    if let Some(closest) = miss.closest.filter(|_| !reach.arena.is_played()) {
+    if let Some(closest) = miss.closest
+        && !reach.arena.is_played()
+    {
         hint(ui, format!("Closest: {}.", closest.in_words()));
     }
     if let Some(proved) = &miss.retuning {
@@ -94,7 +98,9 @@ fn miss_card(
             apply(pass, goal, proved);
         }
     }
-    if let Some(change) = miss.ground.as_ref().filter(|_| pass.can_sketch()) {
+    if let Some(change) = miss.ground.as_ref()
+        && pass.can_sketch()
+    {
         let button = ui.add(Button::new(format!("Sketch it: {}", change.in_words())).wrap());
         if button.hovered() {
             pass.view.next_highlight = Some(Highlight::Places(change.places.clone()));

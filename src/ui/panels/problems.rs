@@ -118,7 +118,7 @@ fn problem_card(ui: &mut Ui, pass: &mut Pass<'_>, problem: &Finding, is_silenced
             });
         },
     );
-    if let Some(at) = diagnostic.at.filter(|_| is_clicked) {
+    if is_clicked && let Some(at) = diagnostic.at {
         close_in_on(pass, at);
     }
 }
@@ -133,7 +133,9 @@ fn repeats(ui: &mut Ui, pass: &mut Pass<'_>, problem: &Finding) {
             let place = prose(&capitalized(repeat.place.as_deref().unwrap_or(&repeat.message)));
             let link =
                 ui.link(RichText::new(place).small()).on_hover_text(prose(&capitalized(&repeat.message)));
-            if let Some(at) = repeat.at.filter(|_| link.clicked()) {
+            if let Some(at) = repeat.at
+                && link.clicked()
+            {
                 close_in_on(pass, at);
             }
         }

@@ -96,14 +96,18 @@ fn verdict(ui: &mut Ui, pass: &mut Pass<'_>, report: &TraceReport) {
                 }
             }
             let fit = report.fit.as_ref().filter(|fit| !fit.changes.is_empty());
-            for (at, sentence) in report.recognition().into_iter().enumerate().filter(|_| fit.is_some()) {
-                if at == 0 {
-                    ui.strong(sentence)
-                } else {
-                    hint(ui, sentence)
-                };
+            if fit.is_some() {
+                for (at, sentence) in report.recognition().into_iter().enumerate() {
+                    if at == 0 {
+                        ui.strong(sentence)
+                    } else {
+                        hint(ui, sentence)
+                    };
+                }
             }
-            if let Some(fit) = fit.filter(|_| report.uses_the_fit) {
+            if report.uses_the_fit
+                && let Some(fit) = fit
+            {
                 facts(ui, fit.settings.iter().map(|(setting, value)| (setting.label, value.to_string())));
             }
             ui.horizontal_wrapped(|ui| {

@@ -90,23 +90,26 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, axis: &TimeAxis, lane: Rect
         Role::Canvas,
         &format!("{} lane", capitalized(name)),
     );
-    let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()).filter(|_| run.last() > 0)
-    else {
+    if run.last() == 0 {
+        return;
+    }
+    let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else {
         return;
     };
     // A press may begin and end out of view.
     let grip_at = |x: f32| LaneGrip::at(session, axis, &run.presses(key, 1..=run.last()), x);
-    if let Some(origin) = ui
-        .input(|input| input.pointer.press_origin())
-        .filter(|_| response.drag_started_by(PointerButton::Primary))
+    if let Some(origin) = ui.input(|input| input.pointer.press_origin())
+        && response.drag_started_by(PointerButton::Primary)
     {
         ui.data_mut(|data| data.insert_temp(id, grip_at(origin.x)));
         pass.send(Command::Pause);
     }
     let is_dropped = response.drag_stopped_by(PointerButton::Primary);
-    let held = ui
-        .data(|data| data.get_temp::<LaneGrip>(id))
-        .filter(|_| is_dropped || response.dragged_by(PointerButton::Primary));
+    let held = if is_dropped || response.dragged_by(PointerButton::Primary) {
+        ui.data(|data| data.get_temp::<LaneGrip>(id))
+    } else {
+        None
+    };
     let grip = held.clone().unwrap_or_else(|| grip_at(pointer.x));
     let mut set = |frames, is_held| pass.send(Command::SetKey { frames, key, is_held });
     if held.is_some() {
@@ -123,7 +126,9 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, axis: &TimeAxis, lane: Rect
         }
     } else if response.clicked() {
         set(grip.frame..=grip.frame, !run.input(grip.frame).keys.holds(key));
-    } else if let Some(press) = grip.press.clone().filter(|_| response.secondary_clicked()) {
+    } else if let Some(press) = grip.press.clone()
+        && response.secondary_clicked()
+    {
         set(press, false);
     }
     ui.ctx().set_cursor_icon(match (grip.holds_the_start, grip.holds_the_end) {

@@ -72,10 +72,10 @@ fn shown_lanes(pass: &mut Pass<'_>, axis: &TimeAxis) -> Vec<(&'static str, Keys)
 /// A click or drag seeks, and with shift it marks a loop.
 fn scrub(ui: &Ui, pass: &mut Pass<'_>, axis: &TimeAxis, response: &Response) {
     let session = pass.session();
-    let Some(pointer) = response
-        .interact_pointer_pos()
-        .filter(|_| response.clicked() || response.dragged_by(PointerButton::Primary))
-    else {
+    if !response.clicked() && !response.dragged_by(PointerButton::Primary) {
+        return;
+    }
+    let Some(pointer) = response.interact_pointer_pos() else {
         return;
     };
     let frame = axis.frame_near(session, pointer.x);

@@ -42,8 +42,11 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, axis: &TimeAxis, area: Rect
     let session = pass.session();
     let charts = Chart::shown(pass.preferences, &pass.view.time, &session.now().world.settings);
     let runs = PlottedRun::all(session);
-    let pointer =
-        ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(area) && !pass.is_being_pictured);
+    let pointer = if ui.rect_contains_pointer(area) && !pass.is_being_pictured {
+        ui.ctx().pointer_hover_pos()
+    } else {
+        None
+    };
     let pointed_s = pointer.map(|pointer| axis.time_at(pointer.x));
 
     let share = area.height() / (VELOCITY_SHARE + charts.len() as f32 - 1.0);
@@ -83,9 +86,11 @@ fn seek_or_measure(ui: &Ui, pass: &mut Pass<'_>, axis: &TimeAxis, response: &Res
     if response.clicked() {
         pass.send(Command::Seek(frame));
     }
-    let origin = ui
-        .input(|input| input.pointer.press_origin())
-        .filter(|_| response.dragged_by(PointerButton::Primary));
+    let origin = if response.dragged_by(PointerButton::Primary) {
+        ui.input(|input| input.pointer.press_origin())
+    } else {
+        None
+    };
     let Some(origin) = origin.map(|origin| axis.frame_near(session, origin.x)) else { return };
     let frames = Some((origin.min(frame), origin.max(frame)));
     if ui.input(|input| input.modifiers.shift) {
@@ -108,7 +113,9 @@ fn zoom_values(ui: &Ui, pass: &mut Pass<'_>, chart: &Chart, values: ValueAxis) {
     let mut range = values.range.map(|value| value + f64::from(response.drag_delta().y) * per_point);
     let factor =
         ui.input(|input| f64::from(input.zoom_delta() * (input.smooth_scroll_delta().y / 250.0).exp()));
-    if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0) {
+    if let Some(pointer) = response.hover_pos()
+        && factor != 1.0
+    {
         let anchor = low + f64::from(rect.max.y - pointer.y) * per_point;
         let factor = factor.clamp((high - low) / 1e10, (high - low) / 1e-3);
         range = range.map(|value| anchor + (value - anchor) / factor);

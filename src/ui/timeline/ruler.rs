@@ -36,9 +36,11 @@ pub(super) fn paint(ui: &Ui, session: &Session, axis: &TimeAxis, ruler: Rect) {
     let frame_at = |time_s: f64| run.frame_near(time_s) as f64 + (time_s - last_s).max(0.0) / usual_s;
     let shown = [frame_at(axis.start_s), frame_at(end_s)];
     let frame_gap = f64::from(ruler.width()) / (shown[1] - shown[0]).max(1.0);
-    for frame in ticks::multiples(1.0, shown).filter(|_| frame_gap >= LEAST_FRAME_GAP) {
-        let color = ui.visuals().weak_text_color().gamma_multiply(0.4);
-        painter.vline(axis.x_of(time_of(frame)), frames.max.y - 2.0..=frames.max.y, (1.0, color));
+    if frame_gap >= LEAST_FRAME_GAP {
+        for frame in ticks::multiples(1.0, shown) {
+            let color = ui.visuals().weak_text_color().gamma_multiply(0.4);
+            painter.vline(axis.x_of(time_of(frame)), frames.max.y - 2.0..=frames.max.y, (1.0, color));
+        }
     }
     let step = ticks::round_step((LEAST_LABEL_GAP / frame_gap).max(1.0));
     let mut last_x = f32::NEG_INFINITY;

@@ -230,7 +230,10 @@ impl View {
 
     /// Moves on from a phase that is folded away, or that this frame does not have.
     pub(super) fn settle_the_phase(&mut self, phases: &[Phase]) {
-        let Some(wanted) = self.phase.filter(|_| !phases.is_empty()) else { return };
+        if phases.is_empty() {
+            return;
+        }
+        let Some(wanted) = self.phase else { return };
         let is_listed = |at: &usize| self.lists(&phases[*at]);
         self.phase = (wanted..phases.len()).find(is_listed).or((0..phases.len()).rfind(is_listed));
     }

@@ -115,7 +115,9 @@ impl TimeView {
         if is_another_run || (self.seen_cursor.is_none() && !session.playback.is_playing() && end_s > 0.0) {
             self.show_all(session);
         }
-        if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(track)) {
+        if let Some(pointer) = ui.ctx().pointer_hover_pos()
+            && ui.rect_contains_pointer(track)
+        {
             let (scroll, pinch, drag) = ui.input(|input| {
                 let is_panning = input.pointer.button_down(PointerButton::Middle)
                     || input.pointer.button_down(PointerButton::Secondary);

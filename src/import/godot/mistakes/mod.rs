@@ -107,7 +107,10 @@ impl SetUp<'_, '_> {
         for (written, line) in autoloads {
             let Some(path) = written.trim_start_matches('*').strip_prefix("res://") else { continue };
             let found = files::find(self.loader.intake.files, &holder, path);
-            let Some(flaw) = found.flaw.filter(|_| found.exists) else { continue };
+            if !found.exists {
+                continue;
+            }
+            let Some(flaw) = found.flaw else { continue };
             let message = format!(
                 "the autoload's path {} {flaw}, so Godot on Linux and an exported game cannot load it; write `res://{}`",
                 quoted(path),

@@ -65,9 +65,12 @@ impl SetUp<'_, '_> {
 
     pub(super) fn shapes_without_bodies(&mut self, node: usize) {
         let tree = self.tree;
-        let Some(parent) = tree.nodes[node].parent.filter(|_| holds_a_shape(&tree.nodes[node])) else {
+        let Some(parent) = tree.nodes[node].parent else {
             return;
         };
+        if !holds_a_shape(&tree.nodes[node]) {
+            return;
+        }
         let holder = &tree.nodes[parent];
         // A scene may be only a shape, for another to put under a body. A script may use one as a mere rectangle.
         let has_a_form = ["shape", "polygon"].iter().any(|key| tree.nodes[node].record.get(key).is_some());

@@ -90,7 +90,9 @@ impl SetUp<'_, '_> {
                 "the `body_entered` of {name} is connected, and is never sent; set `{key}` to {value}"
             );
             self.finding(Code::DeadSignal, node, key, message)
-        } else if let Some(player) = unseen.filter(|_| self.is_for_the_player(node)) {
+        } else if let Some(player) = unseen
+            && self.is_for_the_player(node)
+        {
             if self.is_scripted(concerned, &SETS_A_MASK)
                 || self.is_scripted(self.around(player), &SETS_A_LAYER)
                 || own.record.has_a_track_of("collision_mask")

@@ -176,8 +176,8 @@ impl Reader<'_> {
             GidTable::None
         };
         let mut object = self.read_over_template(&field, gids)?;
-        if let Some(data) =
-            object.tile().and_then(|tile| self.map.tile_data(tile)).filter(|_| object.class.is_empty())
+        if let Some(data) = object.tile().and_then(|tile| self.map.tile_data(tile))
+            && object.class.is_empty()
         {
             object.class.clone_from(&data.class);
         }

@@ -44,7 +44,9 @@ pub(super) fn propose(surveys: &[LayerSurvey<'_>]) -> Proposal {
             LayerJob::Ladder => Some(Role::Ladder),
             _ => None,
         };
-        if let Some(kind) = kind.filter(|_| survey.is_tiles()) {
+        if let Some(kind) = kind
+            && survey.is_tiles()
+        {
             ranked.push((rank_of(kind), survey.rule(kind), "The layer is named for it.".to_owned()));
         }
         for tile in survey.things.iter().filter(|thing| thing.packed.is_some()) {

@@ -129,7 +129,10 @@ fn tally(cells: impl Iterator<Item = (IVec2, PackedTile)>) -> BTreeMap<PackedTil
 
 /// `collision = 2` beside `collision = 1` means something, but only the game knows what.
 fn odd_values(claim: &Claim<'_>) -> Vec<Doubt> {
-    let Some(name) = claim.rule.property.as_ref().filter(|_| claim.rule.value.is_none()) else {
+    if claim.rule.value.is_some() {
+        return Vec::new();
+    }
+    let Some(name) = claim.rule.property.as_ref() else {
         return Vec::new();
     };
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();

@@ -78,7 +78,10 @@ pub(super) fn of_other_marks(
 pub(super) fn of_ramps(survey: &LayerSurvey<'_>) -> Ranked {
     let cell = Aabb::new(Vec2::ZERO, survey.layer.cell_size);
     let is_a_ramp = |thing: &&Surveyed<'_>| {
-        let Some(tile) = thing.subject.tile.filter(|_| thing.packed.is_some() && thing.role.is_none()) else {
+        if thing.packed.is_none() || thing.role.is_some() {
+            return false;
+        }
+        let Some(tile) = thing.subject.tile else {
             return false;
         };
         let cell_from_tile = survey.map.cell_from_tile(survey.layer, tile);

@@ -42,7 +42,7 @@ pub(super) fn propose(surveys: &[LayerSurvey<'_>]) -> Proposal {
         let speaks_for_its_art = matches!(survey.job, LayerJob::Hazard | LayerJob::Ladder | LayerJob::OneWay)
             && !survey.is_of_values()
             && !survey.layer.name.ends_with(" art");
-        let verdict = by_name::verdict_on(survey, surveys).filter(|_| !is_art || speaks_for_its_art);
+        let verdict = if !is_art || speaks_for_its_art { by_name::verdict_on(survey, surveys) } else { None };
         ranked.extend(verdict.map(|(rank, kind, why)| (rank, survey.rule(kind), why.to_owned())));
         roles.push(verdict.map(|(_, kind, _)| kind));
         claims.extend(claim::of_marks(survey, surveys));
@@ -166,7 +166,7 @@ impl<'a> Reading<'a> {
 
     fn against_taking(&self, at: usize, is_close: bool) -> Option<String> {
         let claim = &self.claims[at];
-        let objection = self.playtest.objection_to(bit(at)).filter(|_| claim.weight < OUTRIGHT);
+        let objection = if claim.weight < OUTRIGHT { self.playtest.objection_to(bit(at)) } else { None };
         // With several kinds of tile on its one layer, a game may tell them apart in its code.
         let is_of_one_sort = claim.rule.is_specific() || claim.survey.things.len() <= FEW_TILES;
         let is_unrivalled = self.claims.len() == 1 || self.playtest.holds_the_spawn(bit(at));

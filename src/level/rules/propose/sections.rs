@@ -53,7 +53,10 @@ impl Sections {
                 self.lay_shape(&shape, cover);
             }
         }
-        let Some(grid) = survey.layer.tiles().filter(|_| !by_tile.is_empty()) else { return };
+        if by_tile.is_empty() {
+            return;
+        }
+        let Some(grid) = survey.layer.tiles() else { return };
         for (x, column) in self.xs.iter().zip(&mut self.columns) {
             for (y, cell) in self.rows.clone().zip(column) {
                 let middle = (IVec2::new(*x, y).as_vec2() + 0.5) * self.cell_size;

@@ -231,7 +231,9 @@ impl<'a> PlayedLife<'a> {
         if self.note_an_ending() {
             return;
         }
-        if let Some(facts) = facts.filter(|_| self.log.frames >= self.next_look) {
+        if let Some(facts) = facts
+            && self.log.frames >= self.next_look
+        {
             self.next_look = self.log.frames + self.frames_in(BETWEEN_LOOKS_S);
             self.look_at(&facts.world);
         }
@@ -274,7 +276,7 @@ impl<'a> PlayedLife<'a> {
         };
         for glitch in glitches {
             let is_an_error = glitch.kind == GlitchKind::ScriptError;
-            let line = line.flatten().filter(|_| is_an_error);
+            let line = if is_an_error { line.flatten() } else { None };
             // One fault is often the cause of the next.
             let is_a_sequel = self.log.glitches.last().is_some_and(|last| {
                 let is_recent = last.frame + self.frames_in(0.5) > self.log.frames;
@@ -291,7 +293,10 @@ impl<'a> PlayedLife<'a> {
     }
 
     fn look_at(&mut self, world: &LiveWorld) {
-        let Some(first) = self.bearings.world.as_ref().filter(|_| world.player().is_some()) else { return };
+        if world.player().is_none() {
+            return;
+        }
+        let Some(first) = self.bearings.world.as_ref() else { return };
         let since = self.log.frames.saturating_sub(self.frames_in(LONGEST_DELAY_S));
         for touch in self.log.touches.iter_mut().rev().take_while(|touch| touch.frame >= since) {
             let before = self.bearings.landmarks[touch.landmark].thing.and_then(|id| first.get(id));
