@@ -76,6 +76,7 @@ static func _event_of(control: String) -> InputEvent:
 ## Gives what is wrong with a name, if anything. The events are left for Godot to flush as it
 ## does a keyboard's, or `is_action_just_pressed` would never be true in `_process`.
 func hold(controls: Array) -> String:
+	Input.use_accumulated_input = true
 	for control: String in _held + controls:
 		if _held.has(control) == controls.has(control):
 			continue

@@ -37,6 +37,7 @@ func _note(event: InputEvent) -> void:
 
 ## Godot hands these on before the next frame, as it does a person's own.
 func feed(step: Dictionary) -> void:
+	Input.use_accumulated_input = true
 	for text: String in step.get("events", []):
 		var values: Variant = JSON.parse_string(text)
 		if values is Array and not values.is_empty():

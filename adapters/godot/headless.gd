@@ -95,13 +95,18 @@ func _play_on(sound: Node) -> void:
 	var stream: AudioStream = sound.get("stream")
 	if stream == null or stream.get("loop") or stream.get("loop_mode"):
 		return
+	# A polyphonic stream or a generator has no length, and no end.
+	if stream.get_length() <= 0.0:
+		return
 	var playing: Array = _sounds[sound]
 	var playback: Variant = null
 	if sound.call("has_stream_playback"):
 		playback = sound.call("get_stream_playback")
 	if playing[1] <= 0.0 or playback != playing[0]:
 		playing[0] = playback
-		playing[1] = stream.get_length() / sound.get("pitch_scale")
+		# Rounded, since the speakers may have crept on.
+		var begun_at_s: float = snappedf(sound.call("get_playback_position"), 0.01)
+		playing[1] = (stream.get_length() - begun_at_s) / sound.get("pitch_scale")
 		playing[2] = Time.get_ticks_msec() + int(playing[1] * 1000.0)
 		sound.set_block_signals(_has_a_window)
 	_count_down(sound)

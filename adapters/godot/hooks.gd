@@ -8,6 +8,8 @@ const TpMoves = preload("moves.gd")
 ## Games take a time of 0 for never.
 const START_USEC: int = 1000000
 const START_UNIX_S: float = 1700000000.0
+## What a game writes to its own project goes among its saves, which a reset empties.
+const WRITTEN_PROJECT: String = "user://tileprobe-project"
 
 static var player: Node2D
 ## The player's in this frame: where each began, what it asked for, and where it ended.
@@ -201,3 +203,33 @@ static func nowhere(wanted: Variant) -> Variant:
 
 static func shell_open(_address: String, _flag: bool = true) -> Error:
 	return ERR_UNAVAILABLE
+
+
+static func open_a_file(path: String, mode: FileAccess.ModeFlags) -> FileAccess:
+	if mode == FileAccess.READ or _path_to_write(path) == path:
+		return FileAccess.open(_path_to_read(path), mode)
+	DirAccess.make_dir_recursive_absolute(_path_to_write(path).get_base_dir())
+	if mode == FileAccess.READ_WRITE and _path_to_read(path) == path and file_exists(path):
+		DirAccess.copy_absolute(path, _path_to_write(path))
+	return FileAccess.open(_path_to_write(path), mode)
+
+
+static func file_exists(path: String) -> bool:
+	return FileAccess.file_exists(_path_to_read(path))
+
+
+static func get_file_as_string(path: String) -> String:
+	return FileAccess.get_file_as_string(_path_to_read(path))
+
+
+static func get_file_as_bytes(path: String) -> PackedByteArray:
+	return FileAccess.get_file_as_bytes(_path_to_read(path))
+
+
+static func _path_to_write(path: String) -> String:
+	var is_in_the_project: bool = path.begins_with("res://") or path.is_relative_path()
+	return WRITTEN_PROJECT.path_join(path.trim_prefix("res://")) if is_in_the_project else path
+
+
+static func _path_to_read(path: String) -> String:
+	return _path_to_write(path) if FileAccess.file_exists(_path_to_write(path)) else path

@@ -161,7 +161,7 @@ func _update_the_box() -> bool:
 	var shapes: Array = TpShapes.enabled_on(body)
 	var box: Rect2 = Rect2()
 	for shape: Array in shapes if shapes else TpShapes.enabled_on(body, false):
-		var part: Rect2 = body.global_transform * shape[1] * TpShapes.rect_of(shape[0])
+		var part: Rect2 = TpShapes.bounds_of(shape[0], body.global_transform * shape[1])
 		box = box.merge(part) if box.size else part
 	if box.has_area():
 		_box = box

@@ -36,6 +36,25 @@ static func enabled_on(body: CollisionObject2D, is_enabled: bool = true) -> Arra
 	return shapes
 
 
+static func bounds_of(shape: Shape2D, placing: Transform2D) -> Rect2:
+	var is_round: bool = shape is CircleShape2D or shape is CapsuleShape2D
+	if placing.x.y == 0.0 and placing.y.x == 0.0:
+		return placing * rect_of(shape)
+	if shape is ConvexPolygonShape2D and not shape.points.is_empty():
+		var points: PackedVector2Array = placing * shape.points
+		var bounds: Rect2 = Rect2(points[0], Vector2.ZERO)
+		for point: Vector2 in points:
+			bounds = bounds.expand(point)
+		return bounds
+	if not is_round:
+		return placing * rect_of(shape)
+	var radius: float = shape.get("radius")
+	var spine: Rect2 = placing * rect_of(shape).grow(-radius)
+	var wide: float = radius * Vector2(placing.x.x, placing.y.x).length()
+	var high: float = radius * Vector2(placing.x.y, placing.y.y).length()
+	return spine.grow_individual(wide, high, wide, high)
+
+
 ## A body stands on the tip of a ray, whose own rectangle has a margin for drawing.
 static func rect_of(shape: Shape2D) -> Rect2:
 	var ray: SeparationRayShape2D = shape as SeparationRayShape2D

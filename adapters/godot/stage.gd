@@ -104,9 +104,13 @@ func _restore_the_engine() -> void:
 
 
 static func _empty(folder: String) -> void:
-	for file: String in DirAccess.get_files_at(folder):
+	var listing: DirAccess = DirAccess.open(folder)
+	if listing == null:
+		return
+	listing.include_hidden = true
+	for file: String in listing.get_files():
 		DirAccess.remove_absolute(folder.path_join(file))
-	for inner: String in DirAccess.get_directories_at(folder):
+	for inner: String in listing.get_directories():
 		_empty(folder.path_join(inner))
 		DirAccess.remove_absolute(folder.path_join(inner))
 
@@ -134,12 +138,19 @@ func _make_again(autoload: Node) -> void:
 		if incoming["flags"] & CONNECT_PERSIST and source.get_object() != fresh:
 			var moved: Callable = Callable(autoload, target.get_method())
 			moved = moved.bindv(target.get_bound_arguments())
-			if target.get_bound_arguments_count() < 0:
-				moved = moved.unbind(-target.get_bound_arguments_count())
+			if _unbound_count_of(target) > 0:
+				moved = moved.unbind(_unbound_count_of(target))
 			source.disconnect(target)
 			source.connect(moved, incoming["flags"])
 	fresh.replace_by(autoload, true)
 	fresh.free()
+
+
+## It takes a `Variant`, since Godot 4.3 would not compile the newer call.
+static func _unbound_count_of(target: Variant) -> int:
+	if Engine.get_version_info()["hex"] >= 0x040400:
+		return target.get_unbound_arguments_count()
+	return -target.get_bound_arguments_count()
 
 
 ## Godot's own connections, which are to its native methods, stay.

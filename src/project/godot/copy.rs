@@ -18,7 +18,8 @@ use crate::task::Progress;
 
 pub(super) const ADAPTER: &str = "tileprobe_adapter.gd";
 const OVERRIDE_FILE: &str = "override.cfg";
-/// Replies must be printed at once, and the game must not touch the player's real saves.
+/// Replies must be printed at once, the game must not touch the player's real saves, and a physics server on a thread
+/// of its own cannot be asked between steps.
 const OVERRIDES: &str = r#"
 [application]
 run/disable_stdout=false
@@ -33,6 +34,9 @@ config/custom_user_dir_name="tileprobe-sandbox"
 gdscript/warnings/enable=false
 file_logging/enable_file_logging=false
 file_logging/enable_file_logging.pc=false
+
+[physics]
+2d/run_on_separate_thread=false
 "#;
 const MANIFEST: &str = "manifest";
 const NO_THEME: &str = "\n[gui]\ntheme/custom=\"\"\ntheme/custom_font=\"\"\n";

@@ -12,7 +12,7 @@ const HOOKS: &str = "preload(\"res://tileprobe_adapter.gd\").TpHooks";
 const MOVES: &str = "preload(\"res://tileprobe_adapter.gd\").TpMoves";
 
 /// A singleton's or a class's own method, and the hook that takes its place.
-const REPLACED: [(&str, &str, &str); 10] = [
+const REPLACED: [(&str, &str, &str); 14] = [
     ("Time", "get_ticks_msec", "get_ticks_msec"),
     ("Time", "get_ticks_usec", "get_ticks_usec"),
     ("Time", "get_unix_time_from_system", "get_unix_time_from_system"),
@@ -23,6 +23,10 @@ const REPLACED: [(&str, &str, &str); 10] = [
     ("ResourceLoader", "load_threaded_get_status", "load_threaded_get_status"),
     ("Input", "parse_input_event", "parse_input_event"),
     ("OS", "shell_open", "shell_open"),
+    ("FileAccess", "open", "open_a_file"),
+    ("FileAccess", "file_exists", "file_exists"),
+    ("FileAccess", "get_file_as_string", "get_file_as_string"),
+    ("FileAccess", "get_file_as_bytes", "get_file_as_bytes"),
 ];
 /// Each hook of this name takes the object that it was called on, which may be `self` unsaid.
 const OF_A_NODE: [&str; 7] = [
@@ -130,6 +134,11 @@ pub(super) fn hooked(source: &str, own_functions: &BTreeSet<String>, hooking: Ho
         copied_to = range.end;
     }
     text + &source[copied_to..]
+}
+
+#[cfg(fuzzing)]
+pub(crate) fn hooked_alone(source: &str) -> String {
+    hooked(source, &own_functions_in(source).collect(), Hooking::default())
 }
 
 struct ScriptEdit {

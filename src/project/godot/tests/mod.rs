@@ -136,6 +136,17 @@ fn what_waits_to_be_on_screen_begins_when_it_is() {
 
 #[test]
 #[ignore = "needs TILEPROBE_GODOT"]
+fn saves_sounds_presses_and_a_turning_ball_are_as_in_a_new_process() {
+    let run = run_of("engine_habits", "20; 10 jump");
+    for mark in ["FreshProject", "FreshSaves", "EndlessSound"] {
+        assert_eq!(thing(&run, 20, mark).origin(), Vec2::new(404.0, 4.0));
+    }
+    assert!((1..30).all(|frame| run.bodies(frame)[0].bounds().size().round() == Vec2::splat(14.0)));
+    assert!(run.bodies(30)[0].position.y < 160.0);
+}
+
+#[test]
+#[ignore = "needs TILEPROBE_GODOT"]
 fn keys_are_found_by_trying_them_and_any_action_can_be_pressed() {
     let end_of = |inputs| {
         let run = run_of("other_language", inputs);
