@@ -59,6 +59,17 @@ export class Arcade {
     this.world.collideObjects = (/** @type {any[]} */ ...parts) => this.watch(collide, parts);
   }
 
+  /** A player that heeds some side of nothing may pass into anything by it. */
+  get passesSomeSide() {
+    const { up, down, left, right } = this.body.checkCollision;
+    return !(up && down && left && right);
+  }
+
+  /** @param {any} other A body, a group or a layer. */
+  isInItsMask(other) {
+    return other.collisionCategory === undefined || this.world.canCollide(this.body, other);
+  }
+
   /**
    * @param {any} operand
    * @returns {boolean}
@@ -84,7 +95,9 @@ export class Arcade {
     let before = [0, 0];
     const watchedTest = (/** @type {any} */ a, /** @type {any} */ b) => {
       const answer = mayHit ? mayHit.call(context, a, b) : true;
-      if (!answer && test.isSolid) this.noteARefusal(otherOf(a, b));
+      // Between bodies, only `false` itself refuses.
+      const isRefused = otherOf(a, b)?.tilemapLayer ? !answer : answer === false;
+      if (isRefused && test.isSolid) this.noteARefusal(otherOf(a, b));
       before = [body.x, body.y];
       return answer;
     };
@@ -118,9 +131,9 @@ export class Arcade {
     const family = test.mayRefuse ? kindOf(body.gameObject) : undefined;
     const sort = family && this.sorts.get(family);
     const isFixed = body.immovable || body.moves === false || body.pushable === false;
-    const { none, down } = body.checkCollision;
+    const { none, down, left, right } = body.checkCollision;
     const role = !test.isSolid || sort === "area" || body.customSeparateY ? "area" : isFixed ? "ground" : "actor";
-    const isOneWay = role !== "area" && (!down || sort === "one-way");
+    const isOneWay = role !== "area" && (!down || !left || !right || this.passesSomeSide || sort === "one-way");
     const form = () => ({ type: "Arcade body", role, family, layer: none ? 2 : 1, shapes: shapesOf(body, isOneWay) });
     const look = `${role} ${isOneWay} ${none} ${body.width} ${body.height}`;
     this.bodies.add(body);
@@ -135,7 +148,7 @@ export class Arcade {
       for (const member of membersOf(partner)) {
         const key = member.isTilemap ? member : (member.body ?? member);
         const isInPlay = member.isTilemap ? member.layer : key.enable && key !== this.body;
-        if (isInPlay && !tested.get(key)?.isSolid) tested.set(key, test);
+        if (isInPlay && this.isInItsMask(partner) && this.isInItsMask(key) && !tested.get(key)?.isSolid) tested.set(key, test);
       }
     }
     for (const [key, layer] of this.layers) {
@@ -155,7 +168,7 @@ export class Arcade {
       }
       const layer = this.layers.get(key) ?? new TileLayer(key, this.things);
       this.layers.set(key, Object.assign(layer, { isSolid: test.isSolid, fires: test.fires }));
-      layer.follow(box);
+      layer.follow(box, this.passesSomeSide);
     }
     this.putTheBounds();
   }

@@ -11,6 +11,8 @@ const EPOCH_MS = 1.7e12;
 const LONGEST_START_MS = 15000;
 /** A chain of promises that is no longer than this ends within its frame. */
 const PROMISES_A_FRAME = 12;
+/** A browser repeats a timer no faster. */
+const SHORTEST_PERIOD_MS = 4;
 const LEVEL_MARK = /"tilewidth"|"__header__"/;
 
 /** @typedef {{file: string, line: number | null, message: string}} Fault */
@@ -68,6 +70,8 @@ export class Stage {
     this.timers = new Map();
     /** @type {Map<number, Function>} */
     this.frameCalls = new Map();
+    /** @type {Map<string, string>} By name, each with its value. */
+    this.cookies = new Map();
     this.lastId = 0;
     this.loads = 0;
     /** @type {() => void} */
@@ -111,6 +115,7 @@ export class Stage {
     this.takeTheClock(page);
     this.watchTheLoading(page);
     this.catchTheGame(page);
+    this.keepTheCookies(page);
     const random = seededNumbers();
     page.Math.random = random;
     page.crypto.getRandomValues = (/** @type {any} */ list) => Object.assign(list, list.map(() => random() * 2 ** 32));
@@ -126,6 +131,23 @@ export class Stage {
     });
     if (!this.hasAWindow) standInForWebGl(page);
     this.onAPage(page);
+  }
+
+  /**
+   * They end with this life.
+   * @param {any} page
+   */
+  keepTheCookies(page) {
+    Object.defineProperty(page.document, "cookie", {
+      get: () => [...this.cookies.values()].join("; "),
+      set: (text) => {
+        const pair = String(text).split(";")[0].trim();
+        const expiry = /expires=([^;]+)/i.exec(text)?.[1] ?? "";
+        const hasExpired = /max-age=\s*(0|-)/i.test(text) || Date.parse(expiry) < EPOCH_MS;
+        if (hasExpired) this.cookies.delete(pair.split("=")[0]);
+        else this.cookies.set(pair.split("=")[0], pair);
+      },
+    });
   }
 
   /** @param {any} event */
@@ -271,12 +293,19 @@ export class Stage {
     if (renderer && !this.hasAWindow && !Object.hasOwn(renderer, "render")) {
       Object.assign(renderer, { preRender() {}, render() {}, postRender() {} });
     }
+    // Phaser's silent sound manager lacks these, which games use.
+    const sound = this.game?.sound;
+    if (sound && !this.hasAWindow && !sound.context) {
+      sound.context = new this.window.AudioContext();
+      sound.destination = sound.context.destination;
+    }
     this.nowMs += FRAME_MS;
     for (const [id, timer] of this.timers.size > 0 ? [...this.timers] : []) {
-      if (timer.dueMs > this.nowMs || !this.timers.has(id)) continue;
-      if (timer.periodMs === undefined) this.timers.delete(id);
-      else timer.dueMs += timer.periodMs;
-      this.guarded(() => timer.run());
+      while (timer.dueMs <= this.nowMs && this.timers.has(id)) {
+        if (timer.periodMs === undefined) this.timers.delete(id);
+        else timer.dueMs += Math.max(timer.periodMs, SHORTEST_PERIOD_MS);
+        this.guarded(() => timer.run());
+      }
     }
     for (const [id, call] of [...this.frameCalls]) {
       if (this.frameCalls.delete(id)) this.guarded(() => call(this.nowMs));

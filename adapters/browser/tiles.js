@@ -27,6 +27,8 @@ export class TileLayer {
     this.frames = 0;
     this.isSolid = false;
     this.fires = false;
+    /** The player has heeded only some sides. It stays so, or a game that switches a side would remake the layer each jump. */
+    this.isPassed = false;
   }
 
   /** @returns {[number, number]} */
@@ -68,7 +70,9 @@ export class TileLayer {
     const { data, callbacks } = this.layer.layer;
     const tile = data[Math.floor(cell / this.columns)][cell % this.columns];
     if (!tile || tile.index < 0) return EMPTY;
-    if (this.isSolid && tile.collideUp && (!tile.collideDown || this.refused.has(tile.index))) return ONE_WAY;
+    const hasAnOpenSide = !(tile.collideUp && tile.collideDown && tile.collideLeft && tile.collideRight);
+    const mayBePassed = hasAnOpenSide || this.isPassed || this.refused.has(tile.index);
+    if (this.isSolid && tile.collides && mayBePassed) return ONE_WAY;
     if (tile.collisionCallback || callbacks[tile.index]) return this.isSolid && tile.collideUp ? ONE_WAY : AREA;
     if (this.isSolid && tile.collideUp) return SOLID;
     return this.fires && !this.isSolid ? AREA : EMPTY;
@@ -82,9 +86,13 @@ export class TileLayer {
     return this.areas.size === 0 ? [] : this.cellsUnder(player, 0).flatMap((cell) => this.things.all.get(this.areas.get(cell)) ?? []);
   }
 
-  /** @param {Box} player */
-  follow(player) {
-    const isDue = this.frames++ % FRAMES_A_SURVEY === 0;
+  /**
+   * @param {Box} player
+   * @param {boolean} passesSomeSide
+   */
+  follow(player, passesSomeSide) {
+    const isDue = this.frames++ % FRAMES_A_SURVEY === 0 || (passesSomeSide && !this.isPassed);
+    this.isPassed ||= passesSomeSide;
     for (const cell of isDue ? this.sorts.keys() : this.cellsUnder(player, 1)) {
       const sort = this.sortOf(cell);
       if (sort !== this.sorts[cell]) this.change(cell, sort);

@@ -75,7 +75,9 @@ pub(crate) fn serve_a_browser(program: &Path, root: &Path, page: &str) -> Result
         // All but our own two ports go by way of a proxy that is not there.
         command.args([
             "--proxy-server=http://offline.invalid",
+            // Chromium's headless shell and the full browser each know one of these.
             "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+            "--webrtc-ip-handling-policy=disable_non_proxied_udp",
         ]);
         command.arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         command.arg(format!("--proxy-bypass-list=<-loopback>;{files_at};{lines_at}"));
@@ -158,21 +160,22 @@ impl ServedSite {
         let has_the_cookie = request.headers().iter().any(|header| header.value.as_str().contains(&cookie));
         let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
         let path = percent_decode_str(path.trim_start_matches('/')).decode_utf8_lossy();
-        let response =
-            match self.contents_of(&path).filter(|_| has_the_cookie || query.contains(&self.secret)) {
-                Some(bytes) => {
-                    let kind = mime_guess::from_path(&*path).first_or_octet_stream();
-                    let headers = [
-                        ("Content-Type", kind.to_string()),
-                        ("Cache-Control", "max-age=86400, immutable".to_owned()),
-                        ("Set-Cookie", format!("{cookie}; Path=/; HttpOnly; SameSite=Strict")),
-                    ];
-                    let headers =
-                        headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok());
-                    headers.fold(Response::from_data(bytes), Response::with_header)
-                }
-                None => Response::from_data([]).with_status_code(404),
-            };
+        let is_ours = has_the_cookie || query.contains(&self.secret);
+        let contents = if is_ours { self.contents_of(&path) } else { None };
+        let response = match contents {
+            Some(bytes) => {
+                let kind = mime_guess::from_path(&*path).first_or_octet_stream();
+                let headers = [
+                    ("Content-Type", kind.to_string()),
+                    ("Cache-Control", "max-age=86400, immutable".to_owned()),
+                    ("Set-Cookie", format!("{cookie}; Path=/; HttpOnly; SameSite=Strict")),
+                ];
+                let headers =
+                    headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok());
+                headers.fold(Response::from_data(bytes), Response::with_header)
+            }
+            None => Response::from_data([]).with_status_code(404),
+        };
         // The page may have been left meanwhile.
         let _ = request.respond(response.with_chunked_threshold(usize::MAX));
     }
