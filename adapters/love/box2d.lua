@@ -116,7 +116,7 @@ local function add_a_fixture(body, fixture)
     local role = sort == "area" and "area" or body.real:getType() == "dynamic" and "actor" or "ground"
     local figure = figure_of(fixture:getShape())
     figure.one_way = sort == "one-way"
-    local is_in_doubt = space.may_refuse and is_in_the_way and not fixture:isSensor()
+    local is_in_doubt = (space.may_refuse or space.has_a_filter) and is_in_the_way and not fixture:isSensor()
     local told = { type = "Fixture", role = role, shapes = { figure }, family = is_in_doubt and part.family or nil }
     told.layer = is_in_the_way and 1 or 2
     return told
@@ -235,7 +235,7 @@ function box2d.install()
   watch(getmetatable(body), CHANGES_OF_A_BODY, for_each_part(things.note_a_change))
   watch(getmetatable(body), MOVES_OF_A_BODY, for_each_part(things.note_a_move))
   watch(getmetatable(new_fixture(body, physics.newCircleShape(1))), CHANGES_OF_A_FIXTURE, note_a_change_of)
-  local update, set_callbacks = methods.update, methods.setCallbacks
+  local update, set_callbacks, set_filter = methods.update, methods.setCallbacks, methods.setContactFilter
 
   function methods.update(real, ...)
     local space = ours[real]
@@ -256,6 +256,17 @@ function box2d.install()
       return on_begin(first, second, contact)
     end
     return set_callbacks(real, on_begin and note_a_beginning, on_end, before_solving, ...)
+  end
+  function methods.setContactFilter(real, filter)
+    local space = ours[real]
+    space.has_a_filter = filter ~= nil
+    local function watched_filter(first, second)
+      local may_touch = filter(first, second)
+      local other = ours[first].body == space.player and ours[second] or ours[second].body == space.player and ours[first]
+      if other and not may_touch then things.learn(other.family, false) end
+      return may_touch
+    end
+    return set_filter(real, filter and watched_filter)
   end
   function physics.newWorld(...)
     local real = new_world(...)

@@ -69,25 +69,32 @@ function Space:follow(player)
   end
 end
 
----@param filter function
----@return function
-function Space:watching(filter)
-  if not self.has_a_filter then
-    self.has_a_filter = true
-    for _, body in ipairs(things.all()) do
-      things.note_a_change(body)
-    end
+function Space:note_a_filter()
+  if self.has_a_filter then return end
+  self.has_a_filter = true
+  for _, body in ipairs(things.all()) do
+    things.note_a_change(body)
   end
-  return function(item, other)
-    local response = filter(item, other)
+end
+
+--- Only a check that the player then moves by says what stops it. Any other may be a probe for a ladder.
+---@param x number
+---@param y number
+function Space:note_the_check_that_led_to(x, y)
+  local taken
+  for _, check in ipairs(self.checks) do
+    if check.slide.to[1] == x and check.slide.to[2] == y then taken = check end
+  end
+  self.checks = {}
+  if not taken then return end
+  for other, response in pairs(self.has_a_filter and taken.responses or {}) do
     local body = self.by_item[other]
-    if body then
-      -- A response of the game's own may do either.
-      if response and response ~= "cross" then things.learn(body.family, true) end
-      if not STOPPING[response or ""] then things.learn(body.family, false) end
-    end
-    return response
+    -- A response of the game's own may do either.
+    if body and response and response ~= "cross" then things.learn(body.family, true) end
+    if body and not STOPPING[response] then things.learn(body.family, false) end
   end
+  table.insert(self.slides, taken.slide)
+  self:note(taken.collisions)
 end
 
 --- A collision with what the player ends up against is a contact. With anything else, it is in an area.
@@ -126,13 +133,13 @@ function Space:tell(detail)
   end
   table.sort(areas, function(a, b) return a.id < b.id end)
   detail.idle = not self.has_been_moved
-  self.slides, self.met, self.crossed, self.has_been_moved = {}, {}, {}, false
+  self.slides, self.checks, self.met, self.crossed, self.has_been_moved = {}, {}, {}, {}, false
   return is_grounded, areas
 end
 
 ---@param world table
 local function watch(world)
-  local space = setmetatable({ world = world, by_item = {}, bodies = {}, slides = {}, met = {}, crossed = {} }, Space)
+  local space = setmetatable({ world = world, by_item = {}, bodies = {}, slides = {}, checks = {}, met = {}, crossed = {} }, Space)
   local add, remove, update, move, check = world.add, world.remove, world.update, world.move, world.check
   local function is_the_player(item) return space.player and space.player.item == item end
   table.insert(bump.spaces, space)
@@ -157,13 +164,25 @@ local function watch(world)
     if rect.x ~= x or rect.y ~= y then things.note_a_move(body) end
     if body == space.player then
       space.has_been_moved = true
+      space:note_the_check_that_led_to(...)
       moves.note("line")
     end
   end
   function world.check(self, item, goal_x, goal_y, filter)
     if not is_the_player(item) then return check(self, item, goal_x, goal_y, filter) end
     space.has_been_moved = true
-    return check(self, item, goal_x, goal_y, filter and space:watching(filter))
+    if filter then space:note_a_filter() end
+    local responses = {}
+    local function watched_filter(own, other)
+      local response = not filter and "slide" or filter(own, other)
+      responses[other] = response or false
+      return response
+    end
+    local x, y = space.player.box()
+    local to_x, to_y, collisions, count = check(self, item, goal_x, goal_y, watched_filter)
+    local slide = { from = { x, y }, asked = { goal_x - x, goal_y - y }, to = { to_x, to_y } }
+    table.insert(space.checks, { slide = slide, collisions = collisions, responses = responses })
+    return to_x, to_y, collisions, count
   end
   function world.move(self, item, goal_x, goal_y, filter)
     local body = space.by_item[item]
@@ -173,12 +192,9 @@ local function watch(world)
       things.note_a_change(body)
     end
     if not is_the_player(item) then return move(self, item, goal_x, goal_y, filter) end
-    local x, y = body.box()
     moves.before_the_engine()
     local to_x, to_y, collisions, count = move(self, item, goal_x, goal_y, filter)
     moves.after_the_engine("slide")
-    table.insert(space.slides, { from = { x, y }, asked = { goal_x - x, goal_y - y }, to = { to_x, to_y } })
-    space:note(collisions)
     return to_x, to_y, collisions, count
   end
 end

@@ -45,7 +45,7 @@ local function begin(changes)
   end
   inputs.release_everything()
   local waits = hello.player and not hello.by_hand
-  for _ = 1, waits and LONGEST_WAIT_S / stage.FRAME_S or 0 do
+  for _ = 1, waits and LONGEST_WAIT_S * stage.rate() or 0 do
     if not teller.player then frame() end
   end
   for _ = 1, waits and SETTLING_FRAMES or 0 do
@@ -80,7 +80,7 @@ function answers.hello(request)
   return {
     protocol = 1,
     size = { unpack(teller.box(), 3) },
-    rate = 60,
+    rate = stage.rate(),
     can = can,
     level = teller.level,
     files = scripts.levels,
@@ -139,7 +139,7 @@ end
 
 local function play(request)
   local heard = {}
-  person.wait_for_the_next_frame(stage.FRAME_S)
+  person.wait_for_the_next_frame(1 / stage.rate())
   person.listen(heard)
   person.begin_a_frame()
   local reply = told_frames(request, 1)

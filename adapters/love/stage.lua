@@ -5,8 +5,11 @@ local inputs = require("inputs")
 local order = require("order")
 local scripts = require("scripts")
 
+local FRAME_S = 1 / 60
+
 local stage = {
-  FRAME_S = 1 / 60,
+  --- Of the last frame, which a game's own sleep makes longer.
+  frame_s = FRAME_S,
   has_quit = false,
   ---@type { file: string, line: integer?, message: string }?
   fault = nil,
@@ -16,6 +19,8 @@ local stage = {
 local EPOCH_S = 1700000000
 --- A loop that only watches the clock would never end.
 local MOST_READINGS_IN_A_FRAME = 100000
+--- A longer sleep is a pause, and not the pace of a loop.
+local LONGEST_FRAME_S = 0.1
 local UNREACHABLE = "the network is unreachable"
 
 local now_s, readings = 0, 0
@@ -32,15 +37,15 @@ end
 ---@return number
 local function read_the_clock()
   readings = readings + 1
-  if readings > MOST_READINGS_IN_A_FRAME then now_s = now_s + stage.FRAME_S / 100 end
+  if readings > MOST_READINGS_IN_A_FRAME then now_s = now_s + FRAME_S / 100 end
   return now_s
 end
 
 local function take_the_clock()
   love.timer.getTime, _G.os.clock = read_the_clock, read_the_clock
-  function love.timer.step() return stage.FRAME_S end
+  function love.timer.step() return stage.frame_s end
   love.timer.getDelta, love.timer.getAverageDelta = love.timer.step, love.timer.step
-  function love.timer.getFPS() return 60 end
+  function love.timer.getFPS() return stage.rate() end
   function love.timer.sleep(seconds) now_s = now_s + math.max(seconds, 0) end
   function _G.os.time(date) return date and os.time(date) or EPOCH_S + math.floor(now_s) end
   function _G.os.date(format, time) return os.date(format, time or _G.os.time()) end
@@ -58,7 +63,13 @@ local function take_the_saves()
     end
     return io.open(written[path] or path, mode)
   end
+  function _G.io.lines(path, ...) return io.lines(written[path] or path, ...) end
   function _G.os.remove(path) return os.remove(written[path] or "") end
+  function _G.os.rename(old, new)
+    if not written[old] then return nil, old .. ": Read-only file system" end
+    written[new], written[old] = written[old], nil
+    return true
+  end
   function _G.os.exit() love.event.quit() end
   function love.system.openURL() return false end
 end
@@ -158,7 +169,7 @@ function stage.begin(changes)
   end
   for_each_save("", files.remove)
   now_s, readings, written = 0, 0, {}
-  stage.has_quit, stage.fault = false, nil
+  stage.has_quit, stage.fault, stage.frame_s = false, nil, FRAME_S
   math.randomseed(0)
   love.math.setRandomSeed(0)
   headless.begin_a_life()
@@ -179,12 +190,18 @@ local function fault_of(message)
   return { file = scripts.sources[file] and file or "main.lua", line = tonumber(line), message = cause or message }
 end
 
+---@return integer
+function stage.rate()
+  return math.floor(1 / math.min(stage.frame_s, LONGEST_FRAME_S) + 0.5)
+end
+
 --- Up to where the game next asks for events.
 function stage.play_a_frame()
   if stage.has_quit then return end
-  local end_s = now_s + stage.FRAME_S
+  local began_s = now_s
   local is_well, message = coroutine.resume(game)
-  now_s, readings = math.max(now_s, end_s), 0
+  stage.frame_s = math.max(now_s - began_s, FRAME_S)
+  now_s, readings = began_s + stage.frame_s, 0
   stage.has_quit = coroutine.status(game) == "dead"
   if not is_well then
     stage.fault = fault_of(tostring(message))

@@ -2,6 +2,8 @@
 
 local HAS_A_WINDOW = os.getenv("TILEPROBE_WINDOW") ~= nil
 local UNUSED_WITHOUT_A_WINDOW = { "window", "graphics", "audio", "joystick", "keyboard", "mouse", "touch", "video" }
+--- The launcher needs these, whether the game does or not.
+local NEEDED = { "system", "math", "timer", "event", "font", "image", "keyboard", "mouse" }
 
 local configuration
 
@@ -21,6 +23,9 @@ function love.conf(wanted)
   wanted.version = love._version
   wanted.window = wanted.window or {}
   wanted.window.vsync = 0
+  for _, name in ipairs(NEEDED) do
+    wanted.modules[name] = true
+  end
   for _, name in ipairs(HAS_A_WINDOW and {} or UNUSED_WITHOUT_A_WINDOW) do
     wanted.modules[name] = false
   end

@@ -11,7 +11,7 @@ from .clock import GameClock
 from .inputs import Inputs, controls_in
 from .sandbox import Sandbox
 from .scripts import Scripts
-from .stage import Person, go_without_a_window
+from .stage import Person, UnseenScreen, go_without_a_window
 from .teller import Teller
 
 ABILITIES = ["bodies", "world", "keys", "start", "moves", "tune", "play", "skim"]
@@ -30,7 +30,8 @@ class Driver:
         self.channel = channel
         self.hello = hello
         self.sandbox = sandbox
-        self.scripts = Scripts(sandbox, hello.get("tune", []))
+        screen = UnseenScreen()
+        self.scripts = Scripts(sandbox, hello.get("tune", []), screen)
         self.teller = Teller(hello, self.scripts, sandbox)
         self.serving = self.serve()
         self.clock = GameClock(lambda: next(self.serving))
@@ -43,7 +44,7 @@ class Driver:
         self.has_quit = False
         self.error: Exception | None = None
         if not has_a_window:
-            go_without_a_window()
+            go_without_a_window(screen)
 
     def outlive_the_game(self, error: Exception | None) -> NoReturn:
         self.has_quit = True

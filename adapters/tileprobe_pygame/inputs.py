@@ -53,16 +53,19 @@ class Inputs:
     def __init__(self, clock: GameClock) -> None:
         self.clock = clock
         self.queue: list[Event] = []
+        #: As with a real keyboard, the game knows nothing of these until it asks for events.
+        self.unpumped: list[Event] = []
         self.held: list[str] = []
         self.keys: set[int] = set()
         self.changes: dict[int, set[int]] = {pygame.KEYDOWN: set(), pygame.KEYUP: set()}
+        self.are_changes_old = False
         self.buttons: set[int] = set()
         self.pointer = (0, 0)
         #: By type: the event, its period, when it is due, and how often it is yet to come.
         self.timers: dict[int, tuple[Event, float, float, int]] = {}
         self.real_events = pygame.event.get
         vars(pygame.event).update(get=self.get, poll=self.poll, wait=self.wait, pump=self.pump, peek=self.peek)
-        vars(pygame.event).update(post=self.queue.append, clear=lambda kinds=None, pump=True: self.take(kinds))
+        vars(pygame.event).update(post=self.post, clear=self.clear)
         vars(pygame.key).update(
             get_pressed=lambda: KeyStates(self.keys),
             get_just_pressed=lambda: KeyStates(self.changes[pygame.KEYDOWN]),
@@ -94,6 +97,7 @@ class Inputs:
 
     def get(self, eventtype: Any = None, pump: bool = True, exclude: Any = None) -> list[Event]:
         self.clock.note_a_poll()
+        self.deliver()
         kept = self.take(exclude) if exclude else []
         taken = self.take(eventtype)
         self.queue += kept
@@ -101,40 +105,60 @@ class Inputs:
 
     def pump(self) -> None:
         self.clock.note_a_poll()
+        self.deliver()
+
+    def post(self, event: Event) -> bool:
+        self.queue.append(event)
+        return True
+
+    def clear(self, eventtype: Any = None, pump: bool = True) -> None:
+        self.deliver()
+        self.take(eventtype)
 
     def poll(self) -> Event:
-        if not self.queue:
+        if not self.queue and not self.unpumped:
             self.clock.note_a_poll()
+        self.deliver()
         return self.queue.pop(0) if self.queue else Event(pygame.NOEVENT)
 
     def wait(self, timeout: int = 0) -> Event:
         until_ms = self.clock.now_ms + timeout
+        self.deliver()
         while not self.queue and (timeout == 0 or self.clock.now_ms < until_ms):
             self.clock.next_frame()
+            self.deliver()
         return self.queue.pop(0) if self.queue else Event(pygame.NOEVENT)
 
     def peek(self, eventtype: Any = None, pump: bool = True) -> bool:
+        self.deliver()
         wanted = [eventtype] if isinstance(eventtype, int) else eventtype
         return any(wanted is None or event.type in wanted for event in self.queue)
 
     def end_a_frame(self) -> None:
-        for codes in self.changes.values():
-            codes.clear()
-        for kind, (event, period_ms, due_ms, loops) in list(self.timers.items()):
-            if due_ms <= self.clock.now_ms:
+        self.are_changes_old = True
+        for kind in list(self.timers):
+            while kind in self.timers and self.timers[kind][2] <= self.clock.now_ms:
+                event, period_ms, due_ms, loops = self.timers.pop(kind)
                 self.queue.append(event)
-                self.timers[kind] = (event, period_ms, due_ms + period_ms, loops - 1)
-                if loops == 1:
-                    del self.timers[kind]
+                if loops != 1:
+                    self.timers[kind] = (event, period_ms, due_ms + period_ms, loops - 1)
 
     def give(self, event: Event) -> None:
-        self.queue.append(event)
-        self.pointer = event.dict.get("pos", self.pointer)
-        if event.type in self.changes:
-            self.changes[event.type].add(event.key)
-            (self.keys.add if event.type == pygame.KEYDOWN else self.keys.discard)(event.key)
-        elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-            (self.buttons.add if event.type == pygame.MOUSEBUTTONDOWN else self.buttons.discard)(event.button)
+        self.unpumped.append(event)
+
+    def deliver(self) -> None:
+        if self.are_changes_old:
+            self.changes = {kind: set() for kind in self.changes}
+            self.are_changes_old = False
+        for event in self.unpumped:
+            self.pointer = event.dict.get("pos", self.pointer)
+            if event.type in self.changes:
+                self.changes[event.type].add(event.key)
+                (self.keys.add if event.type == pygame.KEYDOWN else self.keys.discard)(event.key)
+            elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+                (self.buttons.add if event.type == pygame.MOUSEBUTTONDOWN else self.buttons.discard)(event.button)
+        self.queue += self.unpumped
+        self.unpumped = []
 
     def give_text(self, text: str) -> None:
         kind, fields = json.loads(text)
@@ -172,5 +196,6 @@ class Inputs:
 
     def release_everything(self) -> None:
         self.hold({"keys": []})
+        self.deliver()
         for code in sorted(self.keys):
             self.give(Event(pygame.KEYUP, key=code, mod=0, unicode="", scancode=0))

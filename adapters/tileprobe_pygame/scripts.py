@@ -12,6 +12,7 @@ from typing import Any
 
 from .channel import Message
 from .sandbox import Sandbox
+from .stage import UnseenScreen
 
 TEST_HOOK = "__tileprobe_test__"
 TESTS = {
@@ -34,6 +35,17 @@ def assignments_in(statements: list[ast.stmt]) -> Iterator[tuple[ast.expr, ast.e
             yield statement.targets[0], statement.value
         elif isinstance(statement, ast.AnnAssign) and statement.value:
             yield statement.target, statement.value
+
+
+def reads_what_it_draws(tree: ast.AST) -> bool:
+    """A call that draws gives back the rectangle that it has changed."""
+    statements = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node not in statements:
+            reads = node.func.attr in ("blit", "blits", "fill", "get_at")
+            if reads or name_in(node.func.value) == "draw":
+                return True
+    return False
 
 
 class Rewriter(ast.NodeTransformer):
@@ -60,8 +72,9 @@ class Rewriter(ast.NodeTransformer):
 
 
 class Scripts:
-    def __init__(self, sandbox: Sandbox, tune: list[Message]) -> None:
+    def __init__(self, sandbox: Sandbox, tune: list[Message], screen: UnseenScreen) -> None:
         self.sandbox = sandbox
+        self.screen = screen
         self.tune = tune
         #: By name from the top of the game.
         self.sources: dict[str, str] = {}
@@ -82,6 +95,8 @@ class Scripts:
         changes = {own["line"]: value_of(own) for own in self.tune if own["script"] == name}
         tree = Rewriter(name, changes).visit(ast.parse(self.sources[name], str(path)))
         self.loop_variables |= {name_in(node.target) for node in ast.walk(tree) if isinstance(node, ast.For)}
+        if reads_what_it_draws(tree):
+            self.screen.draw_after_all()
         code: CodeType = compile(ast.fix_missing_locations(tree), str(path), "exec", dont_inherit=True)
         return code
 

@@ -42,23 +42,36 @@ class Silence(metaclass=SilentKind):
         return lambda *_arguments, **_options: answer
 
 
-def go_without_a_window() -> None:
+class UnseenScreen:
+    """Drawing is skipped, unless a script goes by what it has drawn."""
+
+    def __init__(self) -> None:
+        self.is_drawn = False
+        self.real_set_mode = pygame.display.set_mode
+
+    def set_mode(self, size: Any = (0, 0), *_arguments: object, **_options: object) -> pygame.Surface:
+        screen = self.real_set_mode(size)
+        screen.set_clip(None if self.is_drawn else (0, 0, 0, 0))
+        return screen
+
+    def draw_after_all(self) -> None:
+        self.is_drawn = True
+        screen = pygame.display.get_surface()
+        if screen:
+            screen.set_clip(None)
+
+
+def go_without_a_window(screen: UnseenScreen) -> None:
     start = pygame.init
     stop_the_mixer = pygame.mixer.quit
-    set_mode = pygame.display.set_mode
 
     def start_in_silence() -> tuple[int, int]:
         counts = start()
         stop_the_mixer()
         return counts
 
-    def unseen_screen(size: Any = (0, 0), *_arguments: object, **_options: object) -> pygame.Surface:
-        screen = set_mode(size)
-        screen.set_clip((0, 0, 0, 0))
-        return screen
-
-    vars(pygame)["init"] = start_in_silence
-    vars(pygame.display).update(set_mode=unseen_screen, flip=lambda: None, update=lambda *_areas: None)
+    vars(pygame).update(init=start_in_silence, Sound=Silence, Channel=Silence)
+    vars(pygame.display).update(set_mode=screen.set_mode, flip=lambda: None, update=lambda *_areas: None)
     for module in (pygame.mixer, pygame.mixer.music):
         functions = [name for name, value in vars(module).items() if callable(value) and name[0].islower()]
         vars(module).update({name: getattr(Silence(), name) for name in functions})

@@ -185,6 +185,85 @@ fn a_wall_of_sprites_snags_a_jump_and_a_layer_of_tiles_does_not() {
 
 #[test]
 #[ignore = "needs TILEPROBE_ENGINES"]
+fn what_phaser_lets_a_body_pass_is_no_embed_and_its_page_begins_afresh() {
+    let habits = r#"
+        if (document.cookie) throw new Error("a cookie has outlived its life");
+        document.cookie = "visits=1; path=/";
+        this.sound.context.resume();
+        const gate = this.physics.add.staticImage(60, 137, "blocks").setCollisionCategory(2);
+        this.hero.setCollidesWith([1]);
+        this.physics.add.collider(this.hero, gate);
+        this.hero.body.checkCollision.up = false;
+        this.physics.add.collider(this.hero, this.physics.add.staticImage(38, 110, "blocks"));
+        this.keys ="#;
+    for game in [GameKind::Phaser3, GameKind::Phaser4].map(UneditedGame::of) {
+        game.rewrite(game.source().replace("this.keys =", habits));
+        let farthest = |inputs: &str, axis: &str, sign: f32| {
+            let run = game.play("run", &["--inputs", inputs]).succeeded();
+            assert_eq!(run.column::<String>("glitch").concat(), "", "{}", run.err);
+            run.column::<f32>(axis).iter().map(|place| place * sign).fold(f32::MIN, f32::max) * sign
+        };
+        assert!(farthest("25 right", "x", 1.0) > 70.0);
+        assert!(farthest("5; 1 jump; 30", "y", -1.0) < 90.0);
+    }
+}
+
+#[test]
+#[ignore = "needs TILEPROBE_ENGINES"]
+fn pygame_keeps_its_own_promises_and_deletes_no_real_file() {
+    let game = UneditedGame::of(GameKind::Pygame);
+    let real = tempfile::NamedTempFile::new().expect("there is a temporary file");
+    let habits = format!(
+        r#"import asyncio, os
+assert pygame.draw.rect(window, "red", (10, 20, 30, 40)) == (10, 20, 30, 40)
+pygame.Sound(buffer=bytes(8)).play()
+Path("new").write_text("abc")
+os.replace("new", "kept")
+assert (Path("new").exists(), Path("kept").exists(), os.path.getsize("kept")) == (False, True, 3)
+os.remove({real:?})
+assert not os.path.exists({real:?})
+asyncio.run(asyncio.sleep(0.05))
+clock = pygame.time.Clock()
+pygame.time.set_timer(pygame.USEREVENT, 10)
+began = pygame.time.get_ticks()
+for _ in range(3):
+    pygame.time.delay(10)
+    clock.tick(50)
+    for _ in range(3):
+        pygame.event.pump()
+assert (pygame.time.get_ticks() - began, len(pygame.event.get(pygame.USEREVENT)) > 3) == (60, True)
+pygame.time.set_timer(pygame.USEREVENT, 0)
+clock.tick(60)
+while not any("#,
+        real = text(real.path())
+    );
+    game.rewrite(game.source().replace("while not any(", &habits));
+    let start = ["--start", "10; 1 key:Enter", "--inputs", "10 right"];
+    let run = game.on(game.folder.path(), "run", &start).succeeded();
+    assert_eq!(run.column::<f32>("x").last(), Some(&52.0));
+    assert!(real.path().exists());
+}
+
+#[test]
+#[ignore = "needs TILEPROBE_ENGINES"]
+fn a_love_game_may_filter_its_contacts_pace_itself_and_switch_modules_off() {
+    let game = UneditedGame::of(GameKind::Love);
+    let conf = "function love.conf(t) t.modules.system = false t.modules.math = false end";
+    std::fs::write(game.folder.path().join("conf.lua"), conf).expect("it is written");
+    let filter = r#"box("static", 60, 120, 8, 24):setUserData("gate")
+        world:setContactFilter(function(a, b) return a:getUserData() ~= "gate" and b:getUserData() ~= "gate" end)
+        world:setCallbacks("#;
+    let paced = "function love.update() love.timer.sleep(1 / 30 - 0.001)";
+    game.rewrite(
+        game.source().replace("world:setCallbacks(", filter).replace("function love.update()", paced),
+    );
+    let run = game.play("run", &["--inputs", "15 right"]).succeeded();
+    assert_eq!(run.column::<f32>("x").last().map(|x| x.round()), Some(87.0));
+    assert_eq!(run.column::<String>("glitch").concat(), "");
+}
+
+#[test]
+#[ignore = "needs TILEPROBE_ENGINES"]
 fn a_game_reaches_no_server_unless_it_is_allowed_to() {
     for game in [GameKind::Love, GameKind::Pygame, GameKind::Phaser3].map(UneditedGame::of) {
         let server = TcpListener::bind("127.0.0.1:0").expect("there is a port");

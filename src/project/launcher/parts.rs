@@ -16,7 +16,7 @@ pub(super) const LOVE: LauncherParts = parts! {
 
 pub(super) const PYGAME: LauncherParts = parts! {
     "tileprobe_pygame": "__init__.py" "bodies.py" "channel.py" "clock.py" "driver.py" "inputs.py" "moves.py" "probes.py"
-    "sandbox.py" "scripts.py" "stage.py" "start.py" "teller.py" "world.py"
+    "sandbox.py" "saves.py" "scripts.py" "stage.py" "start.py" "teller.py" "world.py"
 };
 
 pub(super) const BROWSER: LauncherParts = parts! {
