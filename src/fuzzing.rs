@@ -9,6 +9,7 @@ use crate::level::rules::Rulebook;
 use crate::level::{Level, MapFile};
 use crate::lint::lint;
 use crate::map::Artwork;
+use crate::physics::settings::key;
 use crate::scene::{MapStyle, RenderOptions, render};
 use crate::sim::{Script, Take};
 
@@ -60,6 +61,44 @@ pub fn trace(text: &str) {
     }
 }
 
+/// Reads a recording's text and, after a zero byte, one block of its frames as that is before it is packed.
+#[cfg(fuzzing)]
+pub fn recording(bytes: &[u8]) {
+    use std::io::Write;
+
+    use base64::Engine;
+    let mut parts = bytes.splitn(2, |byte| *byte == 0);
+    let Some(Ok(text)) = parts.next().map(str::from_utf8) else { return };
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
+    let _ = packer.write_all(parts.next().unwrap_or_default());
+    let line = base64::prelude::BASE64_STANDARD.encode(packer.finish().unwrap_or_default());
+    let Ok(recording) = crate::sim::Recording::parse(&text.replace("FRAMES", &line)) else { return };
+    let _ = recording.entrance_to_its_end();
+    if let Ok(Some((game, _))) = recording.recorded_game() {
+        game.all_facts().for_each(|facts| ask_about(&facts));
+    }
+}
+
+/// Reads each line of `text` as a game's answer to a step.
+#[cfg(fuzzing)]
+pub fn replies(text: &str) {
+    crate::source::game::facts_in(text).iter().for_each(ask_about);
+}
+
+#[cfg(fuzzing)]
+fn ask_about(facts: &crate::live::FrameFacts) {
+    for thing in facts.world.things() {
+        thing.shapes_near(thing.bounds).count();
+    }
+    facts.player_move();
+}
+
+/// Hooks `text` as a Godot script, and checks that each line keeps its number.
+#[cfg(fuzzing)]
+pub fn gdscript(text: &str) {
+    assert_eq!(crate::project::hooked_alone(text).lines().count(), text.lines().count());
+}
+
 /// Returns whether the map opened.
 pub(crate) fn exercise(files: &Memory, path: &str) -> bool {
     let opened = MapFile::load(files, LevelAddress::of(path))
@@ -75,7 +114,7 @@ pub(crate) fn exercise(files: &Memory, path: &str) -> bool {
             script: Script::parse("4 right; 3 left jump; 3 down", 1.0 / 60.0).unwrap_or_default(),
             ..Take::default()
         };
-        let _ = take.overrides.parse("solver", solver);
+        let _ = take.overrides.parse(key::solver, solver);
         let _ = lint(&level, &artwork, &take.overrides, &Default::default());
         let _ = write_csv(
             &crate::source::Source::model(&level),

@@ -36,6 +36,16 @@ fn run_prints_a_row_for_each_frame() {
 }
 
 #[test]
+fn explain_has_a_page_for_each_code_and_suggests_one_for_a_slip() {
+    let list = tileprobe(&["explain"]).succeeded().out;
+    assert!(list.lines().any(|line| line.starts_with("embed ")), "{list}");
+    let page = tileprobe(&["explain", "no-route"]).succeeded().out;
+    assert!(page.starts_with("error[no-route]") && page.contains(r#""silence": ["no-route"]"#), "{page}");
+    let slip = tileprobe(&["explain", "embedd"]);
+    assert!(slip.status == 2 && slip.err.contains("`embed`"), "{}", slip.err);
+}
+
+#[test]
 fn run_flags_glitches() {
     assert_eq!(
         tileprobe(&["run", "gallery:long-first-frame"]).succeeded().column::<String>("glitch")[..2],

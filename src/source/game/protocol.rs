@@ -16,7 +16,7 @@ use super::detail::Detail;
 use super::hands::StepInput;
 use crate::diagnostic::{Code, counted, escaped, quoted};
 use crate::live::ScriptFault;
-use crate::physics::settings::Overrides;
+use crate::physics::settings::{Overrides, key};
 use crate::source::tunable::{NumberChange, ToldTunable};
 
 const VERSION: u32 = 1;
@@ -91,8 +91,8 @@ impl Greeting {
             // Only the model has a use for it, so one that no model can take does not stop the game.
             let _ = known.parse(key, &value.to_string());
         }
-        known.parse("body_width", &self.size.x.to_string())?;
-        known.parse("body_height", &self.size.y.to_string())?;
+        known.parse(key::body_width, &self.size.x.to_string())?;
+        known.parse(key::body_height, &self.size.y.to_string())?;
         Ok(known)
     }
 }
@@ -315,6 +315,20 @@ pub(super) fn frames(json: &str, asked: usize) -> Result<SteppedFrames, Complain
     };
     let frames = (1..).zip(&frames).map(read).collect::<Result<_, _>>()?;
     Ok(SteppedFrames { frames, details, has_ended: ended, tunables, input, wishes })
+}
+
+#[cfg(fuzzing)]
+pub(crate) fn facts_in(replies: &str) -> Vec<crate::live::FrameFacts> {
+    let mut facts = vec![Default::default()];
+    for reply in replies.lines() {
+        let _ = (greeting(reply), bodies(reply));
+        let of_a_reset = placing(reply).ok().and_then(|(_, detail)| detail);
+        let of_a_step = frames(reply, 1).into_iter().flat_map(|stepped| stepped.details);
+        for detail in of_a_reset.into_iter().chain(of_a_step) {
+            facts.push(detail.after(&facts[facts.len() - 1]));
+        }
+    }
+    facts
 }
 
 fn frame(row: &[&RawValue]) -> Option<ToldRow> {

@@ -165,3 +165,17 @@ fn what_was_measured_is_used_until_a_script_changes_and_the_project_is_never_wri
     assert_eq!(run.column::<f32>("vx"), [180.0]);
     assert_eq!(project.path().read_dir().expect("it is there").count(), names.len());
 }
+
+#[test]
+#[ignore = "needs TILEPROBE_GODOT"]
+fn the_dash_demo_shows_its_bug_and_a_shorter_dash_does_not() {
+    let folder = tempfile::tempdir().expect("there is a temporary folder");
+    let saved = folder.path().join("dash.tileprobe");
+    let dash = ["run", "demo:dash", "--godot", &godot(), "--inputs", "5; 60 left; 1 action:dash"];
+    let glitches_with =
+        |more: &[&str]| tileprobe_with(&[&dash, more].concat(), &[]).column::<String>("glitch").concat();
+    assert_eq!(glitches_with(&["--save", text(&saved)]), "embed");
+    let frame = tileprobe_with(&["frame", text(&saved), "66"], &[]).out;
+    assert!(frame.contains("player.gd:33"), "{frame}");
+    assert_eq!(glitches_with(&["--set", "game.DASH_DISTANCE=0"]), "");
+}
