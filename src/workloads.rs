@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::fit::{GameTrace, TraceOptions, TraceReport};
 use crate::judge::{GlitchLog, Judge};
 use crate::level::Level;
-use crate::physics::settings::{Overrides, Preset};
+use crate::physics::settings::{Overrides, Preset, key};
 use crate::project::{self, GameChoices, GameCommand, GameRequest, USUAL_PATIENCE};
 use crate::search::Arena;
 use crate::search::hunt::HuntOptions;
@@ -64,7 +64,7 @@ pub fn log_under(level: &Arc<Level>, preset: &str) -> Result<String, Diagnostic>
     const KEYS: &str = "5; 50 right; 12 right jump; 40 right; 1 jump; 42; 30 left; 20 left jump;";
     let mut overrides = Preset::named(preset)?.overrides();
     for (key, value) in
-        [("gravity", "1130"), ("run_speed", "135"), ("jump_speed", "345"), ("body_height", "19")]
+        [(key::gravity, "1130"), (key::run_speed, "135"), (key::jump_speed, "345"), (key::body_height, "19")]
     {
         overrides.parse(key, value)?;
     }

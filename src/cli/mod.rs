@@ -19,6 +19,7 @@ mod reference;
 mod run;
 
 use crate::judge::ExtraColumns;
+use crate::physics::settings::key;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -186,7 +187,7 @@ fn render(arguments: &RenderArguments) -> Result<()> {
 fn export(map: &Path, output: Option<&Path>, options: &MapOptions) -> Result<()> {
     let opened = project::open(map, &options.resolve()?)?;
     let mut overrides = opened.take.overrides.clone();
-    overrides.parse("solver", "box2d")?;
+    overrides.parse(key::solver, "box2d")?;
     let start = Moment::starting(&opened.source(), overrides, opened.take.start);
     let text = opened.level.export_box2d(&start.world.settings, start.player())?;
     report(&diagnostics_of(&opened, &start.world.settings));

@@ -12,7 +12,7 @@ use super::output::report;
 use crate::diagnostic::{Code, Diagnostic, Result, quoted, unknown_word};
 use crate::files::{Disk, Files};
 use crate::fit::TraceOptions;
-use crate::physics::settings::Overrides;
+use crate::physics::settings::{Overrides, key};
 use crate::physics::{Anchor, Choice, Keys, Tuning};
 use crate::project::{GameChoices, GameCommand, GameEngine, GameRequest, Options, USUAL_PATIENCE};
 use crate::search::reach::Thoroughness;
@@ -80,11 +80,12 @@ impl MapOptions {
                 })
                 .map_err(from("--set"))?;
         }
-        for (key, side) in self.size.iter().flat_map(|size| [("body_width", size.x), ("body_height", size.y)])
+        for (key, side) in
+            self.size.iter().flat_map(|size| [(key::body_width, size.x), (key::body_height, size.y)])
         {
             overrides.parse(key, &side.to_string()).map_err(from("--size"))?;
         }
-        self.rate.iter().try_for_each(|rate| overrides.parse("rate", rate)).map_err(from("--rate"))?;
+        self.rate.iter().try_for_each(|rate| overrides.parse(key::rate, rate)).map_err(from("--rate"))?;
         Ok(Options {
             level: self.level.clone(),
             settings_file: self.settings.clone(),

@@ -1,6 +1,6 @@
 //! Which settings have an effect under which engine.
 
-use crate::physics::settings::{Controller, Domain, FarEdge, Group, SETTINGS, Setting, Solver};
+use crate::physics::settings::{Controller, Domain, FarEdge, Group, SETTINGS, Setting, Solver, key};
 use crate::physics::{Choice, Settings};
 
 /// The first engine that claims the setting; `None` if all share it.
@@ -21,7 +21,7 @@ pub(crate) fn why_unused(setting: &Setting, settings: &Settings) -> Option<Strin
         Some(format!("This is for {}, and {} is running.", name_of(owner), name_of(settings.solver)))
     } else if setting.group == Group::Assists && settings.controller == Controller::Classic {
         Some("The classic controller has no assists.".to_owned())
-    } else if setting.key == "tolerance" && settings.far_edge == FarEdge::Exact {
+    } else if setting.key == key::tolerance && settings.far_edge == FarEdge::Exact {
         Some("The exact far edge needs no tolerance.".to_owned())
     } else {
         None
@@ -32,7 +32,7 @@ pub(crate) fn why_unused(setting: &Setting, settings: &Settings) -> Option<Strin
 pub(crate) fn switches(solver: Solver) -> impl Iterator<Item = &'static Setting> {
     SETTINGS.iter().filter(move |setting| {
         let is_method = setting.group == Group::Switches
-            || setting.key == "controller"
+            || setting.key == key::controller
             || owner_of(setting.key).is_some();
         let is_number = matches!(setting.domain, Domain::Number { .. });
         is_method && !is_number && uses(solver, setting.key)

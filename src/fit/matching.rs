@@ -13,7 +13,7 @@ use crate::engine;
 use crate::geom::Aabb;
 use crate::level::Level;
 use crate::physics::Settings;
-use crate::physics::settings::{KeysAct, Overrides};
+use crate::physics::settings::{KeysAct, Overrides, key};
 use crate::sim::{Event, Start, Take};
 use crate::source::Instance;
 use crate::source::LoggedFrame;
@@ -90,8 +90,8 @@ impl<'a> HeldLog<'a> {
     /// polygons, which only Godot's model has.
     pub(super) fn for_any_engine(self, given: &Overrides) -> Result<Overrides> {
         let mut open = Overrides::default();
-        open.parse("solver", "godot")?;
-        open.parse("body_shape", "capsule")?;
+        open.parse(key::solver, "godot")?;
+        open.parse(key::body_shape, "capsule")?;
         open.extend(given);
         Ok(if self.meets_slopes(&open) { open } else { given.clone() })
     }
@@ -100,7 +100,7 @@ impl<'a> HeldLog<'a> {
         let mut overrides = overrides.clone();
         overrides.extend(&self.trace.known);
         // The log says where the game puts a dead body back.
-        overrides.parse("respawn", "false")?;
+        overrides.parse(key::respawn, "false")?;
         let settings = self.level.settings_with(&overrides);
         let around = engine::surroundings(&self.level.terrain, &settings);
         let samples =

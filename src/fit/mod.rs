@@ -27,7 +27,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine;
 use crate::geom::Aabb;
 use crate::level::Level;
-use crate::physics::settings::Overrides;
+use crate::physics::settings::{Overrides, key};
 use crate::sim::{Run, Timeline};
 use crate::source::Source;
 use crate::task::Progress;
@@ -108,10 +108,10 @@ fn with_measured_size(log: HeldLog<'_>, given: &Overrides, fit: Option<&Fit>) ->
     let Some(height) = size.heights.first().map(|height| height.value as f32) else { return Ok(overrides) };
     let width = size.widths.first().map(|width| width.value as f32);
     let is_another_height = (height - settings.body_height).abs() > matcher.rounding_px.max(0.02);
-    if !log.level.known_with(given).has_any(&["body_width", "body_height"]) {
+    if !log.level.known_with(given).has_any(&[key::body_width, key::body_height]) {
         let width = width.or(is_another_height.then(|| settings.body_width.min(size.widest)));
-        overrides.parse("body_height", &height.to_string())?;
-        overrides.parse("body_width", &width.unwrap_or(settings.body_width).max(0.01).to_string())?;
+        overrides.parse(key::body_height, &height.to_string())?;
+        overrides.parse(key::body_width, &width.unwrap_or(settings.body_width).max(0.01).to_string())?;
     }
     Ok(overrides)
 }
@@ -177,10 +177,12 @@ impl TraceReport {
         } else {
             placing::likelier_options(&trace, options, map, around_as_given)
         };
-        let agreed = explaining
-            .as_ref()
-            .filter(|_| is_recognised)
-            .map(|explaining| Agreement { simulation: &explaining.run, agrees: &explaining.agrees });
+        let agreed = match &explaining {
+            Some(explaining) if is_recognised => {
+                Some(Agreement { simulation: &explaining.run, agrees: &explaining.agrees })
+            }
+            _ => None,
+        };
         let game = playback::frames(level, judged_under, &matcher, trace.has_keys, agreed, progress)?;
         let partings = simulated.as_ref().map_or(&[][..], |simulated| &simulated.partings);
         let report = Self {

@@ -9,7 +9,7 @@ use super::{GameTrace, TraceOptions};
 use crate::diagnostic::Result;
 use crate::engine;
 use crate::geom::Aabb;
-use crate::physics::settings::Overrides;
+use crate::physics::settings::{Overrides, key};
 use crate::physics::{Anchor, Choice, Kinds, Surroundings};
 
 /// Many games step by whole milliseconds. Taken for rounded ones, those would allow pixels of difference.
@@ -33,7 +33,8 @@ fn recognise_at_any_point(log: HeldLog<'_>, given: &Overrides) -> Result<(Fit, T
         return Ok((fit, *log.options));
     }
     if fit.is_whole {
-        let is_open = log.options.point == Anchor::TopLeft && !known.has_any(&["body_width", "body_height"]);
+        let is_open =
+            log.options.point == Anchor::TopLeft && !known.has_any(&[key::body_width, key::body_height]);
         fit.may_be_centred = is_open && recognise::fits_at_the_centre_too(log, given, &fit)?;
         return Ok((fit, *log.options));
     }
@@ -42,7 +43,7 @@ fn recognise_at_any_point(log: HeldLog<'_>, given: &Overrides) -> Result<(Fit, T
         let moved = HeldLog { options: &options, ..log };
         if point != log.options.point && could_be_logged(moved, given) {
             let other = recognise::recognise(moved, given)?;
-            let size = ["body_width", "body_height"];
+            let size = [key::body_width, key::body_height];
             let overrules_the_size = known.has_any(&size) && other.changes.has_any(&size);
             if other.is_recognised
                 && !overrules_the_size

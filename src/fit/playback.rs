@@ -6,7 +6,7 @@ use super::matching::Matcher;
 use crate::diagnostic::Result;
 use crate::judge::Judge;
 use crate::level::Level;
-use crate::physics::settings::Overrides;
+use crate::physics::settings::{Overrides, key};
 use crate::sim::{Run, Start, Take, Timeline};
 use crate::source::{KnownStep, Log, LoggedFrame, Source};
 use crate::task::Progress;
@@ -32,7 +32,7 @@ pub(super) fn frames(
     let mut blur_px = matcher.rounding_px;
     if agreement.is_none() {
         // The game may jump again for as long as the key is held, and under a low ceiling that would look like jitter.
-        overrides.parse("jump_on", "hold")?;
+        overrides.parse(key::jump_on, "hold")?;
         if has_keys {
             blur_px = blur_px.max(UNMODELLED_BLUR_PX);
         }

@@ -108,11 +108,10 @@ impl GameTrace {
         for (at, row) in self.rows.iter().enumerate().take(most_rows) {
             let before = &self.rows[at.saturating_sub(1)];
             let frames = (row.frame - before.frame).max(1);
-            let elapsed_s = row
-                .time_s
-                .zip(before.time_s)
-                .filter(|_| at > 0)
-                .map(|(now, then)| (now - then) / frames as f64);
+            let elapsed_s = match (row.time_s, before.time_s) {
+                (Some(now), Some(then)) if at > 0 => Some((now - then) / frames as f64),
+                _ => None,
+            };
             let dt = match (row.dt_s, steady_dt) {
                 (Some(logged), Some(steady)) if !is_within(logged, steady, self.dt_step_s) && at > 0 => {
                     logged as f32

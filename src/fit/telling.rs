@@ -8,6 +8,7 @@ use crate::judge::Episode;
 use crate::judge::GlitchLog;
 use crate::judge::cure::what_happened;
 use crate::judge::diagnose;
+use crate::physics::settings::key;
 
 use crate::physics::{Anchor, Choice, GlitchKind};
 use crate::sim::Run;
@@ -102,7 +103,7 @@ impl TraceReport {
             sentences
                 .push("If the logged point is the body's centre, the body is twice this size.".to_owned());
         }
-        if fit.unpinned.contains(&"rate") {
+        if fit.unpinned.contains(&key::rate) {
             sentences
                 .push("The log has no clock, so gravity and speeds hold only at this frame rate.".to_owned());
         }

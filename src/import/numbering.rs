@@ -35,8 +35,9 @@ impl Numbering {
             ids.push(tile.id);
             ids.len() as u32 - 1
         });
-        let packed = PackedTile::new(1 + tile.tileset as u32 * NUMBERS_PER_TILESET + number, tile.flips);
-        packed.filter(|_| number < NUMBERS_PER_TILESET).ok_or_else(|| {
+        let gid = 1 + tile.tileset as u32 * NUMBERS_PER_TILESET + number;
+        let packed = if number < NUMBERS_PER_TILESET { PackedTile::new(gid, tile.flips) } else { None };
+        packed.ok_or_else(|| {
             Diagnostic::new(
                 Code::OverLimit,
                 format!("the level uses more than {NUMBERS_PER_TILESET} tiles of one tileset"),

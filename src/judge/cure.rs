@@ -9,7 +9,7 @@ use crate::diagnostic::{short, short_pair};
 use crate::engine;
 use crate::engine::Profile;
 use crate::geom::Aabb;
-use crate::physics::settings::{Group, Overrides, Preset, SETTINGS};
+use crate::physics::settings::{Group, Overrides, Preset, SETTINGS, key};
 use crate::physics::{
     Axis, GlitchKind, Input, Keys, Kinds, LevelState, Operation, PlatformResponse, Presence, Settings,
     Surroundings, World,
@@ -100,7 +100,7 @@ fn cause_in_the_model(game: &Run, episode: &Episode) -> String {
 
 fn use_the_classic_solver(overrides: &mut Overrides) {
     for setting in
-        SETTINGS.iter().filter(|setting| setting.group == Group::Switches || setting.key == "solver")
+        SETTINGS.iter().filter(|setting| setting.group == Group::Switches || setting.key == key::solver)
     {
         overrides.set(setting, Some(setting.get(&Settings::default())));
     }
@@ -153,9 +153,9 @@ fn candidates(glitch: &Glitch, dt: f32, settings: &Settings) -> Vec<Cure> {
 
 /// In the engine's own words, where it has any.
 fn label_of(profile: &Profile, key: &str, value: &str) -> String {
-    match (profile.term(key), profile.term("rate"), value.parse::<f32>()) {
+    match (profile.term(key), profile.term(key::rate), value.parse::<f32>()) {
         (Some(term), ..) => format!("{} = {value}", term.name),
-        (None, Some(rate), Ok(step_s)) if key == "dt_cap" => {
+        (None, Some(rate), Ok(step_s)) if key == key::dt_cap => {
             format!("{} = {}", rate.name, (1.0 / step_s).round())
         }
         _ => format!("{key} = {value}"),
@@ -312,7 +312,7 @@ fn cause(run: &Run, root: &Episode, cure: Option<&Cure>) -> String {
     if let Some(cure) = cure {
         let keys: Vec<&str> = cure.overrides.iter().map(|(setting, _)| setting.key).collect();
         let cause = match keys[..] {
-            ["dt_policy"] => Some(format!("A frame of {} s is too long to take in one step.", short(dt))),
+            [key::dt_policy] => Some(format!("A frame of {} s is too long to take in one step.", short(dt))),
             [key] => engine.cause(key, motion, dt, around.settings),
             _ => engine.profile().last_resort.map(|(_, cause)| cause.to_owned()),
         };

@@ -99,11 +99,11 @@ impl FactMemory {
             found.push((GlitchKind::ScriptError, None, witness));
         }
         let is_played = !facts.is_idle && facts.ending.is_none();
-        let step =
-            facts.world.player().zip(facts.player_move()).filter(|_| is_played).map(|(player, moved)| {
-                let scale = (motion.size.max_element() / 32.0).max(1.0);
-                SeenStep { facts, motion, body, outlines: outlines_of(player), moved, scale }
-            });
+        let player = if is_played { facts.world.player() } else { None };
+        let step = player.zip(facts.player_move()).map(|(player, moved)| {
+            let scale = (motion.size.max_element() / 32.0).max(1.0);
+            SeenStep { facts, motion, body, outlines: outlines_of(player), moved, scale }
+        });
         match step {
             Some(step) if body.happened(Happening::Teleported) => {
                 // A marker is often a little too low, but no game means to put its player half inside a wall.
@@ -139,15 +139,19 @@ impl FactMemory {
         self.turns = if turn.is_some() { self.turns.saturating_add(1) } else { 0 };
 
         let faults = [
-            (GlitchKind::Embed, None, embed.filter(|_| was_clear)),
-            (GlitchKind::Tunnel, None, step.tunnel().filter(|_| was_clear && embed.is_none())),
+            (GlitchKind::Embed, None, if was_clear { embed } else { None }),
+            (GlitchKind::Tunnel, None, if was_clear && embed.is_none() { step.tunnel() } else { None }),
             (GlitchKind::Snag, Some(Axis::X), lip.filter(is_felt)),
             (GlitchKind::Snag, Some(Axis::Y), step.seam_in_a_wall()),
-            (GlitchKind::LostFloor, Some(Axis::Y), gap.filter(|_| self.frames_hopping >= FRAMES_OF_A_HOP)),
+            (
+                GlitchKind::LostFloor,
+                Some(Axis::Y),
+                if self.frames_hopping >= FRAMES_OF_A_HOP { gap } else { None },
+            ),
             (
                 GlitchKind::Jitter,
                 turn.map(|turn| turn.0),
-                turn.map(|turn| turn.1).filter(|_| self.turns >= JITTER_TURNS),
+                if self.turns >= JITTER_TURNS { turn.map(|turn| turn.1) } else { None },
             ),
         ];
         self.was_grounded = step.body.is_grounded();
@@ -264,7 +268,10 @@ impl SeenStep<'_> {
         let is_ground = |id: Option<u32>| {
             id.and_then(|id| world.get(id)).is_some_and(|thing| thing.form.role == ThingRole::Ground)
         };
-        let wall = walls.clone().next().filter(|_| walls.all(|wall| is_ground(wall.thing)))?;
+        let wall = walls.clone().next()?;
+        if !walls.all(|wall| is_ground(wall.thing)) {
+            return None;
+        }
         let soles_y = self.body.bounds().max.y;
         let highest_px = HIGHEST_LIP_PX * self.scale;
         let ahead = Vec2::X * direction * 2.0 * highest_px;
@@ -294,7 +301,10 @@ impl SeenStep<'_> {
     fn seam_in_a_wall(&self) -> Option<Witness> {
         let asked = Vec2::Y * self.motion.intended.y;
         let is_stopped = asked.y.abs() > self.scale && self.body.velocity.y == 0.0;
-        let mut contacts = self.facts.contacts.iter().filter(|_| is_stopped);
+        if !is_stopped {
+            return None;
+        }
+        let mut contacts = self.facts.contacts.iter();
         // A round body that glances off a corner has a slanted contact.
         let seam = contacts.find(|contact| contact.normal.y * asked.y.signum() < -0.95)?;
         let world = &self.facts.world;

@@ -2,6 +2,7 @@
 
 use super::{Cure, Episode, GlitchLog};
 use crate::physics::GlitchKind;
+use crate::physics::settings::key;
 use crate::sim::{Run, Timeline};
 use crate::source::tunable_named;
 use crate::task::Progress;
@@ -18,10 +19,10 @@ fn candidates(episode: &Episode) -> Vec<(&'static str, f64)> {
     let stride_px = f64::from((motion.to - motion.from).x.abs() + 1.0).ceil();
     match episode.glitch.kind {
         GlitchKind::LostFloor => {
-            [1.0, 2.0, 4.0].map(|times| ("floor_snap_length", times * stride_px)).to_vec()
+            [1.0, 2.0, 4.0].map(|times| (key::floor_snap_length, times * stride_px)).to_vec()
         }
         GlitchKind::Snag | GlitchKind::Jitter | GlitchKind::Embed => {
-            MARGINS_PX.map(|margin| ("safe_margin", margin)).to_vec()
+            MARGINS_PX.map(|margin| (key::safe_margin, margin)).to_vec()
         }
         _ => Vec::new(),
     }

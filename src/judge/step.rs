@@ -135,7 +135,10 @@ impl<'a> JudgedStep<'a> {
 
     /// A slow fall takes several steps to be told from rounding, so a crossing is remembered.
     pub(super) fn fell_through(&self, memory: &mut BodyHistory) -> Option<Obstacle> {
-        let earlier = memory.sinking_into.take().filter(|_| memory.position == self.motion.from);
+        if memory.position != self.motion.from {
+            memory.sinking_into = None;
+        }
+        let earlier = memory.sinking_into.take();
         if self.moved.y < 0.0 || self.motion.passes_one_ways || !self.around.terrain.kinds.has(Kind::OneWay) {
             return None;
         }

@@ -11,7 +11,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine;
 use crate::geom::{Aabb, Bracket};
 use crate::physics::LevelState;
-use crate::physics::settings::Overrides;
+use crate::physics::settings::{Overrides, key};
 use crate::physics::{Body, CollisionLayer, Happening, Input, Keys, Kind, Settings, Support, Terrain};
 use crate::source::Instance;
 
@@ -238,10 +238,10 @@ pub(crate) fn design_jump(settings: &Settings, height_px: f32, apex_time_s: f32)
     for speed in [10.0, 100.0].map(|steps| (exact * steps).round() / steps).into_iter().chain([exact]) {
         if jump(gravity, speed)?.is_some_and(|[height, ..]| (height - aim).abs() <= CLEARANCE_PX * 0.8) {
             let mut design = Overrides::default();
-            design.parse("gravity", &gravity.to_string())?;
-            design.parse("jump_speed", &speed.to_string())?;
+            design.parse(key::gravity, &gravity.to_string())?;
+            design.parse(key::jump_speed, &speed.to_string())?;
             if speed > settings.max_speed {
-                design.parse("max_speed", &speed.ceil().to_string())?;
+                design.parse(key::max_speed, &speed.ceil().to_string())?;
             }
             return Ok(design);
         }

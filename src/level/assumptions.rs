@@ -4,17 +4,17 @@ use super::{Level, Measured};
 use crate::diagnostic::{Code, Severity, counted, listed, short};
 use crate::engine;
 use crate::physics::Settings;
-use crate::physics::settings::{Overrides, SETTINGS};
+use crate::physics::settings::{Overrides, SETTINGS, key};
 
-const MOVEMENT: [&str; 3] = ["gravity", "run_speed", "jump_speed"];
-const BODY_SIZE: [&str; 2] = ["body_width", "body_height"];
+const MOVEMENT: [&str; 3] = [key::gravity, key::run_speed, key::jump_speed];
+const BODY_SIZE: [&str; 2] = [key::body_width, key::body_height];
 
 impl Level {
     /// Whether neither its files nor the user have said which engine the game uses.
     pub(crate) fn has_no_engine(&self, chosen: &Overrides) -> bool {
         let mut switches = engine::switches(self.settings_with(chosen).solver);
         let has_a_switch = switches.any(|switch| chosen.get(switch).is_some());
-        self.file.map.engine_preset.is_none() && !chosen.has_any(&["solver"]) && !has_a_switch
+        self.file.map.engine_preset.is_none() && !chosen.has_any(&[key::solver]) && !has_a_switch
     }
 
     /// Each as a clause. `chosen` are the user's own settings.

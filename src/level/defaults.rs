@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::engine;
 use crate::map::{Map, StatedSetting};
-use crate::physics::settings::{Overrides, Preset};
+use crate::physics::settings::{Overrides, Preset, key};
 use crate::physics::{Settings, Terrain};
 
 pub(super) struct StartingSettings {
@@ -23,7 +23,7 @@ impl StartingSettings {
     ) -> Self {
         let stated = parsed(&map.stated_settings, faults);
         let stated_size =
-            stated.has_any(&["body_height"]).then(|| stated.applied_to(Settings::default()).body_size());
+            stated.has_any(&[key::body_height]).then(|| stated.applied_to(Settings::default()).body_size());
         let size = stated_size.or(spawn_size);
         let scale = (map.cell_size().y / 16.0).max(size.map_or(0.0, |size| size.y / 32.0));
         let mut ours = Settings::scaled(scale);
@@ -33,7 +33,7 @@ impl StartingSettings {
         let mut defaults =
             stated.applied_to(preset.map_or(ours, |preset| preset.overrides().applied_to(ours)));
         defaults.respawn = ours.respawn;
-        if !stated.has_any(&["jump_speed"]) && defaults.gravity > 0.0 {
+        if !stated.has_any(&[key::jump_speed]) && defaults.gravity > 0.0 {
             // The same height as under our own gravity.
             defaults.jump_speed *= (defaults.gravity / ours.gravity).sqrt();
         }

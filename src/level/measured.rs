@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::physics::settings::Overrides;
+use crate::physics::settings::{Overrides, key};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Measured {
@@ -18,7 +18,7 @@ pub(crate) struct Measured {
 
 impl Measured {
     /// Measuring a game finds these, whatever its scripts were read to say.
-    pub(crate) const MOVES: [&str; 2] = ["air_jumps", "dash_speed"];
+    pub(crate) const MOVES: [&str; 2] = [key::air_jumps, key::dash_speed];
     pub(crate) const UNFOLLOWED: &str = "the model does not move quite as your game does";
 
     /// What takes the place of our guesses.

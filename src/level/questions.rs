@@ -1,7 +1,7 @@
 //! Marks of collision that came to nothing once the rules were applied.
 
 use super::build::Rulings;
-use super::rules::marks::is_marked_to_collide;
+use super::rules::marks::is_meant_to_collide;
 use super::rules::{ActiveRule, Ruling, Subject, matched};
 use super::{MapFile, place_of};
 use crate::diagnostic::{Code, Diagnostic};
@@ -34,7 +34,7 @@ pub(super) fn unused_collision(file: &MapFile, rulings: &[Rulings], rules: &[Act
                 ruling.kinds == Kinds::NONE && ruling.deciding.is_none() && !ruling.is_the_users(rules);
             // What a hazard rule took and made nothing of has been told already.
             let was_taken = ruling.applied.iter().any(|rule| rules[*rule].rule.kind.kind().is_some());
-            is_left_out && !was_taken && is_marked_to_collide(subject).unwrap_or(!subject.shapes().is_empty())
+            is_left_out && !was_taken && is_meant_to_collide(subject)
         };
         let unused: Vec<_> = subjects(&file.map, layer, rulings)
             .enumerate()

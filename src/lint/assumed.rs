@@ -3,19 +3,20 @@
 use super::{LintInput, limits};
 use crate::diagnostic::{Basis, Code};
 use crate::finding::Finding;
+use crate::physics::settings::key;
 
-const BODY_SIZE: [&str; 2] = ["body_width", "body_height"];
+const BODY_SIZE: [&str; 2] = [key::body_width, key::body_height];
 
 /// That numbers which the user never chose do not suit their level is nothing for them to mend.
 pub(super) fn is_only_about_our_defaults(finding: &Finding, survey: &LintInput<'_>) -> bool {
     let has_none_of = |keys: &[&str]| !survey.overrides.has_any(keys);
     match finding.diagnostic.kind {
         Code::TooFast => {
-            has_none_of(&["max_speed", "dt_cap", "sweep"])
+            has_none_of(&[key::max_speed, key::dt_cap, key::sweep])
                 && !limits::unset_grounds_of_too_fast(survey).is_empty()
         }
-        Code::BodyTooLarge => has_none_of(&BODY_SIZE) && has_none_of(&["edge_probes"]),
-        Code::ToleranceLost => has_none_of(&["tolerance", "far_edge"]),
+        Code::BodyTooLarge => has_none_of(&BODY_SIZE) && has_none_of(&[key::edge_probes]),
+        Code::ToleranceLost => has_none_of(&[key::tolerance, key::far_edge]),
         Code::NarrowGap | Code::ExactFit => has_none_of(&BODY_SIZE) && survey.level.spawn.size.is_none(),
         _ => false,
     }
@@ -55,8 +56,8 @@ fn unset_grounds(code: Code, survey: &LintInput<'_>) -> Option<Vec<&'static str>
         Code::NarrowGap | Code::ExactFit => unless_any_is_set(&BODY_SIZE),
         Code::SpawnInSolid if !is_buried() => unless_any_is_set(&BODY_SIZE),
         Code::SpawnInSolid | Code::SpawnOverPit | Code::FramesSkipped | Code::Box2dSpeedLimit => Vec::new(),
-        Code::IgnoredShape => unless_any_is_set(&["solver"]),
-        Code::Box2dTooSmall | Code::Box2dTooFar => unless_any_is_set(&["solver", "pixels_per_metre"]),
+        Code::IgnoredShape => unless_any_is_set(&[key::solver]),
+        Code::Box2dTooSmall | Code::Box2dTooFar => unless_any_is_set(&[key::solver, key::pixels_per_metre]),
         _ => return None,
     })
 }

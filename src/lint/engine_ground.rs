@@ -8,7 +8,7 @@ use crate::finding::Finding;
 use crate::geom::{Aabb, polygon};
 use crate::level::place_of;
 use crate::map::{Marking, StatedSetting};
-use crate::physics::settings::BodyShape;
+use crate::physics::settings::{BodyShape, key};
 use crate::physics::{Kinds, Obstacle, PieceSource};
 
 /// Godot keeps a body this far off the floor, so it rides over less. Over a pixel, a step was drawn on purpose.
@@ -24,7 +24,8 @@ struct TopEdge {
 }
 
 fn top_edges<'a>(survey: &'a LintInput<'_>) -> impl Iterator<Item = TopEdge> + 'a {
-    let layers = survey.around.layers().filter(|_| survey.level.file.map.marking == Marking::Physics);
+    let has_physics = survey.level.file.map.marking == Marking::Physics;
+    let layers = has_physics.then(|| survey.around.layers()).into_iter().flatten();
     let pieces =
         layers.flat_map(|(layer, contents)| contents.pieces().iter().map(move |piece| (layer, piece)));
     let still = pieces.filter(|(_, piece)| {
@@ -113,7 +114,7 @@ pub(super) fn slopes_that_outrun_the_snap(survey: &LintInput<'_>) -> Vec<Finding
     if !is_read {
         return Vec::new();
     }
-    let Some(speed) = citation_of("run_speed") else { return Vec::new() };
+    let Some(speed) = citation_of(key::run_speed) else { return Vec::new() };
     let stride_px = settings.run_speed * settings.frame_time();
     let drop_of = |edge: &TopEdge| {
         let along = (edge.ends[1] - edge.ends[0]).abs();

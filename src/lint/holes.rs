@@ -8,13 +8,14 @@ use crate::diagnostic::{Code, Diagnostic, short};
 use crate::finding::Finding;
 use crate::geom::Aabb;
 use crate::physics::Kinds;
+use crate::physics::settings::key;
 
 /// The body falls only on a frame that ends with all of it over the hole.
 pub(super) fn exact_fits(survey: &LintInput<'_>) -> Vec<Finding> {
     let settings = survey.around.settings;
     let stride = settings.run_speed.min(settings.max_speed) * settings.frame_time();
     let least_spare_px =
-        if survey.overrides.has_any(&["run_speed"]) { stride.max(NEXT_TO_PX) } else { NEXT_TO_PX };
+        if survey.overrides.has_any(&[key::run_speed]) { stride.max(NEXT_TO_PX) } else { NEXT_TO_PX };
     let finding = |wall: Wall| {
         let hole = hole_after(survey, &wall, settings.body_width + least_spare_px)?;
         let width = short(hole.size().x);

@@ -6,7 +6,7 @@ use crate::engine;
 use crate::finding::Finding;
 use crate::geom::ulp;
 use crate::physics::Kinds;
-use crate::physics::settings::{EdgeProbes, FarEdge};
+use crate::physics::settings::{EdgeProbes, FarEdge, key};
 
 type Lint = fn(&LintInput<'_>) -> Option<Diagnostic>;
 
@@ -16,7 +16,7 @@ pub(super) fn settings_beyond_the_level(survey: &LintInput<'_>) -> Vec<Finding> 
         settings.why_frozen().map(|cause| Diagnostic::new(Code::FramesSkipped, cause).in_place("settings"));
     // Each is about a fault that this setting mends, which only an engine that has the setting can have.
     let lints: [(&str, Lint); 3] =
-        [("sweep", too_fast), ("edge_probes", body_too_large), ("far_edge", tolerance_lost)];
+        [(key::sweep, too_fast), (key::edge_probes, body_too_large), (key::far_edge, tolerance_lost)];
     let of_probes = lints.into_iter().filter(|(key, _)| engine::uses(settings.solver, key));
     frozen.into_iter().chain(of_probes.filter_map(|(_, lint)| lint(survey))).map(Finding::from).collect()
 }
@@ -65,12 +65,13 @@ pub(super) fn unset_grounds_of_too_fast(survey: &LintInput<'_>) -> Vec<&'static 
     let settings = survey.around.settings;
     let is_set = |key| survey.overrides.has_any(&[key]);
     let speed =
-        if is_set("max_speed") { settings.max_speed } else { settings.run_speed.min(settings.max_speed) };
-    let frame_s = if is_set("dt_cap") { settings.dt_cap } else { settings.frame_time().min(settings.dt_cap) };
+        if is_set(key::max_speed) { settings.max_speed } else { settings.run_speed.min(settings.max_speed) };
+    let frame_s =
+        if is_set(key::dt_cap) { settings.dt_cap } else { settings.frame_time().min(settings.dt_cap) };
     let least_stride = glam::Vec2::splat(speed * frame_s);
-    let is_certain = survey.overrides.has_any(&["max_speed", "run_speed", "dt_cap"])
+    let is_certain = survey.overrides.has_any(&[key::max_speed, key::run_speed, key::dt_cap])
         && thinnest(survey, Code::TooFast, least_stride, |_, thickness| thickness).is_some();
-    ["max_speed", "dt_cap"].into_iter().filter(|key| !is_certain && !is_set(key)).collect()
+    [key::max_speed, key::dt_cap].into_iter().filter(|key| !is_certain && !is_set(key)).collect()
 }
 
 fn body_too_large(survey: &LintInput<'_>) -> Option<Diagnostic> {

@@ -141,11 +141,11 @@ fn suspects_on(
         let tile = map.resolve(*packed)?;
         // With its image missing, a tile is taken to fill its cell.
         let share = survey.ink_of(tile).map_or(1.0, |ink| ink.share);
-        let twin = solid_tiles
-            .iter()
-            .filter(|_| collides)
-            .find(|solid| looks_the_same(survey, tile, **solid))
-            .map(|solid| solid.id);
+        let twin = if collides {
+            solid_tiles.iter().find(|solid| looks_the_same(survey, tile, **solid)).map(|solid| solid.id)
+        } else {
+            None
+        };
         (share >= 0.2).then_some((*packed, Suspect { tile, share, twin }))
     };
     unmarked.filter_map(|(packed, _)| suspect(packed)).collect()

@@ -206,16 +206,15 @@ impl CollisionLayer {
 
     /// The box around everything of these kinds.
     pub(crate) fn extent_of(&self, kinds: Kinds) -> Option<Aabb> {
-        let rows = self.cells.runs_in(self.cells.bounds()).filter(|_| self.has_cells_of(kinds)).filter_map(
-            |(first, run)| {
-                let ends = [
-                    run.iter().position(|cell| cell.meets(kinds))?,
-                    run.iter().rposition(|cell| cell.meets(kinds))?,
-                ];
-                let [from, to] = ends.map(|step| first + IVec2::X * step as i32);
-                Some(CellRect::spanning(from, to).in_pixels(self.offset, self.cell_size))
-            },
-        );
+        let runs = self.has_cells_of(kinds).then(|| self.cells.runs_in(self.cells.bounds()));
+        let rows = runs.into_iter().flatten().filter_map(|(first, run)| {
+            let ends = [
+                run.iter().position(|cell| cell.meets(kinds))?,
+                run.iter().rposition(|cell| cell.meets(kinds))?,
+            ];
+            let [from, to] = ends.map(|step| first + IVec2::X * step as i32);
+            Some(CellRect::spanning(from, to).in_pixels(self.offset, self.cell_size))
+        });
         let pieces = self
             .shapes
             .pieces

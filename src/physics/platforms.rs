@@ -309,7 +309,7 @@ pub(crate) fn ground_under(body: &Body, around: Surroundings<'_>) -> Option<Obst
             widest = Some((width_px, obstacle));
         }
     });
-    widest.filter(|_| special_px >= plain_px).map(|(_, ground)| ground)
+    if special_px >= plain_px { widest.map(|(_, ground)| ground) } else { None }
 }
 
 fn is_a_floor_in(shape: &Shape, soles: &Aabb) -> bool {

@@ -39,7 +39,10 @@ pub(super) fn touch(
     }
     // A body that has just arrived stands in the way back, which it must leave first.
     let was_in_one = std::mem::replace(&mut body.is_in_a_teleport, teleport.is_some());
-    teleport.filter(|_| !was_in_one).map(|link| corner_with_feet_at(link.feet, bounds.size(), around))
+    if was_in_one {
+        return None;
+    }
+    teleport.map(|link| corner_with_feet_at(link.feet, bounds.size(), around))
 }
 
 /// What blocks can never be overlapped, so for that touching is enough.

@@ -232,12 +232,8 @@ fn check_map(
     // The lints of the files stand though the game will not start.
     let mut outcome = CheckOutcome::default();
     let is_played = scope != Scope::Room || !targets_of(opened, scope).is_empty();
-    let game = options
-        .game
-        .as_ref()
-        .filter(|_| is_played)
-        .map(|request| opened.start_game(request, progress))
-        .transpose();
+    let request = if is_played { options.game.as_ref() } else { None };
+    let game = request.map(|request| opened.start_game(request, progress)).transpose();
     outcome.findings = problems_of(opened, scope, &Artwork::decode(&opened.level.file.map), progress)?;
     let searched = game.and_then(|game| {
         outcome.findings.extend(game.iter().flat_map(|game| game.linked.script_errors()).map(Finding::from));

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::engine;
 use crate::engine::why_unused;
 use crate::files::versioned;
-use crate::physics::settings::{Domain, GravityActs, Preset, SETTINGS, Setting, Unit, Value};
+use crate::physics::settings::{Domain, GravityActs, Preset, SETTINGS, Setting, Unit, Value, key};
 use crate::physics::{Choice, Settings};
 
 const HEADING: &str = "Tuned with tileprobe on";
@@ -138,7 +138,7 @@ impl Constants<'_> {
             "Lengths are pixels and times are seconds. y points down: gravity adds to vy, and a jump sets vy to minus the jump speed."
         };
         let order = match self.settings.gravity_acts {
-            GravityActs::Airborne if engine::uses(self.settings.solver, "gravity_acts") => {
+            GravityActs::Airborne if engine::uses(self.settings.solver, key::gravity_acts) => {
                 "Off the ground, each frame adds gravity before it reads the keys, and then moves by the velocity."
             }
             _ => "Each frame adds gravity to the velocity first, and then moves by the velocity.",
@@ -183,11 +183,11 @@ impl Constants<'_> {
     fn in_unity(&self, setting: &Setting) -> (Value, Option<String>) {
         let unit = unit_of(setting);
         let is_a_length =
-            unit.as_ref().is_some_and(|unit| unit.starts_with("px")) && setting.key != "pixels_per_metre";
+            unit.as_ref().is_some_and(|unit| unit.starts_with("px")) && setting.key != key::pixels_per_metre;
         match setting.get(self.settings) {
             Value::Number(pixels) if is_a_length => {
                 let units = (pixels / self.pixels_per_unit).min(f32::MAX);
-                let signed = if setting.key == "gravity" { 0.0 - units } else { units };
+                let signed = if setting.key == key::gravity { 0.0 - units } else { units };
                 (Value::Number(signed), unit.map(|unit| unit.replace("px", "units")))
             }
             other => (other, unit),
@@ -226,7 +226,7 @@ fn is_lacking(setting: &Setting, settings: &Settings) -> bool {
     let is_as_preset =
         preset.is_some_and(|preset| preset.overrides().get(setting) == Some(setting.get(settings)));
     is_as_preset
-        && ["max_speed", "dt_cap", "dt_policy", "friction"].contains(&setting.key)
+        && [key::max_speed, key::dt_cap, key::dt_policy, key::friction].contains(&setting.key)
         && in_its_terms(setting, settings).is_none()
 }
 

@@ -18,7 +18,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted};
 use crate::files;
 use crate::fit::game::{Measurement, measure};
 use crate::level::{Level, MapFile, Measured};
-use crate::physics::settings::Overrides;
+use crate::physics::settings::{Overrides, key};
 use crate::physics::{Kinds, Settings};
 use crate::process::locked;
 use crate::source::Entrance;
@@ -121,11 +121,11 @@ impl GameRequest {
         let greeting = &game.greeting;
         let mut measured = given.clone();
         measured.extend(&greeting.known_settings()?);
-        if !greeting.any_dt || !given.has_any(&["rate"]) {
-            measured.parse("rate", &greeting.rate.to_string())?;
+        if !greeting.any_dt || !given.has_any(&[key::rate]) {
+            measured.parse(key::rate, &greeting.rate.to_string())?;
         }
         if greeting.round {
-            measured.parse("body_shape", "capsule")?;
+            measured.parse(key::body_shape, "capsule")?;
         }
         // An engine's preset takes the cap away, which does not mean that frames take seconds.
         let longest_frame_s = Some(level.settings_with(given).dt_cap).filter(|cap| *cap <= 1.0);

@@ -123,7 +123,8 @@ fn bug_in(recording: &Recording, recorded: Option<&Run>, take: &Take, judged_fro
     seen.or_else(|| {
         let code = recording.played_in_game.as_ref()?.shows.clone()?;
         // A fall ends far from the hole that it began at.
-        let last_footing = recorded.filter(|_| code == Code::OutOfLevel.name()).and_then(|run| {
+        let fall = if code == Code::OutOfLevel.name() { recorded } else { None };
+        let last_footing = fall.and_then(|run| {
             let frame = (0..=run.last()).rfind(|frame| run.bodies(*frame)[0].is_grounded())?;
             Some((frame, run.bodies(frame)[0].position))
         });

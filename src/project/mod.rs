@@ -50,6 +50,8 @@ pub(crate) use following::OutsideChange;
 pub(crate) use gallery::GALLERY;
 pub(crate) use game::{GameCommand, GameRequest, StartedGame, USUAL_PATIENCE};
 pub(crate) use game_runs::{ReplayVerdict, change_in_words, recording_of_a_run, recording_of_a_stretch};
+#[cfg(fuzzing)]
+pub(crate) use godot::hooked_alone;
 pub(crate) use home::{GameChoices, GameEngine, GameHome};
 pub(crate) use launcher::serve_a_browser;
 pub(crate) use merge::{Conflict, Version};

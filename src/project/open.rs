@@ -444,9 +444,12 @@ impl Opened {
     /// For a recording, what is not as it was recorded.
     pub(crate) fn verify(&self) -> Result<ReplayVerdict> {
         let Some(recording) = &self.recording else { return Ok(ReplayVerdict::default()) };
-        let frames = self.recorded.as_ref().filter(|_| self.game.is_some()).map(|(game, take)| {
-            Timeline::new(&Source::recorded(&self.level, game), take, &Progress::default()).0.into_run()
-        });
+        let frames = match &self.recorded {
+            Some((game, take)) if self.game.is_some() => Some(
+                Timeline::new(&Source::recorded(&self.level, game), take, &Progress::default()).0.into_run(),
+            ),
+            _ => None,
+        };
         game_runs::verify(recording, frames.as_ref(), &self.source(), &self.take)
     }
 

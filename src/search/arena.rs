@@ -9,7 +9,7 @@ use crate::engine;
 use crate::engine::{Engine, SearchCosts};
 use crate::geom::Aabb;
 use crate::level::Level;
-use crate::physics::settings::Overrides;
+use crate::physics::settings::{Overrides, key};
 use crate::physics::{Body, CollisionLayer, Dynamics, Happening, Input, Keys, Kinds, Settings, World};
 use crate::sim::{Script, Take};
 use crate::source::{GoingBack, Instance, Source};
@@ -88,7 +88,7 @@ impl Arena {
     /// For a game in which a hazard costs health, and the player goes on.
     pub(crate) fn with_harmless_hazards(source: &Source, setup: Take) -> Result<Self> {
         let mut no_respawn = Overrides::default();
-        no_respawn.parse("respawn", "false")?;
+        no_respawn.parse(key::respawn, "false")?;
         Ok(Self { are_hazards_fatal: false, ..Self::new(source, setup.with(&no_respawn))? })
     }
 

@@ -272,9 +272,9 @@ impl Goal {
     /// Whether the world's last frame got there.
     pub(super) fn is_reached_in(&self, world: &World, arena: &Arena) -> bool {
         let body = &world.bodies[0];
-        match world.facts.as_deref().filter(|_| self.is_told_of()) {
-            Some(facts) => self.is_signalled_in(facts, &body.bounds(), arena),
-            None => self.is_touched_by(body, arena),
+        match world.facts.as_deref() {
+            Some(facts) if self.is_told_of() => self.is_signalled_in(facts, &body.bounds(), arena),
+            _ => self.is_touched_by(body, arena),
         }
     }
 

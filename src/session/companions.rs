@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Result, short};
 use crate::engine;
 use crate::engine::switches;
 use crate::judge::GlitchLog;
-use crate::physics::settings::{Group, Overrides, Preset, Solver};
+use crate::physics::settings::{Group, Overrides, Preset, Solver, key};
 use crate::physics::{Choice, Settings};
 use crate::sim::{Run, Take, Timeline};
 use crate::source::Source;
@@ -74,19 +74,19 @@ impl Comparison {
         };
         Ok(match self {
             Self::Rates => vec![
-                parsed("30 Hz", "rate", "30")?,
-                parsed("60 Hz", "rate", "60")?,
-                parsed("144 Hz", "rate", "144")?,
+                parsed("30 Hz", key::rate, "30")?,
+                parsed("60 Hz", key::rate, "60")?,
+                parsed("144 Hz", key::rate, "144")?,
             ],
             Self::Solvers => {
                 let under =
-                    |solver: &Solver| parsed(engine::of(*solver).profile().label, "solver", solver.word());
+                    |solver: &Solver| parsed(engine::of(*solver).profile().label, key::solver, solver.word());
                 Solver::ALL.iter().map(under).collect::<Result<_>>()?
             }
             // The switches alone, since the classic preset would also throw away the user's numbers.
             Self::Switches => {
-                let mut classic = parsed("Classic", "solver", "tiles")?;
-                let mut robust = parsed("Robust", "solver", "tiles")?;
+                let mut classic = parsed("Classic", key::solver, "tiles")?;
+                let mut robust = parsed("Robust", key::solver, "tiles")?;
                 for switch in switches(Solver::Tiles).filter(|switch| switch.group == Group::Switches) {
                     classic.1.set(switch, Some(switch.get(&Settings::default())));
                 }
@@ -272,7 +272,8 @@ impl Companions {
     /// Brings the comparison up to date with the run. It waits while the run is growing or being replayed.
     pub(super) fn update_comparison(&mut self, frames: &Frames, is_growing: bool, patience: Duration) {
         let run = frames.run();
-        match self.comparison.filter(|_| frames.trace().is_none()) {
+        let comparison = if frames.trace().is_some() { None } else { self.comparison };
+        match comparison {
             None => self.compared = Derived::default(),
             Some(_) if is_growing || frames.awaited().is_some() => {}
             Some(comparison) => self.compared.ask((comparison, frames.revision(), run.last()), |_| {

@@ -15,7 +15,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::fit::{GameTrace, TraceOptions};
 use crate::level::MapFile;
 use crate::physics::Input;
-use crate::physics::settings::{Overrides, SETTINGS, Setting};
+use crate::physics::settings::{Overrides, SETTINGS, Setting, key};
 use crate::physics::{Body, Keys};
 use crate::project::Edit;
 use crate::sim::{BodySpec, Event, Script, Start, Take};
@@ -89,7 +89,7 @@ impl Session {
         let fallback =
             if self.origin.follows_project() { kept } else { &self.project.saved().settings }.clone();
         // A route through hazards and a trace's simulation set this for themselves.
-        for setting in SETTINGS.iter().filter(|setting| setting.key != "respawn") {
+        for setting in SETTINGS.iter().filter(|setting| setting.key != key::respawn) {
             if take.overrides_at(usize::MAX).get(setting) != kept.get(setting) {
                 self.project.config_mut().settings.set(setting, fallback.get(setting));
             }

@@ -153,7 +153,10 @@ impl Frames {
     }
 
     pub(super) fn start_replay(&mut self, scenario: Scenario, cursor: Cursor, old_run: OldRun) {
-        let superseded = self.replay.take().filter(|_| old_run == OldRun::MidEdit);
+        if old_run != OldRun::MidEdit {
+            self.replay = None;
+        }
+        let superseded = self.replay.take();
         let old_run = superseded.as_ref().map_or(old_run, |replay| replay.old_run);
         // A drag asks far more often than a game can answer, and each replay under way would take a process.
         let under_way =

@@ -57,7 +57,10 @@ impl PlayedInGame {
         let script = Script::parse(&self.start.join(";"), 1.0)
             .map_err(|error| error.in_place("played_in_game.start"))?;
         Ok(Entrance {
-            scene: self.started_at.clone().or_else(|| self.scene.clone().filter(|_| self.by_hand)),
+            scene: match &self.started_at {
+                None if self.by_hand => self.scene.clone(),
+                scene => scene.clone(),
+            },
             input: self.start_input.clone(),
             is_by_hand: self.by_hand,
             ..script.as_an_entrance()

@@ -156,13 +156,11 @@ impl Recording {
             map: level.file.demo.map_or_else(|| written(level.file.holder()), |demo| demo.address()),
             level: level.file.address.name.clone(),
             map_hash: hash_text(level),
-            project: level
-                .file
-                .address
-                .editor_project
-                .as_deref()
-                .filter(|_| level.file.is_on_disk())
-                .map(written),
+            project: if level.file.is_on_disk() {
+                level.file.address.editor_project.as_deref().map(written)
+            } else {
+                None
+            },
             settings: take.overrides.clone(),
             rules,
             changed_proposals: changes,

@@ -10,7 +10,7 @@ use crate::finding::Finding;
 use crate::geom::Aabb;
 use crate::lint;
 use crate::map::Artwork;
-use crate::physics::settings::Overrides;
+use crate::physics::settings::{Overrides, key};
 use crate::search::hunt::{Hunt, HuntOptions, hunt};
 use crate::search::reach::{
     Advice, Difference, Extent, Goal, JumpSlack, Reach, ReachOptions, ReachRequest, SoFar, Stand, Verdict,
@@ -338,7 +338,7 @@ fn scenario_of(session: &Session, wishes: &Wishes) -> Scenario {
 
 /// A route through hazards sets this, and showing that route must not start another search.
 fn without_respawn(mut scenario: Scenario) -> Scenario {
-    if let Ok(respawn) = crate::physics::settings::Setting::named("respawn") {
+    if let Ok(respawn) = crate::physics::settings::Setting::named(key::respawn) {
         scenario.take.overrides.set(respawn, None);
     }
     scenario

@@ -89,7 +89,10 @@ impl Purpose {
 
     /// Adds the extension to the name of a new file that lacks it.
     pub(super) fn completed(&self, path: PathBuf) -> PathBuf {
-        match self.filter().filter(|_| !self.is_reading() && !path.exists()) {
+        if self.is_reading() || path.exists() {
+            return path;
+        }
+        match self.filter() {
             Some((_, extensions)) if !crate::files::has_extension(&path, &extensions) => {
                 path.with_added_extension(extensions[0])
             }

@@ -2,7 +2,7 @@
 
 use crate::engine;
 use crate::level::Level;
-use crate::physics::settings::{Group, Overrides, Preset, Setting, Solver, Value};
+use crate::physics::settings::{Group, Overrides, Preset, Setting, Solver, Value, key};
 use crate::physics::{Choice, Settings};
 use crate::session::Command;
 
@@ -67,7 +67,7 @@ impl EngineChoice {
         if let Some(preset) = self.preset.and_then(|name| Preset::named(name).ok()) {
             values.extend(&preset.overrides());
         }
-        values.parse("solver", self.solver.word()).expect("a solver's own word names it");
+        values.parse(key::solver, self.solver.word()).expect("a solver's own word names it");
         values
     }
 
@@ -81,7 +81,7 @@ impl EngineChoice {
         }
         new.extend(&self.values());
         let change = |(setting, value): (&'static Setting, Value)| {
-            let is_needed = setting.key == "solver" || value != setting.get(&level.defaults);
+            let is_needed = setting.key == key::solver || value != setting.get(&level.defaults);
             (setting, is_needed.then_some(value))
         };
         Command::Choose { name: format!("Choose {}", self.label), changes: new.iter().map(change).collect() }

@@ -90,7 +90,7 @@ impl Keyboard {
 /// An arrow is an arrow wherever it is, as on the number pad.
 fn place_of(key: Key, physical_key: Option<Key>) -> Key {
     let is_arrow = MOVEMENT.iter().any(|(meaning, [arrow, _])| *arrow == key && *meaning != Keys::DASH);
-    physical_key.filter(|_| !is_arrow).unwrap_or(key)
+    if is_arrow { key } else { physical_key.unwrap_or(key) }
 }
 
 fn action_of(key: Key, place: Key, modifiers: Modifiers) -> Option<Action> {

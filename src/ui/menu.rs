@@ -16,6 +16,7 @@ use crate::diagnostic::{Severity, counted};
 use crate::engine;
 use crate::level::DEMOS;
 use crate::physics::Settings;
+use crate::physics::settings::key;
 use crate::project::{GALLERY, PlayFolder, SAMPLE_GAME};
 
 /// `collapsed` has a pane of each group that is collapsed.
@@ -233,7 +234,7 @@ fn status(ui: &mut Ui, pass: &mut Pass<'_>, loading: Option<String>) {
     let level = pass.level();
     let now = pass.session().now();
     let solver = now.world.settings.solver;
-    let is_set = now.overrides.iter().any(|(setting, _)| setting.key == "solver");
+    let is_set = now.overrides.iter().any(|(setting, _)| setting.key == key::solver);
     let usual = Settings::default().solver;
     let own = EngineChoice::of(&now.world.settings);
     let label = pass.engine().map_or("Your game", |engine| own.map_or(engine.label, |choice| choice.label));

@@ -3,7 +3,7 @@
 use super::engines::EngineChoice;
 use super::map::layer_rule;
 use crate::level::rules::{Role, Rule, RuleEdit};
-use crate::physics::settings::{Setting, Value};
+use crate::physics::settings::{Setting, Value, key};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -113,7 +113,7 @@ impl OffscreenWindow {
             (choice.label.to_owned(), choice.command(level, &session.model_settings()))
         };
         let gravity =
-            Setting::named("gravity").map(|gravity| Command::Set(gravity, Some(Value::Number(1100.0))));
+            Setting::named(key::gravity).map(|gravity| Command::Set(gravity, Some(Value::Number(1100.0))));
         let ground = level
             .ground_layer_at(level.file.map.bounds().center())
             .map(|layer| layer_rule(&level.file.map.layers[layer]));

@@ -32,7 +32,9 @@ pub(super) fn follow_ground(body: &mut Body, is_on_plane: bool, dt: f32, around:
     let ahead = soles(body, stride, rise, 2.0 * rise);
     let is_slanted =
         || body.ground_slope != 0.0 || around.has_slant_in(&ahead.union(&soles(body, 0.0, rise, rise)));
-    match around.ground_within(&ahead).filter(|_| is_box && is_slanted()) {
+    let ground = around.ground_within(&ahead);
+    let slanted_ground = if ground.is_some() && is_box && is_slanted() { ground } else { None };
+    match slanted_ground {
         // Correcting Box2D's own resting overlap would make a standing body creep uphill.
         Some((ground, _)) if stride == 0.0 && (ground - body.bounds().max.y).abs() < margin => {
             body.velocity.y = 0.0
@@ -56,7 +58,10 @@ pub(super) fn support_after_a_stride(
 ) -> Support {
     let reach = 4.0 * around.contact_margin(&body.bounds());
     let underfoot = soles(body, 0.0, reach.max(body.collider.size().y / 4.0), reach);
-    let ground = around.ground_within(&underfoot).filter(|_| was_on_slope || around.has_slant_in(&underfoot));
+    let mut ground = around.ground_within(&underfoot);
+    if ground.is_some() && !was_on_slope && !around.has_slant_in(&underfoot) {
+        ground = None;
+    }
     if was_on_slope && ground.is_none() {
         // The climb's upward speed would throw the body off the crest.
         body.velocity.y = body.velocity.y.max(0.0);

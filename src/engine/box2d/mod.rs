@@ -25,7 +25,7 @@ use super::phase::{BodyFrame, Phase};
 use super::plan::{Plan, Remark};
 use crate::diagnostic::{Code, Diagnostic, Result, short};
 use crate::geom::Shape;
-use crate::physics::settings::BodyShape;
+use crate::physics::settings::{BodyShape, key};
 use crate::physics::{
     Collider, ContactModel, GlitchKind, Input, Kinds, Material, Motion, Operation, Piece, PlatformResponse,
     Settings, Terrain, World,
@@ -49,12 +49,12 @@ static PROFILE: Profile = Profile {
     label: "Box2D",
     name: "Box2D",
     own_settings: &[
-        "pixels_per_metre",
-        "body_shape",
-        "merge_cells",
-        "seam_guard",
-        "body_friction",
-        "box2d_substeps",
+        key::pixels_per_metre,
+        key::body_shape,
+        key::merge_cells,
+        key::seam_guard,
+        key::body_friction,
+        key::box2d_substeps,
     ],
     has_hidden_state: true,
     has_probes: false,
@@ -172,22 +172,22 @@ impl Engine for Box2dEngine {
 
     fn cures(&self, _: GlitchKind) -> &'static [(&'static str, &'static str)] {
         &[
-            ("merge_cells", "true"),
-            ("seam_guard", "true"),
-            ("body_shape", "capsule"),
-            ("box2d_substeps", "16"),
-            ("dt_policy", "substep"),
+            (key::merge_cells, "true"),
+            (key::seam_guard, "true"),
+            (key::body_shape, "capsule"),
+            (key::box2d_substeps, "16"),
+            (key::dt_policy, "substep"),
         ]
     }
 
     fn cause(&self, cure_key: &str, _: &Motion, _: f32, _: &Settings) -> Option<String> {
         let cause = match cure_key {
-            "merge_cells" => "Each cell is a box of its own, and the body caught on the seam between two.",
-            "seam_guard" => "Two shapes meet flush here, and the body caught on the corner of the second.",
-            "body_shape" => {
+            key::merge_cells => "Each cell is a box of its own, and the body caught on the seam between two.",
+            key::seam_guard => "Two shapes meet flush here, and the body caught on the corner of the second.",
+            key::body_shape => {
                 "A box has sharp corners, which catch where two shapes meet. A capsule slides over."
             }
-            "box2d_substeps" => {
+            key::box2d_substeps => {
                 "Box2D's contacts are soft, and too few substeps let the body sink in before it is \
                  pushed back."
             }

@@ -12,6 +12,7 @@ use super::kinematic::{
 };
 use crate::diagnostic::{Diagnostic, Result, short, short_pair};
 use crate::physics::carry::as_typed;
+use crate::physics::settings::key;
 use crate::physics::{ContactModel, Drawing, Motion, Piece, PlatformResponse, Settings, Sink, Support};
 
 pub(super) static ENGINE: ModelledEngine<BumpWorld> = ModelledEngine::new();
@@ -26,17 +27,17 @@ impl Model for BumpWorld {
     const PROFILE: &'static Profile = &Profile {
         label: "bump.lua",
         name: "bump.lua",
-        own_settings: &["gravity_acts", "filter_slack", "one_way_sides", "merge_rects"],
+        own_settings: &[key::gravity_acts, key::filter_slack, key::one_way_sides, key::merge_rects],
         has_hidden_state: false,
         has_probes: true,
         has_fixed_step: false,
         has_whole_pixels: false,
         fidelity_px: 0.0,
         terms: &[
-            Term::new("gravity", "gravity"),
-            Term::new("run_speed", "runSpeed"),
-            Term::new("jump_speed", "jumpVelocity"),
-            Term::new("filter_slack", "filterSlack"),
+            Term::new(key::gravity, "gravity"),
+            Term::new(key::run_speed, "runSpeed"),
+            Term::new(key::jump_speed, "jumpVelocity"),
+            Term::new(key::filter_slack, "filterSlack"),
         ],
         has_fixtures: false,
         last_resort: None,
@@ -56,7 +57,7 @@ impl Model for BumpWorld {
         may_cut_into_slopes: false,
     };
     const CURES: &'static [(&'static str, &'static str)] =
-        &[("filter_slack", "0.01"), ("one_way_sides", "false"), ("merge_rects", "true")];
+        &[(key::filter_slack, "0.01"), (key::one_way_sides, "false"), (key::merge_rects, "true")];
 
     fn new(_: &Cache) -> Result<Self> {
         Ok(Self { blocks: Vec::new(), rectangles: Vec::new() })
@@ -68,13 +69,13 @@ impl Model for BumpWorld {
 
     fn cause(cure_key: &str, _: &Motion, _: &Settings) -> Option<String> {
         let cause = match cure_key {
-            "dt_cap" => {
+            key::dt_cap => {
                 "A slide keeps the goal of the whole move, so in a long one a face that is only brushed stops that axis for the rest of it."
             }
-            "merge_rects" => {
+            key::merge_rects => {
                 "Each cell is a rectangle of its own, and the body met the side of one at the seam between two."
             }
-            "filter_slack" => {
+            key::filter_slack => {
                 "The filter asks that `y + h <= top` exactly, and rounding left the feet just below the top."
             }
             _ => return None,

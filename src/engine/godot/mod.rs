@@ -15,7 +15,7 @@ use super::cache::Cache;
 use super::interface::{Profile, Term};
 use super::kinematic::{BodyStep, Model, ModelledEngine, Outcome};
 use crate::diagnostic::{Code, Diagnostic, Result, short};
-use crate::physics::settings::BodyShape;
+use crate::physics::settings::{BodyShape, key};
 use crate::physics::{
     Collider, ContactModel, Kinds, Motion, Piece, PlatformResponse, Settings, Sink, Support,
 };
@@ -33,15 +33,15 @@ impl Model for CharacterBody {
         label: "Godot",
         name: "Godot",
         own_settings: &[
-            "gravity_acts",
-            "body_shape",
-            "safe_margin",
-            "floor_snap_length",
-            "floor_max_angle",
-            "floor_constant_speed",
-            "floor_stop_on_slope",
-            "max_slides",
-            "one_way_margin",
+            key::gravity_acts,
+            key::body_shape,
+            key::safe_margin,
+            key::floor_snap_length,
+            key::floor_max_angle,
+            key::floor_constant_speed,
+            key::floor_stop_on_slope,
+            key::max_slides,
+            key::one_way_margin,
         ],
         has_hidden_state: false,
         has_probes: true,
@@ -49,17 +49,17 @@ impl Model for CharacterBody {
         has_whole_pixels: false,
         fidelity_px: 0.1,
         terms: &[
-            Term::new("gravity", "default_gravity"),
-            Term::new("run_speed", "SPEED"),
-            Term::new("jump_speed", "JUMP_VELOCITY").times(-1.0),
-            Term::new("rate", "physics_ticks_per_second"),
-            Term::new("safe_margin", "safe_margin"),
-            Term::new("floor_snap_length", "floor_snap_length"),
-            Term::new("floor_max_angle", "floor_max_angle").times(std::f32::consts::PI / 180.0),
-            Term::new("floor_constant_speed", "floor_constant_speed"),
-            Term::new("floor_stop_on_slope", "floor_stop_on_slope"),
-            Term::new("max_slides", "max_slides"),
-            Term::new("one_way_margin", "one_way_collision_margin"),
+            Term::new(key::gravity, "default_gravity"),
+            Term::new(key::run_speed, "SPEED"),
+            Term::new(key::jump_speed, "JUMP_VELOCITY").times(-1.0),
+            Term::new(key::rate, "physics_ticks_per_second"),
+            Term::new(key::safe_margin, "safe_margin"),
+            Term::new(key::floor_snap_length, "floor_snap_length"),
+            Term::new(key::floor_max_angle, "floor_max_angle").times(std::f32::consts::PI / 180.0),
+            Term::new(key::floor_constant_speed, "floor_constant_speed"),
+            Term::new(key::floor_stop_on_slope, "floor_stop_on_slope"),
+            Term::new(key::max_slides, "max_slides"),
+            Term::new(key::one_way_margin, "one_way_collision_margin"),
         ],
         has_fixtures: false,
         last_resort: None,
@@ -80,7 +80,7 @@ impl Model for CharacterBody {
         has_platform_switches: false,
         may_cut_into_slopes: false,
     };
-    const CURES: &'static [(&'static str, &'static str)] = &[("max_slides", "8")];
+    const CURES: &'static [(&'static str, &'static str)] = &[(key::max_slides, "8")];
     const MOST_STATES: usize = 1_000_000;
 
     fn new(cache: &Cache) -> Result<Self> {
@@ -94,8 +94,8 @@ impl Model for CharacterBody {
 
     fn cause(cure_key: &str, motion: &Motion, settings: &Settings) -> Option<String> {
         Some(match cure_key {
-            "max_slides" => format!("The move used up its `max_slides` of {}.", settings.max_slides),
-            "dt_cap" => format!(
+            key::max_slides => format!("The move used up its `max_slides` of {}.", settings.max_slides),
+            key::dt_cap => format!(
                 "One physics tick moves the body {} px, which is too far for its motion test.",
                 short(motion.intended.length())
             ),

@@ -20,7 +20,7 @@ use super::phase::{BodyFrame, Phase};
 use super::plan::{Plan, Remark};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::physics::carry::{Carry, as_typed, low_bits};
-use crate::physics::settings::GravityActs;
+use crate::physics::settings::{GravityActs, key};
 use crate::physics::{
     Body, ContactModel, GlitchKind, Happening, Input, Motion, Mover, Operation, Piece, Settings, Sink,
     Surroundings, Terrain, VerticalMove, World,
@@ -127,7 +127,7 @@ impl<M: Model> Engine for ModelledEngine<M> {
     ) -> Vec<(&'static str, f32)> {
         let mut cures = M::measured_cures(kind, motion, dt, settings);
         // A little over, so that rounding cannot make it one step more.
-        cures.extend([2.0, 4.0, 8.0].map(|steps| ("dt_cap", (dt / steps * 1e6).ceil() / 1e6)));
+        cures.extend([2.0, 4.0, 8.0].map(|steps| (key::dt_cap, (dt / steps * 1e6).ceil() / 1e6)));
         cures
     }
 

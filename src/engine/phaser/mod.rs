@@ -9,6 +9,7 @@ use super::kinematic::{
     Block, BodyStep, Model, ModelledEngine, Outcome, box_shape_of, find_blocks, remark_on_boxes,
 };
 use crate::diagnostic::{Diagnostic, Result, short};
+use crate::physics::settings::key;
 use crate::physics::{ContactModel, GlitchKind, Motion, Piece, PlatformResponse, Settings, Sink, Support};
 
 pub(super) static ENGINE: ModelledEngine<Arcade> = ModelledEngine::new();
@@ -21,19 +22,19 @@ impl Model for Arcade {
     const PROFILE: &'static Profile = &Profile {
         label: "Phaser",
         name: "Phaser",
-        own_settings: &["gravity_acts", "tile_bias", "one_way_callback", "one_way_layer"],
+        own_settings: &[key::gravity_acts, key::tile_bias, key::one_way_callback, key::one_way_layer],
         has_hidden_state: false,
         has_probes: true,
         has_fixed_step: true,
         has_whole_pixels: false,
         fidelity_px: 0.0,
         terms: &[
-            Term::new("gravity", "gravityY"),
-            Term::new("run_speed", "velocityX"),
-            Term::new("jump_speed", "jumpVelocityY").times(-1.0),
-            Term::new("max_speed", "maxVelocity"),
-            Term::new("rate", "fps"),
-            Term::new("tile_bias", "tileBias"),
+            Term::new(key::gravity, "gravityY"),
+            Term::new(key::run_speed, "velocityX"),
+            Term::new(key::jump_speed, "jumpVelocityY").times(-1.0),
+            Term::new(key::max_speed, "maxVelocity"),
+            Term::new(key::rate, "fps"),
+            Term::new(key::tile_bias, "tileBias"),
         ],
         has_fixtures: false,
         last_resort: None,
@@ -53,7 +54,7 @@ impl Model for Arcade {
         may_cut_into_slopes: false,
     };
     const CURES: &'static [(&'static str, &'static str)] =
-        &[("one_way_callback", "true"), ("one_way_layer", "true")];
+        &[(key::one_way_callback, "true"), (key::one_way_layer, "true")];
 
     fn new(_: &Cache) -> Result<Self> {
         Ok(Self { blocks: Vec::new() })
@@ -65,15 +66,15 @@ impl Model for Arcade {
 
     fn measured_cures(_: GlitchKind, motion: &Motion, _: f32, _: &Settings) -> Vec<(&'static str, f32)> {
         let stride_px = motion.intended.abs().max_element().ceil() as u32;
-        vec![("tile_bias", stride_px.max(16).next_power_of_two() as f32)]
+        vec![(key::tile_bias, stride_px.max(16).next_power_of_two() as f32)]
     }
 
     fn cause(cure_key: &str, motion: &Motion, settings: &Settings) -> Option<String> {
         let stride = short(motion.intended.abs().max_element());
         Some(match cure_key {
-            "one_way_layer" => "A tile has no face where another touches it, even a one-way tile, so nothing there pushed the body out.".to_owned(),
-            "tile_bias" => format!("A step of {stride} px is more than `tileBias` {}.", short(settings.tile_bias)),
-            "dt_cap" => format!("Arcade does not sweep: it looks only at the tiles that the body overlaps after a step, and this one was {stride} px."),
+            key::one_way_layer => "A tile has no face where another touches it, even a one-way tile, so nothing there pushed the body out.".to_owned(),
+            key::tile_bias => format!("A step of {stride} px is more than `tileBias` {}.", short(settings.tile_bias)),
+            key::dt_cap => format!("Arcade does not sweep: it looks only at the tiles that the body overlaps after a step, and this one was {stride} px."),
             _ => return None,
         })
     }

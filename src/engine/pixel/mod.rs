@@ -13,6 +13,7 @@ use super::kinematic::{
 use crate::diagnostic::{Diagnostic, Result, counted, short};
 use crate::geom::Aabb;
 use crate::physics::carry::Carry;
+use crate::physics::settings::key;
 use crate::physics::{
     Axis, Body, ContactModel, Drawing, Motion, Piece, PlatformResponse, Settings, Sink, Support, Surroundings,
 };
@@ -33,16 +34,16 @@ impl Model for Actors {
     const PROFILE: &'static Profile = &Profile {
         label: "Whole pixels",
         name: "the whole-pixel model",
-        own_settings: &["gravity_acts", "stop_when_blocked", "round_to_even", "passing_flag"],
+        own_settings: &[key::gravity_acts, key::stop_when_blocked, key::round_to_even, key::passing_flag],
         has_hidden_state: false,
         has_probes: true,
         has_fixed_step: false,
         has_whole_pixels: true,
         fidelity_px: 0.0,
         terms: &[
-            Term::new("gravity", "gravity"),
-            Term::new("run_speed", "run_speed"),
-            Term::new("jump_speed", "jump_speed"),
+            Term::new(key::gravity, "gravity"),
+            Term::new(key::run_speed, "run_speed"),
+            Term::new(key::jump_speed, "jump_speed"),
         ],
         has_fixtures: false,
         last_resort: None,
@@ -62,7 +63,7 @@ impl Model for Actors {
         may_cut_into_slopes: false,
     };
     const CURES: &'static [(&'static str, &'static str)] =
-        &[("passing_flag", "false"), ("round_to_even", "true"), ("stop_when_blocked", "true")];
+        &[(key::passing_flag, "false"), (key::round_to_even, "true"), (key::stop_when_blocked, "true")];
 
     fn new(_: &Cache) -> Result<Self> {
         Ok(Self { blocks: Vec::new() })
@@ -74,7 +75,7 @@ impl Model for Actors {
 
     fn cause(cure_key: &str, _: &Motion, _: &Settings) -> Option<String> {
         let cause = "One flag says that the actor is passing through a one-way tile, so while it touches one, no other stops it.";
-        (cure_key == "passing_flag").then(|| cause.to_owned())
+        (cure_key == key::passing_flag).then(|| cause.to_owned())
     }
 
     fn search_key(body: &Body) -> bool {

@@ -222,8 +222,10 @@ impl Tester<'_> {
         };
         if let Some(face) = face {
             // Only the uphill corner rests on a ramp.
-            let resting =
-                ramp.filter(|_| edge.is_forward).map(|ramp| [ramp.slope() >= 0.0, ramp.slope() <= 0.0]);
+            let resting = match ramp {
+                Some(ramp) if edge.is_forward => Some([ramp.slope() >= 0.0, ramp.slope() <= 0.0]),
+                _ => None,
+            };
             hits.add(
                 edge,
                 face,

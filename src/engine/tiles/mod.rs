@@ -22,6 +22,7 @@ use super::phase::{BodyFrame, Phase};
 use super::plan::{Plan, Remark};
 use crate::diagnostic::Result;
 use crate::geom::Shape;
+use crate::physics::settings::key;
 use crate::physics::{
     ContactModel, GlitchKind, Input, Kinds, Motion, Operation, Piece, PlatformResponse, Settings, Terrain,
     World,
@@ -34,16 +35,16 @@ static PROFILE: Profile = Profile {
     label: "Tile solver",
     name: "the tile solver",
     own_settings: &[
-        "tolerance",
-        "axis_order",
-        "edge_probes",
-        "sweep",
-        "speed_limit",
-        "far_edge",
-        "anchor_drift",
-        "ride_down",
-        "ride_up",
-        "platform_sweep",
+        key::tolerance,
+        key::axis_order,
+        key::edge_probes,
+        key::sweep,
+        key::speed_limit,
+        key::far_edge,
+        key::anchor_drift,
+        key::ride_down,
+        key::ride_up,
+        key::platform_sweep,
     ],
     has_hidden_state: false,
     has_probes: true,

@@ -39,7 +39,8 @@ impl Mover for TileMover {
                 }
             };
         }
-        match Shortcut::new(around).filter(|_| !sink.is_listening()) {
+        let shortcut = if sink.is_listening() { None } else { Shortcut::new(around) };
+        match shortcut {
             Some(quick) if quick.switches == Switches::CLASSIC => {
                 advance_all!(Some(quick.with(Switches::CLASSIC)))
             }
@@ -195,7 +196,7 @@ fn resolve(
             intended.y,
         );
     }
-    let support = stop_y.filter(|_| intended.y > 0.0).unwrap_or_default();
+    let support = if intended.y > 0.0 { stop_y.unwrap_or_default() } else { Default::default() };
     Resolved { position: Vec2::new(x, y), is_stopped: [stop_x.is_some(), stop_y.is_some()], support }
 }
 

@@ -9,18 +9,14 @@ use crate::judge::Glitch;
 use crate::level::Level;
 use crate::physics::{Axis, GlitchKind, Keys, Kinds, Obstacle, Surroundings};
 use crate::source::Source;
+use crate::source::game::Push;
 
 /// A body that gets this far into a solid has not been stopped by it.
 const DEPTH_PX: f32 = 2.5;
 const GAP_PX: f32 = 0.75;
 
-/// Whether the game stops the body at this solid, near this point. `None` if no face of it there can be pushed against.
-fn game_has(
-    game: &Source,
-    obstacle: &Obstacle,
-    near: Vec2,
-    around: Surroundings<'_>,
-) -> Result<Option<bool>> {
+/// Pushes the game's body against each free face of this solid, near this point.
+fn push_against(game: &Source, obstacle: &Obstacle, near: Vec2, around: Surroundings<'_>) -> Result<Push> {
     let size = around.settings.body_size();
     let solid = obstacle.bounds;
     let near = near.clamp(
@@ -36,16 +32,18 @@ fn game_has(
         (Vec2::new(solid.max.x + GAP_PX, high), Keys::LEFT),
     ];
     let is_one_way = !obstacle.kinds.meets(Kinds::WALLS);
-    let mut verdict = None;
+    let mut verdict = Push::Inconclusive;
     for (start, keys) in pushes.into_iter().take(if is_one_way { 1 } else { 3 }) {
         if !around.has_room_for(&Aabb::from_min_size(start, size)) {
             continue;
         }
         let attempt = Attempt::play(game, start, &[(0.3, keys)])?;
         if let Some(entry) = attempt.bodies().position(|body| is_inside(obstacle, &body.bounds(), around)) {
-            verdict = verdict.or(goes_on_after(entry, &attempt, direction_of(keys)).then_some(false));
+            if goes_on_after(entry, &attempt, direction_of(keys)) {
+                verdict = Push::WentIn;
+            }
         } else if attempt.frames.len() > 4 && !is_beside_another(obstacle, start, keys, around) {
-            return Ok(Some(true));
+            return Ok(Push::Stopped);
         }
     }
     Ok(verdict)
@@ -114,7 +112,7 @@ pub(crate) fn mismatch_behind(game: &Source, glitch: &Glitch) -> Result<Option<D
     match (glitch.kind, glitch.axis, glitch.obstacle) {
         (GlitchKind::Embed | GlitchKind::Tunnel, _, Some(obstacle)) => {
             let at = body.center().clamp(obstacle.bounds.min, obstacle.bounds.max);
-            let is_missing = game_has(game, &obstacle, at, around)? == Some(false);
+            let is_missing = push_against(game, &obstacle, at, around)? == Push::WentIn;
             Ok(is_missing.then(|| missing_in_the_game(level, &obstacle, at)))
         }
         (GlitchKind::Snag, Some(Axis::X), _) => {

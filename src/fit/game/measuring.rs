@@ -8,7 +8,7 @@ use super::experiments::{Observations, observe};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, quoted, short};
 use crate::fit::{Fit, GameTrace, MOST_FRAMES_FITTED, fit_exactly};
 use crate::level::{Level, Measured};
-use crate::physics::settings::{Overrides, Setting};
+use crate::physics::settings::{Overrides, Setting, key};
 use crate::physics::{Keys, LevelState, Settings, Surroundings};
 use crate::source::Source;
 use crate::source::game::LinkedGame;
@@ -53,8 +53,11 @@ pub(crate) fn measure(
     let mut trace = GameTrace::of_runs(linked.game.label(), settings.frame_time(), &runs);
     let greeting = &linked.game.greeting;
     trace.known = greeting.known_settings()?;
-    trace.known.extend(&numbers([("rate", settings.rate), ("air_jumps", observations.air_jumps as f32)])?);
-    let assists = [("air_jumps", observations.air_jumps as f32), ("coyote_time", observations.coyote_s)];
+    trace
+        .known
+        .extend(&numbers([(key::rate, settings.rate), (key::air_jumps, observations.air_jumps as f32)])?);
+    let assists =
+        [(key::air_jumps, observations.air_jumps as f32), (key::coyote_time, observations.coyote_s)];
     let mut seen = numbers(assists.into_iter().filter(|(_, number)| *number > 0.0))?;
     let mut given = linked.measured.clone();
     given.extend(&seen);
@@ -62,8 +65,9 @@ pub(crate) fn measure(
 
     fit.is_recognised &= fit.is_whole || may_be_on(fit.preset, linked);
 
-    let dash =
-        observations.dash.map(|(speed, time_s)| numbers([("dash_speed", speed), ("dash_time", time_s)]));
+    let dash = observations
+        .dash
+        .map(|(speed, time_s)| numbers([(key::dash_speed, speed), (key::dash_time, time_s)]));
     let dash = dash.transpose()?.unwrap_or_default();
     fit.settings.extend(&dash);
     for more in [&trace.known, &fit.measured, &dash] {
@@ -73,8 +77,8 @@ pub(crate) fn measure(
         && let Some(arc) = observations.arc
     {
         let Settings { gravity, jump_speed, .. } = seen.applied_to(settings);
-        if !seen.has_any(&["gravity"]) || !arc.is_given_by(gravity, jump_speed, settings.frame_time()) {
-            seen.extend(&numbers([("gravity", arc.gravity), ("jump_speed", arc.jump_speed)])?);
+        if !seen.has_any(&[key::gravity]) || !arc.is_given_by(gravity, jump_speed, settings.frame_time()) {
+            seen.extend(&numbers([(key::gravity, arc.gravity), (key::jump_speed, arc.jump_speed)])?);
         }
     }
     fit.measured = seen;
@@ -88,7 +92,8 @@ pub(crate) fn measure(
     }
     let mut pinned = if fit.is_recognised { fit.settings.clone() } else { fit.measured.clone() };
     let is_run_speed_open = !fit.is_recognised && !observations.has_held_its_top_speed;
-    for key in fit.unpinned.iter().chain(&["respawn"]).chain(is_run_speed_open.then_some(&"run_speed")) {
+    for key in fit.unpinned.iter().chain(&[key::respawn]).chain(is_run_speed_open.then_some(&key::run_speed))
+    {
         pinned.set(Setting::named(key)?, None);
     }
     let measured = Measured {

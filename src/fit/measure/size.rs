@@ -108,7 +108,7 @@ impl Ruler<'_> {
             let top = self.around.ground_within(&strip).map(|(top, _)| top - point.y);
             nearest = top.filter(|top| nearest.is_none_or(|least| *top < least)).or(nearest);
         }
-        nearest.filter(|_| share > 0.0).map(|distance| distance / share)
+        if share > 0.0 { nearest.map(|distance| distance / share) } else { None }
     }
 
     fn is_still(&self, at: usize, axis: usize) -> bool {

@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine;
 use crate::fit::measure::to_digits;
 use crate::fit::samples::USUAL_RATES;
-use crate::physics::settings::SETTINGS;
+use crate::physics::settings::{SETTINGS, key};
 use crate::physics::{Choice, Settings};
 
 const MOST_ROUNDS: usize = 24;
@@ -85,7 +85,7 @@ fn with_few_changes(scorer: &Scorer<'_>, evidence: &Evidence, guess: Guess) -> R
         return Ok(exact);
     }
     let rates: &[f32] = if scorer.log.trace.has_no_clock() { &USUAL_RATES } else { &[] };
-    let moves = [each("rate", rates), combinations(other_switch_values(&guess.settings))].concat();
+    let moves = [each(key::rate, rates), combinations(other_switch_values(&guess.settings))].concat();
     Ok(first_whole(moves)?.unwrap_or(guess))
 }
 
@@ -116,7 +116,7 @@ pub(super) fn simplify(scorer: &Scorer<'_>, mut guess: Guess, plain: &Settings) 
         Ok::<(), Diagnostic>(())
     };
     for setting in
-        SETTINGS.iter().filter(|setting| !["solver", "rate", "gravity_acts"].contains(&setting.key))
+        SETTINGS.iter().filter(|setting| ![key::solver, key::rate, key::gravity_acts].contains(&setting.key))
     {
         // A rate that is the same on the ground and in the air is one setting of the game's.
         let twin = TWINS.iter().find(|pair| pair.contains(&setting.key));
@@ -137,7 +137,7 @@ pub(super) fn simplify(scorer: &Scorer<'_>, mut guess: Guess, plain: &Settings) 
     // Two orders of gravity and jump can give the same path. The one with the rounder jump speed is what somebody typed.
     let digits = |changes: &Move| digits_of(changes[1].1.parse().unwrap_or_default()).max(3);
     let mut orders = gravity_orders(&guess.settings);
-    let own = digits_of(number_in(&guess.settings, "jump_speed")).max(3);
+    let own = digits_of(number_in(&guess.settings, key::jump_speed)).max(3);
     let is_plain = |changes: &Move| changes[0].1 == plain.gravity_acts.word();
     orders.retain(|changes| digits(changes) < own || (digits(changes) == own && is_plain(changes)));
     take_first(&mut guess, orders)?;
@@ -158,24 +158,24 @@ pub(super) fn unpinned(scorer: &Scorer<'_>, guess: &Guess) -> Result<Vec<&'stati
             .map(|share| [scaled(key, share), scaled(partner, libm::pow(share, power))].concat())
             .to_vec()
     };
-    let fall_speed = number_in(&guess.settings, "jump_speed") * 2.0;
+    let fall_speed = number_in(&guess.settings, key::jump_speed) * 2.0;
     let trials = [
-        [nudged("gravity", 10.0), same_height("gravity", "jump_speed", 0.5)].concat(),
-        nudged("run_speed", 10.0),
-        [nudged("jump_speed", 10.0), same_height("jump_speed", "gravity", 2.0)].concat(),
-        nudged("body_width", 1.0),
-        nudged("body_height", 1.0),
-        nudged("ground_acceleration", 1000.0),
-        nudged("air_acceleration", 1000.0),
-        nudged("ground_braking", 1000.0),
-        nudged("air_braking", 1000.0),
-        nudged("jump_cut", 0.5),
-        nudged("max_fall_speed", fall_speed),
-        nudged("coyote_time", 0.1),
-        nudged("jump_buffer", 0.1),
-        vec![change("air_jumps", guess.settings.air_jumps + 1.0)],
-        vec![change("jump_on", "press"), change("jump_on", "hold")],
-        vec![change("body_shape", "box"), change("body_shape", "capsule")],
+        [nudged(key::gravity, 10.0), same_height(key::gravity, key::jump_speed, 0.5)].concat(),
+        nudged(key::run_speed, 10.0),
+        [nudged(key::jump_speed, 10.0), same_height(key::jump_speed, key::gravity, 2.0)].concat(),
+        nudged(key::body_width, 1.0),
+        nudged(key::body_height, 1.0),
+        nudged(key::ground_acceleration, 1000.0),
+        nudged(key::air_acceleration, 1000.0),
+        nudged(key::ground_braking, 1000.0),
+        nudged(key::air_braking, 1000.0),
+        nudged(key::jump_cut, 0.5),
+        nudged(key::max_fall_speed, fall_speed),
+        nudged(key::coyote_time, 0.1),
+        nudged(key::jump_buffer, 0.1),
+        vec![change(key::air_jumps, guess.settings.air_jumps + 1.0)],
+        vec![change(key::jump_on, "press"), change(key::jump_on, "hold")],
+        vec![change(key::body_shape, "box"), change(key::body_shape, "capsule")],
     ];
     let mut keys = Vec::new();
     for moves in trials.into_iter().filter(|moves| engine::uses(guess.settings.solver, moves[0][0].0)) {

@@ -17,11 +17,12 @@ use super::measure::{Flight, MeasuredSize, Pace, Track, rate_shown};
 use super::samples::TraceOptions;
 use crate::diagnostic::Result;
 use crate::engine;
-use crate::physics::settings::{Overrides, Preset, SETTINGS, Setting};
+use crate::physics::settings::{Overrides, Preset, SETTINGS, Setting, key};
 use crate::physics::{Anchor, Settings};
 
 /// These are given in every fit, changed or not.
-const ALWAYS_GIVEN: [&str; 6] = ["gravity", "run_speed", "jump_speed", "body_width", "body_height", "rate"];
+const ALWAYS_GIVEN: [&str; 6] =
+    [key::gravity, key::run_speed, key::jump_speed, key::body_width, key::body_height, key::rate];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Fit {
@@ -57,7 +58,7 @@ pub(super) fn recognise(log: HeldLog<'_>, given: &Overrides) -> Result<Fit> {
     let matcher = log.under(given)?;
     let scorer = Scorer::of(log, given)?;
     let rate = rate_shown(&matcher.samples, !log.trace.has_no_clock());
-    let timed = with(given, &rate.map(|rate| change("rate", rate)).unwrap_or_default());
+    let timed = with(given, &rate.map(|rate| change(key::rate, rate)).unwrap_or_default());
     let evidence = evidence(log, &log.for_any_engine(&timed)?)?;
 
     let exactly = TraceOptions { epsilon_px: Some(0.01), ..*log.options };
@@ -81,7 +82,7 @@ pub(super) fn recognise(log: HeldLog<'_>, given: &Overrides) -> Result<Fit> {
         overrides
     };
     let mut unpinned = unpinned(&scorer, &best.guess)?;
-    unpinned.extend(rate.is_none().then_some("rate"));
+    unpinned.extend(rate.is_none().then_some(key::rate));
 
     let completing = |preset: &Preset| {
         let own = preset.overrides();
@@ -119,7 +120,7 @@ pub(super) fn fits_at_the_centre_too(log: HeldLog<'_>, given: &Overrides, fit: &
     let scorer = Scorer::of(HeldLog { options: &options, ..log.beginning() }, given)?;
     let overrides = changed(given, &fit.changes);
     let size = 2.0 * log.level.settings_with(&overrides).body_size();
-    let doubled = [change("body_width", size.x), change("body_height", size.y)].concat();
+    let doubled = [change(key::body_width, size.x), change(key::body_height, size.y)].concat();
     Ok(scorer.score(with(&overrides, &doubled))?.is_some_and(|guess| scorer.is_whole(&guess)))
 }
 
@@ -136,13 +137,13 @@ fn evidence(log: HeldLog<'_>, overrides: &Overrides) -> Result<Evidence> {
 
     let lengths = [
         (
-            "body_width",
+            key::body_width,
             size.widths
                 .first()
                 .map(|width| width.value as f32)
                 .or(Some(size.widest.min(settings.body_width))),
         ),
-        ("body_height", size.heights.first().map(|height| height.value as f32)),
+        (key::body_height, size.heights.first().map(|height| height.value as f32)),
     ];
     let sized = with(
         overrides,

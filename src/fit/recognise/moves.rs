@@ -6,31 +6,31 @@ use super::guess::{Move, change};
 use crate::engine;
 use crate::engine::switches;
 use crate::fit::measure::{Estimate, Flight, MeasuredSize, Pace, Track, to_digits, whole_arcs};
-use crate::physics::settings::{BodyShape, Domain, GravityActs, KeysAct, Setting, Value};
+use crate::physics::settings::{BodyShape, Domain, GravityActs, KeysAct, Setting, Value, key};
 use crate::physics::{Choice, Settings};
 
 /// The settings that are searched by their digits.
 pub(super) const NUMBERS: [&str; 16] = [
-    "gravity",
-    "jump_speed",
-    "run_speed",
-    "body_width",
-    "body_height",
-    "friction",
-    "ground_acceleration",
-    "air_acceleration",
-    "ground_braking",
-    "air_braking",
-    "max_fall_speed",
-    "fall_gravity",
-    "jump_cut",
-    "apex_gravity",
-    "apex_speed",
-    "wall_slide_speed",
+    key::gravity,
+    key::jump_speed,
+    key::run_speed,
+    key::body_width,
+    key::body_height,
+    key::friction,
+    key::ground_acceleration,
+    key::air_acceleration,
+    key::ground_braking,
+    key::air_braking,
+    key::max_fall_speed,
+    key::fall_gravity,
+    key::jump_cut,
+    key::apex_gravity,
+    key::apex_speed,
+    key::wall_slide_speed,
 ];
 
 pub(super) const TWINS: [[&str; 2]; 2] =
-    [["ground_acceleration", "air_acceleration"], ["ground_braking", "air_braking"]];
+    [[key::ground_acceleration, key::air_acceleration], [key::ground_braking, key::air_braking]];
 
 /// All that was measured. A pair is for keys that act in the same frame and in the next.
 pub(super) struct Evidence {
@@ -53,8 +53,12 @@ pub(super) fn whole_arc_moves(track: &Track, flight: &Flight) -> Vec<Move> {
             |number: f64| [100.0, 50.0, 10.0, 5.0].iter().filter(|step| number % *step == 0.0).count();
         pairs.sort_by_key(|[gravity, speed]| Reverse(roundness(*gravity) + 2 * roundness(*speed).min(2)));
         moves.extend(pairs.into_iter().take(MOST_PAIRS).map(|[gravity, speed]| {
-            [change("gravity", gravity), change("jump_speed", speed), change("gravity_acts", order.word())]
-                .concat()
+            [
+                change(key::gravity, gravity),
+                change(key::jump_speed, speed),
+                change(key::gravity_acts, order.word()),
+            ]
+            .concat()
         }));
     }
     moves
@@ -84,7 +88,7 @@ pub(super) fn number_in(settings: &Settings, key: &str) -> f64 {
 /// What a jump's first frame loses to gravity, as the log shows it but the setting does not.
 fn first_frames_gravity(settings: &Settings, gravity: f64) -> f64 {
     let is_spared =
-        engine::uses(settings.solver, "gravity_acts") && settings.gravity_acts != GravityActs::Always;
+        engine::uses(settings.solver, key::gravity_acts) && settings.gravity_acts != GravityActs::Always;
     if is_spared { gravity / f64::from(settings.rate) } else { 0.0 }
 }
 
@@ -134,23 +138,23 @@ impl Evidence {
         let first = |estimates: &[Estimate]| estimates.first().map(|estimate| estimate.roundest());
         let on_either =
             |pair: &[Vec<Estimate>; 2], place: usize| first(&pair[place]).or(first(&pair[1 - place]));
-        let braking = |place| on_either(&running.braking, place).filter(|_| !running.coasts);
+        let braking = |place| if running.coasts { None } else { on_either(&running.braking, place) };
         let narrowed = f64::from(settings.body_width.min(self.size.widest.floor().max(1.0)));
         let values = [
-            ("gravity", gravity),
+            (key::gravity, gravity),
             (
-                "jump_speed",
+                key::jump_speed,
                 self.jump_speeds(settings, gravity.unwrap_or(settings.gravity.into())).first().copied(),
             ),
-            ("run_speed", first(&running.speed)),
-            ("body_height", Self::lengths(&self.size.heights, settings).first().copied()),
-            ("body_width", Self::lengths(&self.size.widths, settings).first().copied().or(Some(narrowed))),
-            ("ground_acceleration", on_either(&running.acceleration, 0)),
-            ("air_acceleration", on_either(&running.acceleration, 1)),
-            ("ground_braking", braking(0)),
-            ("air_braking", braking(1)),
-            ("friction", first(&running.friction).filter(|_| running.coasts)),
-            ("fall_gravity", self.gravity_shares(&flight.falling_gravity, settings).first().copied()),
+            (key::run_speed, first(&running.speed)),
+            (key::body_height, Self::lengths(&self.size.heights, settings).first().copied()),
+            (key::body_width, Self::lengths(&self.size.widths, settings).first().copied().or(Some(narrowed))),
+            (key::ground_acceleration, on_either(&running.acceleration, 0)),
+            (key::air_acceleration, on_either(&running.acceleration, 1)),
+            (key::ground_braking, braking(0)),
+            (key::air_braking, braking(1)),
+            (key::friction, if running.coasts { first(&running.friction) } else { None }),
+            (key::fall_gravity, self.gravity_shares(&flight.falling_gravity, settings).first().copied()),
         ];
         values.into_iter().filter_map(|(key, value)| Some((key, value?.to_string()))).collect()
     }
@@ -158,7 +162,7 @@ impl Evidence {
     /// The part of the first guess that a log shows by itself. A size is only a guess until a replay bears it out.
     pub(super) fn speeds(&self, settings: &Settings) -> Move {
         let mut measured = self.first_guess(settings);
-        measured.retain(|(key, _)| ["gravity", "run_speed", "jump_speed"].contains(key));
+        measured.retain(|(key, _)| [key::gravity, key::run_speed, key::jump_speed].contains(key));
         measured
     }
 
@@ -170,7 +174,7 @@ impl Evidence {
             .map(|rate| rate * f64::from(self.scale));
         let rates = |keys: [&'static str; 2], measured: &[Vec<Estimate>; 2]| {
             let measured = roundest(&measured.concat());
-            let guessed = usual_rates.into_iter().filter(|_| measured.is_empty());
+            let guessed = if measured.is_empty() { usual_rates.to_vec() } else { Vec::new() };
             let both = [0.0]
                 .into_iter()
                 .chain(measured.clone())
@@ -181,50 +185,51 @@ impl Evidence {
         };
         let coasting = roundest(&running.friction).into_iter().chain([0.0, 0.8, 0.9]);
         let unbraked = |friction: f64| {
-            [change("friction", friction), change("ground_braking", 0), change("air_braking", 0)].concat()
+            [change(key::friction, friction), change(key::ground_braking, 0), change(key::air_braking, 0)]
+                .concat()
         };
         let as_a_circle =
-            (settings.body_shape == BodyShape::Capsule).then(|| number_in(settings, "body_height"));
+            (settings.body_shape == BodyShape::Capsule).then(|| number_in(settings, key::body_height));
         let steady_falls = roundest(&flight.steady_fall);
         let times = || [0.0, 0.1, 0.05, 0.15, 0.2, 0.08, 0.12, 0.25, 0.3];
         let other_gravities = [&flight.falling_gravity[..], &flight.rising_gravity].concat();
         let hangs = self.gravity_shares(&other_gravities, settings).into_iter().filter(|share| *share < 0.95);
         let hang_below = |share: f64| {
             [20.0, 40.0, 50.0, 60.0, 80.0, 100.0].map(|speed| {
-                [change("apex_gravity", share), change("apex_speed", speed * self.scale)].concat()
+                [change(key::apex_gravity, share), change(key::apex_speed, speed * self.scale)].concat()
             })
         };
         let has_whole_pixels = engine::of(settings.solver).profile().has_whole_pixels;
         vec![
             if has_whole_pixels { self.whole_arcs.clone() } else { Vec::new() },
-            each("keys_act", KeysAct::WORDS),
-            each("body_height", Self::lengths(&self.size.heights, settings)),
-            each("body_width", Self::lengths(&self.size.widths, settings).into_iter().chain(as_a_circle)),
+            each(key::keys_act, KeysAct::WORDS),
+            each(key::body_height, Self::lengths(&self.size.heights, settings)),
+            each(key::body_width, Self::lengths(&self.size.widths, settings).into_iter().chain(as_a_circle)),
             self.widths(settings),
             gravity_orders(settings),
-            each("jump_speed", self.jump_speeds(settings, gravity)),
-            each("run_speed", roundest(&running.speed)),
-            each("gravity", roundest(&other_gravities)),
-            each("jump_on", ["press", "hold"]),
-            each("jump_cut", roundest(&flight.cut).into_iter().chain([1.0, 0.5, 0.4, 0.25, 0.6, 0.0])),
-            rates(["ground_acceleration", "air_acceleration"], &running.acceleration),
-            rates(["ground_braking", "air_braking"], &running.braking),
+            each(key::jump_speed, self.jump_speeds(settings, gravity)),
+            each(key::run_speed, roundest(&running.speed)),
+            each(key::gravity, roundest(&other_gravities)),
+            each(key::jump_on, ["press", "hold"]),
+            each(key::jump_cut, roundest(&flight.cut).into_iter().chain([1.0, 0.5, 0.4, 0.25, 0.6, 0.0])),
+            rates([key::ground_acceleration, key::air_acceleration], &running.acceleration),
+            rates([key::ground_braking, key::air_braking], &running.braking),
             coasting.map(unbraked).collect(),
-            each("max_fall_speed", steady_falls.iter().chain(&[0.0])),
+            each(key::max_fall_speed, steady_falls.iter().chain(&[0.0])),
             each(
-                "fall_gravity",
+                key::fall_gravity,
                 self.gravity_shares(&flight.falling_gravity, settings).into_iter().chain([1.0]),
             ),
-            each("air_jumps", 0..4),
-            each("coyote_time", times()),
-            each("jump_buffer", times()),
-            each("jump_hold_time", flight.steady_rise_s.iter().map(|time| time.roundest())),
-            each("wall_slide_speed", steady_falls.iter().chain(&[0.0])),
-            each("max_speed", steady_falls.iter().chain(&[1e9])),
+            each(key::air_jumps, 0..4),
+            each(key::coyote_time, times()),
+            each(key::jump_buffer, times()),
+            each(key::jump_hold_time, flight.steady_rise_s.iter().map(|time| time.roundest())),
+            each(key::wall_slide_speed, steady_falls.iter().chain(&[0.0])),
+            each(key::max_speed, steady_falls.iter().chain(&[1e9])),
             hangs.flat_map(hang_below).collect(),
             other_switch_values(settings)
                 .flatten()
-                .filter(|changes| changes[0].0 != "gravity_acts")
+                .filter(|changes| changes[0].0 != key::gravity_acts)
                 .collect(),
         ]
     }
@@ -233,13 +238,13 @@ impl Evidence {
     pub(super) fn widths(&self, settings: &Settings) -> Vec<Move> {
         let widest =
             (2.0 * settings.body_height).max(self.size.widest.min(4.0 * settings.body_height)) as usize;
-        each("body_width", (1..=widest).step_by(widest / 100 + 1))
+        each(key::body_width, (1..=widest).step_by(widest / 100 + 1))
     }
 
     /// Where the body stands only on slopes, nothing but a replay shows its height.
     pub(super) fn heights(&self) -> Vec<Move> {
         let tallest = (64.0 * self.scale) as usize;
-        each("body_height", (1..=tallest).step_by(tallest / 130 + 1))
+        each(key::body_height, (1..=tallest).step_by(tallest / 130 + 1))
     }
 
     /// What is tried only when no choice helps, since there is so much of it.
@@ -253,9 +258,9 @@ impl Evidence {
             times.into_iter().flat_map(move |coyote| {
                 times.map(|buffer| {
                     [
-                        change("air_jumps", air_jumps),
-                        change("coyote_time", coyote),
-                        change("jump_buffer", buffer),
+                        change(key::air_jumps, air_jumps),
+                        change(key::coyote_time, coyote),
+                        change(key::jump_buffer, buffer),
                     ]
                     .concat()
                 })
@@ -274,16 +279,16 @@ impl Evidence {
             );
         }
         groups.extend([
-            each("coyote_time", frames()),
-            each("jump_buffer", frames()),
-            each("jump_cut", (1..20).map(|twentieths| f64::from(twentieths) / 20.0)),
-            each("max_fall_speed", (4..30).map(|steps| f64::from(steps) * 25.0 * f64::from(self.scale))),
+            each(key::coyote_time, frames()),
+            each(key::jump_buffer, frames()),
+            each(key::jump_cut, (1..20).map(|twentieths| f64::from(twentieths) / 20.0)),
+            each(key::max_fall_speed, (4..30).map(|steps| f64::from(steps) * 25.0 * f64::from(self.scale))),
         ]);
         let of_the_engine = [
-            each("tile_bias", [8, 16, 32, 64]),
-            each("floor_snap_length", [1, 2, 3, 4, 8, 16]),
-            each("safe_margin", [0.001, 0.01, 0.08, 0.1, 0.2, 0.5, 1.0]),
-            each("floor_max_angle", [45, 30, 40, 50, 60, 70, 80]),
+            each(key::tile_bias, [8, 16, 32, 64]),
+            each(key::floor_snap_length, [1, 2, 3, 4, 8, 16]),
+            each(key::safe_margin, [0.001, 0.01, 0.08, 0.1, 0.2, 0.5, 1.0]),
+            each(key::floor_max_angle, [45, 30, 40, 50, 60, 70, 80]),
         ];
         groups.extend(of_the_engine.into_iter().filter(|moves| engine::uses(settings.solver, moves[0][0].0)));
         groups
@@ -317,23 +322,26 @@ pub(super) fn other_switch_values(settings: &Settings) -> impl Iterator<Item = V
 
 /// The jump speed that gives the first settings' jump under the second's order of gravity.
 pub(super) fn same_jump_under(found: &Settings, other: &Settings) -> Move {
-    let gravity = number_in(found, "gravity");
+    let gravity = number_in(found, key::gravity);
     let other = Settings { rate: found.rate, ..*other };
-    let value = number_in(found, "jump_speed") + first_frames_gravity(found, gravity)
+    let value = number_in(found, key::jump_speed) + first_frames_gravity(found, gravity)
         - first_frames_gravity(&other, gravity);
-    change("jump_speed", Estimate { value, doubt: 0.0 }.roundest())
+    change(key::jump_speed, Estimate { value, doubt: 0.0 }.roundest())
 }
 
 /// Each with the jump speed that gives the same jump.
 pub(super) fn gravity_orders(settings: &Settings) -> Vec<Move> {
     let under = |order: &GravityActs| {
         [
-            change("gravity_acts", order.word()),
+            change(key::gravity_acts, order.word()),
             same_jump_under(settings, &Settings { gravity_acts: *order, ..*settings }),
         ]
         .concat()
     };
-    GravityActs::ALL.iter().filter(|_| engine::uses(settings.solver, "gravity_acts")).map(under).collect()
+    if !engine::uses(settings.solver, key::gravity_acts) {
+        return Vec::new();
+    }
+    GravityActs::ALL.iter().map(under).collect()
 }
 
 /// Numbers that a coarse log shows only together: more gravity with more jump is nearly the same arc.
@@ -364,10 +372,10 @@ pub(super) fn pairs(settings: &Settings) -> Vec<Vec<Move>> {
     };
     let near = |key: &'static str| each(key, round_ones_near(key, 1.0));
     vec![
-        near("run_speed"),
-        grid(near("gravity"), near("jump_speed")),
-        grid(near("run_speed"), on_both(["ground_acceleration", "air_acceleration"])),
-        on_both(["ground_braking", "air_braking"]),
-        each("fall_gravity", (21..=60).map(|twentieths| f64::from(twentieths) / 20.0)),
+        near(key::run_speed),
+        grid(near(key::gravity), near(key::jump_speed)),
+        grid(near(key::run_speed), on_both([key::ground_acceleration, key::air_acceleration])),
+        on_both([key::ground_braking, key::air_braking]),
+        each(key::fall_gravity, (21..=60).map(|twentieths| f64::from(twentieths) / 20.0)),
     ]
 }

@@ -7,7 +7,7 @@ use super::guess::{Guess, Move, Scorer, change, with};
 use super::moves::{self, Evidence};
 use crate::diagnostic::Result;
 use crate::physics::Settings;
-use crate::physics::settings::{Group, SETTINGS, Setting};
+use crate::physics::settings::{Group, SETTINGS, Setting, key};
 
 /// Gives the winner's numbers to each other engine, since in gentle play several move alike. Of those that follow the log as
 /// well, the running engine is chosen, or else the one that needs the fewest changes to its usual controller.
@@ -19,9 +19,9 @@ pub(super) fn against_the_rest(
 ) -> Result<(Contender, Vec<&'static str>)> {
     let level = scorer.log.level;
     // A climb may have bent a measured number to make up for an assist that it had not found yet.
-    let assists = SETTINGS
-        .iter()
-        .filter(|setting| setting.group == Group::Assists || ["keys_act", "jump_on"].contains(&setting.key));
+    let assists = SETTINGS.iter().filter(|setting| {
+        setting.group == Group::Assists || [key::keys_act, key::jump_on].contains(&setting.key)
+    });
     let assists: Move =
         assists.map(|setting| (setting.key, setting.get(&winner.guess.settings).to_string())).collect();
     let as_measured = evidence.first_guess(&Settings {
@@ -37,7 +37,7 @@ pub(super) fn against_the_rest(
     let found = winner.guess.settings;
     let is_shared = |setting: &&Setting| {
         matches!(setting.group, Group::Movement | Group::Assists)
-            || ["gravity", "rate", "keys_act", "jump_on"].contains(&setting.key)
+            || [key::gravity, key::rate, key::keys_act, key::jump_on].contains(&setting.key)
     };
     let shared: Move = SETTINGS
         .iter()
@@ -54,7 +54,7 @@ pub(super) fn against_the_rest(
             let mut guess = scorer.score(with(&contender.plain, &[shared.clone(), jump].concat()))?;
             if let Some(guess) = guess.as_mut() {
                 // Its margin may have been taken for part of the body.
-                let own_size = ["body_width", "body_height"]
+                let own_size = [key::body_width, key::body_height]
                     .map(|key| change(key, moves::number_in(&contender.guess.settings, key)));
                 scorer.improve(guess, &[own_size.concat(), own_size[0].clone(), own_size[1].clone()])?;
                 scorer.improve(guess, &moves::gravity_orders(&guess.settings))?;
@@ -94,7 +94,7 @@ pub(super) fn against_the_rest(
         let is_of_the_controller =
             |setting: &&Setting| setting.group != Group::Assists && !ALWAYS_GIVEN.contains(&setting.key);
         SETTINGS.iter().filter(is_of_the_controller).filter(is_odd).count()
-            + ["jump_speed", "body_width", "body_height"]
+            + [key::jump_speed, key::body_width, key::body_height]
                 .map(|key| climb::digits_of(moves::number_in(&equal.guess.settings, key)).saturating_sub(3))
                 .iter()
                 .sum::<usize>()

@@ -76,7 +76,11 @@ impl<'a> ExpressionReader<'a> {
         match *token {
             "+" => self.factor(),
             "-" => self.factor().map(|figure| Figure { value: -figure.value, ..figure }),
-            "(" => self.sum().filter(|_| self.take(&[")"]).is_some()),
+            "(" => {
+                let inside = self.sum()?;
+                self.take(&[")"])?;
+                Some(inside)
+            }
             _ if token.starts_with(|c: char| c.is_ascii_digit() || c == '.') => {
                 let digits = token.trim_end_matches(['f', 'F', 'd']).replace('_', "");
                 Some(Figure {

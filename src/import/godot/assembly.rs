@@ -219,8 +219,9 @@ impl<'a> Assembly<'a> {
             self.drawn.push(DrawnNode { node: index, z_index: pose.z_index, drawn: Drawn::Text(text) });
         }
         let Some(picture) = picture_of(loader, node, pose, &mut self.white)? else { return Ok(()) };
-        if let Some(DrawnNode { drawn: Drawn::Object(owner), .. }) =
-            self.owners[index].filter(|_| pose.parallax == Vec2::ONE).map(|owner| &mut self.drawn[owner])
+        if pose.parallax == Vec2::ONE
+            && let Some(owner) = self.owners[index]
+            && let Drawn::Object(owner) = &mut self.drawn[owner].drawn
         {
             owner.pictures.push(picture);
         } else {

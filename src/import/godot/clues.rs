@@ -63,8 +63,10 @@ pub(super) fn spawn_marker(tree: &Tree) -> Option<usize> {
         let is_the_players = names_the_player(&name)
             && (name == "player" || ["spawn", "start", "pos"].iter().any(|word| name.contains(word)));
         let may_mark = node.type_name.ends_with("2D") && !node.type_name.starts_with("Audio");
+        if !may_mark {
+            return None;
+        }
         if is_the_players { Some(0) } else { NAMES.iter().position(|known| *known == name).map(|at| at + 1) }
-            .filter(|_| may_mark)
     };
     (1..tree.nodes.len())
         .filter_map(|node| Some((rank(&tree.nodes[node])?, node)))

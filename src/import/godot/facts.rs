@@ -22,7 +22,9 @@ impl Blocking {
         let are_alike = shapes.iter().all(|(_, side)| *side == first_side);
         if self == Self::Yes && !shapes.is_empty() {
             set(owner, fact::BLOCKS);
-            owner.extend(first_side.filter(|_| are_alike).map(side_property));
+            if are_alike {
+                owner.extend(first_side.map(side_property));
+            }
         }
         let object = |(shape, side): (Shape, Option<&str>)| {
             let own_side = if self == Self::Yes && !are_alike { side } else { None };

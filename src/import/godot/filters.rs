@@ -30,11 +30,8 @@ pub(super) fn of(loader: &mut Loader<'_>, tree: &Tree, player: Option<usize>) ->
             });
         }
         // A fault in its tile set is told when the tiles are read.
-        let tile_set = own
-            .record
-            .get("tile_set")
-            .filter(|_| own.has_tiles())
-            .and_then(|stored| loader.resource(stored).ok());
+        let stored = if own.has_tiles() { own.record.get("tile_set") } else { None };
+        let tile_set = stored.and_then(|stored| loader.resource(stored).ok());
         for tile_set in tile_set.iter().map(|own| &own.record) {
             let layers = tile_set
                 .starting_with("physics_layer_")

@@ -16,6 +16,7 @@ mod facts;
 mod filters;
 mod followers;
 mod keyframes;
+mod level_scenes;
 mod loader;
 mod mistakes;
 mod movement;
@@ -30,7 +31,6 @@ mod record;
 mod script;
 mod shapes;
 mod statements;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -45,7 +45,7 @@ use super::{EditorWords, FilePlace};
 use crate::map::Spot;
 use glam::Vec2;
 
-pub(crate) use survey::main_scene_of;
+pub(crate) use level_scenes::main_scene_of;
 pub(crate) use written::{PropertyHolder, PropertyLine, line_of_a_property};
 
 use self::assembly::Assembly;
@@ -68,7 +68,7 @@ pub(super) static IMPORTER: Importer = Importer {
     shared_extensions: &[],
     looks_like_a_level: |_, _| false,
     looks_like_its_own: |_, _| false,
-    list: survey::list,
+    list: level_scenes::list,
     project_file: |files, path| Some(project::folder_of(files, path)?.join(project::FILE_NAME)),
     // A search finds a project's scenes for itself, and a binary scene is as often a mesh.
     is_passed_over: |files, folder, path| {
@@ -121,7 +121,9 @@ fn read_level(loader: &mut Loader<'_>) -> Result<Map> {
 
 fn read_scene(loader: &mut Loader<'_>) -> Result<Map> {
     let mut tree = Tree::of(loader)?;
-    if tree.nodes.iter().any(|node| node.type_name.ends_with("3D")) && !survey::is_a_level(loader, &tree) {
+    if tree.nodes.iter().any(|node| node.type_name.ends_with("3D"))
+        && !level_scenes::is_a_level(loader, &tree)
+    {
         return Err(Diagnostic::new(Code::WrongFileKind, "this is a 3D scene, and only 2D levels are read"));
     }
     let player = player::find_or_add(loader, &mut tree)?;

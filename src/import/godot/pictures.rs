@@ -143,10 +143,11 @@ fn first_frame(loader: &mut Loader<'_>, record: &GodotRecord) -> Result<Option<T
 }
 
 pub(super) fn label_of(node: &SceneNode, pose: &Pose) -> Result<Option<Object>> {
+    if node.type_name != "Label" {
+        return Ok(None);
+    }
     let record = &node.record;
-    let Some((text, size)) =
-        record.text("text").filter(|_| node.type_name == "Label").zip(size_of_a_control(record)?)
-    else {
+    let Some((text, size)) = record.text("text").zip(size_of_a_control(record)?) else {
         return Ok(None);
     };
     let scale = pose.world_from_node.matrix2.y_axis.length();

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use glam::Vec2;
 
 use super::clues::{likeliest, names_the_player, spawn_marker};
+use super::level_scenes::is_a_level;
 use super::loader::Loader;
 use super::poses::poses_of;
 use super::project::{self, Contents};
-use super::survey::is_a_level;
 use super::tree::{ROOT, Tree};
 use crate::diagnostic::Result;
 use crate::files::{Files, remembered};

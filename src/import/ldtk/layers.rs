@@ -218,8 +218,9 @@ impl<'a> Builder<'a> {
         let data = site.data;
         let tileset = self.tilesets.for_values(&mut self.intake, data)?;
         let dense = (0..).zip(data.int_grid_csv.iter().flatten().copied());
-        let sparse = data.int_grid.iter().flatten().filter(|_| data.int_grid_csv.is_none());
-        let sparse = sparse.map(|cell| (cell.coord_id, cell.v.saturating_add(1).max(0) as u32));
+        let sparse = if data.int_grid_csv.is_some() { None } else { data.int_grid.as_ref() };
+        let sparse =
+            sparse.into_iter().flatten().map(|cell| (cell.coord_id, cell.v.saturating_add(1).max(0) as u32));
         let mut cells = Vec::new();
         for (index, value) in dense.chain(sparse).filter(|(_, value)| *value != 0) {
             self.count_cells(1)?;

@@ -15,7 +15,8 @@ pub(super) fn locate(files: &dyn Files, address: &LevelAddress, map: &Map, spot:
     let levels: Vec<&str> =
         [&*text].into_iter().chain(worlds).flat_map(|world| items_under(world, "levels")).collect();
     let named = levels.iter().find(|level| value_under::<String>(level, "identifier").as_ref() == name);
-    let level = *named.or(levels.first().filter(|_| levels.len() == 1))?;
+    let only = if levels.len() == 1 { levels.first() } else { None };
+    let level = *named.or(only)?;
     let origin = room.map_or(glam::Vec2::ZERO, |room| room.origin);
     let Some(written) = value_under::<String>(level, "externalRelPath") else {
         let line = part_of(level, origin, map, spot).map(|part| line_of(&text, part));

@@ -68,10 +68,12 @@ impl Maker<'_> {
             let kinds = if is_marked { own.kinds } else { kinds };
             let shape = drawn.shape().transformed(&place.from_tile);
             if kinds != Kinds::NONE && !matches!(shape, Shape::Point(_)) && self.has_extent(&shape) {
-                ruling.applied.extend(own.applied.iter().filter(|_| is_marked));
+                if is_marked {
+                    ruling.applied.extend(&own.applied);
+                }
                 let material = self.material(&subject.shape(drawn), material);
                 let own_side =
-                    own.deciding.filter(|_| is_marked).and_then(|index| self.rules[index].rule.side);
+                    if is_marked { own.deciding.and_then(|index| self.rules[index].rule.side) } else { None };
                 let side = own_side.or(rule.and_then(|rule| rule.side));
                 let piece = Piece::new(shape, kinds, side, material, place.source);
                 pieces.push(with_tile_form(
@@ -188,7 +190,8 @@ fn with_tile_form(mut piece: Piece, place: &Placement, collides_anyway: bool) ->
     else {
         return piece;
     };
-    match as_ramp(&piece.shape, cell, true).filter(|_| piece.kinds.has(Kind::Solid)) {
+    let ramp = if piece.kinds.has(Kind::Solid) { as_ramp(&piece.shape, cell, true) } else { None };
+    match ramp {
         Some(ramp) => {
             piece.kinds = piece.kinds.without(Kind::Solid.into()).with(Kind::Slope);
             piece.tile_form = TileForm::Ramp(ramp);

@@ -121,7 +121,7 @@ impl Mechanisms {
         let does_the_same = |(own_layer, known): &&(usize, Arc<Mechanism>)| {
             *own_layer == layer && **known == Mechanism { id: known.id, ..mechanism.clone() }
         };
-        if let Some((_, known)) = self.of_tiles.iter().filter(|_| is_a_tile).find(does_the_same) {
+        if is_a_tile && let Some((_, known)) = self.of_tiles.iter().find(does_the_same) {
             return known.clone();
         }
         let shared = Arc::new(Mechanism { id: self.made, ..mechanism });

@@ -164,7 +164,10 @@ fn customary_way(
     let in_a_property = givens.subject.properties.iter().find_map(|(name, value)| {
         let name = unqualified(name);
         let is_telling = PATH_PROPERTIES.contains(&name.as_str());
-        let way = match Reference::in_property(value).filter(|_| is_telling || is_a_platform)? {
+        if !is_telling && !is_a_platform {
+            return None;
+        }
+        let way = match Reference::in_property(value)? {
             Reference::Point(point) if is_telling || has_typed_fields => towards(&[point], givens),
             Reference::Points(points) => towards(&points, givens),
             Reference::Id(_) if !is_telling => None,

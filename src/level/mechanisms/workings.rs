@@ -84,7 +84,8 @@ impl Workings {
         }
         let is_answered = has_the_user_ruled || !self.rules.is_empty();
         let of_its_travel = if affects_the_body { self.travel_finding } else { None };
-        let doubt = of_its_travel.or(self.suspicion.filter(|_| mechanism == Mechanism::default()));
+        let suspicion = if mechanism == Mechanism::default() { self.suspicion } else { None };
+        let doubt = of_its_travel.or(suspicion);
         findings.extend(doubt.filter(|doubt| !is_answered || doubt.kind != Code::UnreadMechanism));
         mechanism
     }

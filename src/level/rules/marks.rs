@@ -214,10 +214,10 @@ fn name_mark(name: &str) -> Option<(Rank, Role)> {
     })
 }
 
-/// `None` if no mark says either way.
-pub(in crate::level) fn is_marked_to_collide(subject: &Subject<'_>) -> Option<bool> {
+/// By its marks, or with none by having shapes.
+pub(in crate::level) fn is_meant_to_collide(subject: &Subject<'_>) -> bool {
     let marks = marks_on(subject);
     let is_denied = marks.iter().any(|(rank, _)| *rank == Rank::NotSolid);
     let is_marked = marks.iter().any(|(rank, _)| (Rank::Hazard..=Rank::Solid).contains(rank));
-    is_marked.then_some(!is_denied)
+    if is_marked { !is_denied } else { !subject.shapes().is_empty() }
 }

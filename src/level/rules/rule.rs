@@ -266,10 +266,10 @@ impl Rule {
             self.name.as_ref().map(|name| format!("named {}", quoted(name))),
             self.class.as_ref().map(|name| format!("of class {}", quoted(name))),
             self.property.as_ref().map(|name| format!("with {}", quoted(&with_value(name)))),
-            self.value
-                .as_ref()
-                .filter(|_| self.property.is_none())
-                .map(|value| format!("of value {}", quoted(value))),
+            match (&self.property, &self.value) {
+                (None, Some(value)) => Some(format!("of value {}", quoted(value))),
+                _ => None,
+            },
             self.has_shapes.then(|| "with collision shapes".to_owned()),
             self.layer.as_ref().map(|name| format!("on {}", quoted(name))),
             (!excepted.is_empty()).then(|| format!("not on {}", excepted.join(", "))),

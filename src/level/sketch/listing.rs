@@ -192,10 +192,8 @@ impl Level {
         let now = now.map(|bounds| as_drawn(map, spot, bounds));
         let is_resized = now.is_some_and(|now| !now.size().abs_diff_eq(was.size(), 1e-3));
         let is_whole = name.shape.is_none();
-        let instance = map
-            .instance_at(spot)
-            .filter(|_| is_whole && !is_resized)
-            .map(|path| format!("node {}", quoted(path)));
+        let path = if is_whole && !is_resized { map.instance_at(spot) } else { None };
+        let instance = path.map(|path| format!("node {}", quoted(path)));
         let own = base.object_in_words(spot);
         let object = instance.as_ref().unwrap_or(&own);
         let deed = match now {

@@ -24,6 +24,12 @@ macro_rules! settings {
             }
         }
 
+        /// Each setting's key under its own name, so that a misspelt one does not compile.
+        #[allow(dead_code, non_upper_case_globals)]
+        pub(crate) mod key {
+            $(pub(crate) const $key: &str = stringify!($key);)+
+        }
+
         pub(crate) static SETTINGS: &[Setting] = &[$(
             Setting {
                 key: stringify!($key),

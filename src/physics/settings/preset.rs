@@ -3,6 +3,7 @@
 use super::{Group, Overrides, SETTINGS, Setting, Settings, Solver};
 use crate::diagnostic::{Code, Diagnostic, Result, unknown_word};
 use crate::physics::Choice;
+use crate::physics::settings::key;
 
 pub(crate) struct Preset {
     pub name: &'static str,
@@ -17,19 +18,19 @@ fn is_assist(setting: &Setting) -> bool {
 }
 
 fn is_a_platform_fault(setting: &Setting) -> bool {
-    ["crush", "ride_down", "ride_up", "platform_sweep"].contains(&setting.key)
+    [key::crush, key::ride_down, key::ride_up, key::platform_sweep].contains(&setting.key)
 }
 
 fn is_of_a_controller(setting: &Setting) -> bool {
-    ["controller", "keys_act", "jump_on", "gravity_acts"].contains(&setting.key)
+    [key::controller, key::keys_act, key::jump_on, key::gravity_acts].contains(&setting.key)
 }
 
 fn is_of_the_classic_rule(setting: &Setting) -> bool {
     const OTHERS: [&str; 7] =
-        ["run_speed", "jump_speed", "friction", "mass", "solver", "keys_act", "jump_on"];
+        [key::run_speed, key::jump_speed, key::friction, key::mass, key::solver, key::keys_act, key::jump_on];
     setting.group == Group::World
         || OTHERS.contains(&setting.key)
-        || (setting.group == Group::Switches && setting.key != "anchor_drift")
+        || (setting.group == Group::Switches && setting.key != key::anchor_drift)
 }
 
 /// The three feels are made for 16 px tiles.

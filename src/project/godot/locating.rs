@@ -118,7 +118,8 @@ impl NumberLocator {
                     Some(at) => Some(places.swap_remove(at))
                         .filter(|own| is_near(&own.text[own.bytes.clone()], told.value)),
                     None if told.kind == TunableKind::Export => self.in_its_script(told),
-                    None => places.pop().filter(|_| !self.is_set_by_code(told)),
+                    None if self.is_set_by_code(told) => None,
+                    None => places.pop(),
                 }
             }
         }

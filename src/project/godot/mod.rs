@@ -6,6 +6,9 @@ mod locating;
 #[cfg(test)]
 mod tests;
 
+#[cfg(fuzzing)]
+pub(crate) use self::hooks::hooked_alone;
+
 use super::home::{GameChoices, GameHome};
 use crate::live::ScriptFault;
 use std::collections::BTreeSet;
@@ -19,7 +22,7 @@ use super::cache::{GameCache, hash_of};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files;
 use crate::level::{Level, MapFile};
-use crate::physics::settings::Setting;
+use crate::physics::settings::{Setting, key};
 use crate::source::game::{Launch, run_to_its_end};
 use crate::task::Progress;
 
@@ -95,7 +98,7 @@ impl GodotProject {
         arguments.extend((!choices.allows_network).then(|| "offline".to_owned()));
 
         // For a level that has no player of its own: the scene that ours was read from, at our spawn.
-        let shape = Setting::named("body_width").ok().and_then(|setting| level.citation_of(setting));
+        let shape = Setting::named(key::body_width).ok().and_then(|setting| level.citation_of(setting));
         let scene = shape.map(|shape| &shape.file).filter(|file| *file != level.file.path());
         let scene = scene.filter(|file| files::has_extension(file, &["tscn"]));
         arguments.extend(scene.map(|scene| format!("spare-player={}", self.resource_path(scene))));

@@ -49,7 +49,8 @@ pub(crate) fn render(level: &Level, artwork: &Artwork, options: &RenderOptions) 
         return Err(Diagnostic::new(Code::OverLimit, message).in_file(level.file.path()));
     }
     let background = match options.style {
-        MapStyle::Art => map.background.filter(|_| options.has_background).map_or([0; 4], |color| color.0),
+        MapStyle::Art if options.has_background => map.background.map_or([0; 4], |color| color.0),
+        MapStyle::Art => [0; 4],
         MapStyle::Dimmed => map.background.map_or(BACKDROP.0, |color| composited(color.0, 255, BACKDROP.0)),
         MapStyle::Collision => BACKDROP.0,
     };
@@ -79,8 +80,10 @@ pub(crate) fn render(level: &Level, artwork: &Artwork, options: &RenderOptions) 
 
 /// Tiled leaves an infinite map's empty 16×16 blocks out of its picture, even where a larger chunk holds them.
 fn picture_area(map: &Map) -> Aabb {
-    let filled =
-        map.layers.iter().filter_map(Layer::tiles).filter(|_| map.is_infinite).flat_map(|grid| grid.filled());
+    if !map.is_infinite {
+        return map.cells.in_pixels(Vec2::ZERO, map.cell_size());
+    }
+    let filled = map.layers.iter().filter_map(Layer::tiles).flat_map(|grid| grid.filled());
     let blocks = filled.map(|(cell, _)| CellRect::spanning(cell & !15, cell | 15)).reduce(|a, b| a.union(&b));
     blocks.map_or(map.cells, |blocks| blocks.intersection(&map.cells)).in_pixels(Vec2::ZERO, map.cell_size())
 }

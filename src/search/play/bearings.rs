@@ -86,8 +86,9 @@ impl Bearings {
             let after = now.get(before.id);
             let moved = after
                 .filter(|after| after.bounds.center().distance(before.bounds.center()) >= self.spacing_px);
-            let moved = moved.filter(|_| is_ground_in(first, before));
-            if let Some(after) = moved {
+            if let Some(after) = moved
+                && is_ground_in(first, before)
+            {
                 tracks.note(before.id, before.bounds, 1.5 * self.spacing_px);
                 tracks.note(before.id, after.bounds, 1.5 * self.spacing_px);
             }

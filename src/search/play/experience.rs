@@ -138,8 +138,10 @@ impl Experience {
             HopKind::Leap(grade, _) => FIRST_ODDS[grade],
             HopKind::DropThrough => 0.3,
         };
-        let [wins, tries] =
-            self.kinds.get(&hop.kind).filter(|_| hop.kind != HopKind::Walk).copied().unwrap_or_default();
+        let [wins, tries] = match self.kinds.get(&hop.kind) {
+            Some(counts) if hop.kind != HopKind::Walk => *counts,
+            _ => [0, 0],
+        };
         let usual = (WEIGHT_OF_A_KIND * first + wins as f32) / (WEIGHT_OF_A_KIND + tries as f32);
         let usual = usual.max(first / 3.0);
         let usual_death = 0.2 * (1.0 - usual);

@@ -120,7 +120,8 @@ impl HopMap {
         let walks = [-1, 1].into_iter().filter_map(on_this_floor).map(|to| self.walk(from, to, &near));
         // Over whatever is in the way.
         let far = (0.7 * self.gait.length_px() / map.spacing_px()).max(3.0) as isize;
-        let skips = [-far, -2, 2, far].into_iter().filter_map(on_this_floor).filter(|_| own.lift.is_none());
+        let strides: &[isize] = if own.lift.is_some() { &[] } else { &[-far, -2, 2, far] };
+        let skips = strides.iter().copied().filter_map(on_this_floor);
         let skips = skips.filter_map(|to| self.leap(from, HopEnd::Point(to), map.points[to].feet, &near));
         let lunges = near.iter().filter_map(|landmark| self.lunge(from, *landmark, &near));
         walks.chain(skips).chain(leaps).chain(lunges).collect()

@@ -127,9 +127,9 @@ impl Roamer<'_> {
                 break;
             }
             let is_in_the_mood = self.pilot.random.f32() < if is_poor { 0.3 } else { SHARE_OF_FLAILING };
-            let has_arrived = match plan.filter(|_| first_aim.is_some() || !is_in_the_mood) {
-                Some(plan) => self.pursue(plan, &appraisal)?,
-                None => self.flail(1.5).map(|()| false)?,
+            let has_arrived = match plan {
+                Some(plan) if first_aim.is_some() || !is_in_the_mood => self.pursue(plan, &appraisal)?,
+                _ => self.flail(1.5).map(|()| false)?,
             };
             first_aim = first_aim
                 .filter(|(_, tries)| !has_arrived && *tries > 1)

@@ -54,7 +54,10 @@ impl<'a> Pilot<'a> {
             let is_on_it = (feet.x - top.x).abs() < (lift.size().x + map.size.x) / 2.0
                 && (feet.y - top.y).abs() < map.size.y / 2.0;
             let distance = |point: &usize| map.points[*point].feet.distance(top);
-            floor.points.clone().filter(|_| is_on_it).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            if !is_on_it {
+                return None;
+            }
+            floor.points.clone().min_by(|a, b| distance(a).total_cmp(&distance(b)))
         });
         if self.life.body().is_grounded() { map.point_under(feet).or(on_a_lift) } else { None }
     }
@@ -113,17 +116,18 @@ impl<'a> Pilot<'a> {
         let last = &leg[leg.len() - 1];
         let is_at_the_takeoff =
             (self.map().points[last.from].feet.x - footing.x).abs() < self.map().spacing_px();
-        walks
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
-            .filter(|_| !is_at_the_takeoff)
-            .unwrap_or(last)
+        if is_at_the_takeoff {
+            return last;
+        }
+        walks.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(last)
     }
 
     fn has_made(&self, hop: &Hop, began: usize) -> bool {
         let map = self.map();
         match hop.to {
             HopEnd::Landmark(at) => self.life.has_touched(at, began),
-            HopEnd::Point(to) => self.point().filter(|_| !self.life.is_over()).is_some_and(|point| {
+            HopEnd::Point(_) if self.life.is_over() => false,
+            HopEnd::Point(to) => self.point().is_some_and(|point| {
                 let is_a_skip = map.points[hop.from].floor == map.points[to].floor;
                 map.points[point].floor == map.points[to].floor
                     && (!is_a_skip || point.abs_diff(to) < hop.from.abs_diff(to))
@@ -145,11 +149,12 @@ impl<'a> Pilot<'a> {
         let takes_a_trick =
             matches!(hop.kind, HopKind::Leap(2.., _)) || random.f32() < (0.2 * failures as f32).min(0.5);
         if takes_a_trick && hop.kind != HopKind::Walk {
-            let known = self.experience.trick_for(hop, random).filter(|_| random.f32() < 0.7);
+            let known = self.experience.trick_for(hop, random);
             let held = style.tricks.held;
-            style.tricks = known.unwrap_or_else(|| {
-                Tricks::random(random, hop, self.hops.gait.air_s, &self.life.bearings.actions)
-            });
+            style.tricks = match known {
+                Some(known) if random.f32() < 0.7 => known,
+                _ => Tricks::random(random, hop, self.hops.gait.air_s, &self.life.bearings.actions),
+            };
             style.tricks.held = style.tricks.held | held;
         }
         style
@@ -334,13 +339,12 @@ impl<'a> Pilot<'a> {
             if is_dodging {
                 self.life.hold_for(key_towards(self.steering_to(x, 0.1)), TICK_S)?;
             } else if is_grounded && (blocked_s > BLOCKED_S || self.threat_from(side)) {
-                let action = self
-                    .random
-                    .choice(&self.life.bearings.actions)
-                    .copied()
-                    .filter(|_| tries > 0 || self.random.f32() < 0.3);
+                let action = match self.random.choice(&self.life.bearings.actions) {
+                    Some(action) if tries > 0 || self.random.f32() < 0.3 => *action,
+                    _ => Keys::default(),
+                };
                 tries += usize::from(blocked_s > BLOCKED_S);
-                self.life.hold(onwards | action.unwrap_or_default(), 1)?;
+                self.life.hold(onwards | action, 1)?;
                 self.life
                     .hold_for(onwards | Keys::JUMP, (0.4 * gait.air_s).min(left_px / speed).max(TICK_S))?;
                 is_dodging = true;

@@ -40,8 +40,10 @@ pub(super) fn run(relay: &mut impl Relay, arena: &Arena, progress: &Progress) ->
         for _ in 0..rayon::current_num_threads() {
             let played = played.clone();
             scope.spawn(move || {
-                let next = || locked(outings).recv().ok().filter(|_| !is_called_off.load(Relaxed));
-                while let Some((number, outing)) = next() {
+                let next = || locked(outings).recv().ok();
+                while let Some((number, outing)) = next()
+                    && !is_called_off.load(Relaxed)
+                {
                     let log = outing.play(arena, is_called_off);
                     // Nobody may want it any more.
                     let _ = played.send((number, outing, log));

@@ -40,8 +40,9 @@ impl Tricks {
     /// `actions` are the game's own.
     pub(super) fn random(random: &mut Rng, hop: &Hop, air_s: f32, actions: &[Keys]) -> Self {
         let is_tall = matches!(hop.kind, HopKind::Leap(_, true));
-        let action = |random: &mut Rng| {
-            random.choice(actions).copied().filter(|_| random.bool()).unwrap_or(Keys::DASH)
+        let action = |random: &mut Rng| match random.choice(actions) {
+            Some(action) if random.bool() => *action,
+            _ => Keys::DASH,
         };
         let mut tricks = Self::default();
         if random.f32() < 0.6 {

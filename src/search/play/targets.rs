@@ -98,7 +98,9 @@ impl Explorer {
                 target.goal.kind == Some(Kind::Exit) && target.landmarks.first() == departure.by.as_ref()
             };
             let sign = ArrivalSign { areas: Vec::new(), scene: Some(departure.scene.clone()) };
-            if let Some(exit) = targets.iter_mut().filter(|_| departure.by.is_some()).find(is_its_exit) {
+            if departure.by.is_some()
+                && let Some(exit) = targets.iter_mut().find(is_its_exit)
+            {
                 exit.goal.sign = sign;
                 exit.departure = Some(departure.way.clone());
             } else if targets.iter().all(|target| target.goal.sign != sign) {
@@ -172,7 +174,10 @@ impl Explorer {
         if let Some(way) = &target.departure {
             return vec![(None, way.clone())];
         }
-        let lives = self.lives.iter().enumerate().filter(|_| target.is_touched);
+        if !target.is_touched {
+            return Vec::new();
+        }
+        let lives = self.lives.iter().enumerate();
         let ways = lives.filter_map(|(number, life)| {
             let frames = *target.landmarks.iter().filter_map(|at| life.touches.get(at)).min()?;
             Some((Some(number), KeptWay { frames, ..life.way.clone() }))

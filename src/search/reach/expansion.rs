@@ -196,7 +196,8 @@ impl<'a> Expansion<'a> {
     fn try_resting(&mut self, parent: u32, from: &State) -> Result<()> {
         let SearchContext { arena, lattice, .. } = *self.context;
         let timetable = &lattice.timetable;
-        let is_worth_trying = match from.by_lift.lift.filter(|_| from.by_lift.is_riding) {
+        let ridden = if from.by_lift.is_riding { from.by_lift.lift } else { None };
+        let is_worth_trying = match ridden {
             Some(lift) => {
                 from.body.happened(Happening::Landed)
                     && !from.timing.is_open()
@@ -274,8 +275,12 @@ impl<'a> Expansion<'a> {
         let cell = self.context.lattice.cell(&state);
         let from_cell = (is_first_pass && !is_put_off).then_some(node.cell);
         if let Some(known) = self.as_good_as(cell, &state) {
-            let from_cell = from_cell.filter(|_| self.context.shares_the_ways_of(self.graph, known, &state));
-            return self.findings.edges.extend(from_cell.map(|from| [from, known.number]));
+            if let Some(from) = from_cell
+                && self.context.shares_the_ways_of(self.graph, known, &state)
+            {
+                self.findings.edges.push([from, known.number]);
+            }
+            return;
         }
         let extra_cost =
             JUMP_COST * usize::from(is_press || keys.holds(Keys::DASH)) + TURN_COST * usize::from(is_turn);

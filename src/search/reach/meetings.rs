@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::timetable::{LiftPart, Timetable};
 use super::timing::{Timing, WAITS};
 use crate::geom::Aabb;
+use crate::physics::settings::key;
 use crate::physics::{Kind, Kinds};
 use crate::search::arena::Arena;
 
@@ -48,7 +49,7 @@ impl<'a> Meetings<'a> {
     pub(super) fn new(timetable: &'a Timetable, arena: &Arena) -> Self {
         let settings = arena.settings();
         let own_settings = arena.engine().profile().own_settings;
-        let depths = [("tile_bias", settings.tile_bias), ("one_way_margin", settings.one_way_margin)];
+        let depths = [(key::tile_bias, settings.tile_bias), (key::one_way_margin, settings.one_way_margin)];
         let one_way_depth_px = depths
             .iter()
             .filter(|(key, _)| own_settings.contains(key))

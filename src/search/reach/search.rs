@@ -223,8 +223,11 @@ impl Search<'_> {
         let edge = candidate.from_cell.map(|from| [from, record.number]);
         if record.number != own.number && !self.context.improves_on(record, state) {
             let known = *record;
-            let edge = edge.filter(|_| self.context.shares_the_ways_of(&self.graph, &known, state));
-            self.graph.edges.extend(edge);
+            if let Some(edge) = edge
+                && self.context.shares_the_ways_of(&self.graph, &known, state)
+            {
+                self.graph.edges.push(edge);
+            }
             return None;
         }
         self.graph.edges.extend(edge);

@@ -31,7 +31,10 @@ pub(crate) use habits::Sorts;
 pub(crate) use launch::Launch;
 pub(crate) use pool::{Game, Greeted};
 
+#[cfg(fuzzing)]
+pub(crate) use self::protocol::facts_in;
 use self::requests::Told;
+pub(crate) use self::sorting::Push;
 use self::stepper::GameStepper;
 use super::entrance::Entrance;
 use super::origin::{Abilities, FrameOrigin, GoingBack, Takes};
@@ -161,9 +164,11 @@ impl FrameOrigin for LinkedGame {
 
     fn under_the_sketch_of(&self, level: &Arc<Level>) -> Result<Option<(Arc<Level>, Arc<dyn FrameOrigin>)>> {
         let game = self.game.under_the_sketch_of(level.drawn())?;
-        let level = match game.built_world.as_ref().filter(|_| !game.entrance().is_by_hand) {
-            Some(world) => Arc::new(level.in_world(&game.greeting.level, world, &game.habits.moving)?),
-            None => level.clone(),
+        let level = match &game.built_world {
+            Some(world) if !game.entrance().is_by_hand => {
+                Arc::new(level.in_world(&game.greeting.level, world, &game.habits.moving)?)
+            }
+            _ => level.clone(),
         };
         Ok(Some((level, Arc::new(Self { game: Arc::new(game), ..self.clone() }))))
     }

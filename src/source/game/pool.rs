@@ -301,7 +301,9 @@ impl Game {
     }
 
     pub(super) fn give_back(&self, process: Option<Connection>) {
-        locked(&self.idle).extend(process.filter(|_| self.habits.resets_exactly));
+        if self.habits.resets_exactly {
+            locked(&self.idle).extend(process);
+        }
     }
 
     pub(super) fn play(&self, process: &mut Option<Connection>, run: &RunRequest) -> Answers {
@@ -315,7 +317,10 @@ impl Game {
     fn ask(&self, process: &mut Option<Connection>, run: &RunRequest) -> Result<()> {
         let lines = self.requests(run)?;
         let is_spent = !self.habits.resets_exactly && run.placing.is_some();
-        let held = process.take().filter(|_| !is_spent).or_else(|| locked(&self.idle).pop());
+        if is_spent {
+            *process = None;
+        }
+        let held = process.take().or_else(|| locked(&self.idle).pop());
         let connection = match held {
             Some(connection) => connection,
             None => self.new_process()?,

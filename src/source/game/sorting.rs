@@ -21,6 +21,14 @@ const FRAMES_OF_A_PUSH: usize = 5;
 /// Whole pixels and an engine's margin both fit within this.
 const SLACK_PX: f32 = 1.6;
 
+/// What came of moving the game's player against something.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Push {
+    Stopped,
+    WentIn,
+    Inconclusive,
+}
+
 struct Sorter<'a> {
     game: &'a Game,
     process: Option<Connection>,
@@ -88,26 +96,26 @@ impl Sorter<'_> {
         let bears = self.first_verdict(things, Self::bears)?;
         let bars = self.first_verdict(things, Self::bars)?;
         Ok(match (bears, bars) {
-            (Some(true), Some(false)) => Some(Solidity::OneWay),
-            (Some(false), _) | (None, Some(false)) => Some(Solidity::Area),
-            (Some(true), _) | (None, Some(true)) => Some(Solidity::Solid),
-            (None, None) => None,
+            (Push::Stopped, Push::WentIn) => Some(Solidity::OneWay),
+            (Push::WentIn, _) | (Push::Inconclusive, Push::WentIn) => Some(Solidity::Area),
+            (Push::Stopped, _) | (Push::Inconclusive, Push::Stopped) => Some(Solidity::Solid),
+            (Push::Inconclusive, Push::Inconclusive) => None,
         })
     }
 
     fn first_verdict(
         &mut self,
         things: &[Thing],
-        trial: fn(&mut Self, &Thing, &mut usize) -> Result<Option<bool>>,
-    ) -> Result<Option<bool>> {
+        trial: fn(&mut Self, &Thing, &mut usize) -> Result<Push>,
+    ) -> Result<Push> {
         let mut runs = 0;
         for thing in things {
             let verdict = trial(self, thing, &mut runs)?;
-            if verdict.is_some() || runs >= SAMPLES_TRIED {
+            if verdict != Push::Inconclusive || runs >= SAMPLES_TRIED {
                 return Ok(verdict);
             }
         }
-        Ok(None)
+        Ok(Push::Inconclusive)
     }
 
     /// The body in each frame, from the top left corner of the thing as that then was. It ends where either is gone.
@@ -133,7 +141,7 @@ impl Sorter<'_> {
         Ok(bodies)
     }
 
-    fn bears(&mut self, thing: &Thing, runs: &mut usize) -> Result<Option<bool>> {
+    fn bears(&mut self, thing: &Thing, runs: &mut usize) -> Result<Push> {
         let size = self.game.greeting.size;
         let corner =
             Vec2::new(thing.bounds.center().x - size.x / 2.0, thing.bounds.min.y - size.y - 2.0).round();
@@ -143,13 +151,13 @@ impl Sorter<'_> {
                 && other.bounds.min.y >= thing.bounds.min.y
         };
         if self.is_crowded(fall, is_alike) {
-            return Ok(None);
+            return Ok(Push::Inconclusive);
         }
         *runs += 1;
         let bodies = self.play(corner, Keys::NONE, thing)?;
         // The game may keep its player's place somewhere that its adapter cannot change.
         if bodies.first().is_some_and(|first| (first.min + thing.bounds.min).distance(corner) > size.y) {
-            return Ok(None);
+            return Ok(Push::Inconclusive);
         }
         let is_whole = bodies.len() as f32 >= TRIAL_S * self.game.greeting.rate;
         let rests =
@@ -157,10 +165,14 @@ impl Sorter<'_> {
         let is_over_it = |body: &&Aabb| body.max.x > 0.0 && body.min.x < thing.bounds.size().x;
         let has_sunk =
             bodies.iter().take_while(is_over_it).filter(|body| body.max.y > 2.0 * SLACK_PX).count() >= 2;
-        Ok((rests || has_sunk).then_some(rests))
+        Ok(match (rests, has_sunk) {
+            (true, _) => Push::Stopped,
+            (false, true) => Push::WentIn,
+            (false, false) => Push::Inconclusive,
+        })
     }
 
-    fn bars(&mut self, thing: &Thing, runs: &mut usize) -> Result<Option<bool>> {
+    fn bars(&mut self, thing: &Thing, runs: &mut usize) -> Result<Push> {
         let size = self.game.greeting.size;
         let feet_y = thing.bounds.min.y + thing.bounds.size().y.min(size.y) * 0.75;
         let sides = [(thing.bounds.min.x - size.x, Keys::RIGHT), (thing.bounds.max.x, Keys::LEFT)];
@@ -168,7 +180,7 @@ impl Sorter<'_> {
         let has_room = |(corner, _): &(Vec2, Keys)| {
             !self.is_crowded(Aabb::from_min_size(*corner, size).shrunk(0.1), |_| false)
         };
-        let Some((corner, keys)) = starts.into_iter().find(has_room) else { return Ok(None) };
+        let Some((corner, keys)) = starts.into_iter().find(has_room) else { return Ok(Push::Inconclusive) };
         *runs += 1;
         let bodies = self.play(corner, keys, thing)?;
         // A game's own arithmetic may let a body a pixel or two into a wall.
@@ -178,6 +190,10 @@ impl Sorter<'_> {
         let beside = bodies.iter().take_while(is_beside);
         let frames_inside = beside.clone().filter(|body| body.touches(&core)).count();
         let has_tried = beside.count() >= FRAMES_OF_A_PUSH;
-        Ok((frames_inside >= 2 || has_tried).then_some(frames_inside < 2))
+        Ok(match frames_inside {
+            2.. => Push::WentIn,
+            _ if has_tried => Push::Stopped,
+            _ => Push::Inconclusive,
+        })
     }
 }

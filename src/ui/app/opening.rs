@@ -263,16 +263,10 @@ impl App {
             _ if session.shows_a_recording() => {
                 Some(frame_worth_seeing(session.timeline(), session.episodes()))
             }
-            _ if is_recording => Some(
-                first_glitch
-                    .or(session
-                        .timeline()
-                        .markers()
-                        .first()
-                        .filter(|_| !session.note.is_empty())
-                        .map(|marker| marker.frame as usize))
-                    .unwrap_or(0),
-            ),
+            _ if is_recording => {
+                let noted = if session.note.is_empty() { None } else { session.timeline().markers().first() };
+                Some(first_glitch.or(noted.map(|marker| marker.frame as usize)).unwrap_or(0))
+            }
             _ => None,
         };
         let has_something_to_tell =

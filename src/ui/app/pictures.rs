@@ -33,8 +33,10 @@ impl App {
         // The menu bar shows how far a GIF has got, so it is left out of that.
         let with_panels =
             if capture.share_done().is_some() { self.dock_area } else { context.content_rect() };
-        let area =
-            self.view.map_area.filter(|_| !self.preferences.pictures_have_panels).unwrap_or(with_panels);
+        let area = match self.view.map_area {
+            Some(area) if !self.preferences.pictures_have_panels => area,
+            _ => with_panels,
+        };
         let is_cancelled = context.input(|input| input.key_pressed(Key::Escape));
         let step = if is_cancelled {
             CaptureStep::Wait

@@ -41,9 +41,9 @@ pub(super) fn open_with_neighbours(
         let name = options.level.take();
         options.folder = Some(catalogue.folder());
         let chosen = project::open_level(&catalogue.chosen(name.as_deref())?.address, &options);
-        let others = catalogue.levels.iter().skip(1).filter(|_| name.is_none());
+        let others = if name.is_some() { &[] } else { catalogue.levels.get(1..).unwrap_or_default() };
         let mut readable =
-            others.map(|level| project::open_level(&level.address, &options)).filter(Result::is_ok);
+            others.iter().map(|level| project::open_level(&level.address, &options)).filter(Result::is_ok);
         let opened = chosen.or_else(|fault| readable.next().unwrap_or(Err(fault)))?;
         let list = Box::new(LevelList::new(catalogue, &options));
         return Ok((opened, Neighbours::Listed { list, is_asked_for: name.is_none() }));

@@ -151,7 +151,7 @@ fn share_out_the_width(tree: &mut Tree<Pane>, tile: TileId, width: f32) {
     let around_the_map = lineage(tree, Pane::Map);
     let children = shown_children(tree, tile);
     // A column that the user has widened stays so.
-    let kept = |child: TileId| tree.tiles.rect(child).filter(|_| !around_the_map.contains(&child));
+    let kept = |child: TileId| if around_the_map.contains(&child) { None } else { tree.tiles.rect(child) };
     let widened = |child: TileId| kept(child).map_or(0.0, |rect| rect.width().min(width / 3.0));
     let needed: Vec<f32> =
         children.iter().map(|child| width_needed(tree, *child).max(widened(*child))).collect();

@@ -44,7 +44,7 @@ pub(super) fn cells_of(row: &LevelRow, has_edits: bool) -> [Option<TableCell>; 4
         row.problems.as_ref().map(|problems| of_faults(problems, CheckTab::Problems)),
         row.reached.as_ref().map(of_targets),
         row.glitches.as_ref().map(|glitches| of_faults(glitches, CheckTab::Hunt)),
-        row.reached.as_ref().filter(|_| has_edits).map(of_breakage),
+        if has_edits { row.reached.as_ref().map(of_breakage) } else { None },
     ]
 }
 

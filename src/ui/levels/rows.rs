@@ -192,9 +192,9 @@ impl Rows {
                 let is_read = matches!(news, SurveyNews::Problems(_) | SurveyNews::Fault(_));
                 match news {
                     SurveyNews::Opened(level, artwork) if are_files_new => {
-                        sources
-                            .borrow_mut()
-                            .extend(level.file.sources.iter().filter(|_| level.file.is_on_disk()).cloned());
+                        if level.file.is_on_disk() {
+                            sources.borrow_mut().extend(level.file.sources.iter().cloned());
+                        }
                         deliver(Delivery::Thumbnail(index, thumbnail(&level, &artwork)));
                     }
                     SurveyNews::Opened(..) => {}

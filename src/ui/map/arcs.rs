@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::Canvas;
 use crate::geom::Aabb;
-use crate::physics::settings::{Setting, Value};
+use crate::physics::settings::{Setting, Value, key};
 use crate::session::Command;
 use crate::ui::pane::Pane;
 use crate::ui::pass::{Pass, Request};
@@ -94,7 +94,7 @@ pub(super) fn show_handles(ui: &mut Ui, canvas: &Canvas, pass: &mut Pass<'_>) {
     }
     if let Some((held, by)) =
         dragged(ui, last.bottom_center(), "Landing handle", "Along for a longer jump. It sets the run speed")
-        && let Ok(setting) = Setting::named("run_speed")
+        && let Ok(setting) = Setting::named(key::run_speed)
     {
         pass.view.camera.hold_at(session.cursor());
         pass.send(Command::Set(

@@ -78,7 +78,7 @@ pub(super) fn paint(canvas: &Canvas, pass: &Pass<'_>) {
             }
         });
         for (&object, movement) in moved.range((index, 0)..(index + 1, 0)) {
-            if let Some(movement) = movement
+            if let Some(movement) = *movement
                 && (style == MapStyle::Art || Some(object) != level.spawn.object)
             {
                 batch.add_moved(canvas, pass, object, movement);

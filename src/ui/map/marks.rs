@@ -127,8 +127,8 @@ pub(super) fn paint_highlight(canvas: &Canvas, pass: &Pass<'_>, highlight: &High
             .filter(|(packed, ruling)| changes(**packed) || is_meant(ruling, map.resolve(**packed)));
         let tiles: BTreeSet<PackedTile> = meant.map(|(packed, _)| *packed).collect();
         let seen = layer.cells_touching(&canvas.lens.area());
-        let cells =
-            layer.tiles().filter(|_| !tiles.is_empty()).into_iter().flat_map(|grid| grid.filled_in(seen));
+        let grid = if tiles.is_empty() { None } else { layer.tiles() };
+        let cells = grid.into_iter().flat_map(|grid| grid.filled_in(seen));
         let mut mesh = Mesh::default();
         for (cell, _) in cells
             .take(16 * MOST_CELLS_DRAWN)

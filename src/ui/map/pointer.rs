@@ -77,10 +77,10 @@ pub(super) fn handle(response: &Response, canvas: &Canvas, pass: &mut Pass<'_>) 
 fn draw_region(response: &Response, canvas: &Canvas, at: Vec2, pass: &mut Pass<'_>) {
     response.ctx.set_cursor_icon(CursorIcon::Crosshair);
     let pressed_at = response.ctx.input(|input| input.pointer.press_origin());
-    if let Some(origin) = pressed_at
-        .filter(|_| response.dragged_by(PointerButton::Primary))
-        .map(|origin| canvas.lens.world(origin))
+    if response.dragged_by(PointerButton::Primary)
+        && let Some(pressed_at) = pressed_at
     {
+        let origin = canvas.lens.world(pressed_at);
         let region = Aabb::new(origin.min(at), origin.max(at));
         canvas.frame(region, 1.5, theme::GLITCH);
         pass.send(Command::SetBreakpoints(Breakpoints {

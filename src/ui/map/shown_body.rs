@@ -44,6 +44,11 @@ pub(super) fn box_after(pass: &Pass<'_>, phase: usize) -> Option<Aabb> {
 /// The box that the player's picture goes with.
 pub(super) fn player_box(pass: &Pass<'_>) -> Aabb {
     let is_on_its_way = is_within_the_frame(pass) && pass.session().selected_body() == 0;
-    let so_far = current_phase(pass).filter(|_| is_on_its_way).and_then(|phase| box_after(pass, phase));
-    so_far.unwrap_or(pass.session().now().player().bounds())
+    if is_on_its_way
+        && let Some(phase) = current_phase(pass)
+        && let Some(so_far) = box_after(pass, phase)
+    {
+        return so_far;
+    }
+    pass.session().now().player().bounds()
 }

@@ -46,8 +46,8 @@ fn overlaid_at<'a>(pass: &Pass<'a>, lens: Lens, at: Vec2) -> Option<Overlaid<'a>
     let session = pass.session();
     let body = session.now().world.bodies().iter().rposition(|body| body.bounds().contains(at));
     let has_a_trail = !session.playback.is_playing() && pass.preferences.shows(Overlay::Trail);
-    let distances =
-        bodies::trail(session).filter(|_| has_a_trail).map(|(frame, center, _)| (frame, center.distance(at)));
+    let trail = has_a_trail.then(|| bodies::trail(session));
+    let distances = trail.into_iter().flatten().map(|(frame, center, _)| (frame, center.distance(at)));
     let nearest = distances
         .filter(|(_, distance)| distance * lens.zoom <= 1.5 * REACH)
         .min_by(|a, b| a.1.total_cmp(&b.1));

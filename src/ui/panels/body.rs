@@ -4,7 +4,7 @@ use egui::{ComboBox, DragValue, Ui};
 use glam::Vec2;
 
 use crate::diagnostic::short_pair;
-use crate::physics::settings::{Setting, Value};
+use crate::physics::settings::{Setting, Value, key};
 use crate::physics::{Anchor, Body, Choice, Collider};
 use crate::session::Command;
 use crate::sim::{BodySpec, Event, Start};
@@ -151,10 +151,10 @@ fn make_up(ui: &mut Ui, pass: &mut Pass<'_>, index: usize, body: &Body) {
     let as_settings = |spec: &BodySpec| {
         let size = spec.collider.size();
         [
-            ("body_width", Value::Number(size.x)),
-            ("body_height", Value::Number(size.y)),
-            ("mass", Value::Number(spec.mass)),
-            ("anchor", Value::Word(spec.anchor.word())),
+            (key::body_width, Value::Number(size.x)),
+            (key::body_height, Value::Number(size.y)),
+            (key::mass, Value::Number(spec.mass)),
+            (key::anchor, Value::Word(spec.anchor.word())),
         ]
     };
     if index == 0 {

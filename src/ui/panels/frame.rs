@@ -6,6 +6,7 @@ use super::{phases, scrolling};
 use crate::diagnostic::short;
 use crate::judge::{Diagnosis, Episode};
 use crate::physics::Happening;
+use crate::physics::settings::key;
 use crate::session::Command;
 use crate::ui::actions::Action;
 use crate::ui::pass::Pass;
@@ -138,7 +139,7 @@ fn skipped_card(ui: &mut Ui, pass: &mut Pass<'_>) {
         for policy in ["substep", "clamp"] {
             let mut overrides = crate::physics::settings::Overrides::default();
             if ui.button(format!("Replay with dt_policy = {policy}")).clicked()
-                && overrides.parse("dt_policy", policy).is_ok()
+                && overrides.parse(key::dt_policy, policy).is_ok()
             {
                 pass.send(Command::ReplayWith(overrides));
             }

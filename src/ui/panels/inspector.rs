@@ -191,8 +191,10 @@ fn decision(ui: &mut Ui, pass: &mut Pass<'_>, selection: &Selection, spot: Spot)
 
 fn file_link(ui: &mut Ui, pass: &mut Pass<'_>) {
     let located = &pass.document.located;
-    let Some(place) = located.value().filter(|_| located.progress().is_none()).and_then(Option::as_ref)
-    else {
+    if located.progress().is_some() {
+        return;
+    }
+    let Some(Some(place)) = located.value() else {
         return;
     };
     let name = place.file.file_name().unwrap_or_default().to_string_lossy();

@@ -5,7 +5,7 @@ use egui::{CollapsingHeader, ComboBox, Grid, RichText, Sides, Ui, vec2};
 use super::setting_row::{self, number_field};
 use super::settings;
 use crate::jump::JumpFigures;
-use crate::physics::settings::SETTINGS;
+use crate::physics::settings::{SETTINGS, key};
 use crate::session::CompanionId;
 use crate::ui::pass::{Pass, Request};
 use crate::ui::slider::{SliderRange, slider};
@@ -47,8 +47,9 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
     table(ui, "before and after", &ROWS, &columns, tile, true);
     hint(ui, "On the map, drag the arc by its foot, its top or its end.");
     section(ui, "What these set");
-    for setting in
-        SETTINGS.iter().filter(|setting| ["gravity", "jump_speed", "run_speed"].contains(&setting.key))
+    for setting in SETTINGS
+        .iter()
+        .filter(|setting| [key::gravity, key::jump_speed, key::run_speed].contains(&setting.key))
     {
         setting_row::show(ui, pass, setting);
     }

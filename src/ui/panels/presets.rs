@@ -2,7 +2,7 @@
 
 use egui::{Button, ComboBox, Sides, TextEdit, Ui};
 
-use crate::physics::settings::{Group, Overrides, PRESETS, SETTINGS, Setting};
+use crate::physics::settings::{Group, Overrides, PRESETS, SETTINGS, Setting, key};
 use crate::project::Edit;
 use crate::session::Command;
 use crate::ui::engines::EngineChoice;
@@ -60,7 +60,7 @@ fn choice(ui: &mut Ui, name: &str, chosen: &str, choices: impl FnOnce(&mut Ui)) 
 /// The body's size is the level's.
 fn is_of_the_feel(setting: &Setting) -> bool {
     let moves_it = matches!(setting.group, Group::Movement | Group::Assists)
-        || ["gravity", "max_speed", "controller", "climb_speed"].contains(&setting.key);
+        || [key::gravity, key::max_speed, key::controller, key::climb_speed].contains(&setting.key);
     moves_it && !setting.key.starts_with("body_")
 }
 

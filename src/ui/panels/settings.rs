@@ -5,7 +5,7 @@ use egui::{CollapsingHeader, RichText, Ui};
 use super::{presets, setting_row};
 use crate::engine;
 use crate::physics::Kinds;
-use crate::physics::settings::{Group, SETTINGS, Setting};
+use crate::physics::settings::{Group, SETTINGS, Setting, key};
 use crate::session::{Command, CompanionId};
 use crate::ui::actions::Action;
 use crate::ui::pass::Pass;
@@ -16,7 +16,7 @@ use crate::ui::widgets::{hint, popup, section};
 pub(in crate::ui) fn lists_setting(pass: &Pass<'_>, setting: &Setting) -> bool {
     let solver = pass.session().now().world.settings.solver;
     match setting.group {
-        _ if pass.shows_a_game() || setting.key == "solver" => false,
+        _ if pass.shows_a_game() || setting.key == key::solver => false,
         Group::Engine | Group::Switches => engine::uses(solver, setting.key),
         Group::Platforms => pass.level().terrain.kinds.meets(Kinds::MOVING.union(Kinds::SURFACE)),
         _ => true,

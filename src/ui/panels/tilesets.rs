@@ -69,7 +69,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         return;
     };
     let selected = pass.view.selection.as_ref().and_then(|selection| selection.tile(level));
-    let revealed = selected.filter(|_| pass.view.catches_up(Pane::Tiles));
+    let revealed = if selected.is_some() && pass.view.catches_up(Pane::Tiles) { selected } else { None };
     if let Some(tile) = revealed {
         pass.view.tileset = tile.tileset;
         pass.view.tile_selection = Some((tile.id, tile.id));
@@ -224,11 +224,10 @@ fn tile(ui: &mut Ui, pass: &mut Pass<'_>, rect: Rect, tile: TileRef, usage: Opti
     }
 
     if response.clicked() {
-        let anchor = pass
-            .view
-            .tile_selection
-            .filter(|_| ui.input(|input| input.modifiers.shift))
-            .map_or(id, |(anchor, _)| anchor);
+        let anchor = match pass.view.tile_selection {
+            Some((anchor, _)) if ui.input(|input| input.modifiers.shift) => anchor,
+            _ => id,
+        };
         pass.view.tile_selection = Some((anchor, id));
     }
     if response.hovered() && usage.is_some() {

@@ -191,7 +191,9 @@ fn reading(ui: &mut Ui, options: &mut TraceOptions, report: &TraceReport) {
                     .suffix(" px")
                     .update_while_editing(false),
             );
-            options.epsilon_px = Some(epsilon).filter(|_| response.changed()).or(options.epsilon_px);
+            if response.changed() {
+                options.epsilon_px = Some(epsilon);
+            }
             response
         },
     );

@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>) {
         }
     });
     let selected = pass.view.selection.as_ref().and_then(|selection| row_of(rows, selection));
-    let revealed = selected.filter(|_| pass.view.catches_up(Pane::Level));
+    let revealed = if selected.is_some() && pass.view.catches_up(Pane::Level) { selected } else { None };
     for holder in std::iter::successors(revealed.and_then(|row| rows[row].parent), |row| rows[*row].parent) {
         if !is_open(rows, holder, pass.view) {
             toggle(pass.view, &rows[holder]);
@@ -170,10 +170,11 @@ fn row(ui: &mut Ui, pass: &mut Pass<'_>, at: usize, is_selected: bool) {
     {
         pass.view.next_highlight = Some(Highlight::Places(vec![bounds]));
     }
-    match selection.filter(|_| response.clicked()) {
-        Some(selection) => pass.go_to(selection),
-        None if response.clicked() => toggle(pass.view, &rows[at]),
-        None => {}
+    if response.clicked() {
+        match selection {
+            Some(selection) => pass.go_to(selection),
+            None => toggle(pass.view, &rows[at]),
+        }
     }
     if let RowContent::Layers(layers) = content {
         let (eye, solid) = switches.split_left_right_at_fraction(0.5);

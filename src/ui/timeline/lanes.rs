@@ -80,7 +80,7 @@ fn scrub(ui: &Ui, pass: &mut Pass<'_>, axis: &TimeAxis, response: &Response) {
     };
     let frame = axis.frame_near(session, pointer.x);
     match ui
-        .input(|input| input.pointer.press_origin().filter(|_| input.modifiers.shift))
+        .input(|input| if input.modifiers.shift { input.pointer.press_origin() } else { None })
         .map(|origin| axis.frame_near(session, origin.x))
     {
         Some(origin) => pass.send(Command::Loop(Some((origin.min(frame), origin.max(frame))))),

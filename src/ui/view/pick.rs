@@ -62,13 +62,18 @@ impl Pick {
                     |spot: &Spot| map.outline_of(*spot).is_some_and(|outline| outline.overlaps(&near));
                 let of = |shape| Spot::Object { layer, index, shape };
                 let shapes = object.own_shapes().len();
-                let part =
-                    (0..shapes).rev().filter(|_| shapes > 1).map(|shape| of(Some(shape))).find(is_under);
+                let part = if shapes > 1 {
+                    (0..shapes).rev().map(|shape| of(Some(shape))).find(is_under)
+                } else {
+                    None
+                };
                 let whole =
                     Some(of(None)).filter(|whole| if shapes > 1 { part.is_some() } else { is_under(whole) });
                 // An instance's shapes belong to the scene that it shares with others.
                 let both = if map.instance_at(of(None)).is_some() { [whole, part] } else { [part, whole] };
-                spots.extend(both.into_iter().flatten().filter(|_| !level.is_removed(object)));
+                if !level.is_removed(object) {
+                    spots.extend(both.into_iter().flatten());
+                }
             }
         }
         spots.sort_by_key(|spot| !level.matters_at(*spot));

@@ -33,8 +33,10 @@ impl SetUp<'_, '_> {
         let Some(player) = self.player else { return };
         let mask = self.bits_of(player, "collision_mask");
         let ground: Vec<(usize, u32)> = ground.filter(|(_, bits)| *bits != 0).collect();
-        let Some(&(first, bits)) = ground.first().filter(|_| ground.iter().all(|(_, bits)| bits & mask == 0))
-        else {
+        if ground.iter().any(|(_, bits)| bits & mask != 0) {
+            return;
+        }
+        let Some(&(first, bits)) = ground.first() else {
             return;
         };
         if self.is_scripted(self.around(player), &SETS_A_MASK) {

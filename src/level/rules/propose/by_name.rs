@@ -1,7 +1,7 @@
 //! What a layer is, by its own name or properties, where that is something other than solid.
 
 use super::job::LayerJob;
-use super::survey::LayerSurvey;
+use super::layer_survey::LayerSurvey;
 use crate::geom::Shape;
 use crate::level::rules::Role;
 use crate::level::rules::marks::Rank;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::Proposal;
 use super::job::LayerJob;
+use super::layer_survey::LayerSurvey;
 use super::ranked::{Ranked, in_order, reason_for_a_mark};
-use super::survey::LayerSurvey;
 use crate::diagnostic::{counted, quoted};
 use crate::level::rules::marks::{Rank, marks_on};
 use crate::level::rules::names::mentions;

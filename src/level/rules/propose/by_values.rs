@@ -1,8 +1,8 @@
 //! Layers of plain values, as LDtk has. Each value is read by its name, its group's and its layer's.
 
 use super::claim::{BARELY, Claim, FOR_LEDGES, LAST_RESORT, LIKELY, NAMED, UNLIKELY, UNNAMED};
+use super::layer_survey::LayerSurvey;
 use super::ranked::Ranked;
-use super::survey::LayerSurvey;
 use crate::level::rules::marks::{Rank, marks_on};
 use crate::level::rules::names::{is_only, mentions};
 use crate::level::rules::vocabulary::{self as words, names_a_hazard};

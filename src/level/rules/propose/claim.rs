@@ -4,7 +4,7 @@ use super::sections::Cover;
 use std::collections::BTreeSet;
 
 use super::job::{LayerJob, flag};
-use super::survey::LayerSurvey;
+use super::layer_survey::LayerSurvey;
 use crate::level::rules::marks::Rank;
 use crate::level::rules::names::{ends_in, mentions, same};
 use crate::level::rules::vocabulary::{

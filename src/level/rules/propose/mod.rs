@@ -6,18 +6,18 @@ mod by_physics;
 mod by_values;
 mod claim;
 mod job;
+mod layer_survey;
 mod oddities;
 mod playtest;
 mod ranked;
 mod reading;
 mod sections;
-mod survey;
 mod tracing;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use self::survey::LayerSurvey;
+use self::layer_survey::LayerSurvey;
 use super::{Doubt, Rule};
 use crate::diagnostic::quoted;
 use crate::map::{Map, Marking, PackedTile, Room};

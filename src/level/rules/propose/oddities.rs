@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use super::claim::Claim;
 use super::job::LayerJob;
-use super::survey::{LayerSurvey, Surveyed};
+use super::layer_survey::{LayerSurvey, Surveyed};
 use crate::diagnostic::quoted;
 use crate::level::rules::marks::is_marking_word;
 use crate::level::rules::names::{mentions, property};

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
 
+use super::layer_survey::LayerSurvey;
 use super::sections::{Cover, Sections};
-use super::survey::LayerSurvey;
 use crate::level::rules::Role;
 
 /// One-way things hold the player up under every reading, and bury nothing.
@@ -47,7 +47,8 @@ impl Sights {
 fn places_on(survey: &LayerSurvey<'_>, of_the_layer: Option<Role>, wanted: Role) -> Vec<Vec2> {
     let things = survey.things.iter().filter(|thing| thing.role.or(of_the_layer) == Some(wanted));
     let tiles: BTreeSet<_> = things.clone().filter_map(|thing| thing.packed).collect();
-    let cells = survey.layer.tiles().filter(|_| !tiles.is_empty()).into_iter().flat_map(|grid| grid.filled());
+    let grid = if tiles.is_empty() { None } else { survey.layer.tiles() };
+    let cells = grid.into_iter().flat_map(|grid| grid.filled());
     let of_cells =
         cells.filter(|(_, packed)| tiles.contains(packed)).map(|(cell, _)| survey.layer.cell_center(cell));
     let of_objects = things.filter_map(|thing| thing.outline()).map(|shape| {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 
-use super::survey::{LayerSurvey, Surveyed};
+use super::layer_survey::{LayerSurvey, Surveyed};
 use crate::geom::Aabb;
 use crate::level::ramp::as_ramp;
 use crate::level::rules::marks::Rank;

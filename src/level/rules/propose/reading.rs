@@ -6,10 +6,10 @@ use super::claim::{
     self, BARELY, Claim, LAST_RESORT, MOST_TRIED, OUTRIGHT, UNLIKELY, UNNAMED, bit, cover_where,
 };
 use super::job::LayerJob;
+use super::layer_survey::{LayerSurvey, Surveyed};
 use super::playtest::{LEDGES, Playtest, Sights};
 use super::ranked::{self, Ranked};
 use super::sections::{Cover, Sections};
-use super::survey::{LayerSurvey, Surveyed};
 use super::tracing::weights_as_they_lie;
 use super::{Proposal, by_name, by_values, oddities};
 use crate::level::rules::marks::Rank;
@@ -213,9 +213,9 @@ impl<'a> Reading<'a> {
             true if claim.weight > 0.0 => claim.why.clone(),
             true if self.weights[at] > 0.0 => "Its shapes trace the tiles.".to_owned(),
             true => "Nothing else gives the level enough ground to play on.".to_owned(),
-            false => match self.playtest.objection_to(bit(at)).filter(|_| self.weights[at] > 0.0) {
-                Some(objection) => format!("It would {objection}."),
-                None => "Another layer is the collision, so this is only its art.".to_owned(),
+            false => match self.playtest.objection_to(bit(at)) {
+                Some(objection) if self.weights[at] > 0.0 => format!("It would {objection}."),
+                _ => "Another layer is the collision, so this is only its art.".to_owned(),
             },
         }
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::{IVec2, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::survey::{LayerSurvey, Surveyed};
+use super::layer_survey::{LayerSurvey, Surveyed};
 use crate::geom::{CellRect, Shape};
 use crate::map::PackedTile;
 

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Result, short, short_pair};
 use crate::geom::Aabb;
 use crate::jump::jump_speed_for;
-use crate::physics::settings::Overrides;
+use crate::physics::settings::{Overrides, key};
 use crate::physics::{Happening, Kind, Settings};
 use crate::search::Arena;
 use crate::search::reach::Route;
@@ -32,19 +32,19 @@ impl Easing {
         let mut changes = Vec::new();
         if self.extra_jump_px > 0.0 {
             let Some(speed) = jump_speed_for(old, jump_px + self.extra_jump_px)? else { return Ok(None) };
-            changes.push(("jump_speed", speed));
+            changes.push((key::jump_speed, speed));
             if speed > old.max_speed {
-                changes.push(("max_speed", speed));
+                changes.push((key::max_speed, speed));
             }
         }
         if self.air_jump {
-            changes.push(("air_jumps", (old.air_jumps + 1.0).min(255.0)));
+            changes.push((key::air_jumps, (old.air_jumps + 1.0).min(255.0)));
         }
         if self.narrower_px > 0.0 {
-            changes.push(("body_width", old.body_width - self.narrower_px));
+            changes.push((key::body_width, old.body_width - self.narrower_px));
         }
         if self.shorter_px > 0.0 {
-            changes.push(("body_height", old.body_height - self.shorter_px));
+            changes.push((key::body_height, old.body_height - self.shorter_px));
         }
         let mut overrides = Overrides::default();
         for (key, value) in changes {

@@ -18,12 +18,12 @@ use super::graph::Graph;
 use super::{Goal, Reach, SearchMethod, Verdict};
 use crate::diagnostic::{Result, short};
 use crate::physics::Kind;
-use crate::physics::settings::Overrides;
+use crate::physics::settings::{Overrides, key};
 use crate::search::play::{Explorer, ProvedRetuning, Retuner};
 use crate::task::Progress;
 
 /// The settings that decide how far a body gets.
-const MOVEMENT_KEYS: [&str; 4] = ["gravity", "jump_speed", "run_speed", "air_jumps"];
+const MOVEMENT_KEYS: [&str; 4] = [key::gravity, key::jump_speed, key::run_speed, key::air_jumps];
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Advice {
@@ -73,7 +73,7 @@ impl Reach {
     pub(crate) fn has_default_movement(&self) -> bool {
         !self.arena.is_played()
             && !self.arena.setup.overrides.has_any(&MOVEMENT_KEYS)
-            && !self.arena.level().stated.has_any(&["jump_speed"])
+            && !self.arena.level().stated.has_any(&[key::jump_speed])
     }
 
     pub(crate) fn advice(&self, progress: &Progress) -> Result<Advice> {
@@ -136,9 +136,9 @@ impl Reach {
                 miss.ground = regrading.change_for(&miss.goal)?;
             }
         }
-        let finishing_jump = match finishing_easing(&misses).filter(|_| self.has_default_movement()) {
-            Some(easing) => self.with_jump(easing, &mut trials)?,
-            None => None,
+        let finishing_jump = match finishing_easing(&misses) {
+            Some(easing) if self.has_default_movement() => self.with_jump(easing, &mut trials)?,
+            _ => None,
         };
         Ok(Advice {
             misses,
