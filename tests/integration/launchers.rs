@@ -224,6 +224,7 @@ os.remove({real:?})
 assert not os.path.exists({real:?})
 asyncio.run(asyncio.sleep(0.05))
 clock = pygame.time.Clock()
+clock.tick(50)
 pygame.time.set_timer(pygame.USEREVENT, 10)
 began = pygame.time.get_ticks()
 for _ in range(3):
