@@ -203,7 +203,9 @@ impl HookPlacer<'_> {
         let receiver = dot.map_or("", |dot| self.source[start..dot.start_byte()].trim());
         let opening = dot.map_or(start, |dot| dot.start_byte())..arguments.start_byte() + 1;
         let comma = if first_argument.is_some() { ", " } else { "" };
-        let mut edit = |range: Range<usize>, replacement: String| {
+        let mut edit = |range: Range<usize>, mut replacement: String| {
+            // They end up within the call's brackets, where a line may end.
+            replacement.extend(self.source[range.clone()].matches('\n'));
             self.edits.push(ScriptEdit { range, replacement, call_end: call.end_byte() });
         };
 
@@ -268,6 +270,7 @@ mod tests {
             ("if owner.body.move_and_slide(): pass", "if H.move_and_slide(owner.body): pass"),
             ("await get_tree().create_timer(1.0).timeout", "await H.create_timer(get_tree(), 1.0).timeout"),
             ("x = Time.get_ticks_msec() - t", "x = H.get_ticks_msec() - t"),
+            ("body.\\\n\t\tmove_and_slide()", "H.move_and_slide(body\n)"),
             ("rng.randomize(); randomize()", "H.reseed(rng); H.reseed()"),
             ("RandomNumberGenerator.new().randomize()", "H.reseed(H.new_dice())"),
             ("peer.connect_to_host(\n\t\ta + b, 80)", "peer.connect_to_host(\n\t\tH.nowhere(a + b), 80)"),
