@@ -100,6 +100,10 @@ impl BundleContents {
         Ok(Self { project_folder, held_back, extract, code })
     }
 
+    pub(super) fn of_a_game(file: &MapFile) -> Self {
+        Self { project_folder: files::folder_of(&files::absolute(file.path())), ..Self::default() }
+    }
+
     pub(super) fn script_facts(&self) -> &ScriptFacts {
         &self.extract.script_facts
     }

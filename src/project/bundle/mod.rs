@@ -25,6 +25,8 @@ const FORMAT: versioned::Format = versioned::Format { noun: "bundle", code: Code
 pub(super) const MANIFEST: &str = "bundle.json";
 const RECORDING: &str = "run.tileprobe";
 const LEVEL_FOLDER: &str = "level/";
+/// It is not there: a game with no level file sends only its frames.
+const GAME_FOLDER: &str = "game/";
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -118,6 +120,11 @@ impl Bundle {
         if let Some(demo) = Demo::at(Path::new(&self.recording.map))? {
             return MapFile::of_demo_level(demo, self.recording.level.clone());
         }
+        if let Some(entry) = self.recording.map.strip_prefix(GAME_FOLDER) {
+            let mut file = MapFile::of_a_game(self.root.join(entry));
+            file.bundle = Some(self.path.clone());
+            return Ok(file);
+        }
         let inside = |written: &str| {
             let path = written.strip_prefix(LEVEL_FOLDER).map(|name| self.root.join(name));
             let missing = || {
@@ -147,6 +154,7 @@ impl BundleContents {
     pub(crate) fn of(file: &MapFile) -> Result<Self> {
         match &file.bundle {
             _ if file.demo.is_some() => Ok(Self::default()),
+            _ if file.is_a_game => Ok(Self::of_a_game(file)),
             Some(path) => {
                 let bundle = Bundle::read(path)?;
                 Self::read(file, &bundle.files, (bundle.version > 1).then_some(&bundle.root))
@@ -168,7 +176,9 @@ impl PackedBundle {
         let file = &level.file;
         let parcel = contents.parcel(included).map_err(|error| error.in_file(file.path()))?;
         let entry_of = |path: &Path| Some(format!("{LEVEL_FOLDER}{}", parcel.redaction.name_of(path)?));
-        if file.demo.is_none() {
+        if file.is_a_game {
+            recording.map = format!("{GAME_FOLDER}{}", file.name());
+        } else if file.demo.is_none() {
             recording.map = entry_of(file.path()).unwrap_or_default();
             recording.project = file.address.editor_project.as_deref().and_then(entry_of);
         }
