@@ -30,7 +30,15 @@ impl WholeArc {
         let outer = |own: DVec3| DMat3::from_cols(own * own.x, own * own.y, own * own.z);
         let normal = (0..heights.len()).fold(DMat3::ZERO, |sum, frame| sum + outer(terms(frame)));
         let sums: DVec3 = heights.iter().enumerate().map(|(frame, height)| terms(frame) * *height).sum();
-        let gravity = (normal.try_inverse()? * sums).z as f32 / (dt * dt);
+        let curve = normal.try_inverse()? * sums;
+        // A body that flies while jump is held, or that a ceiling stops, draws no arc.
+        let misses =
+            heights.iter().enumerate().map(|(frame, height)| (curve.dot(terms(frame)) - height).abs());
+        let speed_left = curve.y - curve.z * (heights.len() - 1) as f64;
+        if misses.fold(0.0, f64::max) > 1.5 + height_px / 10.0 || speed_left > curve.y / 2.0 {
+            return None;
+        }
+        let gravity = curve.z as f32 / (dt * dt);
         let height_px = height_px as f32;
         let jump_speed = (2.0 * gravity * height_px).sqrt() + gravity * dt / 2.0;
         (gravity > 0.0).then_some(Self {
@@ -51,6 +59,12 @@ impl WholeArc {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_steady_climb_is_no_arc() {
+        let moves: Vec<Vec2> = (0..90).map(|frame| Vec2::Y * (-20.0 + 0.001 * frame as f32)).collect();
+        assert!(WholeArc::of(&moves, 1.0 / 60.0).is_none());
+    }
 
     #[test]
     fn a_body_that_drops_its_fractions_has_its_true_gravity() {

@@ -81,6 +81,12 @@ pub(crate) fn measure(
             seen.extend(&numbers([(key::gravity, arc.gravity), (key::jump_speed, arc.jump_speed)])?);
         }
     }
+    if !fit.is_recognised && observations.arc.is_none() {
+        // A few frames of a flight that is no arc say nothing of either.
+        for key in [key::gravity, key::jump_speed].into_iter().filter(|key| fit.unpinned.contains(key)) {
+            seen.set(Setting::named(key)?, None);
+        }
+    }
     fit.measured = seen;
     fit.unpinned.retain(|key| !trace.known.has_any(&[key]));
 
