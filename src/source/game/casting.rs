@@ -48,7 +48,7 @@ impl Greeted {
                 return Ok(body.name.clone());
             }
         }
-        let message = "no body in your game answers to the arrows, to A and D or to Space; get past its menu with --start, such as '30; 1 key:Enter', or name its keys with --key";
+        let message = "no body in your game answers to the arrows, to A and D or to Space; record your play from its title, get past its menu with --start, such as '30; 1 key:Enter' or '30; 3 click:400,300', or name its keys with --key";
         Err(Diagnostic::new(Code::GameUnmoved, message))
     }
 

@@ -190,7 +190,9 @@ impl ControlTrials<'_> {
             if found.contains_key(key) || (key == "right" && away.is_empty() && !found.is_empty()) {
                 continue;
             }
-            let lead = [(lead_s, &[][..]), (if away.is_empty() { 0.0 } else { 0.1 }, &away)];
+            // A game may not turn until it has stopped.
+            let away_s = if away.is_empty() { 0.0 } else { 0.1 };
+            let lead = [(lead_s, &[][..]), (away_s, &away), (away_s / 2.0, &[])];
             let runs = |offsets: &[Vec2]| {
                 let gains = offsets.array_windows().filter(|[a, b]| (b.x - a.x) * sign > 0.0).count();
                 gains >= 3 && offsets.iter().any(|offset| offset.x * sign > LEAST_MOVE_PX)

@@ -207,7 +207,12 @@ impl Game {
             Some(format!("{key} is {}", control.strip_prefix("key:").unwrap_or(control)))
         });
         let about = Some(self.greeting.about.clone()).filter(|about| !about.is_empty());
-        about.into_iter().chain(bound).collect::<Vec<_>>().join(", ")
+        let bindings = &self.habits.bindings;
+        let lacking = ["left", "right", "jump"]
+            .into_iter()
+            .filter(|key| !bindings.is_empty() && !bindings.contains_key(*key));
+        let lacking = lacking.map(|key| format!("no key was found for {key}"));
+        about.into_iter().chain(bound).chain(lacking).collect::<Vec<_>>().join(", ")
     }
 
     /// One for each thing that its keys do beside our six.

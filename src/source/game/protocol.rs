@@ -191,7 +191,8 @@ pub(super) fn play(runs_a_frame: bool, tune: Option<Vec<NumberChange<'_>>>) -> S
 
 /// A refusal says what to do, so more of it is shown than of other text.
 fn in_full(refusal: &str) -> String {
-    escaped(&refusal.chars().take(LONGEST_REFUSAL).collect::<String>(), &[])
+    let first_line = refusal.lines().next().unwrap_or_default().trim_end_matches(':');
+    escaped(&first_line.chars().take(LONGEST_REFUSAL).collect::<String>(), &[])
 }
 
 fn nonsense(json: &str, request: &str, cause: impl std::fmt::Display) -> Complaint {
@@ -209,6 +210,9 @@ fn parsed<'a, T: Deserialize<'a>>(json: &'a str, request: &str) -> Result<T, Com
         error: String,
     }
     serde_json::from_str(json).map_err(|error| match serde_json::from_str::<Refusal>(json) {
+        Ok(Refusal { error }) if request == "hello" => {
+            (Code::GameRefuses, format!("could not start: {}", in_full(&error)))
+        }
         Ok(Refusal { error }) => (Code::GameRefuses, format!("refused `{request}`: {}", in_full(&error))),
         Err(_) => nonsense(up_to_the_fault(json, &error), request, error),
     })

@@ -189,7 +189,10 @@ impl Sorter<'_> {
         let is_beside = |body: &&Aabb| body.max.y > core.min.y && body.min.y < core.max.y;
         let beside = bodies.iter().take_while(is_beside);
         let frames_inside = beside.clone().filter(|body| body.touches(&core)).count();
-        let has_tried = beside.count() >= FRAMES_OF_A_PUSH;
+        // An enemy may walk off, or end the life, and that is no wall.
+        let face = Aabb::new(Vec2::ZERO, thing.bounds.size()).grown(2.0 * SLACK_PX);
+        let is_whole = bodies.len() as f32 >= TRIAL_S * self.game.greeting.rate;
+        let has_tried = is_whole && beside.filter(|body| body.touches(&face)).count() >= FRAMES_OF_A_PUSH;
         Ok(match frames_inside {
             2.. => Push::WentIn,
             _ if has_tried => Push::Stopped,
