@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::Opened;
 use super::problems::problems_of;
 use super::targets::targets_of;
-use crate::diagnostic::{Result, Severity, short_pair};
+use crate::diagnostic::{Basis, Result, Severity, short_pair};
 use crate::finding::Finding;
 use crate::finding::folded;
 use crate::geom::Aabb;
@@ -24,6 +24,7 @@ pub(crate) struct Occurrences(pub Vec<(Option<Vec2>, String)>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Reached {
+    pub basis: Basis,
     pub targets: Occurrences,
     pub missed: Occurrences,
     /// Otherwise what was missed may yet have a route.
@@ -77,6 +78,7 @@ impl Reached {
     /// The share of one room in a search of its world.
     pub(crate) fn within(&self, area: Aabb) -> Self {
         Self {
+            basis: self.basis.clone(),
             targets: self.targets.within(area),
             missed: self.missed.within(area),
             is_exhausted: self.is_exhausted,
@@ -116,6 +118,7 @@ impl Assessor<'_> {
         let stands = [&reach.ground.stands()[..], &lost_stands].concat();
         let ran_out = reach.goals.iter().any(|(_, verdict)| *verdict == Verdict::OutOfBudget);
         let reached = Reached {
+            basis: reach.basis().clone(),
             targets: Occurrences::of_goals(reach.goals.iter().map(|(goal, _)| goal)),
             missed: Occurrences::of_goals(missed()),
             is_exhausted: reach.is_exhausted() && !ran_out,

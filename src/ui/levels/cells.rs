@@ -31,7 +31,7 @@ pub(super) const HEADINGS: [(&str, &str); 4] = [
         "Targets reached",
         "Pickups, exits and your own targets. A room of a world is searched from the world's start.",
     ),
-    ("Glitches", "What a hunt of the level finds."),
+    ("Glitches", "What a hunt of the level finds under the model."),
     (
         "Unsaved changes break",
         "What can be reached under the saved settings and rules, and not under those in the panel.",
@@ -74,10 +74,13 @@ fn of_targets(figure: &Latest<Reached>) -> TableCell {
         (false, _) if reached.is_exhausted && found == 0 => ("Never entered".to_owned(), Tone::Warning),
         (_, 0) => ("It has none".to_owned(), Tone::Quiet),
         _ if found == all => (format!("{found} of {all}"), Tone::Good),
+        _ if reached.basis.is_a_guess() => (format!("{found} of {all}, at a guess"), Tone::Quiet),
         _ if reached.is_exhausted => (format!("{found} of {all}"), Tone::Warning),
         _ => (format!("At least {found} of {all}"), Tone::Warning),
     };
-    cell(figure, CheckTab::Reach, &reached.missed, text, tone)
+    let mut cell = cell(figure, CheckTab::Reach, &reached.missed, text, tone);
+    cell.tip = format!("{}\nBasis: {}", cell.tip, prose(&reached.basis.in_words())).trim_start().to_owned();
+    cell
 }
 
 fn of_breakage(figure: &Latest<Reached>) -> TableCell {

@@ -22,7 +22,18 @@ const SHARES: [f32; 5] = [0.29, 0.13, 0.21, 0.12, 0.25];
 pub(in crate::ui) fn show(ui: &mut Ui, list: &mut LevelList, pass: &mut Pass<'_>) {
     let has_edits = pass.session().project().has_unsaved_edits();
     heading(ui, list);
-    verdict(ui, list, has_edits);
+    let is_a_guess = |row: &LevelRow| row.reached.as_ref().is_some_and(|own| own.value.basis.is_a_guess());
+    if pass.shows_a_game() {
+        hint(ui, "These figures are a model's, not your game's. To search a level in your game, open it.");
+    } else if list.rows.all.iter().any(is_a_guess) {
+        hint(
+            ui,
+            "Targets and glitches are a guess, from the files and a model. To be sure, open a level and run your game.",
+        );
+    }
+    if !pass.shows_a_game() {
+        verdict(ui, list, has_edits);
+    }
     let wanted = list.search.trim().to_lowercase();
     let is_listed = |index: &usize| {
         let is_wanted = list.catalogue().levels[*index].name.to_lowercase().contains(&wanted);

@@ -62,6 +62,24 @@ fn edits_that_cannot_come_along_are_kept_and_the_user_is_told() {
 }
 
 #[test]
+fn the_table_calls_a_miss_under_assumed_numbers_a_guess() {
+    let mut window = Window::on("demo:ridge");
+    window.click("All levels");
+    assert!(!window.shows("at a guess"));
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["a.tmx", "b.tmx"] {
+        let map = r#"<map orientation="orthogonal" width="4" height="40" tilewidth="16" tileheight="16">
+            <objectgroup name="walls"><object id="1" y="600" width="64" height="16"/></objectgroup>
+            <objectgroup><object id="2" name="player" x="8" y="600"><point/></object>
+            <object id="3" name="exit" width="16" height="16"/></objectgroup></map>"#;
+        std::fs::write(folder.path().join(name), map).unwrap();
+    }
+    window.open_by_path(folder.path());
+    window.wait_for_the_level("a.tmx");
+    assert!(window.shows("Targets reached of b.tmx: 0 of 1, at a guess") && window.shows("are a guess"));
+}
+
+#[test]
 fn the_table_shows_which_rooms_a_change_breaks_and_a_click_goes_there() {
     let mut window = Window::on("demo:keep");
     window.choose("Engine", "Robust tile solver").click("All levels");
