@@ -83,7 +83,7 @@ impl ActiveRule {
             let wanted = wanted.as_ref().filter(|wanted| !known.iter().any(|name| same(name, wanted)))?;
             known
                 .into_iter()
-                .find(|name| strsim::normalized_damerau_levenshtein(&plain(name), &plain(wanted)) >= 0.7)
+                .find(|name| is_a_slip_from(&plain(name), &plain(wanted)))
                 .map(|name| quoted(name))
         };
         let layer = near_miss(&self.rule.layer, map.layers.iter().map(|layer| &layer.name).collect());
@@ -104,6 +104,13 @@ impl ActiveRule {
     pub(crate) fn is_worth_showing(&self) -> bool {
         self.cells + self.objects > 0 || self.is_the_users()
     }
+}
+
+/// A name with a word or a number more is rather another layer, which some levels lack.
+fn is_a_slip_from(name: &str, wanted: &str) -> bool {
+    let letters = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
+    let is_near = strsim::normalized_damerau_levenshtein(name, wanted) >= 0.7;
+    is_near && strsim::damerau_levenshtein(name, wanted) <= 2 && letters(name) != letters(wanted)
 }
 
 impl Rulebook {
@@ -212,5 +219,17 @@ pub(crate) fn matched(cells: usize, objects: usize) -> String {
         (_, 0) => counted(cells, "cell"),
         (0, _) => counted(objects, "object"),
         _ => format!("{} and {}", counted(cells, "cell"), counted(objects, "object")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_a_slip_from;
+
+    #[test]
+    fn a_name_with_a_word_or_a_number_more_is_no_slip() {
+        assert!(is_a_slip_from("ground", "gruond"));
+        assert!(!is_a_slip_from("platformcollisions", "platformcollisionsart"));
+        assert!(!is_a_slip_from("walls1", "walls2"));
     }
 }
