@@ -120,7 +120,7 @@ fn json_of<'a>(run: &'a Run, facts: &'a FrameFacts) -> FrameJson<'a> {
 fn in_words(run: &Run, told: &FrameJson<'_>) -> String {
     let footing = if told.grounded { "on the ground" } else { "in the air" };
     let mut text = format!(
-        "Frame {}: at {}, with a velocity of {}, {footing}.\n",
+        "Frame {}: the top left of its box at {}, with a velocity of {}, {footing}.\n",
         told.frame,
         short_pair(told.at),
         short_pair(told.velocity)

@@ -153,6 +153,8 @@ fn verify_in_the_game(
         parting.as_ref().map(|parting| likeness_in_words(parting.as_ref(), take.script.frames())),
     );
     let parting = parting.flatten();
+    let tuning_of = |take: &Take| take.tuning_at(usize::MAX);
+    let is_retuned = recording.take().is_ok_and(|recorded| tuning_of(&recorded) != tuning_of(take));
 
     let log = GlitchLog::of(&run);
     let fault = if let Some(episode) = log.episodes().iter().find(|episode| episode.last >= judged_from) {
@@ -176,7 +178,10 @@ fn verify_in_the_game(
             }),
         );
         doubt
-    } else if let Some(parting) = parting.filter(|parting| parting.of_the_path.is_some()) {
+    } else if let Some(parting) = parting
+        && parting.of_the_path.is_some()
+        && !is_retuned
+    {
         remarks.clear();
         Some((Diagnostic::new(Code::ReplayDiffers, parting.in_words()), parting.frame))
     } else {

@@ -162,7 +162,7 @@ fn a_line_is_named_and_a_number_is_retuned() {
             moves.iter().find(|own| own["by"][0].as_f64().is_some_and(|by| by > 9.0)).expect("it darted");
         assert_eq!([&long["file"], &long["line"]], [&json!(game.script()), &json!(game.line_with(dart))]);
 
-        let retuned = game.on(&saved, "run", &["--set", "game.DART_PX=1"]);
+        let retuned = game.on(&saved, "run", &["--set", "game.DART_PX=1"]).succeeded();
         game.rewrite(game.source().replace("DART_PX = 10", "DART_PX = 1"));
         assert_eq!(retuned.column::<f32>("x"), game.on(&saved, "run", &[]).column::<f32>("x"));
         assert!(retuned.column::<String>("glitch").iter().all(String::is_empty));
@@ -261,6 +261,23 @@ fn a_love_game_may_filter_its_contacts_pace_itself_and_switch_modules_off() {
     let run = game.play("run", &["--inputs", "15 right"]).succeeded();
     assert_eq!(run.column::<f32>("x").last().map(|x| x.round()), Some(87.0));
     assert_eq!(run.column::<String>("glitch").concat(), "");
+}
+
+#[test]
+#[ignore = "needs TILEPROBE_ENGINES"]
+fn a_game_with_no_level_file_is_retuned_without_a_fault_and_bundled() {
+    let game = UneditedGame::of(GameKind::Pygame);
+    let [level, cells, saved, bundle] = ["level.tmj", "cells", "run.tileprobe", "run.tileprobe-bundle"]
+        .map(|name| game.folder.path().join(name));
+    std::fs::rename(level, cells).expect("it is renamed");
+    game.rewrite(game.source().replace("level.tmj", "cells"));
+    let run = game.play("run", &["--inputs", "20 right", "--save", text(&saved)]).succeeded();
+    let retuned = game.on(&saved, "run", &["--set", "game.RUN_SPEED=1"]).succeeded();
+    assert_eq!(retuned.column::<f32>("x").last(), Some(&52.0));
+
+    tileprobe(&["bundle", text(&saved), "-o", text(&bundle)]).succeeded();
+    std::fs::remove_file(game.folder.path().join("main.py")).expect("it is removed");
+    assert_eq!(tileprobe(&["run", text(&bundle)]).succeeded().out, run.out);
 }
 
 #[test]
