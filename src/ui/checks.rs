@@ -43,6 +43,8 @@ pub(super) struct Wishes {
     /// The seed of the hunt to show.
     pub hunt_seed: Option<u64>,
     pub shows_silenced: bool,
+    /// From a play that is no longer on the timeline.
+    pub guides: Vec<Script>,
 }
 
 /// A search, with what is drawn of it.
@@ -188,7 +190,7 @@ impl Checks {
             return;
         }
         if self.previewed.key().is_some_and(|(previewed, _)| *previewed == scenario) {
-            return self.ask_for_reach(scenario, session, options);
+            return self.ask_for_reach(scenario, session, wishes);
         }
         self.explored.cancel();
         self.advised = Derived::default();
@@ -211,7 +213,7 @@ impl Checks {
             None => self.hunted = Derived::default(),
             Some(seed) => self.hunted.ask((scenario.clone(), seed), |_| {
                 let Scenario { source, take, .. } = scenario.clone();
-                let guides = guides_in(session);
+                let guides = guides_in(session, wishes);
                 move |progress: &Progress| {
                     let mut arena = Arena::new(&source, take)?;
                     arena.guides = guides;
@@ -224,7 +226,7 @@ impl Checks {
                 Default::default();
             return;
         }
-        self.ask_for_reach(scenario, session, wishes.reach_options);
+        self.ask_for_reach(scenario, session, wishes);
         if self.explored.progress().is_some() {
             return;
         }
@@ -270,7 +272,8 @@ impl Checks {
         }
     }
 
-    fn ask_for_reach(&mut self, scenario: Scenario, session: &Session, options: ReachOptions) {
+    fn ask_for_reach(&mut self, scenario: Scenario, session: &Session, wishes: &Wishes) {
+        let options = wishes.reach_options;
         let saved = without_respawn(as_saved(&scenario, session.saved_overrides())).take.overrides;
         let scenario = without_respawn(scenario);
         self.explored.ask((scenario, saved, options), |(now, saved, _)| {
@@ -291,7 +294,7 @@ impl Checks {
             self.so_far = None;
             self.latest = Arc::default();
             let latest = self.latest.clone();
-            let guides = guides_in(session);
+            let guides = guides_in(session, wishes);
             move |progress: &Progress| {
                 let explore = |Scenario { source, take, .. }: &Scenario, show: Option<&dyn Fn(SoFar)>| {
                     let goals = Goal::pickups_and_exits(&source.level);
@@ -322,11 +325,15 @@ impl Checks {
 }
 
 /// What the user has played of this level in their game, from its own start.
-fn guides_in(session: &Session) -> Vec<Script> {
+fn guides_in(session: &Session, wishes: &Wishes) -> Vec<Script> {
     let run = session.timeline();
     let is_played = run.source().abilities().going_back == GoingBack::ByReplay;
     let scene = run.level().file.underlay.as_ref().map(|underlay| &*underlay.scene);
-    if is_played && run.take().start.at.is_none() { lives_in(run, scene) } else { Vec::new() }
+    if !is_played {
+        return Vec::new();
+    }
+    let on_the_timeline = if run.take().start.at.is_none() { lives_in(run, scene) } else { Vec::new() };
+    [wishes.guides.clone(), on_the_timeline].concat()
 }
 
 fn scenario_of(session: &Session, wishes: &Wishes) -> Scenario {

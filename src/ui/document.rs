@@ -132,6 +132,17 @@ impl Document {
         crate::finding::folded(wanted.map(|(finding, _)| finding.clone()))
     }
 
+    pub(super) fn is_starting_its_game(&self) -> bool {
+        self.game.as_ref().is_some_and(|game| game.is_busy() && game.running.is_none())
+    }
+
+    /// Keys would meanwhile be played by a model, and taken for the game's answer.
+    pub(super) fn awaits_its_game(&self) -> bool {
+        let file = &self.session.level().file;
+        self.is_starting_its_game()
+            || (file.is_a_game && !self.session.source().abilities().has_its_own_world)
+    }
+
     pub(super) fn is_busy(&self) -> bool {
         self.game.as_ref().is_some_and(OwnGame::is_busy)
             || self.session.is_busy()

@@ -69,9 +69,11 @@ impl OwnGame {
             } else {
                 started.get_ready_to_tune(&take, progress)?;
             }
+            // It can take a minute, and only a Godot level keeps the result.
+            let needs_measuring = !level.file.is_a_game || started.linked.game.first_facts.is_none();
             let measurement = match sequel {
                 _ if is_by_hand => None,
-                Sequel::MeasureAndReplay => Some(started.measurement(progress)?),
+                Sequel::MeasureAndReplay if needs_measuring => Some(started.measurement(progress)?),
                 _ => started.earlier_measurement(),
             };
             Ok(RunningGame {

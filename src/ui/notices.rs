@@ -1,4 +1,4 @@
-//! Messages in a bar above the map.
+//! Messages over the map.
 
 use egui::{Align, Layout, RichText, Ui};
 
@@ -68,7 +68,7 @@ impl Notices {
         self.places.iter().any(|(rect, at)| now - at < REACTION_S && rect.contains(pointer))
     }
 
-    /// They float over the top of `area`, so that the map does not jump when one comes or goes.
+    /// They float over the foot of `area`, clear of the cards and headings at its top. The map does not jump for them.
     pub(super) fn show(&mut self, ui: &Ui, area: egui::Rect, requests: &mut Vec<Request>) {
         let (now, pointer) = ui.input(|input| (input.time, input.pointer.hover_pos()));
         self.places.retain(|(_, at)| now - at < REACTION_S);
@@ -83,12 +83,15 @@ impl Notices {
             ui.ctx().request_repaint_after_secs(1.0);
         }
         let width = (area.width() - 16.0).min(WIDEST);
-        let corner = egui::pos2(area.center().x - width / 2.0, area.min.y + 72.0);
+        let corner = egui::pos2(area.center().x - width / 2.0, area.max.y - 40.0);
         let drawn = (!self.all.is_empty()).then(|| {
-            let shown = egui::Area::new(egui::Id::unique("notices")).fixed_pos(corner).show(ui.ctx(), |ui| {
-                ui.set_width(width);
-                self.all.retain(|notice| notice.show(ui, requests));
-            });
+            let shown = egui::Area::new(egui::Id::unique("notices"))
+                .pivot(egui::Align2::LEFT_BOTTOM)
+                .fixed_pos(corner)
+                .show(ui.ctx(), |ui| {
+                    ui.set_width(width);
+                    self.all.retain(|notice| notice.show(ui, requests));
+                });
             shown.response.rect
         });
         let old = std::mem::replace(&mut self.drawn, drawn);

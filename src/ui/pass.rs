@@ -47,6 +47,8 @@ pub(super) enum Request {
     Action(Action),
     Open(PathBuf),
     Visit(Visit),
+    /// The one that a person's play is in at the cursor.
+    SearchTheLevel,
     Restore(WorkId),
     DiscardUnsavedWork,
     SaveConstants(Language),

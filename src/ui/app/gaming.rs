@@ -131,6 +131,10 @@ impl App {
                     self.notices.report(Topic::Game, warning);
                 }
                 self.notices.dismiss(Topic::Recording);
+                let shown = &document.session.level().file;
+                if shown.is_a_game && shown.underlay.is_none() {
+                    self.view.camera = Default::default();
+                }
                 match sequel {
                     Sequel::Record(from) => self.begin_recording(source, from),
                     _ => self.apply(Command::PlayOn(source)),

@@ -180,7 +180,9 @@ impl App {
     fn update_work(&mut self, context: &Context) {
         let Some(document) = &mut self.document else { return };
         let is_dragging = context.dragged_id().is_some();
-        document.checks.update(&document.session, &document.artwork, &mut self.view.wishes, is_dragging);
+        if !document.is_starting_its_game() {
+            document.checks.update(&document.session, &document.artwork, &mut self.view.wishes, is_dragging);
+        }
         if let Some(list) = &mut self.levels {
             list.update(context, document.session.project(), &document.session.level().file);
         }
@@ -262,7 +264,7 @@ impl App {
             keys = keys | pad.keys;
             actions.extend(pad.actions);
         }
-        if self.is_showing_levels() {
+        if self.is_showing_levels() || self.document.as_ref().is_some_and(Document::awaits_its_game) {
             keys = Keys::NONE;
         }
         let (wall_s, dropped) = context.input(|input| {
@@ -368,6 +370,7 @@ impl App {
                 Request::Action(action) => self.act(&context, action, keys),
                 Request::Open(path) => self.open(&context, path, Options::default()),
                 Request::Visit(visit) => self.visit(visit),
+                Request::SearchTheLevel => self.search_the_level(),
                 Request::Restore(id) => self.restore(id),
                 Request::DiscardUnsavedWork => self.discard_unsaved_work(),
                 Request::SaveConstants(language) => {

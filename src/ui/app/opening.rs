@@ -1,5 +1,8 @@
 //! Opening and reloading. Files are read on another thread, so the window never stalls on a large map.
 
+use crate::search::lives_in;
+use crate::sim::Script;
+use crate::ui::checks::CheckTab;
 use crate::ui::game::Sequel;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -66,12 +69,15 @@ impl Loading {
 enum Cause {
     Open(PathBuf),
     Visit(Visit),
+    /// With what a person has played of it.
+    Search(CheckTab, Vec<Script>),
     Restore(WorkId),
     Reload,
 }
 
 impl App {
     pub(super) fn open(&mut self, context: &Context, path: PathBuf, options: Options) {
+        let path = options.entry_in(&path).unwrap_or(path);
         let is_trace = files::has_extension(&path, &TRACE_EXTENSIONS);
         if is_trace && self.document.is_some() {
             return self.follow(context, path);
@@ -103,6 +109,19 @@ impl App {
         self.start_loading(level.name, Cause::Visit(visit), self.running_game(), move |progress| {
             progress.begin("Reading the map", None);
             prepared(project::open_level(&level.address, &options)?, Neighbours::Known, None, progress)
+        });
+    }
+
+    pub(in crate::ui) fn search_the_level(&mut self) {
+        let Some(document) = &self.document else { return };
+        let session = &document.session;
+        let scene = session.now().world.facts.as_ref().map(|facts| &*facts.scene);
+        let cause = Cause::Search(self.view.wishes.tab, lives_in(session.timeline(), scene));
+        let file = &session.level().drawn().file;
+        let address = file.address.clone();
+        let options = Options { open_project: Some(session.project().clone()), ..Options::default() };
+        self.start_loading(file.name(), cause, self.running_game(), move |progress| {
+            prepared(project::open_level(&address, &options)?, Neighbours::Known, None, progress)
         });
     }
 
@@ -296,6 +315,10 @@ impl App {
             self.offer_unsaved_work();
         }
         self.take_neighbours(context, neighbours);
+        if let Cause::Search(tab, guides) = cause {
+            self.view.wishes.guides.clone_from(guides);
+            self.view.ask_for(*tab);
+        }
         if let Cause::Visit(visit) = cause {
             self.bring_back_the_sketch();
             self.arrive(*visit);

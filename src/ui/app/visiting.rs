@@ -12,7 +12,6 @@ use crate::project::{self, Catalogue, Opened, Options};
 use crate::session::Command;
 use crate::task::Progress;
 use crate::ui::actions::Action;
-use crate::ui::checks::CheckTab;
 use crate::ui::levels::LevelList;
 use crate::ui::notices::Topic;
 use crate::ui::visit::Visit;
@@ -132,7 +131,7 @@ impl App {
             list.catalogue().place_of(&document.session.level().file.listed_address()) == Some(visit.level);
         // At once, so that the next key goes on from here even if this level is slow or broken.
         list.current = Some(visit.level);
-        if is_open && document.session.follows_project() {
+        if is_open && document.session.follows_project() && !document.session.entrance().is_by_hand {
             self.loading = None;
             return self.arrive(visit);
         }
@@ -144,9 +143,7 @@ impl App {
     pub(super) fn arrive(&mut self, visit: Visit) {
         self.show_levels(false);
         if let Some(tab) = visit.tab {
-            self.view.open_check(tab);
-            self.view.wishes.wants_reach |= tab == CheckTab::Reach;
-            self.view.wishes.hunt_seed = self.view.wishes.hunt_seed.or((tab == CheckTab::Hunt).then_some(0));
+            self.view.ask_for(tab);
             self.apply(Command::Pause);
         }
         match (visit.at, visit.tab) {

@@ -178,6 +178,9 @@ fn game_buttons(ui: &mut Ui, pass: &mut Pass<'_>) {
 }
 
 fn readout(ui: &mut Ui, pass: &Pass<'_>) {
+    if pass.document.awaits_its_game() {
+        return;
+    }
     let session = pass.session();
     let body = &session.now().world.bodies()[session.selected_body()];
     if session.playback.awaits_a_key && session.timeline().last() == 0 {

@@ -63,6 +63,9 @@ fn findings(ui: &mut Ui, pass: &mut Pass<'_>, running: &RunningGame) {
     section(ui, "Measured");
     match &running.measured {
         Some(measured) => measurements(ui, pass, measured),
+        None if pass.level().file.is_a_game => {
+            hint(ui, "“tileprobe fit” measures its speeds.");
+        }
         None => pass.action_button(ui, Action::RestartGame, Some("Measure it again"), false),
     }
 }

@@ -32,6 +32,7 @@ mod tunables;
 
 use super::actions::Action;
 use crate::task::Progress;
+use crate::ui::widgets::hint;
 use egui::{ScrollArea, Ui};
 
 pub(super) use constants::constants_menu;
@@ -40,7 +41,7 @@ pub(super) use settings::lists_setting;
 
 use super::checks::{CheckTab, WorkStatus};
 use super::pane::Pane;
-use super::pass::Pass;
+use super::pass::{Pass, Request};
 use super::widgets;
 
 pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, pane: Pane) {
@@ -98,6 +99,7 @@ fn show_checks(ui: &mut Ui, pass: &mut Pass<'_>) {
     ui.add_space(4.0);
     match pass.view.wishes.tab {
         CheckTab::Problems => scrolling(ui, "problems", |ui| problems::show(ui, pass)),
+        _ if pass.session().entrance().is_by_hand => offer_the_level_itself(ui, pass),
         CheckTab::Reach => scrolling(ui, "reach", |ui| reach::show(ui, pass)),
         CheckTab::Hunt => scrolling(ui, "hunt", |ui| hunt::show(ui, pass)),
     }
@@ -119,6 +121,10 @@ pub(super) fn show_settings_alone(ui: &mut Ui, pass: &mut Pass<'_>) {
     ui.add_space(8.0);
     ui.strong("Settings of the project");
     ui.separator();
+    if pass.shows_a_game() {
+        hint(ui, "Stop your game to try the model's settings on every level.");
+        return;
+    }
     settings_with_footer(ui, pass);
 }
 
@@ -137,5 +143,16 @@ fn stop_button(ui: &mut Ui, progress: &Progress) {
     let button = ui.add_enabled(!progress.must_wrap_up(), egui::Button::new("Stop here"));
     if button.on_hover_text("Ends the search, and shows what it has found.").clicked() {
         progress.wrap_up();
+    }
+}
+
+fn offer_the_level_itself(ui: &mut Ui, pass: &mut Pass<'_>) {
+    hint(
+        ui,
+        "Your play began at the start of the game, and a search begins at a level. It goes on from wherever you got to in this one.",
+    );
+    let is_over = pass.session().play_stage().is_none();
+    if ui.add_enabled(is_over, egui::Button::new("Search this level")).clicked() {
+        pass.requests.push(Request::SearchTheLevel);
     }
 }

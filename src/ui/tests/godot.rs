@@ -1,5 +1,6 @@
 //! The window on the real Godot that `TILEPROBE_GODOT` names.
 
+use crate::physics::Keys;
 use std::path::Path;
 use std::process::Command as Program;
 use std::sync::Arc;
@@ -230,6 +231,14 @@ fn a_person_is_followed_through_a_menu_retuned_at_once_and_takes_over() {
         .wait_for_the_stage(Some(PlayStage::AwaitingAKey));
     assert_eq!(path_of(window.session().timeline()), played[..paused_at + 2]);
     window.click("Stop recording").wait_for_the_stage(None);
+
+    window.0.state_mut().search_the_level();
+    window.wait_for("the level itself", |app| {
+        let document = app.document.as_ref().unwrap();
+        !document.session.entrance().is_by_hand && document.session.source().abilities().has_its_own_world
+    });
+    assert_eq!(window.session().level().file.name(), "level.tscn");
+    assert!(window.0.state().view.wishes.guides[0].inputs().any(|input| input.keys == Keys::RIGHT));
 
     let first = PlayFolder(plays.path().to_owned()).plays().into_iter().min().unwrap();
     let reopened = Window::on(first);

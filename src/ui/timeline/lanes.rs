@@ -55,6 +55,7 @@ pub(super) fn show(ui: &mut Ui, pass: &mut Pass<'_>, axis: &TimeAxis, track: Rec
 
 fn shown_lanes(pass: &mut Pass<'_>, axis: &TimeAxis) -> Vec<(&'static str, Keys)> {
     let session = pass.session();
+    let may_have_a_dash = pass.shows_a_game();
     let time = &mut pass.view.time;
     let climbs = |keys: Keys| keys.holds(Keys::UP) || keys.holds(Keys::DOWN);
     if !time.has_seen_climbing_keys {
@@ -62,7 +63,7 @@ fn shown_lanes(pass: &mut Pass<'_>, axis: &TimeAxis) -> Vec<(&'static str, Keys)
             axis.frames(session).any(|frame| climbs(session.timeline().input(frame).keys));
     }
     let shows_all = time.has_seen_climbing_keys || time.is_enlarged;
-    let can_dash = session.now().world.settings.dash_speed > 0.0;
+    let can_dash = session.now().world.settings.dash_speed > 0.0 || may_have_a_dash;
     Keys::NAMED
         .into_iter()
         .filter(|(_, key)| if *key == Keys::DASH { can_dash } else { shows_all || !climbs(*key) })

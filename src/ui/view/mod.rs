@@ -195,6 +195,13 @@ impl View {
         self.shown_panes.contains(&pane)
     }
 
+    /// Opens the tab, and begins its work.
+    pub(super) fn ask_for(&mut self, tab: CheckTab) {
+        self.open_check(tab);
+        self.wishes.wants_reach |= tab == CheckTab::Reach;
+        self.wishes.hunt_seed = self.wishes.hunt_seed.or((tab == CheckTab::Hunt).then_some(0));
+    }
+
     pub(super) fn open_check(&mut self, tab: CheckTab) {
         self.wishes.tab = tab;
         self.reveal(Pane::Check);
