@@ -48,6 +48,8 @@ pub(super) fn coins(folder: &Path) -> Outcome {
     let small = write(1000)?;
     let times = race(5, [&mut || kept(Level::open(&large)), &mut || kept(Level::open(&small))])?;
     report("open a Godot scene: 10,000 instanced coins / 1,000", times);
+    let times = race(3, [&mut || kept(workloads::check(&large)), &mut || kept(Level::open(&large))])?;
+    report("the larger scene: check / only opening it", times);
     Ok(())
 }
 
