@@ -120,7 +120,9 @@ impl Bundle {
         if let Some(demo) = Demo::at(Path::new(&self.recording.map))? {
             return MapFile::of_demo_level(demo, self.recording.level.clone());
         }
-        if let Some(entry) = self.recording.map.strip_prefix(GAME_FOLDER) {
+        if let Some(entry) = self.recording.map.strip_prefix(GAME_FOLDER)
+            && !entry.contains(['/', '\\', ':'])
+        {
             let mut file = MapFile::of_a_game(self.root.join(entry));
             file.bundle = Some(self.path.clone());
             return Ok(file);

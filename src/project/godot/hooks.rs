@@ -198,7 +198,9 @@ impl HookPlacer<'_> {
         let name = &self.source[call.named_child(0)?.byte_range()];
         let arguments = call.child_by_field_name("arguments")?;
         let first_argument = arguments.named_children(&mut call.walk()).find(|node| !node.is_extra());
-        let dot = if call.kind() == "attribute_call" { call.prev_sibling() } else { None };
+        let mut earlier = std::iter::successors(call.prev_sibling(), Node::prev_sibling);
+        let dot =
+            if call.kind() == "attribute_call" { earlier.find(|node| node.kind() == ".") } else { None };
         let start = if dot.is_some() { call.parent()?.start_byte() } else { call.start_byte() };
         let receiver = dot.map_or("", |dot| self.source[start..dot.start_byte()].trim());
         let opening = dot.map_or(start, |dot| dot.start_byte())..arguments.start_byte() + 1;

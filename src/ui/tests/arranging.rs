@@ -81,6 +81,8 @@ fn a_drag_of_the_line_under_the_map_only_resizes_it() {
 #[test]
 fn a_click_on_a_notice_that_has_just_gone_does_nothing() {
     let mut window = Window::on("demo:meadow");
+    // With the whole map in view, no minimap is under the notice.
+    window.press(Key::Home, 1);
     let before =
         window.click("Place the body").click("Export").click("Copy as Unity").press(Key::Escape, 1).player();
     let button = window.click("Place the body").0.get_by_label("Dismiss").rect().center();

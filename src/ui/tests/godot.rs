@@ -211,6 +211,11 @@ fn a_person_is_followed_through_a_menu_retuned_at_once_and_takes_over() {
     });
     in_the_games_window("key F9");
     window.wait_for_the_stage(Some(PlayStage::Paused));
+    // A life of under a second guides no search.
+    let a_second_on = window.session().cursor() + 60;
+    window
+        .press(Key::F10, 60)
+        .wait_for("a second", |app| app.document.as_ref().unwrap().session.cursor() == a_second_on);
     window.send(Command::Tune { changes: vec![("SPEED".to_owned(), Some(50.0))], from: 0 });
     in_the_games_window("keydown Right sleep 0.3");
     let paused_at = window.session().cursor();

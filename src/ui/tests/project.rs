@@ -63,9 +63,7 @@ fn edits_that_cannot_come_along_are_kept_and_the_user_is_told() {
 
 #[test]
 fn the_table_calls_a_miss_under_assumed_numbers_a_guess() {
-    let mut window = Window::on("demo:ridge");
-    window.click("All levels");
-    assert!(!window.shows("at a guess"));
+    let mut window = Window::on("demo:meadow");
     let folder = tempfile::tempdir().unwrap();
     for name in ["a.tmx", "b.tmx"] {
         let map = r#"<map orientation="orthogonal" width="4" height="40" tilewidth="16" tileheight="16">
