@@ -2,6 +2,7 @@
 
 use super::rows::{Latest, LevelRow};
 use crate::diagnostic::counted;
+use crate::import::Scope;
 use crate::project::{Occurrences, Reached};
 use crate::ui::checks::CheckTab;
 use crate::ui::visit::Visit;
@@ -39,9 +40,9 @@ pub(super) const HEADINGS: [(&str, &str); 4] = [
 ];
 
 /// In the order of the headings. `None` where there is no figure yet.
-pub(super) fn cells_of(row: &LevelRow, has_edits: bool) -> [Option<TableCell>; 4] {
+pub(super) fn cells_of(row: &LevelRow, scope: Scope, has_edits: bool) -> [Option<TableCell>; 4] {
     [
-        row.problems.as_ref().map(|problems| of_faults(problems, CheckTab::Problems)),
+        row.problems.as_ref().map(|problems| of_problems(problems, scope)),
         row.reached.as_ref().map(of_targets),
         row.glitches.as_ref().map(|glitches| of_faults(glitches, CheckTab::Hunt)),
         if has_edits { row.reached.as_ref().map(of_breakage) } else { None },
@@ -64,6 +65,19 @@ fn of_faults(figure: &Latest<Occurrences>, tab: CheckTab) -> TableCell {
         count => (count.to_string(), Tone::Warning),
     };
     cell(figure, tab, &figure.value, text, tone)
+}
+
+/// A world's count leaves out its rooms' own, so "None" would pass a world whose rooms have some.
+fn of_problems(figure: &Latest<Occurrences>, scope: Scope) -> TableCell {
+    let mut cell = of_faults(figure, CheckTab::Problems);
+    if scope == Scope::World {
+        let reason = "Only how the rooms join is counted here. Each room has its own row.";
+        cell.tip = format!("{}\n{reason}", cell.tip).trim_start().to_owned();
+        if figure.value.total() == 0 {
+            cell.text = "See rooms".to_owned();
+        }
+    }
+    cell
 }
 
 fn of_targets(figure: &Latest<Reached>) -> TableCell {

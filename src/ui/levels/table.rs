@@ -191,7 +191,7 @@ fn row(ui: &mut Ui, list: &LevelList, index: usize, width: f32, has_edits: bool)
         return visit;
     }
     let is_settled = list.rows.is_settled();
-    for (at, (column, cell)) in figures.into_iter().zip(cells_of(row, has_edits)).enumerate() {
+    for (at, (column, cell)) in figures.into_iter().zip(cells_of(row, level.scope, has_edits)).enumerate() {
         let mut ui = within(ui, column);
         match cell {
             Some(cell) => {

@@ -82,6 +82,7 @@ fn the_table_shows_which_rooms_a_change_breaks_and_a_click_goes_there() {
     let mut window = Window::on("demo:keep");
     window.choose("Engine", "Robust tile solver").click("All levels");
     assert!(window.shows("Targets reached of tower_0_1.tmj: 2 of 2") && window.shows("break no level"));
+    assert!(window.shows("Problems of keep.world: See rooms"));
     window.type_into(Role::SpinButton, "Jump speed", "240");
     assert!(window.shows("Your unsaved changes break 3 levels."));
     window.click("Search the levels").0.event(egui::Event::Text("0_1".to_owned()));
