@@ -252,12 +252,12 @@ export class Stage {
     });
   }
 
-  /** A loader takes up its next files in a frame. Here it needs none, so that sounds do not change the count. */
+  /** A loader with an `update` takes up its next files in a frame. Here it needs none, so that sounds do not change the count. */
   async finishTheLoading() {
     while (this.loads > 0) {
       await new Promise((resolve) => (this.onLoaded = () => resolve(null)));
       await nextTask();
-      for (const scene of this.game?.scene?.scenes ?? []) scene.sys.load?.update();
+      for (const scene of this.game?.scene?.scenes ?? []) scene.sys.load?.update?.();
     }
   }
 
