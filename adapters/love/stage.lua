@@ -24,6 +24,11 @@ local LONGEST_FRAME_S = 0.1
 local UNREACHABLE = "the network is unreachable"
 
 local now_s, readings = 0, 0
+--- How often the loop has gone round in this frame.
+local laps = 0
+--- Where a loop asks for events at each of its fixed steps and not at each lap, a frame is such a step.
+---@type number?
+local own_step_s = nil
 local game
 local written = {}
 --- By table, all that it held before the game ran.
@@ -43,8 +48,12 @@ end
 
 local function take_the_clock()
   love.timer.getTime, _G.os.clock = read_the_clock, read_the_clock
-  function love.timer.step() return stage.frame_s end
-  love.timer.getDelta, love.timer.getAverageDelta = love.timer.step, love.timer.step
+  function love.timer.getDelta() return stage.frame_s end
+  love.timer.getAverageDelta = love.timer.getDelta
+  function love.timer.step()
+    laps = laps + 1
+    return stage.frame_s
+  end
   function love.timer.getFPS() return stage.rate() end
   function love.timer.sleep(seconds) now_s = now_s + math.max(seconds, 0) end
   function _G.os.time(date) return date and os.time(date) or EPOCH_S + math.floor(now_s) end
@@ -169,6 +178,7 @@ function stage.begin(changes)
   end
   for_each_save("", files.remove)
   now_s, readings, written = 0, 0, {}
+  laps, own_step_s = 1, nil
   stage.has_quit, stage.fault, stage.frame_s = false, nil, FRAME_S
   math.randomseed(0)
   love.math.setRandomSeed(0)
@@ -192,14 +202,31 @@ end
 
 ---@return integer
 function stage.rate()
-  return math.floor(1 / math.min(stage.frame_s, LONGEST_FRAME_S) + 0.5)
+  return math.floor(1 / math.min(own_step_s or stage.frame_s, LONGEST_FRAME_S) + 0.5)
+end
+
+--- Resumes the game, and notes how much time it hands to `update`.
+---@return boolean, any
+local function resume_and_note_its_step()
+  local update, stepped_s = love.update, 0
+  local function noting(dt, ...)
+    stepped_s = stepped_s + (tonumber(dt) or 0)
+    return update(dt, ...)
+  end
+  love.update = update and noting
+  local is_well, message = coroutine.resume(game)
+  if love.update == noting then love.update = update end
+  if stepped_s > 0 then own_step_s = stepped_s end
+  return is_well, message
 end
 
 --- Up to where the game next asks for events.
 function stage.play_a_frame()
   if stage.has_quit then return end
   local began_s = now_s
-  local is_well, message = coroutine.resume(game)
+  local resume = (laps == 1 and not own_step_s) and coroutine.resume or resume_and_note_its_step
+  laps = 0
+  local is_well, message = resume(game)
   stage.frame_s = math.max(now_s - began_s, FRAME_S)
   now_s, readings = began_s + stage.frame_s, 0
   stage.has_quit = coroutine.status(game) == "dead"
