@@ -164,7 +164,7 @@ fn top_above(entry: &Path, engine: GameEngine) -> PathBuf {
     let mut names = folders.map(|found| found.file_name().to_string_lossy().into_owned());
     let is_named_from_above = |name: &str| {
         let starts = if engine == GameEngine::Pygame {
-            &["../", "..', '", "..\", \"", "'", "\""][..]
+            &["./", "..', '", "..\", \"", "'", "\""][..]
         } else {
             &["../"]
         };
