@@ -265,6 +265,63 @@ fn a_love_game_may_filter_its_contacts_pace_itself_and_switch_modules_off() {
 
 #[test]
 #[ignore = "needs TILEPROBE_ENGINES"]
+fn a_love_loop_that_asks_for_events_at_each_fixed_step_has_the_rate_of_that_step() {
+    let game = UneditedGame::of(GameKind::Love);
+    let own_loop = "
+function love.run()
+  if love.load then love.load() end
+  local owed = 0
+  return function()
+    owed = owed + love.timer.step()
+    while owed >= 0.025 do
+      owed = owed - 0.025
+      love.event.pump()
+      for name, a, b, c in love.event.poll() do love.handlers[name](a, b, c) end
+      love.update(0.025)
+    end
+  end
+end";
+    game.rewrite(game.source() + own_loop);
+    let run = game.play("run", &["--inputs", "1"]).succeeded();
+    assert!(run.err.contains("at 40 Hz"), "{}", run.err);
+}
+
+#[test]
+#[ignore = "needs TILEPROBE_ENGINES"]
+fn a_pygame_script_may_load_from_the_folder_above_as_its_working_folder() {
+    let game = UneditedGame::of(GameKind::Pygame);
+    let [code, levels] = ["code", "levels"].map(|name| game.folder.path().join(name));
+    game.rewrite(game.source().replace("level.tmj", "./levels/level.tmj"));
+    for (name, folder) in [("main.py", &code), ("level.tmj", &levels)] {
+        std::fs::create_dir(folder).expect("it is made");
+        std::fs::rename(game.folder.path().join(name), folder.join(name)).expect("it is moved");
+    }
+    let options = ["--start", PAST_THE_TITLE, "--inputs", "10 right"];
+    let run = game.on(&code.join("main.py"), "run", &options).succeeded();
+    assert_eq!(run.column::<f32>("x").last(), Some(&52.0));
+}
+
+#[test]
+#[ignore = "needs TILEPROBE_ENGINES"]
+fn a_jump_is_tried_once_the_player_has_stopped_bouncing_and_is_else_called_a_guess() {
+    let game = UneditedGame::of(GameKind::Phaser3);
+    // The first releases of Phaser 3 have a loader with no `update`.
+    let habits = r#"this.hero.setY(60).setBounce(0.5);
+        this.load.update = undefined;
+        fetch("level.tmj");
+        this.keys ="#;
+    let source = game.source().replace("this.keys =", habits).replace("SPACE", "UP");
+    game.rewrite(source.clone());
+    let run = game.play("run", &["--inputs", "1"]).succeeded();
+    assert!(run.err.contains("jump is Up"), "{}", run.err);
+
+    game.rewrite(source.replace("UP.isDown", "false"));
+    let run = game.play("run", &["--inputs", "1"]).succeeded();
+    assert!(run.err.contains("though no key lifted the player"), "{}", run.err);
+}
+
+#[test]
+#[ignore = "needs TILEPROBE_ENGINES"]
 fn a_game_with_no_level_file_is_retuned_without_a_fault_and_bundled() {
     let game = UneditedGame::of(GameKind::Pygame);
     let [level, cells, saved, bundle] = ["level.tmj", "cells", "run.tileprobe", "run.tileprobe-bundle"]

@@ -18,6 +18,7 @@ const WAITS_S: [f32; 3] = [0.0, 3.0, 10.0];
 const LONGEST_FALL_S: f32 = 2.0;
 const LEAST_MOVE_PX: f32 = 1.5;
 const MOST_TRIED: usize = 32;
+const FRAMES_OF_A_REST: usize = 8;
 
 /// For each key: the words that its action may have, and the keys that it is usually on, the likeliest first.
 const USUAL: [(&str, &[&str], &[&str]); 6] = [
@@ -46,6 +47,15 @@ pub(super) struct ControlTrials<'a> {
     pub chosen: &'a Bindings,
     /// From a reset at the spawn. A run that fails gives the frames before that.
     pub play: &'a mut dyn FnMut(ControlPlan<'_>) -> Result<Vec<SeenBody>>,
+}
+
+#[derive(Default)]
+pub(super) struct FoundControls {
+    pub bindings: Bindings,
+    /// No key lifted the player, so the likeliest was taken.
+    pub is_jump_a_guess: bool,
+    /// How long the game takes to heed them.
+    pub wait_s: f32,
 }
 
 /// What is pressed for a key before anything has been tried, as in a menu.
@@ -133,21 +143,26 @@ impl Control {
 }
 
 impl ControlTrials<'_> {
-    /// With how long the game takes to heed them. There are none if nothing moves the player.
-    pub(super) fn find(&mut self) -> Result<(Bindings, f32)> {
+    /// There are none if nothing moves the player.
+    pub(super) fn find(&mut self) -> Result<FoundControls> {
         for wait_s in WAITS_S {
             let idle = (self.play)(&[(wait_s + LONGEST_FALL_S, &[])])?;
             let frame_s = (wait_s + LONGEST_FALL_S) / idle.len().max(1) as f32;
-            let landing = idle.iter().skip((wait_s / frame_s) as usize).position(|frame| frame.is_grounded);
+            let landing = landing_in(idle.get((wait_s / frame_s) as usize..).unwrap_or_default());
             let lead_s = wait_s + landing.map_or(0.0, |frames| frames as f32 * frame_s) + 0.1;
             let mut found = self.that_move(lead_s)?;
             if !found.is_empty() {
                 found.extend(self.chosen.clone());
+                let has_a_jump = found.contains_key("jump");
                 self.add_the_rest(&mut found, lead_s)?;
-                return Ok((found, wait_s.max(frames_held_in_the_air(&idle) as f32 * frame_s)));
+                return Ok(FoundControls {
+                    is_jump_a_guess: !has_a_jump && found.contains_key("jump"),
+                    bindings: found,
+                    wait_s: wait_s.max(frames_held_in_the_air(&idle) as f32 * frame_s),
+                });
             }
         }
-        Ok((Bindings::new(), 0.0))
+        Ok(FoundControls::default())
     }
 
     fn candidates(&self, key: &str, taken: &Bindings) -> Vec<String> {
@@ -228,6 +243,16 @@ impl ControlTrials<'_> {
         }
         Ok(())
     }
+}
+
+/// A body that bounces lands when it has come to rest. One on a lift never does, and lands when it first touches it.
+fn landing_in(idle: &[SeenBody]) -> Option<usize> {
+    let is_a_rest = |frames: &[SeenBody]| {
+        let is_level = |frame: &SeenBody| (frame.corner.y - frames[0].corner.y).abs() < LEAST_MOVE_PX;
+        frames[0].is_grounded && frames.iter().all(is_level)
+    };
+    let rest = idle.windows(FRAMES_OF_A_REST).position(is_a_rest);
+    rest.or_else(|| idle.iter().position(|frame| frame.is_grounded))
 }
 
 /// As during a countdown, after which it lands.

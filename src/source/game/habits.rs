@@ -14,6 +14,7 @@ pub(crate) struct Habits {
     /// Otherwise its world is asked for again at each reset.
     pub has_one_start: bool,
     pub bindings: Bindings,
+    pub is_jump_a_guess: bool,
     /// How long it takes to heed the keys. A player is put somewhere only after that.
     pub wait_frames: usize,
     /// A key that goes down in the first frame after a reset does nothing.

@@ -204,7 +204,12 @@ impl Game {
     pub(crate) fn about(&self) -> String {
         let bound = Keys::NAMED.iter().filter_map(|(key, _)| {
             let control = self.habits.bindings.get(*key)?;
-            Some(format!("{key} is {}", control.strip_prefix("key:").unwrap_or(control)))
+            let control = control.strip_prefix("key:").unwrap_or(control);
+            Some(if *key == "jump" && self.habits.is_jump_a_guess {
+                format!("jump may be {control}, though no key lifted the player")
+            } else {
+                format!("{key} is {control}")
+            })
         });
         let about = Some(self.greeting.about.clone()).filter(|about| !about.is_empty());
         let bindings = &self.habits.bindings;

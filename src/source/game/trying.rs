@@ -109,9 +109,10 @@ impl Game {
         };
         let mut trials =
             ControlTrials { controls: &self.greeting.controls, chosen: &self.greeting.keys, play: &mut play };
-        let (bindings, wait_s) = trials.find()?;
-        self.habits.bindings = bindings;
-        self.habits.wait_frames = (wait_s * rate) as usize;
+        let found = trials.find()?;
+        self.habits.bindings = found.bindings;
+        self.habits.is_jump_a_guess = found.is_jump_a_guess;
+        self.habits.wait_frames = (found.wait_s * rate) as usize;
         Ok(())
     }
 
