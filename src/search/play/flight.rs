@@ -200,6 +200,20 @@ impl Pilot<'_> {
         Ok(())
     }
 
+    /// Where it stands at a wall, it presses into that with an action, with jump or without.
+    /// Chance alone seldom has a dash or a drop begin just there.
+    pub(super) fn try_an_action_on_the_wall(&mut self) -> Result<()> {
+        let feet = self.life.feet();
+        let map = self.map();
+        let has_a_wall = |side: &f32| !map.is_clear(feet, feet + Vec2::X * *side * map.size.x);
+        let Some(side) = [1.0, -1.0].into_iter().find(has_a_wall) else { return Ok(()) };
+        let actions = [&[Keys::UP, Keys::DOWN, Keys::DASH][..], &self.life.bearings.actions].concat();
+        let action = self.random.choice(actions).unwrap_or_default();
+        let towards = key_towards(side);
+        self.life.hold_for(towards, TAP_S)?;
+        self.life.hold_for((towards | action).set(Keys::JUMP, self.random.bool()), 2.0 * TAP_S)
+    }
+
     /// A few stretches of any keys, mostly one way. It finds the moves that no hop has.
     pub(super) fn flail(&mut self, seconds: f32, dt: f32) -> Result<()> {
         let onwards = if self.random.bool() { 1.0 } else { -1.0 };

@@ -233,6 +233,7 @@ impl Roamer<'_> {
         if self.outing.kind == OutingKind::Poke {
             self.pilot.learn(Lesson::Poked(place));
             self.last_gain_s = self.pilot.life.time_s();
+            self.pilot.try_an_action_on_the_wall()?;
             self.flail(1.6)?;
         }
         Ok(true)
