@@ -1,11 +1,13 @@
 //! One subject's properties, under the rules that stand in for them.
 
+use std::cell::OnceCell;
+
 use glam::Vec2;
 
 use super::workings::Workings;
 use crate::diagnostic::{Code, quoted};
 use crate::geom::Aabb;
-use crate::level::rules::names::{mentions, property_anywhere};
+use crate::level::rules::names::{NameWords, property_anywhere};
 use crate::level::rules::vocabulary::{CREATURE_WORDS, OTHERS_WORDS};
 use crate::level::rules::{ActiveRule, Rule, Subject};
 use crate::map::{Layer, Marking, PropertyValue};
@@ -17,6 +19,9 @@ pub(super) struct Givens<'a> {
     pub subject: Subject<'a>,
     pub layer: &'a Layer,
     rules: Vec<(usize, &'a ActiveRule)>,
+    /// Its classes, and then its name.
+    names: OnceCell<Vec<(&'a str, NameWords)>>,
+    layer_name: OnceCell<NameWords>,
 }
 
 impl<'a> Givens<'a> {
@@ -24,7 +29,8 @@ impl<'a> Givens<'a> {
     pub(super) fn new(subject: Subject<'a>, layer: &'a Layer, giving: &[(usize, &'a ActiveRule)]) -> Self {
         let matching =
             giving.iter().filter(|(_, active)| active.reaches(&subject) && active.rule.matches(&subject));
-        Self { subject, layer, rules: matching.copied().collect() }
+        let rules = matching.copied().collect();
+        Self { subject, layer, rules, names: OnceCell::new(), layer_name: OnceCell::new() }
     }
 
     pub(super) fn rule_indices(&self) -> Vec<usize> {
@@ -69,16 +75,24 @@ impl<'a> Givens<'a> {
 
     /// Its name or a class that has one of these words.
     pub(super) fn name_with(&self, words: &[&str]) -> Option<&'a str> {
-        self.subject
-            .classes()
-            .chain([self.subject.name])
-            .find(|name| !name.is_empty() && mentions(name, words))
+        let names = self.names.get_or_init(|| {
+            let names = self.subject.classes().chain([self.subject.name]);
+            names.map(|name| (name, NameWords::of(name))).collect()
+        });
+        names.iter().find(|(_, own)| own.mention(words)).map(|(name, _)| *name)
+    }
+
+    pub(super) fn is_on_a_layer_with(&self, words: &[&str]) -> bool {
+        self.layer_name.get_or_init(|| NameWords::of(&self.layer.name)).mention(words)
+    }
+
+    /// By its own names or its layer's.
+    pub(super) fn is_called(&self, words: &[&str]) -> bool {
+        self.name_with(words).is_some() || self.is_on_a_layer_with(words)
     }
 
     pub(super) fn is_a_creature(&self) -> bool {
-        [OTHERS_WORDS, CREATURE_WORDS]
-            .iter()
-            .any(|words| self.name_with(words).is_some() || mentions(&self.layer.name, words))
+        self.is_called(OTHERS_WORDS) || self.is_called(CREATURE_WORDS)
     }
 
     /// Where the engine's own files say what blocks, only the user can add to that.

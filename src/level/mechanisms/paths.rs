@@ -9,7 +9,7 @@ use super::workings::Workings;
 use crate::diagnostic::{Code, Diagnostic, quoted, short};
 use crate::geom::{Aabb, Course, Shape};
 use crate::level::rules::Reference;
-use crate::level::rules::names::{mentions, unqualified};
+use crate::level::rules::names::unqualified;
 use crate::level::rules::vocabulary::{LEDGE_WORDS, MOVER_WORDS};
 use crate::map::{Geometry, Marking, Travel};
 use crate::physics::Kind;
@@ -61,9 +61,7 @@ pub(super) fn read(
     arcade_scale: f32,
     workings: &mut Workings,
 ) {
-    let is_a_platform = [LEDGE_WORDS, MOVER_WORDS]
-        .iter()
-        .any(|words| givens.name_with(words).is_some() || mentions(&givens.layer.name, words));
+    let is_a_platform = givens.is_called(LEDGE_WORDS) || givens.is_called(MOVER_WORDS);
     let is_ruled = givens
         .ruled(|rule| (rule.move_x.is_some() || rule.move_y.is_some() || rule.path.is_some()).then_some(()))
         .is_some();

@@ -3,7 +3,7 @@
 use super::givens::Givens;
 use super::workings::Workings;
 use crate::diagnostic::{Code, Diagnostic, quoted};
-use crate::level::rules::names::{mentions, unqualified};
+use crate::level::rules::names::unqualified;
 use crate::level::rules::vocabulary::{
     CONVEYOR_WORDS, LEDGE_WORDS, MOVER_WORDS, SPRING_WORDS, TELEPORT_WORDS,
 };
@@ -50,16 +50,17 @@ pub(super) fn read(givens: &Givens<'_>, workings: &mut Workings) {
         ))
     });
     let by_layer = || {
-        mentions(&givens.layer.name, MOVER_WORDS)
+        givens
+            .is_on_a_layer_with(MOVER_WORDS)
             .then(|| "its layer is named for things that move, but nothing says where it goes".to_owned())
     };
     let by_property = || {
+        givens.name_with(LEDGE_WORDS)?;
         let mut properties = subject.properties.iter().filter(|(_, value)| value.as_flag() != Some(false));
         let (name, _) =
             properties.find(|(name, _)| MOVING_PROPERTIES.contains(&unqualified(name).as_str()))?;
-        givens.name_with(LEDGE_WORDS)?;
         Some(format!("it is a platform with {}, but nothing says where it goes", quoted(name)))
     };
-    let evidence = if givens.is_a_creature() { None } else { by_name.or_else(by_layer).or_else(by_property) };
+    let evidence = by_name.or_else(by_layer).or_else(by_property).filter(|_| !givens.is_a_creature());
     workings.suspicion = evidence.map(|evidence| Diagnostic::new(Code::UnreadMechanism, evidence));
 }

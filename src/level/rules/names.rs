@@ -99,14 +99,33 @@ pub(super) fn words(name: &str) -> Vec<String> {
     words
 }
 
-/// Whether one of the name's words, two in a row or the whole of it is in `vocabulary`. A plural counts, and an entry
-/// that ends in `*` takes any ending.
+/// A name that is cut up once, to be looked for in many vocabularies.
+pub(crate) struct NameWords {
+    /// Each word, and all of them joined.
+    words: Vec<String>,
+    pairs: Vec<String>,
+}
+
+impl NameWords {
+    pub(crate) fn of(name: &str) -> Self {
+        let mut words = words(name);
+        let pairs = words.windows(2).map(|pair| pair.concat()).collect();
+        if words.len() > 1 {
+            words.push(words.concat());
+        }
+        Self { words, pairs }
+    }
+
+    /// Whether one word, two in a row or the whole name is in `vocabulary`. A plural counts, and an entry that ends
+    /// in `*` takes any ending.
+    pub(crate) fn mention(&self, vocabulary: &[&str]) -> bool {
+        self.words.iter().any(|word| is_in(word, vocabulary))
+            || self.pairs.iter().any(|pair| is_in_as_a_whole(pair, vocabulary))
+    }
+}
+
 pub(crate) fn mentions(name: &str, vocabulary: &[&str]) -> bool {
-    let words = words(name);
-    let mut pairs = words.windows(2).map(|pair| pair.concat());
-    words.iter().any(|word| is_in(word, vocabulary))
-        || (words.len() > 1 && is_in(&words.concat(), vocabulary))
-        || pairs.any(|pair| is_in_as_a_whole(&pair, vocabulary))
+    NameWords::of(name).mention(vocabulary)
 }
 
 /// Whether the name is one of these words and nothing else but `fillers`: `fire zone`, but not `fire flower`.
