@@ -172,7 +172,12 @@ impl ControlTrials<'_> {
         let is_free =
             |control: &&Control| taken.values().chain(self.chosen.values()).all(|name| *name != control.name);
         let mut free: Vec<&Control> = self.controls.iter().filter(is_free).collect();
-        free.sort_by_key(|control| Reverse(control.likelihood(key)));
+        let runs_on_letters = taken.get("right").is_some_and(|right| right == "key:D");
+        free.sort_by_key(|control| {
+            let is_beside_them = matches!((key, control.name.as_str()), ("up", "key:W") | ("down", "key:S"));
+            // Enough to put the letter before the arrow, and not before an action's name.
+            Reverse(control.likelihood(key) + 2 * usize::from(runs_on_letters && is_beside_them))
+        });
         free.into_iter().take(MOST_TRIED).map(|control| control.name.clone()).collect()
     }
 
@@ -264,4 +269,22 @@ fn frames_held_in_the_air(idle: &[SeenBody]) -> usize {
 /// They stay where they are as it crouches.
 fn feet_of(frame: &SeenBody) -> Vec2 {
     frame.corner + frame.size.unwrap_or_default() * Vec2::new(0.5, 1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn up_and_down_are_taken_to_be_beside_the_keys_that_run() {
+        let control = |key: &str| Control { name: format!("key:{key}"), actions: Vec::new() };
+        let controls = ["Up", "Down", "W", "S", "Space"].map(control);
+        for (right, up, down) in [("key:Right", "key:Up", "key:Down"), ("key:D", "key:W", "key:S")] {
+            let mut found = Bindings::from([("right".to_owned(), right.to_owned())]);
+            let mut play = |_: ControlPlan<'_>| Ok(Vec::new());
+            let mut trials = ControlTrials { controls: &controls, chosen: &Bindings::new(), play: &mut play };
+            trials.add_the_rest(&mut found, 0.0).expect("nothing fails");
+            assert_eq!([&found["up"], &found["down"]], [up, down]);
+        }
+    }
 }
