@@ -109,8 +109,18 @@ impl<'a> Pilot<'a> {
         Ok(true)
     }
 
+    /// A jump at what is in the way may end on top of it, and the walk beneath that was never begun.
+    fn last_footing_on(&self, floor: usize) -> Vec2 {
+        let map = self.map();
+        let log = &self.life.log;
+        let earlier = log.visits.iter().rev().filter(|visit| visit.is_grounded).map(|visit| visit.feet);
+        let is_on_it =
+            |feet: &Vec2| map.point_under(*feet).is_some_and(|point| map.points[point].floor == floor);
+        [log.last_footing].into_iter().chain(earlier).find(is_on_it).unwrap_or(log.last_footing)
+    }
+
     fn walk_that_failed<'h>(&self, leg: &'h [Hop]) -> &'h Hop {
-        let footing = self.life.log.last_footing;
+        let footing = self.last_footing_on(self.map().points[leg[0].from].floor);
         let distance = |hop: &&Hop| (self.map().points[hop.from].feet.x + hop.aim.x - 2.0 * footing.x).abs();
         let walks = leg.iter().filter(|hop| hop.kind == HopKind::Walk);
         let last = &leg[leg.len() - 1];

@@ -2,6 +2,9 @@
 
 use glam::vec2;
 
+use super::experience::Lesson;
+use super::hops::HopKind;
+use super::log::LifeLog;
 use super::{Explorer, PlayEnd, PlayLimits};
 use crate::search::arena::Arena;
 use crate::search::goal::Goal;
@@ -67,6 +70,29 @@ fn it_learns_a_move_that_it_was_not_told_of() {
     let (body, goal) = explorer.target_for(&explorer.bearings.landmarks[0].goal).closest.unwrap();
     assert_eq!(route, None);
     assert!((body.max.x - 80.0).abs() < 1.0 && body.min.y - goal.max.y < 22.0, "{body:?}");
+}
+
+#[test]
+fn a_walk_into_a_gap_that_is_just_too_low_fails_at_the_gap_and_not_beneath_it() {
+    let sky = "#..........................#";
+    let level = drawn(&[sky, sky, sky, sky, sky, "#.......############.......#", sky, &"#".repeat(28)]);
+    let settings = "robust gravity=1000 jump_speed=340 run_speed=130 body_height=16.5";
+    let arena = Arena::new(&Source::model(&level), take(&level, settings, Some([18.0, 95.5]), "")).unwrap();
+    let progress = Progress::default();
+    let mut explorer = Explorer::begin(arena, &[], 0, &mut |_, _| {}, &progress).unwrap();
+    let mut failed_at = Vec::new();
+    let mut note_failed_walks = |_: &Explorer, log: &LifeLog| {
+        for lesson in &log.lessons {
+            if let Lesson::Tried { key: [from, _], kind: HopKind::Walk, has_won: false, .. } = lesson {
+                failed_at.extend((from.y == 112).then_some(from.x));
+            }
+        }
+    };
+    explorer
+        .explore(&PlayLimits { most_frames: 10_000, goals: &[] }, &mut note_failed_walks, &progress)
+        .unwrap();
+    assert!(!failed_at.is_empty());
+    assert!(failed_at.iter().all(|x| !(144..304).contains(x)), "{failed_at:?}");
 }
 
 #[test]
