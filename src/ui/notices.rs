@@ -11,6 +11,8 @@ const BRIEF_S: f64 = 4.0;
 /// A click this soon after a notice has gone was meant for it.
 const REACTION_S: f64 = 0.7;
 const WIDEST: f32 = 620.0;
+/// In points: the map's legend and readout.
+const ROOM_BELOW: f32 = 58.0;
 
 /// A new notice replaces the last on the same topic.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,7 +85,7 @@ impl Notices {
             ui.ctx().request_repaint_after_secs(1.0);
         }
         let width = (area.width() - 16.0).min(WIDEST);
-        let corner = egui::pos2(area.center().x - width / 2.0, area.max.y - 40.0);
+        let corner = egui::pos2(area.center().x - width / 2.0, area.max.y - ROOM_BELOW);
         let drawn = (!self.all.is_empty()).then(|| {
             let shown = egui::Area::new(egui::Id::unique("notices"))
                 .pivot(egui::Align2::LEFT_BOTTOM)
