@@ -10,6 +10,8 @@ use crate::level::MapFile;
 
 /// A level is looked at no deeper than this within its game.
 const DEEPEST_LEVEL: usize = 5;
+/// What stands on either side of a part of a path in a script.
+const PATH_BREAKS: [&str; 3] = ["/", "'", "\""];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum GameEngine {
@@ -160,17 +162,55 @@ fn top_above(entry: &Path, engine: GameEngine) -> PathBuf {
     let near = WalkDir::new(&own).max_depth(2).into_iter().flatten().map(DirEntry::into_path);
     let scripts = near.filter(|path| has_extension(path, engine.script_extensions()));
     let text: String = scripts.filter_map(|path| std::fs::read_to_string(path).ok()).collect();
-    let folders = parent.read_dir().into_iter().flatten().flatten().filter(|found| found.path().is_dir());
-    let mut names = folders.map(|found| found.file_name().to_string_lossy().into_owned());
-    let is_named_from_above = |name: &str| {
-        let starts = if engine == GameEngine::Pygame {
-            &["./", "..', '", "..\", \"", "'", "\""][..]
-        } else {
-            &["../"]
-        };
-        let is_spelt =
-            |start: &&str| ["/", "'", "\""].iter().any(|end| text.contains(&format!("{start}{name}{end}")));
-        parent.join(name) != own && !own.join(name).exists() && starts.iter().any(is_spelt)
+    let is_spelt = |starts: &[&str], name: &str| {
+        let follows =
+            |start: &&str| PATH_BREAKS.iter().any(|end| text.contains(&format!("{start}{name}{end}")));
+        starts.iter().any(follows)
     };
-    if names.any(|name| is_named_from_above(&name)) { parent.to_owned() } else { own }
+    let is_loaded_from = |name: &str| {
+        let is_named_from_below = is_spelt(&["../", "..', '", "..\", \""], name);
+        // It may be run from above. Any word may name a folder by chance, so something in that must be named too.
+        let is_named_from_above = engine == GameEngine::Pygame
+            && is_spelt(&["./", "'", "\""], name)
+            && names_in(&parent.join(name)).any(|inner| is_spelt(&PATH_BREAKS, &inner));
+        is_named_from_below || is_named_from_above
+    };
+    let is_only_beside_it = |name: &String| {
+        let folder = parent.join(name);
+        folder.is_dir() && folder != own && !own.join(name).exists()
+    };
+    let needs_the_parent = names_in(parent).filter(is_only_beside_it).any(|name| is_loaded_from(&name));
+    if needs_the_parent { parent.to_owned() } else { own }
+}
+
+fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| entry.file_name().to_string_lossy().into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_folder_above_is_the_games_only_if_something_is_loaded_from_it() {
+        let top = tempfile::tempdir().unwrap();
+        let [code, data] = ["code", "data"].map(|name| top.path().join(name));
+        for folder in [&code, &data] {
+            std::fs::create_dir(folder).unwrap();
+        }
+        std::fs::write(data.join("hero.png"), "").unwrap();
+        for (script, expected) in [
+            ("load(f'../data/{name}.png')", top.path()),
+            ("load(join('..', 'data', name))", top.path()),
+            ("load('./data/hero.png')", top.path()),
+            ("load(join('data', 'hero.png'))", top.path()),
+            ("reply['data']", &code),
+            ("save('data/scores.txt')", &code),
+        ] {
+            let entry = code.join("main.py");
+            std::fs::write(&entry, script).unwrap();
+            assert_eq!(top_above(&entry, GameEngine::Pygame), expected, "{script}");
+        }
+    }
 }
